@@ -1,0 +1,3 @@
+"""An autograder for Python assignments."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,36 @@
+"""One student's work, held in memory so that nothing can change it during a run."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something a person should know about a submission. It never tells anything of a hidden case."""
+
+    kind: str  # a stable name for programs, such as "wrong-file-name"
+    text: str  # plain text that stands alone
+    needs_human: bool = True  # whether staff should look at it
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str  # unique in its cohort; any text, so never use it as a file name as it is
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by POSIX path from the entry's folder
+    entry: str | None = None  # the key in `files` to import; None if there is nothing to grade
+    folder: str = ""  # where the entry's folder lies in what was handed in, as a POSIX path
+    name: str = ""  # the student's name, if known
+    identifiers: Mapping[str, str] = field(default_factory=dict)  # such as an email or a platform's id
+    submitted_at: datetime | None = None
+    marked_late: bool = False  # the platform says so
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(ascii(self.entry).encode())
+        for name, content in sorted(self.files.items()):
+            digest.update(ascii((name, len(content))).encode() + content)
+        return digest.hexdigest()

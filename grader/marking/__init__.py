@@ -1,0 +1,1 @@
+"""Observation and expectations -> verdict and marks."""

@@ -1,0 +1,92 @@
+"""Verdicts and marks. Marks are exact fractions, rounded only for display."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+from typing import Literal
+
+from grader.intake.submission import Note, Submission
+from grader.library.model import Answer, Case, Step
+from grader.runner.observation import Observation, Outcome
+
+Verdict = Literal[
+    "passed",
+    "failed",
+    "crashed",
+    "timeout",
+    "memory-limit",
+    "output-limit",
+    "missing",
+    "not-run",
+    "grader-error",
+]
+
+
+@dataclass(frozen=True)
+class StepResult:
+    step: Step
+    answer: Answer  # the one that matched, else the first
+    outcome: Outcome  # of `answer.run`
+    matched: bool
+    earned: tuple[Fraction | int, ...]  # from 0 to 1, for each of `step.marks`
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    case: Case
+    verdict: Verdict
+    steps: tuple[StepResult, ...] = ()  # up to the one where the case stopped; none if it never started
+    observation: Observation | None = None  # None if no process ran for this case
+    near_limit: bool = False  # it ended within 20% of the time limit
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+    def redacted(self) -> "CaseResult":
+        """Only the id and the verdict, if the case is hidden."""
+        return CaseResult(Case(self.case.id, (), hidden=True), self.verdict) if self.case.hidden else self
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A change that course policy makes to the raw mark."""
+
+    reason: str
+    amount: Fraction  # negative for a penalty
+
+
+@dataclass(frozen=True)
+class SubmissionResult:
+    submission: Submission
+    cases: tuple[CaseResult, ...]  # in library order
+    criteria: Mapping[str, Fraction]  # marks earned, for each criterion of the rubric
+    score: Fraction | None  # the raw mark; None after a fault of the grader or the machine
+    load: Observation | None = None  # the trial import; if it failed, it stands for every case
+    notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return all(case.passed for case in self.cases)
+
+    @property
+    def final(self) -> Fraction | None:
+        """The mark for the gradebook."""
+        return None if self.score is None else sum((each.amount for each in self.adjustments), self.score)
+
+    def redacted(self) -> "SubmissionResult":
+        """What the student may see. Build everything meant for a student from this."""
+        return replace(self, cases=tuple(case.redacted() for case in self.cases))
+
+
+def rounded(mark: Fraction) -> Decimal:
+    """To two decimals, half up."""
+    return Decimal(floor(mark * 100 + Fraction(1, 2))).scaleb(-2)
+
+
+def format_mark(mark: Fraction) -> str:
+    """Rounded, with no trailing zero: 13, 11.5, 0.33."""
+    return f"{rounded(mark).normalize():f}"

@@ -1,0 +1,1 @@
+"""Results -> terminal, pages and files for other programs."""

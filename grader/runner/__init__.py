@@ -1,0 +1,1 @@
+"""Submission and the inputs of a case -> Observation."""

@@ -1,0 +1,60 @@
+"""What a program did. All of it but `end` and `seconds` is the student's own text, and untrusted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A line of the student's own code in a traceback."""
+
+    file: str  # a key of `Submission.files`
+    line: int
+    function: str
+    repeats: int = 1  # how many times running it stands in the traceback
+
+
+@dataclass(frozen=True)
+class Raised:
+    names: tuple[str, ...]  # the exception's class, then its bases
+    message: str
+    frames: tuple[Frame, ...] = ()  # outermost first
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.message}" if self.message else self.name
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one piece of code did."""
+
+    printed: str = ""
+    returned: str | None = None  # as `grader.literal.literal` spells it; None unless the code returned
+    raised: Raised | None = None
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether the process ended while this code ran."""
+        return self.returned is None and self.raised is None
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One process: the import, then each piece of code that started."""
+
+    end: End
+    load: Outcome = Outcome()
+    outcomes: tuple[Outcome, ...] = ()
+    stderr: str = ""
+    seconds: float = 0.0  # not counting any wait for a core
+    detail: str = ""  # the grader's sentence on any end but "finished"
+
+    @property
+    def loaded(self) -> bool:
+        return self.load.returned is not None
