@@ -1,0 +1,129 @@
+"""What a student should fix, as immutable records.
+
+All text here is plain, and may quote the student: escape it for wherever it goes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.library.model import Case
+from grader.library.toolkit import Focus
+from grader.marking.results import CaseResult, StepResult
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    """A line that exists in the student's own code."""
+
+    file: str  # a key of `Submission.files`
+    line: int
+    text: str  # without its indentation; clipped if very long
+    function: str = ""
+    repeats: int = 1  # how many times running it stands in the traceback
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two texts that differ, for `line_diff(expected, actual)`."""
+
+    label: str  # "Output", "Value", "Exception" or "Result"
+    expected: str
+    actual: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One thing that went wrong in one case. See `grader.feedback.evidence` for ways to show it."""
+
+    result: CaseResult
+    step: int | None = None  # an index into `result.steps`; None if no step is to blame
+    criterion: str | None = None
+
+    @property
+    def case(self) -> Case:
+        return self.result.case
+
+    @property
+    def step_result(self) -> StepResult | None:
+        return None if self.step is None else self.result.steps[self.step]
+
+    @property
+    def focus(self) -> Focus:
+        """For `Toolkit.draw(failure.case, failure.focus)`."""
+        step = self.step_result
+        if step is None:
+            return Focus(criterion=self.criterion)
+        outcome = step.outcome
+        return Focus(self.step or 0, self.criterion, step.answer.run, outcome.printed, outcome.returned)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One root cause, told once. A case with two mistakes belongs to two problems."""
+
+    kind: str  # a stable name for programs, such as "whitespace" or "did-not-load"
+    key: str  # unique within one Feedback, and the same for the same mistake on another input
+    title: str  # one short line, with no full stop
+    hints: tuple[str, ...] = ()  # whole sentences; `code` stands between backticks
+    cases: tuple[str, ...] = ()  # the ids of the cases that show it, in library order
+    criteria: tuple[str, ...] = ()  # those it costs marks in, in rubric order
+    cost: Fraction = Fraction()  # in marks, were the cases seen the whole library; for ordering and staff
+    example: Failure | None = None  # the smallest input that shows it; None if no case ran
+    error: str = ""  # the unexpected exception, as "Name: message", of the example or of the import
+    trace: tuple[SourceLine, ...] = ()  # where that was raised, outermost first
+
+
+@dataclass(frozen=True)
+class Feedback:
+    problems: tuple[Problem, ...] = ()  # the costliest first
+    hidden_failed: int = 0  # cases that did not pass, of which only the verdict was seen
+    hidden_criteria: tuple[str, ...] = ()  # criteria that lost marks in those cases alone
+    hidden_summary: str = ""  # both of the above in a sentence or two; empty if there is nothing to tell
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to see a failure without the grader: save the files next to the submission, and run the line."""
+
+    files: Mapping[str, str]  # name -> text
+    command: str  # one line for a shell
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The smallest input that was found for one problem. It never changes a mark."""
+
+    problem: Problem  # as that input alone shows it; its `key` is that of the Problem it explains, if any
+    failure: Failure  # on that input: `problem.example`
+    recipe: Recipe
+    origin: str | None  # the id of the case it was shrunk from; None for a generated input
+    hidden: bool  # derived from a hidden case, so for staff and --reveal only
+    size_before: int  # characters of input, at the start and at the end
+    size_after: int
+    runs: int  # cases run to shrink it
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students whose programs go wrong in the same way. For staff: it may show a hidden case."""
+
+    title: str
+    hints: tuple[str, ...]
+    students: tuple[str, ...]  # ids, sorted
+    criteria: tuple[str, ...]
+    cost: Fraction  # the mean of the marks it costs each of them
+    student: str  # whose example this is
+    example: Failure | None  # long output is clipped; None if no case ran
+    error: str = ""  # as in Problem
+    trace: tuple[SourceLine, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An entry of the "needs a human" list: one reason, and everyone it applies to. For staff."""
+
+    kind: str  # a stable name for programs; a Note's kind, if it comes from notes
+    title: str
+    students: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that student), sorted by id
+    cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order
