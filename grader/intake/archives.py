@@ -1,0 +1,166 @@
+"""Zip and tar archives as trees. They are untrusted, so no entry is ever written under its own name."""
+
+import gzip
+import tarfile
+import tempfile
+import unicodedata
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, partial
+from stat import S_ISLNK
+from typing import IO, cast
+
+from grader.intake.limits import (
+    ARCHIVE_ENTRIES,
+    DOWNLOAD_BYTES,
+    DOWNLOAD_ENTRIES,
+    MB,
+    Budget,
+    LimitError,
+    UnreadableError,
+)
+from grader.intake.tree import LINK, Barred, File, Folder, Node, is_clutter, unreadable
+
+_UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_ZIP_ENTRY_MARK = b"PK\x01\x02"
+
+
+def open_archive(file: File, budget: Budget, stack: ExitStack) -> Folder:
+    """One student's archive, readable until `stack` closes."""
+    try:
+        if file.size > budget.size:
+            budget.spend(file.size)
+        copy = _unwrap(file, budget, stack, ARCHIVE_ENTRIES)
+        return _tree(file, copy, stack, ARCHIVE_ENTRIES)
+    except LimitError:
+        raise
+    except Exception as error:  # a damaged archive can raise almost anything
+        raise unreadable(error) from error
+
+
+def open_download(file: File, stack: ExitStack) -> Folder:
+    """A whole cohort's archive. The limits of a submission apply to each student in it, not to all."""
+    try:
+        if _is_zip(file):
+            return _tree(file, stack.enter_context(file.open()), stack, DOWNLOAD_ENTRIES)
+        copy = _unwrap(file, Budget(size=DOWNLOAD_BYTES), stack, DOWNLOAD_ENTRIES)
+        return _tree(file, copy, stack, DOWNLOAD_ENTRIES)
+    except LimitError as error:
+        raise UnreadableError(
+            f"is past the limit of {DOWNLOAD_ENTRIES:,} entries or {DOWNLOAD_BYTES // MB:,} MB; "
+            "unpack it and name the folder"
+        ) from error
+    except Exception as error:
+        raise unreadable(error) from error
+
+
+def _is_zip(file: File) -> bool:
+    return file.name.lower().endswith(".zip")
+
+
+def _unwrap(file: File, budget: Budget, stack: ExitStack, most: int) -> IO[bytes]:
+    """A nameless, uncompressed copy, in which seeking is cheap."""
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    entries = 0
+    with file.open() as raw:
+        stream = gzip.GzipFile(fileobj=raw) if file.name.lower().endswith("gz") else raw
+        while chunk := stream.read(MB):
+            budget.spend(len(chunk))
+            # Counted here because zipfile builds its whole list before anyone can look at its length.
+            entries += chunk.count(_ZIP_ENTRY_MARK)
+            _check_count(entries, most)
+            copy.write(chunk)
+    copy.seek(0)
+    return copy
+
+
+def _check_count(entries: int, most: int) -> None:
+    if entries > most:
+        raise LimitError(f"holds an archive of more than {most:,} entries")
+
+
+def _tree(file: File, stream: IO[bytes], stack: ExitStack, most: int) -> Folder:
+    entries: Iterable[Node]
+    if _is_zip(file):
+        entries = _zip_entries(stack.enter_context(zipfile.ZipFile(stream)))
+    else:
+        entries = _tar_entries(stack.enter_context(tarfile.TarFile(fileobj=stream, encoding="utf-8")))
+    placed = []
+    for count, node in enumerate(entries, 1):
+        _check_count(count, most)
+        parts, node = _place(node)
+        if parts and (isinstance(node, Barred) or not is_clutter(parts[-1])):
+            placed.append((parts, node))
+    return Folder(file.name, cache(partial(_children, placed, 0)))
+
+
+def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Node]:
+    for info in archive.infolist():
+        name = _zip_name(info)
+        if name.endswith(("/", "\\")):
+            yield Folder(name, tuple)
+        elif S_ISLNK(info.external_attr >> 16):
+            yield Barred(name, LINK)
+        elif info.flag_bits & _ENCRYPTED_FLAG:
+            yield Barred(name, "is locked with a password")
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile expands the other methods with no bound on memory.
+            yield Barred(name, "is compressed by a method other than the usual deflate")
+        else:
+            yield File(name, info.file_size, partial(archive.open, info))
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """macOS and Info-ZIP write names in UTF-8 without saying so."""
+    if info.flag_bits & _UTF8_FLAG:
+        return info.filename
+    try:
+        return info.filename.encode("cp437").decode()
+    except UnicodeError:
+        return info.filename
+
+
+def _tar_entries(archive: tarfile.TarFile) -> Iterator[Node]:
+    for info in archive:
+        name = info.name.encode(errors="surrogateescape").decode(errors="replace")
+        if info.isdir():
+            yield Folder(name, tuple)
+        elif info.isfile():
+            yield File(name, info.size, partial(_open_member, archive, info))
+        else:
+            yield Barred(name, LINK if info.issym() or info.islnk() else "is not an ordinary file")
+
+
+def _open_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
+    return cast(IO[bytes], archive.extractfile(info))
+
+
+def _place(node: Node) -> tuple[list[str], Node]:
+    """Where an entry lies. One that climbs out is barred, in the folder where its path starts."""
+    path = unicodedata.normalize("NFC", node.name).replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if parts and (path.startswith("/") or path[1:3] == ":/"):
+        return [path], Barred(path, "has an absolute path")
+    if ".." in parts:
+        inside = parts.index("..")
+        return [*parts[:inside], "/".join(parts[inside:])], Barred(path, "has a path that leads outside")
+    return parts, node
+
+
+def _children(placed: Sequence[tuple[list[str], Node]], depth: int) -> list[Node]:
+    leaves: list[Node] = []
+    folders = defaultdict(list)
+    for parts, node in placed:
+        if len(parts) > depth + 1 or (len(parts) > depth and isinstance(node, Folder)):
+            folders[parts[depth]].append((parts, node))
+        elif len(parts) > depth:
+            leaves.append(replace(node, name=parts[depth]))
+    leaves += (
+        Folder(name, cache(partial(_children, inside, depth + 1)))
+        for name, inside in folders.items()
+        if not is_clutter(name)
+    )
+    return sorted(leaves, key=lambda node: node.name)

@@ -1,0 +1,137 @@
+"""A folder or archive of many students' work -> their Submissions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime, timezone, tzinfo
+from itertools import islice
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.intake.handin import Attempt, Download, HandIn, stray
+from grader.intake.limits import NESTED_FOLDERS, UnreadableError
+from grader.intake.plain import holds_work, sort_plain
+from grader.intake.platforms import sort_platform
+from grader.intake.reading import noted, read_folder, stem_of
+from grader.intake.submission import Note, Submission
+from grader.intake.tree import File, Folder, Node, folder_of, node_at
+from grader.library.model import Assignment
+
+
+@dataclass(frozen=True)
+class Cohort:
+    submissions: tuple[Submission, ...]  # sorted by id
+    notes: tuple[Note, ...]  # for staff, about what belongs to no one
+    layout: str
+
+
+def read_cohort(path: Path | str, assignment: Assignment, cut_off: datetime | None = None) -> Cohort:
+    """Each student's latest attempt up to `cut_off`, whose zone stands for a platform that gives none."""
+    with open_download(Path(path), assignment) as download:
+        zone = cut_off.tzinfo if cut_off else None
+        submissions = [read_hand_in(each, assignment, cut_off, zone) for each in download.hand_ins]
+    return Cohort(
+        tuple(sorted(submissions, key=lambda each: each.id)), tuple(download.notes), download.layout
+    )
+
+
+@contextmanager
+def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] = ()) -> Iterator[Download]:
+    """`ignore` holds the instructor's own files and folders, which may lie among the students'."""
+    with ExitStack() as stack:
+        root = node_at(path)
+        if isinstance(root, File) and not root.is_archive:
+            raise GraderError(
+                f"{path} is not a folder or an archive. For one submission, use `grader check`."
+            )
+        try:
+            root = _opened(root, stack)
+            own = _entries_holding(ignore, path)
+            nodes = [each for each in root.children() if each.name not in own or holds_work(each, assignment)]
+            download = _sort(nodes, assignment, stack) or _sort_plain(root.name, nodes, assignment)
+        except UnreadableError as error:
+            raise GraderError(f"{path} {error}.") from error
+        if not download.hand_ins:
+            raise GraderError(f"{path} holds no submission: no folder, archive or Python file of a student.")
+        yield download
+
+
+def read_hand_in(
+    hand_in: HandIn,
+    assignment: Assignment,
+    cut_off: datetime | None = None,
+    zone: tzinfo | None = None,
+    file: str = "",
+) -> Submission:
+    """The latest attempt up to the cut-off that has any code; if all came after it, the latest of those."""
+    attempts = [replace(each, time=in_zone(each.time, zone)) for each in hand_in.attempts]
+    timely = [each for each in attempts if not _is_after(each.time, cut_off)] or attempts
+    latest = None
+    for attempt in reversed(timely):
+        student = replace(hand_in.student, submitted_at=attempt.time or hand_in.student.submitted_at)
+        submission = read_folder(student, folder_of(attempt.nodes), assignment, file)
+        if not any(note.kind == "no-code" for note in submission.notes):
+            return noted(submission, *_attempt_notes(attempt, timely, attempts))
+        latest = latest or submission
+    return latest or hand_in.student
+
+
+def in_zone(time: datetime | None, zone: tzinfo | None) -> datetime | None:
+    """A clock time that daylight saving repeats is taken as the earlier one, in the student's favour."""
+    return time.replace(tzinfo=zone) if time and not time.tzinfo else time
+
+
+def _is_after(time: datetime | None, limit: datetime | None) -> bool:
+    return bool(time and limit and time.astimezone(timezone.utc) > limit.astimezone(timezone.utc))
+
+
+def _attempt_notes(taken: Attempt, timely: Sequence[Attempt], attempts: Sequence[Attempt]) -> list[Note]:
+    if len(attempts) == 1:
+        return []
+    text = f"Of {len(attempts)} attempts, the one of {taken.time:%Y-%m-%d %H:%M} was taken"
+    if taken is not timely[-1]:
+        return [Note("earlier-attempt", f"{text}, since what came after it in time holds no code.")]
+    why = "the latest" if taken is attempts[-1] else "the latest before the cut-off"
+    return [Note("attempts", f"{text}: {why}.", needs_human=False)]
+
+
+def _opened(node: File | Folder, stack: ExitStack) -> Folder:
+    if isinstance(node, Folder):
+        return node
+    from grader.intake import archives
+
+    return replace(archives.open_download(node, stack), name=stem_of(node.name))
+
+
+def _entries_holding(paths: Collection[Path], root: Path) -> set[str]:
+    inside = [path.resolve() for path in paths if root.resolve() in path.resolve().parents]
+    return {path.relative_to(root.resolve()).parts[0] for path in inside}
+
+
+def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth: int = 0) -> Download | None:
+    """A platform's download, or a cohort inside an enclosing folder. None if it is neither."""
+    if download := sort_platform(nodes):
+        return download
+    holders = [node for node in nodes if isinstance(node, Folder)]
+    loose = [node for node in nodes if not isinstance(node, Folder)]
+    if len(holders) != 1 or depth > NESTED_FOLDERS or any(holds_work(node, assignment) for node in loose):
+        return None
+    inner = holders[0].children()
+    download = _sort(inner, assignment, stack, depth + 1)
+    if download is None and _is_cohort(inner, assignment):
+        note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.", False)
+        plain = sort_plain(inner, assignment)
+        download = replace(plain, notes=[note, *plain.notes])
+    return download and replace(download, notes=[*map(stray, loose), *download.notes])
+
+
+def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:
+    workers = (node for node in nodes if holds_work(node, assignment))
+    return len(list(islice(workers, 2))) == 2 and all(node.name != assignment.file for node in nodes)
+
+
+def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Download:
+    named = [node for node in nodes if node.name == assignment.file]
+    if named and not any(holds_work(node, assignment) for node in nodes if node not in named):
+        return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])])
+    return sort_plain(nodes, assignment)

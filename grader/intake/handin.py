@@ -1,0 +1,31 @@
+"""A cohort's download, sorted out by student but not yet read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from grader.intake.submission import Note, Submission
+from grader.intake.tree import Node
+
+
+@dataclass(frozen=True)
+class Attempt:
+    nodes: Sequence[Node]
+    time: datetime | None = None  # with no zone, if the platform gives none
+
+
+@dataclass(frozen=True)
+class HandIn:
+    student: Submission  # who it is, with no files yet
+    attempts: Sequence[Attempt]  # oldest first; if there are several, each has a time
+
+
+@dataclass(frozen=True)
+class Download:
+    layout: str
+    hand_ins: Sequence[HandIn]
+    notes: Sequence[Note] = ()
+
+
+def stray(node: Node) -> Note:
+    return Note("stray-entry", f"{node.name} belongs to no student and was not graded.")

@@ -1,0 +1,47 @@
+"""How much one submission may make the grader unpack, search and keep."""
+
+from dataclasses import dataclass
+
+KB = 1024
+MB = 1024 * KB
+
+UNPACKED_BYTES = 250 * MB  # read while looking for the file to grade
+SEARCHED_ENTRIES = 20_000  # files and folders, not counting what lies in skipped folders
+ARCHIVE_ENTRIES = 100_000  # in one archive, counting everything
+NESTED_ARCHIVES = 4
+NESTED_FOLDERS = 32
+CODE_BYTES = 5 * MB  # the graded file and the modules that it imports
+NAMED_DATA_BYTES = 1 * MB  # other files that this code names
+SPARE_BYTES = 64 * KB  # whatever else lies beside it; small, since a whole cohort is held in memory
+
+DOWNLOAD_BYTES = 8 * 1024 * MB  # a whole cohort's tar archive, which has to be unpacked to be listed
+DOWNLOAD_ENTRIES = 500_000
+
+
+class UnreadableError(Exception):
+    """One file, folder or archive cannot be read. The message completes "<its name> ..."."""
+
+
+class LimitError(Exception):
+    """A submission is past a limit. The message completes "The submission ..."."""
+
+
+@dataclass
+class Budget:
+    """What is left of one submission's limits."""
+
+    size: int = UNPACKED_BYTES
+    entries: int = SEARCHED_ENTRIES
+
+    def spend(self, size: int = 0, entries: int = 0) -> None:
+        self.size -= size
+        self.entries -= entries
+        if self.size < 0:
+            raise LimitError(f"unpacks to more than {UNPACKED_BYTES // MB} MB")
+        if self.entries < 0:
+            raise LimitError(f"holds more than {SEARCHED_ENTRIES:,} files and folders")
+
+    def wind_down(self) -> None:
+        """Leave enough for a glance around, so that a large, untidy folder costs no time."""
+        self.size = min(self.size, 8 * MB)
+        self.entries = min(self.entries, 500)

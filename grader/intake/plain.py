@@ -1,0 +1,83 @@
+"""A cohort with a folder, an archive or one Python file for each student."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+
+from grader.intake.handin import Attempt, Download, HandIn, stray
+from grader.intake.limits import UnreadableError
+from grader.intake.reading import stem_of
+from grader.intake.search import Claim, search
+from grader.intake.submission import Submission
+from grader.intake.tree import LINK, Barred, File, Folder, Node, folder_of
+from grader.intake.walk import is_environment
+from grader.library.model import Assignment
+
+_HANDED_IN = (".ipynb", ".rar", ".7z")  # not gradable, but nobody's paperwork either
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf")
+
+
+def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:
+    folders = sum(isinstance(node, Folder) for node in nodes)
+    archives = sum(isinstance(node, File) and node.is_archive for node in nodes)
+    files = sum(isinstance(node, File) and node.is_python for node in nodes)
+    kind = max(("folder", folders), ("archive", archives), ("file", files), key=lambda pair: pair[1])[0]
+    owned = defaultdict(list)
+    notes = []
+    for node in nodes:
+        if _is_student(node, kind, assignment):
+            owned[node.name if isinstance(node, Folder) else _owner(node)].append(node)
+        elif not _is_tooling(node):
+            notes.append(stray(node))
+    hand_ins = [
+        HandIn(Submission(name, identifiers={"folder": name}), [Attempt(_contents(own, assignment))])
+        for name, own in owned.items()
+    ]
+    return Download(f"one {kind} per student", hand_ins, notes)
+
+
+def holds_work(node: Node, assignment: Assignment) -> bool:
+    with ExitStack() as stack:
+        found = search(folder_of([node]), assignment, stack)
+    return any(each.claim < Claim.PYTHON for each in found.candidates)
+
+
+def _is_student(node: Node, kind: str, assignment: Assignment) -> bool:
+    if isinstance(node, Folder):
+        return not _is_tooling(node)
+    if isinstance(node, Barred):
+        return "/" not in node.name and (node.why == LINK or node.name.lower().endswith((".py", ".zip")))
+    if node.is_python:
+        # A file under the assignment's own name says nothing of whose it is.
+        return node.name != assignment.file and (kind == "file" or holds_work(node, assignment))
+    return node.is_archive or node.name.lower().endswith(
+        _HANDED_IN + (_DOCUMENTS if kind != "folder" else ())
+    )
+
+
+def _is_tooling(node: Node) -> bool:
+    try:
+        return isinstance(node, Folder) and is_environment(node.children())
+    except UnreadableError:
+        return False
+
+
+def _owner(node: File | Barred) -> str:
+    is_folder_link = isinstance(node, Barred) and not node.name.lower().endswith((".py", ".zip"))
+    return node.name if is_folder_link else stem_of(node.name)
+
+
+def _contents(own: Sequence[Node], assignment: Assignment) -> Sequence[Node]:
+    if len(own) == 1 and isinstance(own[0], Folder):
+        try:
+            return own[0].children()
+        except UnreadableError as error:
+            return [Barred(own[0].name, str(error))]
+    # A lone file is named for its student, who is not to blame for that.
+    return [
+        replace(node, name=assignment.file or node.name)
+        if isinstance(node, File) and node.is_python
+        else node
+        for node in own
+    ]

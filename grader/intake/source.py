@@ -1,0 +1,40 @@
+"""What a student's file seems to define and use. It is only searched as text, never parsed or run."""
+
+import re
+from collections.abc import Iterable
+
+_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t]*(?:from\b([\w. \t]{1,200}))?\bimport\b[ \t]*(\([^()]{0,4000}\)|[^\n;#]*)", re.MULTILINE
+)
+_QUOTED = re.compile(r"""["']([\w./\\ -]{1,200})(?=["'])""")
+_COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
+
+
+def defines(source: bytes, names: Iterable[str]) -> bool:
+    name = "|".join(map(re.escape, names))
+    pattern = rf"^[ \t]*(?:class|def)[ \t]+(?:{name})[ \t]*[:(\[]|^(?:{name})[ \t]*=(?!=)"
+    return re.search(pattern, _text(source), re.MULTILINE) is not None
+
+
+def mentions(source: bytes) -> set[str]:
+    """The names by which it may reach other files: those in its imports and in its short strings."""
+    text = _text(source)
+    names = set(re.findall(r"\w+", " ".join(map(" ".join, _IMPORT.findall(text)))))
+    for quoted in set(_QUOTED.findall(text)):
+        names.update(re.split(r"[/\\]", quoted), quoted.split("."))
+    return names
+
+
+def original_name(name: str) -> str:
+    """Without what a platform or browser adds to a repeated name: lab-1.py and lab (2).py were lab.py."""
+    stem, dot, suffixes = name.partition(".")
+    for _ in range(2):  # a renamed file that is uploaded again
+        stem = _COPY_SUFFIX.sub("", stem) or stem
+    return stem + dot + suffixes
+
+
+def _text(source: bytes) -> str:
+    # Keywords are ASCII in any encoding that Python accepts. Dropping NULs finds them in UTF-16 too, so that
+    # such a file is chosen and its author hears from Python what is wrong with it.
+    text = source.replace(b"\0", b"").decode(errors="ignore").removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ")

@@ -1,0 +1,118 @@
+"""Folders and archives as one kind of tree, listed and read only on demand."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import IO
+
+from grader.errors import GraderError
+from grader.intake.limits import UnreadableError
+
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+LINK = "is a link, and links are never followed"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def is_python(self) -> bool:
+        return self.name.lower().endswith(".py")
+
+    @property
+    def is_archive(self) -> bool:
+        return self.name.lower().endswith(ARCHIVE_SUFFIXES)
+
+    def read(self) -> bytes:
+        """At most `size` bytes, whatever the file holds by now."""
+        try:
+            with self.open() as stream:
+                return stream.read(self.size)
+        except Exception as error:  # each decompressor has errors of its own
+            raise unreadable(error) from error
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    children: Callable[[], Sequence["Node"]]  # may raise UnreadableError
+
+
+@dataclass(frozen=True)
+class Barred:
+    """An entry that is never read."""
+
+    name: str
+    why: str  # completes "<its name> ..."
+
+
+Node = File | Folder | Barred
+
+
+def folder_of(nodes: Iterable[Node], name: str = "") -> Folder:
+    children = tuple(nodes)
+    return Folder(name, lambda: children)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a tool left it there: .git, .ipynb_checkpoints, __MACOSX and their like."""
+    return name.startswith(".") or name in _CLUTTER
+
+
+def unreadable(error: Exception) -> UnreadableError:
+    if isinstance(error, UnreadableError):
+        return error
+    # An OSError's own text holds a path, which is not for a student's page.
+    return UnreadableError(f"cannot be read ({getattr(error, 'strerror', None) or error})")
+
+
+def node_at(path: Path) -> File | Folder:
+    """What the user named. Only this may be a link."""
+    try:
+        if path.is_dir():
+            return _folder(_text(path.resolve().name), str(path))
+        size = path.stat().st_size
+    except OSError as error:
+        raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
+    if not path.is_file():
+        raise GraderError(f"{path} is neither a file nor a folder.")
+    return File(_text(path.name), size, partial(_open, str(path)))
+
+
+def _folder(name: str, path: str) -> Folder:
+    return Folder(name, cache(partial(_list, path)))
+
+
+def _list(path: str) -> list[Node]:
+    try:
+        with os.scandir(path) as entries:
+            nodes = [_node(entry) for entry in entries if not is_clutter(entry.name)]
+    except OSError as error:
+        raise unreadable(error) from error
+    return sorted(nodes, key=lambda node: node.name)
+
+
+def _node(entry: os.DirEntry[str]) -> Node:
+    name = _text(entry.name)
+    if entry.is_symlink():
+        return Barred(name, LINK)
+    if entry.is_dir():
+        return _folder(name, entry.path)
+    if entry.is_file():
+        return File(name, entry.stat().st_size, partial(_open, entry.path))
+    return Barred(name, "is not an ordinary file")
+
+
+def _open(path: str) -> IO[bytes]:
+    return open(path, "rb")
+
+
+def _text(name: str) -> str:
+    """A name that can be stored and printed, whatever bytes the file system holds."""
+    return os.fsencode(name).decode(errors="backslashreplace")

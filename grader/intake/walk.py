@@ -1,0 +1,89 @@
+"""Going through one submission level by level, into its archives and within its limits."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from grader.intake.limits import (
+    CODE_BYTES,
+    MB,
+    NESTED_ARCHIVES,
+    NESTED_FOLDERS,
+    Budget,
+    LimitError,
+    UnreadableError,
+)
+from grader.intake.tree import Barred, File, Folder, Node
+
+
+@dataclass(frozen=True)
+class Place:
+    """A node and where it lies in the submission."""
+
+    node: Node
+    parent: Folder
+    folders: tuple[str, ...] = ()
+    archives: int = 0  # how many enclose it
+
+    @property
+    def path(self) -> str:
+        return "/".join((*self.folders, self.node.name))
+
+
+@dataclass
+class Walk:
+    stack: ExitStack  # keeps the archives open
+    budget: Budget = field(default_factory=Budget)
+    unread: dict[str, str] = field(default_factory=dict)  # path -> why
+
+    def levels(self, root: Folder) -> Iterator[list[Place]]:
+        """The files at each depth, shallowest first."""
+        level = [Place(node, root) for node in root.children()]
+        for _ in range(NESTED_FOLDERS):
+            self.unread |= {each.path: each.node.why for each in level if isinstance(each.node, Barred)}
+            yield [place for place in level if isinstance(place.node, File)]
+            level = [inner for place in level for inner in self._inside(place)]
+            if not level:
+                return
+        raise LimitError(f"has folders nested more than {NESTED_FOLDERS} deep")
+
+    def source(self, place: Place) -> bytes | None:
+        """Its bytes, if it is a Python file that can be read."""
+        file = place.node
+        if not (isinstance(file, File) and file.is_python):
+            return None
+        try:
+            if file.size > CODE_BYTES:
+                raise UnreadableError(f"is larger than the limit of {CODE_BYTES // MB} MB")
+            self.budget.spend(file.size)
+            return file.read()
+        except UnreadableError as error:
+            self.unread[place.path] = str(error)
+            return None
+
+    def _inside(self, place: Place) -> list[Place]:
+        node, archives = place.node, place.archives
+        try:
+            if isinstance(node, File) and node.is_archive:
+                node, archives = self._open(node, archives), archives + 1
+            if not isinstance(node, Folder) or is_environment(children := node.children()):
+                return []
+        except UnreadableError as error:
+            self.unread[place.path] = str(error)
+            return []
+        self.budget.spend(entries=len(children))
+        return [Place(child, node, (*place.folders, node.name), archives) for child in children]
+
+    def _open(self, file: File, enclosing: int) -> Folder:
+        from grader.intake.archives import open_archive
+
+        if enclosing >= NESTED_ARCHIVES:
+            raise LimitError(f"has archives nested more than {NESTED_ARCHIVES} deep")
+        self.budget.spend(entries=200)  # each one holds a file open
+        return open_archive(file, self.budget, self.stack)
+
+
+def is_environment(children: Sequence[Node]) -> bool:
+    """Whether these are the contents of a virtual environment, and not of a project made into one."""
+    names = [child.name for child in children]
+    return ("pyvenv.cfg" in names or "conda-meta" in names) and not any(n.endswith(".py") for n in names)
