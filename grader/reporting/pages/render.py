@@ -1,0 +1,95 @@
+"""The templates, and what they all share."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from grader import __version__
+from grader.marking.results import Verdict, format_mark
+from grader.reporting.pages.transcript import case_turns, example_turns, files_used
+
+# A sign as well as a word, so that no verdict rests on its colour.
+VERDICTS: dict[Verdict, tuple[str, str]] = {
+    "passed": ("✓", "passed"),
+    "failed": ("✗", "wrong answer"),
+    "crashed": ("!", "crashed"),
+    "timeout": ("◷", "out of time"),
+    "memory-limit": ("▲", "out of memory"),
+    "output-limit": ("≫", "too much output"),
+    "missing": ("∅", "nothing to grade"),
+    "not-run": ("○", "not run"),
+    "grader-error": ("?", "grader error"),
+}
+
+# Control characters, and those that reverse the text around them.
+_UNRULY = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def visible(text: str) -> str:
+    return _UNRULY.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def clip(text: str, lines: int = 12, width: int = 1000) -> str:
+    """The start of `text`, and a word on how much is left out."""
+    text = text.removesuffix("\n")
+    start = "\n".join(text[:width].split("\n")[:lines])
+    return text if start == text else f"{start}\n… and {plural(len(text) - len(start), 'more character')}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _prose(text: str) -> Markup:
+    """What stands between backticks is code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(visible(text)))))
+
+
+def _percent(part: float, whole: float) -> int:
+    """0 only for nothing, and 100 only for everything."""
+    if not whole or part <= 0:
+        return 0
+    return 100 if part >= whole else min(max(round(100 * part / whole), 1), 99)
+
+
+@cache
+def _asset(name: str) -> Markup:
+    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _script_hash(name: str) -> Markup:
+    return Markup(base64.b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode())
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.filters.update(
+        clip=clip,
+        mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
+        percent=_percent,
+        plural=plural,
+        prose=_prose,
+        url=lambda text: quote(text, safe="", errors="replace"),
+    )
+    environment.globals.update(asset=_asset, script_hash=_script_hash, version=__version__, VERDICTS=VERDICTS)
+    environment.globals.update(case_turns=case_turns, example_turns=example_turns, files_used=files_used)
+    return environment

@@ -1,0 +1,99 @@
+"""A submission's code, highlighted, as lines that a traceback can link to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import groupby
+
+from markupsafe import Markup, escape
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+
+from grader.feedback.model import SourceLine
+from grader.intake.submission import Submission
+from grader.reporting.pages.render import visible
+
+MAX_FILES = 12
+MAX_BYTES = 150_000  # of all files together
+MAX_LINES = 3_000  # likewise
+MAX_HIGHLIGHTED = 50_000  # bytes, likewise; the rest is shown plain
+MAX_WIDTH = 500
+
+_CLASSES = {
+    Comment: "c",
+    Keyword: "k",
+    Operator.Word: "k",
+    String: "s",
+    Number: "n",
+    Name.Function: "f",
+    Name.Class: "f",
+}
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    number: int  # stands for the name in anchors
+    lines: tuple[Markup, ...]
+    cut: bool  # whether the file goes on
+
+
+class Source:
+    """Nothing is highlighted until a page asks, and then once for both of a student's pages."""
+
+    def __init__(self, submission: Submission) -> None:
+        self._submission = submission
+        code = (name for name in submission.files if name.endswith(".py") or name == submission.entry)
+        self._names = sorted(code, key=lambda name: (name != submission.entry, name.count("/"), name))
+
+    @cached_property
+    def listings(self) -> dict[str, Listing]:
+        return {listing.name: listing for listing in self._listings()}
+
+    @property
+    def not_shown(self) -> list[str]:
+        return sorted(name for name in self._submission.files if name not in self.listings)
+
+    def anchor(self, place: SourceLine) -> str | None:
+        listing = self.listings.get(place.file)
+        return f"L{listing.number}-{place.line}" if listing and 0 < place.line <= len(listing.lines) else None
+
+    def _listings(self) -> Iterator[Listing]:
+        size = length = 0
+        for number, name in enumerate(self._names[:MAX_FILES]):
+            if size >= MAX_BYTES or length >= MAX_LINES:
+                return
+            content = self._submission.files[name]
+            lines = content[: MAX_BYTES - size].splitlines()  # of bytes, so split exactly where Python does
+            shown = lines[: MAX_LINES - length]
+            size, length = size + len(content), length + len(shown)
+            text = "\n".join(map(_readable, shown))
+            marked_up = _highlighted(text) if size <= MAX_HIGHLIGHTED else str(escape(text))
+            cut = size > MAX_BYTES or len(shown) < len(lines)
+            yield Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut)
+
+
+def _readable(line: bytes) -> str:
+    text = line.decode("utf-8-sig", errors="replace").rstrip(" \t")
+    return visible(text if len(text) <= MAX_WIDTH else text[:MAX_WIDTH] + "…")
+
+
+def _highlighted(text: str) -> str:
+    """With no element left open at the end of a line."""
+    parts = []
+    tokens = _lexer().get_tokens_unprocessed(text + "\n")
+    for style, run in groupby(tokens, key=lambda token: _style(token[1])):
+        piece = str(escape("".join(token[2] for token in run)))
+        start = f'<i class="{style}">'
+        parts.append(start + piece.replace("\n", "</i>\n" + start) + "</i>" if style else piece)
+    return "".join(parts).rpartition("\n")[0]
+
+
+@cache
+def _lexer() -> PythonLexer:
+    return PythonLexer()
+
+
+@cache
+def _style(token: _TokenType) -> str:
+    return next((style for kind, style in _CLASSES.items() if token[: len(kind)] == kind), "")

@@ -1,0 +1,57 @@
+"""A case as a page tells it: the code that ran, and how each result differs from the right one."""
+
+from dataclasses import dataclass
+
+from grader.feedback.evidence import comparisons, trace
+from grader.feedback.model import Failure, SourceLine
+from grader.intake.submission import Submission
+from grader.library.model import Assignment, Case
+from grader.marking.diff import Row, line_diff
+from grader.marking.results import CaseResult, StepResult
+
+MAX_WRONG_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A wrong step, with the code that led up to it."""
+
+    before: tuple[str, ...]
+    run: str
+    diffs: tuple[tuple[str, tuple[Row, ...]], ...]  # each with its label
+    trace: tuple[SourceLine, ...] = ()
+
+
+def files_used(assignment: Assignment, case: Case) -> dict[str, str]:
+    """The case's own files, and those of every working directory that its code names."""
+    shared = assignment.files.items()
+    named = {name: text for name, text in shared if any(name in step.run for step in case.steps)}
+    return {**named, **case.files}
+
+
+def example_turns(failure: Failure) -> list[Turn]:
+    """The one step that shows a problem, at length. The problem brings its own traceback."""
+    step = failure.step_result
+    if step is None:
+        return []
+    before = tuple(each.answer.run for each in failure.result.steps[: failure.step])
+    return [Turn(before, step.answer.run, _diffs(step, context=15, max_rows=50))]
+
+
+def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
+    """The first wrong steps of a case, in brief, since a page may hold a hundred cases."""
+    turns, start = [], 0
+    for index in [index for index, step in enumerate(result.steps) if not step.matched][:MAX_WRONG_STEPS]:
+        step = result.steps[index]
+        before = tuple(each.answer.run for each in result.steps[start:index])
+        frames = trace(submission, step.outcome.raised) if step.outcome.raised else ()
+        turns.append(Turn(before, step.answer.run, _diffs(step, context=2, max_rows=14), frames))
+        start = index + 1
+    return turns
+
+
+def _diffs(step: StepResult, context: int, max_rows: int) -> tuple[tuple[str, tuple[Row, ...]], ...]:
+    return tuple(
+        (each.label, line_diff(each.expected, each.actual, context=context, max_rows=max_rows))
+        for each in comparisons(step)
+    )

@@ -1,0 +1,152 @@
+"""results.json: everything, for programs. It holds no timings, so that a repeated run repeats it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal
+
+from grader import __version__
+from grader.files import replacing
+from grader.intake.submission import Note
+from grader.library.model import Assignment
+from grader.marking.results import CaseResult, StepResult, SubmissionResult
+from grader.runner.machine import Machine
+
+FORMAT = 1
+MAX_TEXT = 600  # characters of each piece of evidence
+MAX_EVIDENCE = 10  # failed cases of a submission that carry evidence; its staff page has the others
+
+Json = dict[str, Any]
+
+
+def check_document(
+    assignment: Assignment, result: SubmissionResult, machine: Machine, page: str | None = None
+) -> Json:
+    """The results of `check`, with nothing of a hidden case but its id and verdict."""
+    record = {**submission_record(result.redacted()), "page": page}
+    return {**header(assignment, machine, "check"), "submissions": [record]}
+
+
+def header(
+    assignment: Assignment, machine: Machine, command: Literal["grade", "check"], notes: Iterable[Note] = ()
+) -> Json:
+    hidden_run = sum(case.hidden for case in assignment.cases)
+    return {
+        "format": FORMAT,
+        "command": command,
+        "assignment": assignment.name,
+        "title": assignment.title,
+        "max_score": float(assignment.max_score),
+        "rubric": _floats(assignment.rubric),
+        "public_only": assignment.hidden_cases > 0 and hidden_run == 0,
+        "hidden_cases_not_run": max(assignment.hidden_cases - hidden_run, 0),
+        "grader_version": __version__,
+        "library_digest": assignment.digest,
+        "limits": asdict(assignment.limits),
+        "machine": {
+            "python": machine.python,
+            "system": machine.system,
+            "confinement": machine.confinement,
+            "protections": dict(machine.protections),
+            "packages": dict(sorted(machine.packages.items())),
+        },
+        "notes": [_note(note) for note in notes],
+    }
+
+
+def submission_record(result: SubmissionResult) -> Json:
+    """All but `page`, which is only certain once the whole cohort is known."""
+    submission = result.submission
+    with_evidence = [case.case.id for case in result.cases if not case.passed and case.observation]
+    return {
+        "id": submission.id,
+        "name": submission.name,
+        "identifiers": dict(submission.identifiers),
+        "digest": submission.digest,
+        "file": submission.entry,
+        "score": _float(result.score),
+        "final": _float(result.final),
+        "final_exact": None if result.final is None else str(result.final),
+        "missing": submission.entry is None,
+        "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
+        "criteria": _floats(result.criteria),
+        "notes": [_note(note) for note in result.notes],
+        "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
+        "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
+    }
+
+
+def write_results(path: Path, head: Json, records: Iterable[str]) -> None:
+    """`records` are JSON already. They are written one a line, and never all held at once."""
+    with replacing(path) as stream:
+        stream.write("{\n")
+        stream.writelines(f" {json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
+        stream.write(' "submissions": [')
+        stream.writelines(f"{',' if index else ''}\n  {record}" for index, record in enumerate(records))
+        stream.write("\n ]\n}\n")
+
+
+def read_without_cases(path: Path) -> Json | None:
+    """A file that this module wrote, less its bulk; None if it is anything else."""
+    try:
+        document = json.loads(path.read_bytes(), object_hook=lambda each: None if "verdict" in each else each)
+    except (ValueError, RecursionError):
+        return None
+    ours = isinstance(document, dict) and document.get("format") == FORMAT and "submissions" in document
+    return document if ours else None
+
+
+def _case(result: CaseResult, with_evidence: bool) -> Json:
+    record: Json = {"id": result.case.id, "verdict": result.verdict}
+    if result.near_limit:
+        record["near_limit"] = True
+    if result.steps and not result.passed:
+        record["earned"] = _earned(result)
+    if with_evidence and result.observation:
+        record["evidence"] = {
+            "steps": [_step(index, step) for index, step in enumerate(result.steps) if not step.matched][:3],
+            "stderr": _clipped(result.observation.stderr),
+            "detail": _clipped(result.observation.detail),
+        }
+    return record
+
+
+def _earned(result: CaseResult) -> dict[str, float]:
+    """The checks earned in each criterion that the case has."""
+    earned = {mark: 0.0 for step in result.case.steps for mark in step.marks}
+    for step in result.steps:
+        for mark, share in zip(step.step.marks, step.earned, strict=True):
+            earned[mark] += float(share)
+    return earned
+
+
+def _step(index: int, result: StepResult) -> Json:
+    answer, outcome = result.answer, result.outcome
+    return {
+        "step": index,
+        "run": _clipped(answer.run),
+        "expected": _texts(prints=answer.prints, returns=answer.returns, raises=answer.raises),
+        "actual": _texts(prints=outcome.printed, returns=outcome.returned, raises=outcome.raised),
+    }
+
+
+def _texts(**parts: object) -> dict[str, str]:
+    return {name: _clipped(str(part)) for name, part in parts.items() if part is not None}
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"
+
+
+def _note(note: Note) -> Json:
+    return {"kind": note.kind, "text": note.text}
+
+
+def _float(mark: Fraction | None) -> float | None:
+    return None if mark is None else float(mark)
+
+
+def _floats(marks: Mapping[str, Fraction]) -> dict[str, float]:
+    return {name: float(mark) for name, mark in marks.items()}
