@@ -4,7 +4,7 @@ The grid gives two graphs. In one, grid points are joined by walls; in the other
 no wall parts them. Every feature is then a matter of connected groups, found in linear time.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 __all__ = ["Labyrinth", "LabyrinthError"]
 
@@ -68,9 +68,11 @@ class Features:
             group for group in groups(remaining, ways) if all(remaining[square] == 2 for square in group)
         ]
 
+    def in_order(self) -> list[Sized]:
+        return [self.gates, self.walls, self.inaccessible, self.areas, self.cul_de_sacs, self.paths]
+
     def report(self) -> str:
-        features = (self.gates, self.walls, self.inaccessible, self.areas, self.cul_de_sacs, self.paths)
-        return "\n".join(sentence(PHRASES[line], len(feature)) for line, feature in enumerate(features))
+        return "\n".join(map(sentence, PHRASES, map(len, self.in_order())))
 
 
 def sentence(phrases: tuple[str, str, str], count: int) -> str:
@@ -141,7 +143,10 @@ def groups(points: Iterable[Point], graph: Graph) -> list[set[Point]]:
 
 
 def without_dead_ends(squares: Iterable[Point], ways: Graph) -> dict[Point, int]:
-    """The squares that are left when dead ends are filled in, each with how many ways out it still has."""
+    """The squares that are left when dead ends are filled in, each with how many ways out it still has.
+
+    All are accessible, so none has fewer than one: the way towards a gate is the last to go.
+    """
     remaining = {square: len(ways[square]) for square in squares}
     dead_ends = [square for square, count in remaining.items() if count == 1]
     while dead_ends:

@@ -4,6 +4,7 @@ file: labyrinth.py
 defines: Labyrinth
 reference: ../../reference/labyrinth.py
 starter: starter.py
+toolkit: toolkit
 rubric:
   incorrect-input: 1.5
   not-a-labyrinth: 1.5
