@@ -1,5 +1,6 @@
 """Case -> YAML that a person would be content to have typed, and that the loader reads back equal."""
 
+import ast
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -7,6 +8,9 @@ from typing import Any
 import yaml
 
 from grader.library.model import Answer, Case, Step
+from grader.literal import literal
+
+_SHORT = 60  # characters of a value that read well on one line
 
 
 def case_yaml(case: Case) -> str:
@@ -28,7 +32,8 @@ def entry_lines(key: str, text: str) -> list[str]:
 
 def answer_entries(answer: Answer) -> dict[str, str]:
     """The keys that state what an answer expects."""
-    entries = {"prints": answer.prints or None, "returns": answer.returns, "raises": answer.raises}
+    returns = answer.returns and _shaped(answer.returns)
+    entries = {"prints": answer.prints or None, "returns": returns, "raises": answer.raises}
     return {key: str(value) for key, value in entries.items() if value is not None}
 
 
@@ -71,6 +76,18 @@ def _step(step: Step) -> Iterator[str]:
         yield f"marks: {_dump(list(step.marks), default_flow_style=True)}"
     elif step.marks:
         yield f"marks: {scalar(step.marks[0])}"
+
+
+def _shaped(text: str) -> str:
+    """A long literal with each row on a line of its own, if it is a text or a list with rows."""
+    value = ast.literal_eval(text) if len(text) > _SHORT else None
+    if isinstance(value, str) and "\n" in value[:-1]:
+        rows, brackets = "\n".join(map(literal, value.splitlines(keepends=True))), "()"
+    elif isinstance(value, list) and any(isinstance(row, str | list) and len(row) > 1 for row in value):
+        rows, brackets = ",\n".join(_shaped(literal(row)) for row in value), "[]"
+    else:
+        return text
+    return brackets[0] + rows.replace("\n", "\n ") + brackets[1]
 
 
 def _texts(key: str, texts: Mapping[str, str]) -> list[str]:

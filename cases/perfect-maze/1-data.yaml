@@ -1,0 +1,330 @@
+# The constructor. Only these cases ask that `data` is a list of lists of characters.
+cases:
+  - id: data-small
+    about: data is a list of rows, and each row is a list of single characters.
+    hint: A row is a list such as ['#', ' ', '#'], not a string, and holds no newline.
+    given:
+      s: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+    steps:
+      - run: |-
+          maze = PerfectMaze(s)
+          maze.data
+        returns: |-
+          [['#', ' ', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', '#', '#']]
+        marks: data
+
+  - id: data-side-entryways
+    about: Spaces at the start and end of a line are cells too.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    given:
+      s: "\
+         #######\n\
+        \    # #\n\
+         # # # #\n\
+         # #    \n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#'],
+           [' ', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', ' '],
+           ['#', '#', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-two-mazes
+    about: Building a second maze leaves the first as it was.
+    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    given:
+      s: |-
+        ### ###
+        #   # #
+        ### # #
+        #     #
+        ##### #
+      s2: |-
+        # ###
+        #   #
+        # # #
+        # # #
+        # # #
+        # # #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', ' ', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', '#', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', '#', '#', ' ', '#']]
+        marks: data
+
+  - id: data-smallest
+    about: The smallest maze there is.
+    hidden: true
+    given:
+      s: |-
+        # #
+        # #
+        # #
+    steps:
+      - run: |-
+          maze = PerfectMaze(s)
+          maze.data
+        returns: "[['#', ' ', '#'], ['#', ' ', '#'], ['#', ' ', '#']]"
+        marks: data
+
+  - id: data-wide
+    about: More columns than rows.
+    hidden: true
+    given:
+      s: |-
+        ######## ##
+        # #   #   #
+        # # ### ###
+        #         #
+        ######### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#', '#', ' ', '#', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', '#', '#', ' ', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', '#', '#', '#', '#', '#', '#', ' ', '#']]
+        marks: data
+
+  - id: data-tall
+    about: More rows than columns.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        #   #
+        # # #
+        # # #
+        # ###
+        #   #
+        ### #
+        #   #
+        # # #
+        # # #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', ' ', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', '#', '#']]
+        marks: data
+
+  - id: data-even-sides
+    about: An even number of rows and of columns.
+    hidden: true
+    given:
+      s: |-
+        ###### #
+        #  ### #
+        ##  #  #
+        # #   ##
+        #   #  #
+        ### ####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', '#', '#', '#', ' ', '#'],
+           ['#', '#', ' ', ' ', '#', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', '#', '#'],
+           ['#', ' ', ' ', ' ', '#', ' ', ' ', '#'],
+           ['#', '#', '#', ' ', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-left
+    about: Both entryways are on the left.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: |-
+        #######
+              #
+        # # # #
+          # # #
+        ##### #
+        #     #
+        #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#'],
+           [' ', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', ' ', '#'],
+           [' ', ' ', '#', ' ', '#', ' ', '#'],
+           ['#', '#', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-right
+    about: Both entryways are on the right.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: "\
+         #########\n\
+         # #   #  \n\
+         # # ### #\n\
+         #     # #\n\
+         # ### #  \n\
+         #   #   #\n\
+         #########"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#', '#', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', '#', ' ', ' '],
+           ['#', ' ', '#', ' ', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', '#', '#', ' ', '#', ' ', ' '],
+           ['#', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', '#', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-open-row
+    about: One row holds nothing but spaces.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: "\
+         #######\n\
+        \       \n\
+         # ### #\n\
+         #   # #\n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#'],
+           [' ', ' ', ' ', ' ', ' ', ' ', ' '],
+           ['#', ' ', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', '#', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-second-maze
+    about: A maze built after another holds only its own rows.
+    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    hidden: true
+    given:
+      s: |-
+        ####### #
+        #     # #
+        # # ### #
+        # #     #
+        # ##### #
+        #   #   #
+        ### #####
+      s2: |-
+        # ###
+        # # #
+        # # #
+        #   #
+        ## ##
+    steps:
+      - run: other = PerfectMaze(s2)
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', '#', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', '#', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', '#', '#', ' ', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-same-text
+    about: Two mazes built from one string have rows of their own.
+    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    hidden: true
+    given:
+      s: |-
+        ### #####
+        #   #   #
+        # ##### #
+        #       #
+        # #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s)
+      - run: other.data[0][0] = ' '
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', ' ', '#', '#', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', '#', '#', '#', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', '#', '#', '#', '#', '#', '#']]
+        marks: data
+
+  - id: data-larger
+    about: Two digits of rows and of columns.
+    hidden: true
+    given:
+      s: |-
+        #### ########
+        #       #   #
+        # # ##### # #
+        # #     # # #
+        # # ### # ###
+        # # #   #   #
+        # ### ### # #
+        # #     # # #
+        ### ##### # #
+        #         # #
+        ###### ######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.data
+        returns: |-
+          [['#', '#', '#', '#', ' ', '#', '#', '#', '#', '#', '#', '#', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', '#', '#', '#', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', ' ', ' ', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', '#', '#', '#', ' ', '#', ' ', '#', '#', '#'],
+           ['#', ' ', '#', ' ', '#', ' ', ' ', ' ', '#', ' ', ' ', ' ', '#'],
+           ['#', ' ', '#', '#', '#', ' ', '#', '#', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', '#', ' ', ' ', ' ', ' ', ' ', '#', ' ', '#', ' ', '#'],
+           ['#', '#', '#', ' ', '#', '#', '#', '#', '#', ' ', '#', ' ', '#'],
+           ['#', ' ', ' ', ' ', ' ', ' ', ' ', ' ', ' ', ' ', '#', ' ', '#'],
+           ['#', '#', '#', '#', '#', '#', ' ', '#', '#', '#', '#', '#', '#']]
+        marks: data

@@ -1,0 +1,409 @@
+# __str__. The header may give rows or columns first, since the exercise's only example is square.
+# A change is made with setCell or, failing that, in `data`: a broken setCell is paid for under `cells`.
+cases:
+  - id: text-square
+    about: The header, then the rows, with no final newline.
+    hint: __str__ returns the text and prints nothing. Newlines go between the lines only.
+    given:
+      s: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        returns: "'5 x 5 maze:\\n# ###\\n#   #\\n### #\\n#   #\\n# ###'"
+        marks: text
+
+  - id: text-wide
+    about: The header of a maze that is not square gives both sizes.
+    why: Either order is accepted, since the exercise's only example is square.
+    given:
+      s: |-
+        #### ####
+        #       #
+        # ### ###
+        #   #   #
+        ### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: |-
+              ('5 x 9 maze:\n'
+               '#### ####\n'
+               '#       #\n'
+               '# ### ###\n'
+               '#   #   #\n'
+               '### #####')
+          - returns: |-
+              ('9 x 5 maze:\n'
+               '#### ####\n'
+               '#       #\n'
+               '# ### ###\n'
+               '#   #   #\n'
+               '### #####')
+        marks: text
+
+  - id: text-after-change
+    about: The text shows the maze as it is now.
+    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    given:
+      s: |-
+        ### ###
+        #     #
+        # ### #
+        #   # #
+        ### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-1 |-
+              maze.setCell((3, 5), '#')
+              maze.__str__()
+            returns: "'5 x 7 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+          - run: *by-setCell-1
+            returns: "'7 x 5 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+          - run: &by-data-1 |-
+              maze = PerfectMaze(s)
+              maze.data[3][5] = '#'
+              maze.__str__()
+            returns: "'5 x 7 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+          - run: *by-data-1
+            returns: "'7 x 5 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+        marks: text
+
+  - id: text-smallest
+    about: The smallest maze there is.
+    hidden: true
+    given:
+      s: |-
+        # #
+        # #
+        # #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        returns: "'3 x 3 maze:\\n# #\\n# #\\n# #'"
+        marks: text
+
+  - id: text-tall
+    about: More rows than columns.
+    hidden: true
+    given:
+      s: |-
+        ## ##
+        #   #
+        # # #
+        # # #
+        # # #
+        # # #
+        ### #
+        #   #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: |-
+              ('9 x 5 maze:\n'
+               '## ##\n'
+               '#   #\n'
+               '# # #\n'
+               '# # #\n'
+               '# # #\n'
+               '# # #\n'
+               '### #\n'
+               '#   #\n'
+               '### #')
+          - returns: |-
+              ('5 x 9 maze:\n'
+               '## ##\n'
+               '#   #\n'
+               '# # #\n'
+               '# # #\n'
+               '# # #\n'
+               '# # #\n'
+               '### #\n'
+               '#   #\n'
+               '### #')
+        marks: text
+
+  - id: text-three-rows
+    about: A single row inside the border.
+    hidden: true
+    given:
+      s: |-
+        ### #######
+        #         #
+        ####### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: "'3 x 11 maze:\\n### #######\\n#         #\\n####### ###'"
+          - returns: "'11 x 3 maze:\\n### #######\\n#         #\\n####### ###'"
+        marks: text
+
+  - id: text-even-sides
+    about: An even number of rows and of columns.
+    hidden: true
+    given:
+      s: |-
+        ### ######
+        # #      #
+        #   ## # #
+        # # # ## #
+        #  #     #
+        ###### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: |-
+              ('6 x 10 maze:\n'
+               '### ######\n'
+               '# #      #\n'
+               '#   ## # #\n'
+               '# # # ## #\n'
+               '#  #     #\n'
+               '###### ###')
+          - returns: |-
+              ('10 x 6 maze:\n'
+               '### ######\n'
+               '# #      #\n'
+               '#   ## # #\n'
+               '# # # ## #\n'
+               '#  #     #\n'
+               '###### ###')
+        marks: text
+
+  - id: text-two-digits
+    about: Both sizes have two digits.
+    hidden: true
+    given:
+      s: |-
+        ####### #######
+        #     #       #
+        # # ######### #
+        # #   #       #
+        # # ### ### # #
+        # #     #   # #
+        # # ### # # # #
+        # #   # # # # #
+        # ##### ##### #
+        #     #   #   #
+        ############# #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: |-
+              ('11 x 15 maze:\n'
+               '####### #######\n'
+               '#     #       #\n'
+               '# # ######### #\n'
+               '# #   #       #\n'
+               '# # ### ### # #\n'
+               '# #     #   # #\n'
+               '# # ### # # # #\n'
+               '# #   # # # # #\n'
+               '# ##### ##### #\n'
+               '#     #   #   #\n'
+               '############# #')
+          - returns: |-
+              ('15 x 11 maze:\n'
+               '####### #######\n'
+               '#     #       #\n'
+               '# # ######### #\n'
+               '# #   #       #\n'
+               '# # ### ### # #\n'
+               '# #     #   # #\n'
+               '# # ### # # # #\n'
+               '# #   # # # # #\n'
+               '# ##### ##### #\n'
+               '#     #   #   #\n'
+               '############# #')
+        marks: text
+
+  - id: text-larger-square
+    about: A square maze of another size than the example.
+    hidden: true
+    given:
+      s: |-
+        ## ######
+        #       #
+        ##### # #
+        #   # # #
+        # # ### #
+        # #     #
+        # # #####
+        # #     #
+        ### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        returns: |-
+          ('9 x 9 maze:\n'
+           '## ######\n'
+           '#       #\n'
+           '##### # #\n'
+           '#   # # #\n'
+           '# # ### #\n'
+           '# #     #\n'
+           '# # #####\n'
+           '# #     #\n'
+           '### #####')
+        marks: text
+
+  - id: text-side-entryways
+    about: Rows that start or end with a space keep it.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: "\
+         #######\n\
+         #   # #\n\
+         # ### #\n\
+        \       \n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: "'5 x 7 maze:\\n#######\\n#   # #\\n# ### #\\n       \\n#######'"
+          - returns: "'7 x 5 maze:\\n#######\\n#   # #\\n# ### #\\n       \\n#######'"
+        marks: text
+
+  - id: text-before-and-after
+    about: Asking for the text before a change does not freeze it.
+    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        # # #
+        # # #
+        #   #
+        # # #
+        # # #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.__str__()
+        any_of:
+          - returns: |-
+              ('7 x 5 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# # #\n'
+               '# ###')
+          - returns: |-
+              ('5 x 7 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# # #\n'
+               '# ###')
+        marks: text
+      - any_of:
+          - run: &by-setCell-2 |-
+              maze.setCell((5, 3), '#')
+              maze.__str__()
+            returns: &rows-2 |-
+              ('7 x 5 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# ###\n'
+               '# ###')
+          - run: *by-setCell-2
+            returns: &turned-2 |-
+              ('5 x 7 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# ###\n'
+               '# ###')
+          - run: &by-data-2 |-
+              maze = PerfectMaze(s)
+              maze.data[5][3] = '#'
+              maze.__str__()
+            returns: *rows-2
+          - run: *by-data-2
+            returns: *turned-2
+        marks: text
+
+  - id: text-wall-opened
+    about: A wall that was opened shows as a space.
+    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        ##### #
+        ##### #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-3 |-
+              maze.setCell((2, 1), ' ')
+              maze.__str__()
+            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+          - run: *by-setCell-3
+            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+          - run: &by-data-3 |-
+              maze = PerfectMaze(s)
+              maze.data[2][1] = ' '
+              maze.__str__()
+            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+          - run: *by-data-3
+            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+        marks: text
+
+  - id: text-two-mazes
+    about: The header gives this maze's size, not that of the last one built.
+    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # #####
+        #     #
+        # #####
+      s2: |-
+        ### ###
+        #     #
+        # # # #
+        # # # #
+        ##### #
+        # #   #
+        # # # #
+        #   # #
+        ## ####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - any_of:
+          - run: &ask-4 maze.__str__()
+            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# #####\\n#     #\\n# #####'"
+          - run: *ask-4
+            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# #####\\n#     #\\n# #####'"
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: maze.data is other.data and ''.join(maze.data[-1])
+            returns: "'## ####'"
+        marks: text

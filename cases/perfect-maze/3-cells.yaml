@@ -1,0 +1,515 @@
+# getCell and setCell. A setCell check is earned if either `data` or getCell shows the right maze.
+# A cell has only two values, so most getCell checks ask about several at once.
+cases:
+  - id: get-wall-and-open
+    about: getCell returns the character at (row, column).
+    hint: A position is (row, column), counted from 0.
+    given:
+      s: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.getCell((2, 1))
+        returns: "'#'"
+        marks: cells
+      - run: maze.getCell((1, 2))
+        returns: "' '"
+        marks: cells
+
+  - id: get-wide
+    about: Columns go further than rows do.
+    hint: A position is (row, column), counted from 0.
+    given:
+      s: |-
+        ### #####
+        #   #   #
+        # ### ###
+        #       #
+        ### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(0, 1), (1, 7), (3, 5), (3, 0), (2, 3), (1, 5)]]"
+        returns: "['#', ' ', ' ', '#', '#', ' ']"
+        marks: cells
+
+  - id: set-fill
+    about: setCell changes one cell and nothing else.
+    hint: A position is (row, column), counted from 0. Use = to replace a character; == only compares.
+    given:
+      s: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((1, 2), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: "['# ###', '# # #', '### #', '#   #', '# ###']"
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(5)]
+            returns: "['# ###', '# # #', '### #', '#   #', '# ###']"
+        marks: cells
+
+  - id: set-open
+    about: setCell writes the character it is given, a space too.
+    given:
+      s: |-
+        # #####
+        #     #
+        ##### #
+        ##### #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((2, 1), ' ')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: "['# #####', '#     #', '# ### #', '##### #', '##### #']"
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
+            returns: "['# #####', '#     #', '# ### #', '##### #', '##### #']"
+        marks: cells
+
+  - id: get-square
+    about: Cells that differ from their mirror image in the diagonal.
+    hidden: true
+    given:
+      s: |-
+        #### ##
+        #     #
+        # ### #
+        #   # #
+        # ### #
+        #   # #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(3, 2), (6, 5), (2, 3), (4, 5), (4, 0), (5, 4)]]"
+        returns: "[' ', ' ', '#', ' ', '#', '#']"
+        marks: cells
+      - run: "[maze.getCell(t) for t in [(3, 2), (5, 4), (2, 3), (4, 0), (0, 4), (4, 5)]]"
+        returns: "[' ', '#', '#', '#', ' ', ' ']"
+        marks: cells
+
+  - id: get-tall
+    about: Rows go further than columns do.
+    hidden: true
+    given:
+      s: |-
+        ### #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(4, 1), (6, 3), (1, 2), (8, 3), (3, 4), (3, 2)]]"
+        returns: "[' ', ' ', '#', ' ', '#', '#']"
+        marks: cells
+      - run: "[maze.getCell(t) for t in [(8, 1), (1, 2), (6, 1), (4, 1), (3, 0), (1, 4)]]"
+        returns: "[' ', '#', ' ', ' ', '#', '#']"
+        marks: cells
+
+  - id: get-border
+    about: The corners and the entryways are cells like any other.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        # #     #
+        # ### # #
+        # #   # #
+        # # ### #
+        #   #   #
+        ### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(0, 0), (0, 1), (0, 8), (6, 0), (6, 3), (6, 8)]]"
+        returns: "['#', ' ', '#', '#', ' ', '#']"
+        marks: cells
+
+  - id: get-side-entryways
+    about: The first and last cell of a row.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: "\
+         #######\n\
+         #      \n\
+         # #####\n\
+         #     #\n\
+        \  # ###\n\
+         # #   #\n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(1, 6), (0, 6), (6, 0), (4, 0), (2, 2)]]"
+        returns: "[' ', '#', '#', ' ', '#']"
+        marks: cells
+
+  - id: get-larger
+    about: Rows and columns with two digits.
+    hidden: true
+    given:
+      s: |-
+        # #############
+        # #       #   #
+        # # # # # # # #
+        #   # # # # # #
+        ### # # # # ###
+        #   # # # #   #
+        ##### ### ### #
+        # #     #   # #
+        # # # ####### #
+        #   # #     # #
+        # ##### # # # #
+        #       # #   #
+        #### ##########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(11, 10), (12, 10), (11, 12), (10, 13), (11, 13), (12, 11)]]"
+        returns: "['#', '#', ' ', ' ', ' ', '#']"
+        marks: cells
+
+  - id: get-even-sides
+    about: An even number of rows and of columns.
+    hidden: true
+    given:
+      s: |-
+        ##### ##
+        #  #  ##
+        # ###  #
+        # ## # #
+        #      #
+        ## #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.getCell(t) for t in [(2, 6), (5, 4), (2, 4), (3, 1), (5, 0), (4, 6)]]"
+        returns: "[' ', '#', '#', ' ', '#', ' ']"
+        marks: cells
+
+  - id: get-two-mazes
+    about: getCell reads this maze, not the last one built.
+    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        #   # #
+        ### ###
+      s2: |-
+        #### ##
+        #     #
+        # # # #
+        # # # #
+        ### ###
+        #     #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - any_of:
+          - run: "[maze.getCell(t) for t in [(3, 2), (0, 1), (2, 3), (0, 4)]]"
+            returns: "[' ', ' ', '#', '#']"
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: maze.data is other.data and ''.join(maze.data[-1])
+            returns: "'##### #'"
+        marks: cells
+
+  - id: set-wide
+    about: A column beyond the number of rows.
+    hidden: true
+    given:
+      s: |-
+        #### ######
+        # #     # #
+        # ### # # #
+        #     #   #
+        ## ########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((1, 9), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-4 |-
+              ['#### ######',
+               '# #     ###',
+               '# ### # # #',
+               '#     #   #',
+               '## ########']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(11)) for r in range(5)]
+            returns: *rows-4
+        marks: cells
+
+  - id: set-tall
+    about: A row beyond the number of columns.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        #   #
+        # ###
+        # # #
+        # # #
+        #   #
+        ### #
+        # # #
+        # # #
+        #   #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((7, 1), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-5 |-
+              ['# ###',
+               '#   #',
+               '# ###',
+               '# # #',
+               '# # #',
+               '#   #',
+               '### #',
+               '### #',
+               '# # #',
+               '#   #',
+               '### #']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(11)]
+            returns: *rows-5
+        marks: cells
+
+  - id: set-and-restore
+    about: A cell can be set twice.
+    hidden: true
+    given:
+      s: |-
+        ### ###
+        #     #
+        # #####
+        #     #
+        # #####
+        #     #
+        #### ##
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((1, 5), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-6 |-
+              ['### ###',
+               '#    ##',
+               '# #####',
+               '#     #',
+               '# #####',
+               '#     #',
+               '#### ##']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(7)]
+            returns: *rows-6
+        marks: cells
+      - run: maze.setCell((1, 5), ' ')
+      - run: maze.setCell((2, 4), ' ')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-7 |-
+              ['### ###',
+               '#     #',
+               '# ## ##',
+               '#     #',
+               '# #####',
+               '#     #',
+               '#### ##']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(7)]
+            returns: *rows-7
+        marks: cells
+
+  - id: set-same-character
+    about: Setting a cell to what it holds leaves it so.
+    hint: setCell writes its second argument; it does not toggle the cell.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        #   #
+        # ###
+        #   #
+        # # #
+        # # #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((2, 2), '#')
+      - run: maze.setCell((3, 1), ' ')
+      - run: maze.setCell((1, 3), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-8 |-
+              ['# ###',
+               '#  ##',
+               '# ###',
+               '#   #',
+               '# # #',
+               '# # #',
+               '### #']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(7)]
+            returns: *rows-8
+        marks: cells
+
+  - id: set-border
+    about: Cells of the border can be set.
+    hidden: true
+    given:
+      s: |-
+        ##### #
+        #     #
+        # # ###
+        # #   #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((0, 5), '#')
+      - run: maze.setCell((3, 6), ' ')
+      - run: maze.setCell((1, 0), ' ')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: "['#######', '      #', '# # ###', '# #    ', '##### #']"
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
+            returns: "['#######', '      #', '# # ###', '# #    ', '##### #']"
+        marks: cells
+
+  - id: set-equal-rows
+    about: Rows that look the same are still separate rows.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        #   #
+        # # #
+        # # #
+        # # #
+        # # #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((5, 3), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-10 |-
+              ['# ###',
+               '#   #',
+               '# # #',
+               '# # #',
+               '# # #',
+               '# ###',
+               '# ###']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(7)]
+            returns: *rows-10
+        marks: cells
+
+  - id: set-several
+    about: Each of several changes stays.
+    hidden: true
+    given:
+      s: |-
+        ######### ###
+        #   #       #
+        # # ##### # #
+        # #     # # #
+        ### ##### # #
+        # #       # #
+        # # ### # # #
+        #   #   # # #
+        ####### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.setCell((1, 5), '#')
+      - run: maze.setCell((3, 1), '#')
+      - run: maze.setCell((3, 7), '#')
+      - run: maze.setCell((5, 1), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-11 |-
+              ['######### ###',
+               '#   ##      #',
+               '# # ##### # #',
+               '###    ## # #',
+               '### ##### # #',
+               '###       # #',
+               '# # ### # # #',
+               '#   #   # # #',
+               '####### #####']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(13)) for r in range(9)]
+            returns: *rows-11
+        marks: cells
+
+  - id: set-two-mazes
+    about: setCell changes this maze, not the last one built.
+    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hidden: true
+    given:
+      s: |-
+        ####### #
+        #       #
+        # #######
+        #       #
+        ##### ###
+      s2: |-
+        ### #####
+        # #   # #
+        # # # # #
+        # # #   #
+        # ##### #
+        #       #
+        # #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - run: maze.setCell((3, 7), '#')
+      - any_of:
+          - run: "[''.join(row) for row in maze.data]"
+            returns: &rows-12 |-
+              ['####### #',
+               '#       #',
+               '# #######',
+               '#      ##',
+               '##### ###']
+          - run: |-
+              from builtins import range
+              [''.join(maze.getCell((r, c)) for c in range(9)) for r in range(5)]
+            returns: *rows-12
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: maze.data is other.data and ''.join(maze.data[-1])
+            returns: "'# #######'"
+        marks: cells

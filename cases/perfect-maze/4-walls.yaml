@@ -1,0 +1,514 @@
+# numberWalls, which is never asked about the border. Between them the cases show all 16 ways to place walls
+# around a cell. The English text says "print" and the Dutch "return", so printing is right in English only.
+cases:
+  - id: walls-open-cells
+    about: A dead end, a corridor, a fork and a crossing.
+    hint: "Count the cells above, below, left and right: not the diagonals, and not the cell itself."
+    given:
+      s: |-
+        # #######
+        # # #   #
+        # # # ###
+        #       #
+        # # ### #
+        # #   # #
+        ####### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((1, 3))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 4))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 3))
+        any_of:
+          - returns: "0"
+          - {prints: "0", original_only: true}
+        marks: walls
+
+  - id: walls-of-a-wall
+    about: The cell itself is not counted, even if it is a wall.
+    hint: "Count the cells above, below, left and right: not the diagonals, and not the cell itself."
+    given:
+      s: |-
+        # #####
+        #   ###
+        # # ###
+        # #####
+        # #####
+        #   # #
+        # #   #
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((2, 2))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 4))
+        any_of:
+          - returns: "4"
+          - {prints: "4", original_only: true}
+        marks: walls
+
+  - id: walls-by-entryway
+    about: An entryway is no wall, though it lies in the border.
+    given:
+      s: |-
+        ### ###
+        #     #
+        # ### #
+        #   # #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((1, 3))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+
+  - id: walls-dead-ends
+    about: Dead ends that face each of the four ways.
+    hidden: true
+    given:
+      s: |-
+        #### ######
+        #       # #
+        # ### ### #
+        #   # # # #
+        # ##### # #
+        #         #
+        # ####### #
+        # #       #
+        ###### ####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 9))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 7))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((7, 3))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+
+  - id: walls-forks
+    about: Forks that face each of the four ways.
+    hidden: true
+    given:
+      s: |-
+        ## ######
+        #     # #
+        # ### # #
+        #   #   #
+        # # ### #
+        # # #   #
+        # ##### #
+        #     # #
+        # # # ###
+        # # #   #
+        ###### ##
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 7))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 1))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 2))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((7, 3))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+
+  - id: walls-corridors
+    about: Both straight corridors and all four bends.
+    hidden: true
+    given:
+      s: |-
+        ####### #
+        #   #   #
+        ### # ###
+        #   #   #
+        # ##### #
+        #     # #
+        ##### # #
+        #       #
+        ##### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((2, 3))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 7))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 3))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 5))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 2))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+
+  - id: walls-crossings
+    about: Crossings, whose only walls are diagonal.
+    hidden: true
+    given:
+      s: |-
+        ### #########
+        # # #     # #
+        # # # ##### #
+        #       #   #
+        # # # # # ###
+        # # # #     #
+        # # ### # ###
+        # # #   #   #
+        # ###########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 3))
+        any_of:
+          - returns: "0"
+          - {prints: "0", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "0"
+          - {prints: "0", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((5, 9))
+        any_of:
+          - returns: "0"
+          - {prints: "0", original_only: true}
+        marks: walls
+
+  - id: walls-thick
+    about: Cells that are walls themselves, in a maze with thick walls.
+    hidden: true
+    given:
+      s: |-
+        ## #####
+        #   ####
+        # # ####
+        # ######
+        # ######
+        #    # #
+        ####   #
+        #  # ###
+        ##   ###
+        #### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 6))
+        any_of:
+          - returns: "4"
+          - {prints: "4", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((7, 5))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 4))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((7, 3))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+
+  - id: walls-corners
+    about: The four corners inside the border.
+    hidden: true
+    given:
+      s: |-
+        ###### ####
+        #   #     #
+        ### ##### #
+        # # #     #
+        # # # ### #
+        #     #   #
+        # #########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((1, 1))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((1, 9))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((5, 1))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((5, 9))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+
+  - id: walls-by-side-entryways
+    about: Cells next to an entryway on the left and on the right.
+    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hidden: true
+    given:
+      s: "\
+         #######\n\
+         # #   #\n\
+        \  # ###\n\
+         #      \n\
+         # ### #\n\
+         # #   #\n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((2, 1))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 5))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+
+  - id: walls-wide
+    about: Columns beyond the number of rows.
+    hidden: true
+    given:
+      s: |-
+        ##### #########
+        #     # #     #
+        # ##### # ### #
+        #           # #
+        ############# #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 11))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((3, 9))
+        any_of:
+          - returns: "1"
+          - {prints: "1", original_only: true}
+        marks: walls
+
+  - id: walls-tall
+    about: Rows beyond the number of columns.
+    hidden: true
+    given:
+      s: |-
+        ### #
+        # # #
+        # # #
+        #   #
+        # # #
+        # # #
+        # # #
+        # # #
+        # ###
+        #   #
+        # ###
+        #   #
+        ### #
+        #   #
+        ## ##
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((13, 1))
+        any_of:
+          - returns: "3"
+          - {prints: "3", original_only: true}
+        marks: walls
+      - run: maze.numberWalls((8, 1))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+
+  - id: walls-smallest
+    about: The one cell inside the smallest maze.
+    hidden: true
+    given:
+      s: |-
+        # #
+        # #
+        # #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((1, 1))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+
+  - id: walls-after-fill
+    about: A cell that was filled counts as a wall.
+    hint: Count in self.data as it is now.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        # #   #
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.numberWalls((3, 4))
+        any_of:
+          - returns: "2"
+          - {prints: "2", original_only: true}
+        marks: walls
+      - any_of:
+          - run: &by-setCell-1 |-
+              maze.setCell((3, 3), '#')
+              maze.numberWalls((3, 4))
+            returns: "3"
+          - run: *by-setCell-1
+            prints: "3"
+            original_only: true
+          - run: &by-data-1 |-
+              maze = PerfectMaze(s)
+              maze.data[3][3] = '#'
+              maze.numberWalls((3, 4))
+            returns: "3"
+          - run: *by-data-1
+            prints: "3"
+            original_only: true
+        marks: walls
+
+  - id: walls-all-round
+    about: An open cell that has been walled in.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        # #   #
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-2 |-
+              maze.setCell((3, 4), '#')
+              maze.numberWalls((3, 3))
+            returns: "4"
+          - run: *by-setCell-2
+            prints: "4"
+            original_only: true
+          - run: &by-data-2 |-
+              maze = PerfectMaze(s)
+              maze.data[3][4] = '#'
+              maze.numberWalls((3, 3))
+            returns: "4"
+          - run: *by-data-2
+            prints: "4"
+            original_only: true
+        marks: walls
+
+  - id: walls-two-mazes
+    about: The count is of this maze, not of the last one built.
+    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hidden: true
+    given:
+      s: |-
+        #### ##
+        # #   #
+        # # # #
+        #   # #
+        ##### #
+        #     #
+        ##### #
+      s2: |-
+        ##### #
+        #     #
+        # # # #
+        # # # #
+        # #####
+        # #   #
+        # # # #
+        #   # #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - any_of:
+          - run: &ask-3 maze.numberWalls((1, 4))
+            returns: "1"
+          - run: *ask-3
+            prints: "1"
+            original_only: true
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: maze.data is other.data and ''.join(maze.data[-1])
+            returns: "'##### #'"
+        marks: walls

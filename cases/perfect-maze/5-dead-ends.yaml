@@ -1,0 +1,775 @@
+# firstThreeWalls. An empty method returns None too, so None earns marks only beside a position.
+# A change is made with setCell or, failing that, in `data`: a broken setCell is paid for under `cells`.
+cases:
+  - id: dead-end-single
+    about: The only dead end, as a tuple (row, column).
+    given:
+      s: |-
+        # ###
+        #   #
+        # # #
+        # ###
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (2, 3)
+          - {prints: "(2, 3)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-row-by-row
+    about: Of several dead ends, the one in the highest row comes first.
+    hint: Go through the rows from the top, and through each row from the left. Stop at the first dead end.
+    given:
+      s: |-
+        ### ###
+        #     #
+        # # ###
+        # # # #
+        ###   #
+        ### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 5)
+          - {prints: "(1, 5)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-not-a-wall
+    about: A wall with three walls around it is no dead end.
+    hint: The cell itself must be open.
+    given:
+      s: |-
+        # #####
+        # #####
+        # #####
+        #   # #
+        ###   #
+        ### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 5)
+          - {prints: "(3, 5)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-not-an-entryway
+    about: An entryway is never a dead end.
+    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    given:
+      s: |-
+        ### ###
+        #   ###
+        # #####
+        #   # #
+        # #   #
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 5)
+          - {prints: "(3, 5)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-then-none
+    about: Once the last dead end is filled, the answer is None.
+    hint: Return None, and not a position or False, if there is no dead end.
+    given:
+      s: |-
+        # #####
+        # #####
+        #  ####
+        # #####
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-1 |-
+              before = maze.firstThreeWalls()
+              maze.setCell((2, 2), '#')
+              [before, maze.firstThreeWalls()]
+            returns: "[(2, 2), None]"
+          - run: *by-setCell-1
+            prints: "(2, 2)\nNone"
+            original_only: true
+          - run: *by-setCell-1
+            prints: "(2, 2)"
+            original_only: true
+          - run: &by-data-1 |-
+              maze = PerfectMaze(s)
+              before = maze.firstThreeWalls()
+              maze.data[2][2] = '#'
+              [before, maze.firstThreeWalls()]
+            returns: "[(2, 2), None]"
+          - run: *by-data-1
+            prints: "(2, 2)\nNone"
+            original_only: true
+          - run: *by-data-1
+            prints: "(2, 2)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-after-fill
+    about: Filling a dead end makes its neighbour one.
+    hint: Search self.data as it is now, from the top, at every call.
+    given:
+      s: |-
+        # #######
+        #       #
+        # ##### #
+        #     # #
+        # #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-2 |-
+              maze.setCell((3, 5), '#')
+              maze.firstThreeWalls()
+            returns: (3, 4)
+          - run: *by-setCell-2
+            prints: "(3, 4)"
+            original_only: true
+          - run: &by-data-2 |-
+              maze = PerfectMaze(s)
+              maze.data[3][5] = '#'
+              maze.firstThreeWalls()
+            returns: (3, 4)
+          - run: *by-data-2
+            prints: "(3, 4)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-none
+    about: A maze that is all route has no dead end.
+    why: Unscored, since an empty method passes it.
+    given:
+      s: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: None
+          - {prints: "None", original_only: true}
+
+  - id: dead-end-top-left
+    about: The very first cell off the border.
+    hidden: true
+    given:
+      s: |-
+        ##### ###
+        #   #   #
+        ### # # #
+        #   # # #
+        # ##### #
+        #       #
+        ## ######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 1)
+          - {prints: "(1, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-top-right
+    about: The last column off the border.
+    hidden: true
+    given:
+      s: |-
+        #### ####
+        #       #
+        # ### ###
+        #   #   #
+        ### #####
+        #       #
+        ####### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 7)
+          - {prints: "(1, 7)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-bottom-left
+    about: The last row off the border.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        # #   #
+        # # # #
+        #   # #
+        ##### #
+        #     #
+        ### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (5, 1)
+          - {prints: "(5, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-bottom-right
+    about: The very last cell off the border.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        # #     #
+        # # ### #
+        #   #   #
+        ##### ###
+        #####   #
+        ##### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (5, 7)
+          - {prints: "(5, 7)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-facing-a
+    about: The first dead end points up.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        #       #
+        ####### #
+        #     # #
+        # ### # #
+        # # #   #
+        # # # ###
+        # #     #
+        #### ####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (5, 3)
+          - {prints: "(5, 3)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-facing-b
+    about: The first dead end points down.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        #       #
+        # ### # #
+        # #   # #
+        ##### # #
+        #     # #
+        # ### # #
+        # #   # #
+        ##### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 1)
+          - {prints: "(3, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-facing-c
+    about: The first dead end points left.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        # #   # #
+        # ### # #
+        #     # #
+        # # ### #
+        # # #   #
+        # ##### #
+        #       #
+        ## ######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 3)
+          - {prints: "(1, 3)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-facing-d
+    about: The first dead end points right.
+    hidden: true
+    given:
+      s: |-
+        ####### #
+        #       #
+        # # # ###
+        # # #   #
+        # # # ###
+        # # #   #
+        ### # # #
+        #   # # #
+        ## ######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 7)
+          - {prints: "(3, 7)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-same-row
+    about: Of several dead ends in one row, the leftmost comes first.
+    hidden: true
+    given:
+      s: |-
+        # ###########
+        #         # #
+        # ######### #
+        #       #   #
+        ### ####### #
+        #           #
+        ########### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 9)
+          - {prints: "(1, 9)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-not-by-column
+    about: A dead end further left but lower down comes later.
+    hidden: true
+    given:
+      s: |-
+        ######### #
+        #         #
+        # ##### ###
+        #     #   #
+        # ### #####
+        #   #     #
+        ### # # ###
+        #   # #   #
+        ## ########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 9)
+          - {prints: "(3, 9)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-wide
+    about: A column beyond the number of rows.
+    hidden: true
+    given:
+      s: |-
+        ############## ##
+        #     #     #   #
+        # ### # # ##### #
+        #   #   #       #
+        ############# ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 11)
+          - {prints: "(1, 11)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-tall
+    about: A row beyond the number of columns.
+    hidden: true
+    given:
+      s: |-
+        # ###
+        #   #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        # # #
+        ### #
+        #   #
+        ### #
+        #   #
+        ## ##
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (9, 1)
+          - {prints: "(9, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-even-sides
+    about: An even row and column, in a maze with thick walls.
+    hidden: true
+    given:
+      s: |-
+        ####### ##
+        #        #
+        # ## # # #
+        #   # #  #
+        # #   ####
+        # # #    #
+        # #  # # #
+        #### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (2, 4)
+          - {prints: "(2, 4)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-three-rows
+    about: A single row inside the border.
+    hidden: true
+    given:
+      s: |-
+        # # #######
+        #        ##
+        ###########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (1, 8)
+          - {prints: "(1, 8)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-three-columns
+    about: A single column inside the border.
+    hidden: true
+    given:
+      s: |-
+        # #
+        # #
+          #
+        # #
+        # #
+        # #
+        # #
+        ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (6, 1)
+          - {prints: "(6, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-left-entryways
+    about: Entryways on the left come before the first dead end.
+    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hidden: true
+    given:
+      s: |-
+        #######
+        #     #
+        # # # #
+          # # #
+        ### # #
+            # #
+        ### # #
+        #   # #
+        #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (7, 1)
+          - {prints: "(7, 1)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-right-entryways
+    about: Entryways on the right come before the first dead end.
+    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hidden: true
+    given:
+      s: "\
+         #########\n\
+         #       #\n\
+         # ##### #\n\
+         # #   # #\n\
+         # # # # #\n\
+         # # # #  \n\
+         # # # # #\n\
+         #   # #  \n\
+         #########"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (7, 5)
+          - {prints: "(7, 5)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-top-entryways
+    about: Both entryways are at the top.
+    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hidden: true
+    given:
+      s: |-
+        # ### #####
+        #   #     #
+        ### # ### #
+        #   # #   #
+        # ### # ###
+        #     #   #
+        ###########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (5, 9)
+          - {prints: "(5, 9)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-far-down
+    about: A larger maze, whose first dead end comes late.
+    hidden: true
+    given:
+      s: |-
+        ################### #
+        #############       #
+        ############# #######
+        #####       # #######
+        ##### ##### # #######
+        ##### ##### #   #####
+        ##### ##### ### #####
+        #####   ###     #####
+        ####### ####### #####
+        ####### #######   ###
+        ####### ######### ###
+        #######   ###   #   #
+        ######### ### # #####
+        ######### #   # #####
+        ######### # ### #####
+        #########   ### #####
+        ############### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (11, 19)
+          - {prints: "(11, 19)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-asked-twice
+    about: Asking changes nothing, so the answer stays the same.
+    hint: firstThreeWalls only looks. It fills nothing, and starts from the top at every call.
+    hidden: true
+    given:
+      s: |-
+        ## ####
+        #     #
+        # ### #
+        #   # #
+        ### # #
+        #   # #
+        # # # #
+        # # # #
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.firstThreeWalls(), maze.firstThreeWalls()]"
+        any_of:
+          - returns: "[(7, 3), (7, 3)]"
+          - {prints: "(7, 3)\n(7, 3)", original_only: true}
+        marks: dead-ends
+
+  - id: dead-end-moves-up
+    about: The next dead end can lie before the one just filled.
+    hidden: true
+    given:
+      s: |-
+        ###### ##
+        #       #
+        # # # ###
+        # # #   #
+        # # # ###
+        # # #   #
+        ###### ##
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-3 |-
+              before = maze.firstThreeWalls()
+              maze.setCell((1, 7), '#')
+              [before, maze.firstThreeWalls()]
+            returns: "[(1, 7), (3, 7)]"
+          - run: *by-setCell-3
+            prints: "(1, 7)\n(3, 7)"
+            original_only: true
+          - run: &by-data-3 |-
+              maze = PerfectMaze(s)
+              before = maze.firstThreeWalls()
+              maze.data[1][7] = '#'
+              [before, maze.firstThreeWalls()]
+            returns: "[(1, 7), (3, 7)]"
+          - run: *by-data-3
+            prints: "(1, 7)\n(3, 7)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-opened
+    about: There is none until a wall is opened.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        # #######
+        #       #
+        ####### #
+        ####### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-4 |-
+              before = maze.firstThreeWalls()
+              maze.setCell((3, 4), ' ')
+              [before, maze.firstThreeWalls()]
+            returns: "[None, (3, 4)]"
+          - run: *by-setCell-4
+            prints: "None\n(3, 4)"
+            original_only: true
+          - run: *by-setCell-4
+            prints: "(3, 4)"
+            original_only: true
+          - run: &by-data-4 |-
+              maze = PerfectMaze(s)
+              before = maze.firstThreeWalls()
+              maze.data[3][4] = ' '
+              [before, maze.firstThreeWalls()]
+            returns: "[None, (3, 4)]"
+          - run: *by-data-4
+            prints: "None\n(3, 4)"
+            original_only: true
+          - run: *by-data-4
+            prints: "(3, 4)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-none-left-by-side
+    about: None is left in a maze entered from the sides.
+    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hidden: true
+    given:
+      s: "\
+         #######\n\
+        \    ###\n\
+         ### ###\n\
+         ###    \n\
+         #### ##\n\
+         #######"
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-5 |-
+              before = maze.firstThreeWalls()
+              maze.setCell((4, 4), '#')
+              [before, maze.firstThreeWalls()]
+            returns: "[(4, 4), None]"
+          - run: *by-setCell-5
+            prints: "(4, 4)\nNone"
+            original_only: true
+          - run: *by-setCell-5
+            prints: "(4, 4)"
+            original_only: true
+          - run: &by-data-5 |-
+              maze = PerfectMaze(s)
+              before = maze.firstThreeWalls()
+              maze.data[4][4] = '#'
+              [before, maze.firstThreeWalls()]
+            returns: "[(4, 4), None]"
+          - run: *by-data-5
+            prints: "(4, 4)\nNone"
+            original_only: true
+          - run: *by-data-5
+            prints: "(4, 4)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-exactly-three
+    about: An open cell with four walls around it is no dead end.
+    why: Filling (2, 5) walls in (1, 5), which leaves it four walls and not exactly three.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        # ### ###
+        # ### ###
+        #       #
+        # #######
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-6 |-
+              maze.setCell((2, 5), '#')
+              maze.firstThreeWalls()
+            returns: (3, 7)
+          - run: *by-setCell-6
+            prints: "(3, 7)"
+            original_only: true
+          - run: &by-data-6 |-
+              maze = PerfectMaze(s)
+              maze.data[2][5] = '#'
+              maze.firstThreeWalls()
+            returns: (3, 7)
+          - run: *by-data-6
+            prints: "(3, 7)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-end-two-mazes
+    about: The search is of this maze, not of the last one built.
+    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        #   #   #
+        ### # # #
+        #   # # #
+        # # # # #
+        # #   # #
+        # #######
+      s2: |-
+        #### ####
+        # #   # #
+        # # ### #
+        #       #
+        ### ### #
+        #     # #
+        # ##### #
+        #     # #
+        ##### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - any_of:
+          - run: &ask-7 maze.firstThreeWalls()
+            returns: (5, 7)
+          - run: *ask-7
+            prints: "(5, 7)"
+            original_only: true
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: maze.data is other.data and ''.join(maze.data[-1])
+            returns: "'##### ###'"
+        marks: dead-ends
