@@ -1,0 +1,140 @@
+# Gates: unit segments of the border with no wall.
+cases:
+  - id: gates-on-every-side
+    about: Each side has a different number of gates.
+    why: There are 1 at the top, 2 on the right, 3 on the left and 4 at the bottom.
+    hint: Gates side by side count one each. A side with n digits along it has n - 1 segments.
+    #   + +-+-+-+
+    #     |   |
+    #   + +-+-+ +
+    #     | |
+    #   + +-+-+-+
+    #       |   |
+    #   + + + + +
+    files:
+      gates_on_every_side.txt: |
+        03130
+        03300
+        01312
+        00000
+    steps:
+      - run: Labyrinth('gates_on_every_side.txt').display_features()
+        prints: |
+          The labyrinth has 10 gates.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: gates-01
+    about: Two gates at each corner, and no other.
+    hidden: true
+    #   + +-+-+-+ +
+    #     |     |
+    #   +-+ + + +-+
+    #   |         |
+    #   +-+ + + +-+
+    #     |     |
+    #   + +-+-+-+ +
+    files:
+      map_q7.txt: |
+        031120
+        300012
+        120030
+        011100
+    steps:
+      - run: Labyrinth('map_q7.txt').display_features()
+        prints: |
+          The labyrinth has 8 gates.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 11 inaccessible inner points.
+          The labyrinth has 4 accessible areas.
+          The labyrinth has no accessible cul-de-sac.
+          The labyrinth has 4 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: gates-02
+    about: "Gates at every digit that can have one: 0 and 2 along the top, 0 and 1 down the left."
+    hidden: true
+    files:
+      castle_m3.txt: |
+        230232
+        132112
+        030320
+        312230
+        101010
+    steps:
+      - run: Labyrinth('castle_m3.txt').display_features()
+        prints: |
+          The labyrinth has 9 gates.
+          The labyrinth has 2 sets of walls that are all connected.
+          The labyrinth has 2 inaccessible inner points.
+          The labyrinth has 7 accessible areas.
+          The labyrinth has 7 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: gates-03
+    about: A strip one square high, where a square has gates on opposite sides.
+    hidden: true
+    #   + +-+ + +-+-+ +-+ +
+    #     | | | |   | | |
+    #   + +-+ +-+-+-+ + + +
+    files:
+      court_north.txt: |
+        0322312320
+        0101110000
+    steps:
+      - run: Labyrinth('court_north.txt').display_features()
+        prints: |
+          The labyrinth has 12 gates.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has 6 accessible areas.
+          The labyrinth has 2 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: gates-04
+    about: A strip one square wide, where a square has gates on opposite sides.
+    hidden: true
+    #   +-+
+    #   | |
+    #   + +
+    #
+    #   +-+
+    #   | |
+    #   +-+
+    #   | |
+    #   + +
+    #
+    #   +-+
+    #
+    #   +-+
+    #   | |
+    #   +-+
+    #   |
+    #   +-+
+    files:
+      castle_29.txt: |
+        32
+        00
+        32
+        32
+        00
+        10
+        32
+        30
+        10
+    steps:
+      - run: Labyrinth('castle_29.txt').display_features()
+        prints: |
+          The labyrinth has 7 gates.
+          The labyrinth has 4 sets of walls that are all connected.
+          The labyrinth has 2 inaccessible inner points.
+          The labyrinth has 4 accessible areas.
+          The labyrinth has 3 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 3 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]

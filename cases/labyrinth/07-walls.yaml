@@ -1,0 +1,195 @@
+# Sets of walls: connected groups of wall segments, of which pillars are none.
+cases:
+  - id: walls-join-late
+    about: Three walls that are joined only by the bottom row.
+    why: The comb is one set. The two short walls on the right are the others, and pillars are none.
+    hint: >-
+      Walls connect in all four directions, and at points whose own digit is 0. Two sets can turn out to be
+      one further down.
+    #   + + + + +
+    #   | | |   |
+    #   + + + + +
+    #   | | |
+    #   +-+-+ +-+
+    files:
+      walls_join_late.txt: |
+        22202
+        22200
+        11010
+    steps:
+      - run: Labyrinth('walls_join_late.txt').display_features()
+        prints: |
+          The labyrinth has 6 gates.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has no inaccessible inner point.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has 2 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-01
+    about: Walls that meet only at a point whose digit is 0.
+    why: Such a point draws no wall, but walls from above and from the left end there.
+    hidden: true
+    files:
+      grid-c.txt: |
+        02020202
+        10101010
+        00000000
+        02002020
+        10011100
+    steps:
+      - run: Labyrinth('grid-c.txt').display_features()
+        prints: |
+          The labyrinth has 17 gates.
+          The labyrinth has 6 sets of walls that are all connected.
+          The labyrinth has no inaccessible inner point.
+          The labyrinth has 2 accessible areas.
+          The labyrinth has no accessible cul-de-sac.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-02
+    about: Combs that join at the bottom, at the right and at the left.
+    hidden: true
+    #   + + + + + +-+-+ +-+-+
+    #   | | | | |     | |
+    #   + + + + + +-+-+ +-+-+
+    #   | | | | |     | |
+    #   + +-+ +-+ +-+-+ +-+-+
+    #   | |     |
+    #   +-+-+-+-+ +-+ +-+ +-+
+    #             | | | | | |
+    #   +-+ +-+ + +-+ +-+ +-+
+    files:
+      tower-f.txt: |
+        22222112310
+        22222112310
+        23012110110
+        11110323232
+        10100101010
+    steps:
+      - run: Labyrinth('tower-f.txt').display_features()
+        prints: |
+          The labyrinth has 15 gates.
+          The labyrinth has 8 sets of walls that are all connected.
+          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has 7 accessible areas.
+          The labyrinth has 8 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-03
+    about: A spiral, whose wall must be followed up and to the left.
+    hidden: true
+    #   +-+-+-+-+-+-+-+
+    #             |   |
+    #   +-+-+-+-+ +-+-+
+    #   |       | | | |
+    #   + +-+-+ + +-+-+
+    #   | |     | |
+    #   + +-+-+-+ +-+ +
+    #   |         | | |
+    #   +-+-+-+-+-+ + +
+    files:
+      floor348.txt: |
+        11111312
+        31112332
+        23102310
+        21110322
+        11111000
+    steps:
+      - run: Labyrinth('floor348.txt').display_features()
+        prints: |
+          The labyrinth has 4 gates.
+          The labyrinth has 2 sets of walls that are all connected.
+          The labyrinth has 4 inaccessible inner points.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has 3 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-04
+    about: "Walls that come close without touching: end to end, side by side and corner to corner."
+    hidden: true
+    #   +-+ +-+ +-+ +
+    #   | |     | |
+    #   +-+ +-+ +-+ +
+    #               |
+    #   + + +-+ + + +
+    #   | | | | | |
+    #   + + +-+ + +-+
+    files:
+      site_h3.txt: |
+        3210320
+        1010102
+        2232220
+        0010010
+    steps:
+      - run: Labyrinth('site_h3.txt').display_features()
+        prints: |
+          The labyrinth has 10 gates.
+          The labyrinth has 10 sets of walls that are all connected.
+          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has a unique accessible area.
+          The labyrinth has no accessible cul-de-sac.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-05
+    about: Rings inside rings, with a lone wall at the centre.
+    why: Walls count whether or not a gate leads to them.
+    hidden: true
+    #   +-+-+-+-+-+-+ +
+    #   |           |
+    #   + +-+-+-+-+ +-+
+    #   | |       | |
+    #   + + +-+-+ + + +
+    #   | |       | | |
+    #   + +-+-+-+-+ +-+
+    #   |           |
+    #   +-+-+-+-+-+-+ +
+    files:
+      site_east.txt: |
+        31111120
+        23111230
+        22110222
+        21111030
+        11111100
+    steps:
+      - run: Labyrinth('site_east.txt').display_features()
+        prints: |
+          The labyrinth has 5 gates.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has 24 inaccessible inner points.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: walls-06
+    about: Staircases in both directions, where one step's label must reach the next.
+    hidden: true
+    #   + + + +-+ +-+ + + +
+    #         |     |
+    #   + + +-+ +-+ +-+ + +
+    #       |   | |   |
+    #   + +-+ +-+-+-+ +-+ +
+    #     |   |     |   |
+    #   +-+ +-+-+ +-+-+ +-+
+    files:
+      court730.txt: |
+        0003012000
+        0030321200
+        0303112120
+        1011011010
+    steps:
+      - run: Labyrinth('court730.txt').display_features()
+        prints: |
+          The labyrinth has 16 gates.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has a unique inaccessible inner point.
+          The labyrinth has 4 accessible areas.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]

@@ -1,0 +1,246 @@
+# Inaccessible inner points, which count one by one, and accessible areas, which count once each. Most hidden
+# cases put one small pattern in all four corners, turned a quarter further each time, since many mistakes
+# show in one direction only. Sealed squares and straight lanes between the copies vary the answers.
+cases:
+  - id: sealed-room
+    about: A sealed room of two squares.
+    why: Each of its inner points counts. Its dead ends are not cul-de-sacs, since no gate leads to them.
+    hint: Line 3 counts points, not rooms. Lines 4 to 6 count only what a gate leads to.
+    files:
+      sealed_room.txt: |
+        1312
+        1110
+    steps:
+      - run: Labyrinth('sealed_room.txt').display_features()
+        prints: |
+          The labyrinth has a single gate.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 2 inaccessible inner points.
+          The labyrinth has a unique accessible area.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-back-to-back
+    about: Areas on opposite borders, one of them with several gates.
+    why: Areas are not joined by the outside, nor by touching at a corner.
+    hint: >-
+      An area counts once, however many gates it has. In Python, index -1 wraps round to the far side of the
+      grid.
+    #   + + +-+
+    #       |
+    #   +-+-+-+
+    #   | |   |
+    #   +-+ +-+
+    #     | | |
+    #   +-+ +-+
+    files:
+      areas_back_to_back.txt: |
+        0030
+        3312
+        1232
+        1010
+    steps:
+      - run: Labyrinth('areas_back_to_back.txt').display_features()
+        prints: |
+          The labyrinth has 6 gates.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 2 inaccessible inner points.
+          The labyrinth has 4 accessible areas.
+          The labyrinth has 3 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-01
+    about: An area that is reached only by turning back towards its gate.
+    hidden: true
+    #   + +-+-+-+-+-+
+    #   | |   | |
+    #   + +-+ + + +-+
+    #   |     | | | |
+    #   +-+-+-+ + + +
+    #   |     | |   |
+    #   +-+-+-+-+-+-+
+    #
+    #   +-+-+-+-+-+-+
+    #   |   | |     |
+    #   + + + +-+-+-+
+    #   | | | |     |
+    #   +-+ + + +-+ +
+    #       | |   | |
+    #   +-+-+-+-+-+ +
+    files:
+      garden308.txt: |
+        2313310
+        2102232
+        3112202
+        1111110
+        3133112
+        2223112
+        1022122
+        1111100
+    steps:
+      - run: Labyrinth('garden308.txt').display_features()
+        prints: |
+          The labyrinth has 6 gates.
+          The labyrinth has 2 sets of walls that are all connected.
+          The labyrinth has 12 inaccessible inner points.
+          The labyrinth has 5 accessible areas.
+          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-02
+    about: Sealed squares that touch an area only at a corner, or across one wall.
+    hidden: true
+    #   + +-+-+-+-+-+
+    #   |   | | | |
+    #   +-+ +-+ +-+ +
+    #   | | | | |   |
+    #   +-+-+-+ +-+-+
+    #   |     | | | |
+    #   +-+-+-+-+-+-+
+    #
+    #   +-+-+-+-+-+-+
+    #
+    #   +-+-+-+-+-+-+
+    #   | | | |     |
+    #   +-+-+ +-+-+-+
+    #   |   | | | | |
+    #   + +-+ +-+ +-+
+    #     | | | |   |
+    #   +-+-+-+-+-+ +
+    files:
+      crypt800.txt: |
+        2133330
+        3232302
+        3112332
+        1111110
+        1111110
+        3333112
+        3123332
+        0323212
+        1111100
+    steps:
+      - run: Labyrinth('crypt800.txt').display_features()
+        prints: |
+          The labyrinth has 8 gates.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has 24 inaccessible inner points.
+          The labyrinth has 6 accessible areas.
+          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-03
+    about: Gates that face each other across the grid, each with an area of its own.
+    why: A step out through a gate does not come back in on the far side.
+    hidden: true
+    #   +-+ +-+ +-+
+    #   | | | | | |
+    #   +-+-+-+-+-+
+    #     |     |
+    #   +-+-+-+-+-+
+    #   | | | | | |
+    #   +-+ +-+ +-+
+    files:
+      tower_v6.txt: |
+        323232
+        131130
+        333332
+        101010
+    steps:
+      - run: Labyrinth('tower_v6.txt').display_features()
+        prints: |
+          The labyrinth has 6 gates.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 9 inaccessible inner points.
+          The labyrinth has 6 accessible areas.
+          The labyrinth has 6 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-04
+    about: A sealed ring, with another sealed room inside it.
+    why: Every square of the ring has two ways out, but no gate leads to it, so it is no path.
+    hidden: true
+    #   +-+-+-+ +-+-+
+    #   |     | |
+    #   + +-+ + + +-+
+    #   | | | | | | |
+    #   + +-+ + + +-+
+    #   |     | |
+    #   +-+-+-+ +-+-+
+    files:
+      data_v5.txt: |
+        3112310
+        2322232
+        2102210
+        1110110
+    steps:
+      - run: Labyrinth('data_v5.txt').display_features()
+        prints: |
+          The labyrinth has 4 gates.
+          The labyrinth has 4 sets of walls that are all connected.
+          The labyrinth has 10 inaccessible inner points.
+          The labyrinth has 2 accessible areas.
+          The labyrinth has no accessible cul-de-sac.
+          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-05
+    about: Sealed rooms with dead ends in them, inside an open area.
+    hidden: true
+    #   + +-+-+-+-+-+-+
+    #   |             |
+    #   + +-+-+-+ +-+ +
+    #   | |     | | | |
+    #   + +-+ +-+ + + +
+    #   |   | |   | | |
+    #   + +-+-+ +-+-+ +
+    #   |             |
+    #   +-+-+-+-+-+-+-+
+    files:
+      maze856.txt: |
+        21111112
+        23112322
+        21230222
+        21101102
+        11111110
+    steps:
+      - run: Labyrinth('maze856.txt').display_features()
+        prints: |
+          The labyrinth has a single gate.
+          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has 6 inaccessible inner points.
+          The labyrinth has a unique accessible area.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
+
+  - id: areas-06
+    about: Corridors from several gates that turn out to be one area in the last row.
+    hidden: true
+    #   + + + + +-+ + +
+    #   | | | | | | | |
+    #   + + + + +-+ + +
+    #   | | | | | |   |
+    #   + + + + +-+-+-+
+    #   |       | |
+    #   +-+-+-+-+-+-+-+
+    files:
+      map804.txt: |
+        22223222
+        22223202
+        20003310
+        11111110
+    steps:
+      - run: Labyrinth('map804.txt').display_features()
+        prints: |
+          The labyrinth has 7 gates.
+          The labyrinth has 5 sets of walls that are all connected.
+          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
