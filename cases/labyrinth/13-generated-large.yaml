@@ -1,4 +1,4 @@
-# Seeded random labyrinths, for the mistakes that nobody thought of. Written by freeze_generated.py.
+# Seeded random labyrinths, for unforeseen mistakes. Written by freeze_generated.py.
 cases:
   - id: generated-large-01
     about: Walls scattered at random, in 34 rows of 22 digits.

@@ -59,7 +59,7 @@ def cases(label: str, sizes: list[tuple[int, int]]) -> Iterator[str]:
 
 
 def contents() -> dict[str, str]:
-    heading = "# Seeded random labyrinths, for the mistakes that nobody thought of. Written by freeze_generated.py.\n"
+    heading = "# Seeded random labyrinths, for unforeseen mistakes. Written by freeze_generated.py.\n"
     return {name: f"{heading}cases:\n" + "\n".join(cases(*recipe)) for name, recipe in FILES.items()}
 
 
