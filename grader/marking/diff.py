@@ -1,7 +1,21 @@
 """Line diffs in which two texts that differ never look the same."""
 
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby
 from typing import Literal
+
+from grader.marking.align import Pair, align, common_ends
+from grader.marking.lines import split_lines
+
+Kind = Literal["same", "changed", "missing", "extra", "skipped"]
+
+TOKEN = re.compile(r"\w+|.", re.DOTALL)
+NAMED_PER_LINE = 3  # enough to tell look-alikes apart, without burying a line in another script
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # "printable", yet they print nothing
 
 
 @dataclass(frozen=True)
@@ -23,20 +37,166 @@ class Line:
 
 @dataclass(frozen=True)
 class Row:
-    """A row of a side-by-side diff. "missing" has only `expected`, "extra" only `actual`, "skipped" neither."""
+    """Side by side: "missing" has only `expected`, "extra" only `actual`, "skipped" neither."""
 
-    kind: Literal["same", "changed", "missing", "extra", "skipped"]
+    kind: Kind
     expected: Line | None = None
     actual: Line | None = None
     skipped: int = 0  # how many rows are left out here
 
 
 def line_diff(
-    expected: str, actual: str, *, context: int = 40, max_rows: int = 100, width: int = 200
+    expected: str,
+    actual: str,
+    *,
+    context: int = 40,
+    max_rows: int = 100,
+    width: int = 200,
+    ascii_only: bool = False,
 ) -> tuple[Row, ...]:
     """Both texts, row by row. A missing final newline is no difference.
 
     At most `context` equal rows stand on either side of a difference, and about `max_rows` in all, around the
     first difference. A line longer than `width` is clipped around its own first difference.
     """
-    return ()
+    left, right = split_lines(expected), split_lines(actual)
+    pairs = align(left, right)
+    kinds = [_kind(left, right, pair) for pair in pairs]
+    speller = _Speller(width, ascii_only)
+    rows: list[Row] = []
+    done = 0
+    for index in _shown(kinds, min(context, max_rows // 2), max_rows):
+        if index > done:
+            rows.append(Row("skipped", skipped=index - done))
+        rows.append(speller.row(kinds[index], left, right, pairs[index]))
+        done = index + 1
+    if done < len(pairs):
+        rows.append(Row("skipped", skipped=len(pairs) - done))
+    return tuple(rows)
+
+
+def _kind(left: Sequence[str], right: Sequence[str], pair: Pair) -> Kind:
+    i, j = pair
+    if i is None or j is None:
+        return "extra" if i is None else "missing"
+    return "same" if left[i] == right[j] else "changed"
+
+
+def _shown(kinds: Sequence[Kind], context: int, max_rows: int) -> list[int]:
+    shown: list[int] = []
+    start = 0
+    for kind, run in groupby(kinds):
+        rows = range(start, start + len(list(run)))
+        if kind == "same":
+            head = context if start or len(rows) == len(kinds) else 0
+            tail = context if rows.stop < len(kinds) else 0
+        else:  # a flood of extra lines must leave room for what follows it
+            head, tail = (max_rows if kind == "changed" else max(max_rows // 3, 1)), 0
+        shown += rows if len(rows) <= head + tail + 1 else [*rows[:head], *rows[len(rows) - tail :]]
+        start = rows.stop
+        if len(shown) > max_rows:
+            break
+    return shown[: max_rows + 1]
+
+
+def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
+    """The positions in each line that the other does not share."""
+    if len(one) == len(other):
+        places = {index for index, (a, b) in enumerate(zip(one, other, strict=True)) if a != b}
+        if len(places) <= 2 or not any(map(str.isalpha, one)):  # in a grid, columns are what count
+            return places, places
+    left, right = TOKEN.findall(one), TOKEN.findall(other)
+    left_at, right_at = [0, *accumulate(map(len, left))], [0, *accumulate(map(len, right))]
+    changes: tuple[set[int], set[int]] = set(), set()
+    for tag, i1, i2, j1, j2 in SequenceMatcher(None, left, right, len(right) > 60).get_opcodes():
+        if tag != "equal":
+            head, tail = common_ends(one[left_at[i1] : left_at[i2]], other[right_at[j1] : right_at[j2]])
+            changes[0].update(range(left_at[i1] + head, left_at[i2] - tail))
+            changes[1].update(range(right_at[j1] + head, right_at[j2] - tail))
+    return changes
+
+
+@dataclass(frozen=True)
+class _Speller:
+    """Turns lines into spans that can be told apart by eye."""
+
+    width: int
+    ascii_only: bool
+
+    def row(self, kind: Kind, left: Sequence[str], right: Sequence[str], pair: Pair) -> Row:
+        i, j = pair
+        if kind == "changed" and i is not None and j is not None:
+            one, other = self._both(left[i], right[j])
+            return Row(kind, Line(i + 1, one), Line(j + 1, other))
+        return Row(kind, self._alone(left, i, kind != "same"), self._alone(right, j, kind != "same"))
+
+    def _alone(self, lines: Sequence[str], index: int | None, differs: bool) -> Line | None:
+        if index is None:
+            return None
+        text = lines[index]
+        if not differs and not text:
+            return Line(index + 1, ())
+        edge = range(len(text.rstrip()), min(len(text), self.width)) if differs else ()
+        spans = self._spans(text, 0, set(edge))
+        return Line(index + 1, _merged(Span(span.text, differs, span.symbol) for span in spans))
+
+    def _both(self, one: str, other: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        first, _ = common_ends(one, other)
+        start = max(0, min(first - self.width // 2, max(len(one), len(other)) - self.width))
+        changes = _changes(one[start : start + self.width], other[start : start + self.width])
+        left, right = (
+            _merged(self._spans(one, start, changes[0])),
+            _merged(self._spans(other, start, changes[1])),
+        )
+        if Line(0, left).text.rstrip() == Line(0, right).text.rstrip():  # one side spells out our own symbols
+            left, right = (
+                (Span(ascii(text[start : start + self.width]), True, True),) for text in (one, other)
+            )
+        return left, right
+
+    def _spans(self, text: str, start: int, changes: set[int]) -> Iterator[Span]:
+        cut = Span("..." if self.ascii_only else "…", symbol=True)
+        if not text:
+            yield Span("(empty line)", True, True)
+        if start:
+            yield cut
+        part = text[start : start + self.width]
+        if not changes and part.isascii() and part.isprintable():
+            yield Span(part)
+        else:
+            yield from self._characters(part, changes)
+        if len(text) > start + self.width:
+            yield cut
+
+    def _characters(self, text: str, changes: set[int]) -> Iterator[Span]:
+        named = 0
+        for index, character in enumerate(text):
+            changed = index in changes
+            if symbol := self._symbol(character, changed, _between_words(text, index, changes)):
+                yield Span(symbol, changed, True)
+                continue
+            yield Span(character, changed)
+            if changed and not character.isascii() and (named := named + 1) <= NAMED_PER_LINE:
+                yield Span(f"[U+{ord(character):04X}]", True, True)
+
+    def _symbol(self, character: str, changed: bool, between_words: bool) -> str:
+        if character == " ":
+            return "" if between_words or not changed else "\\x20" if self.ascii_only else "·"
+        if character == "\t" and not self.ascii_only:
+            return "→"
+        unseen = not character.isprintable() or character in BLANK_LETTERS
+        foreign = not character.isascii() and self.ascii_only
+        if unseen or foreign or (changed and unicodedata.category(character) in ("Mn", "Me")):
+            return ascii(character)[1:-1]
+        return ""
+
+
+def _between_words(text: str, index: int, changes: set[int]) -> bool:
+    """Whether a space is a lone one inside a changed phrase, where a symbol would only be noise."""
+    before, after = index - 1, index + 1
+    return before in changes and after in changes and text[before].isalnum() and text[after].isalnum()
+
+
+def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    runs = groupby((span for span in spans if span.text), lambda span: (span.changed, span.symbol))
+    return tuple(Span("".join(span.text for span in run), *style) for style, run in runs)

@@ -1,0 +1,141 @@
+"""Find the smallest input that shows each mistake in one submission.
+
+If every case passes, try random inputs. Nothing here changes a mark.
+"""
+
+import argparse
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.cli.options import add_assignment, add_running, choose_assignment, open_runner
+from grader.errors import GraderError
+from grader.feedback import diagnose
+from grader.feedback.explain import explain, explore
+from grader.feedback.model import Explanation
+from grader.feedback.search import RANDOM_CASES
+from grader.files import write_text
+from grader.grading import grade_one
+from grader.intake import read_submission
+from grader.library.model import Assignment
+from grader.library.toolkit import Toolkit
+from grader.library.writing import case_yaml
+from grader.marking.results import SubmissionResult
+from grader.reporting.terminal.explanations import explanation_lines
+from grader.reporting.terminal.failures import Describer
+from grader.reporting.terminal.style import Style, counted, show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a file, folder or archive (default: .)",
+    )
+    add_assignment(parser)
+    parser.add_argument("--reveal", action="store_true", help="also show inputs shrunk from hidden cases")
+    parser.add_argument(
+        "--random",
+        type=int,
+        default=RANDOM_CASES,
+        metavar="N",
+        help="random inputs to try (default: %(default)s)",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
+    parser.add_argument(
+        "--as-case", action="store_true", help="print what is found as a file of cases for the library"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="save the files of each input in DIR/1, DIR/2, ..."
+    )
+    add_running(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.random < 0:
+        raise GraderError(f"--random must be 0 or more, not {args.random}.")
+    assignment = choose_assignment(args, args.path)
+    submission = read_submission(args.path, assignment)
+    with open_runner(args, assignment) as runner:
+        result = grade_one(assignment, submission, runner, max_timeouts=1)
+        if result.score is None:
+            causes = (note.text for note in result.notes if note.kind == "grader-error")
+            raise GraderError(next(causes, "The grader failed."))
+        if result.passed:
+            found, tried = explore(assignment, result, runner, seed=args.seed, count=args.random)
+        else:
+            found, tried = (
+                explain(assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal),
+                0,
+            )
+    if args.out:
+        _save(args.out, found)
+    if not args.as_case:
+        show(_report(assignment, result, found, tried, args.out))
+    elif found:
+        sys.stdout.buffer.write(("cases:\n" + "\n".join(map(_as_case, found))).encode())
+    else:
+        print("No failing input was found, so there is no case to print.", file=sys.stderr)
+    return 0 if result.passed and not found else 1
+
+
+def _report(
+    assignment: Assignment,
+    result: SubmissionResult,
+    found: Sequence[Explanation],
+    tried: int,
+    out: Path | None,
+) -> Iterator[str]:
+    style = Style.of_stdout()
+    describer = Describer(assignment, result.submission, style, verbose=True)
+    good = result.passed and not found
+    yield style.paint(_headline(assignment, result, found, tried), "green" if good else "red", "bold")
+    for number, explanation in enumerate(found, 1):
+        yield from ("", *explanation_lines(describer, number, explanation, out and out / str(number)))
+    feedback = diagnose(assignment, result.redacted())
+    explained = {explanation.problem.key for explanation in found}
+    others = (problem for problem in feedback.problems if problem.key not in explained)
+    for number, problem in enumerate(others, len(found) + 1):
+        yield from ("", *replace(describer, verbose=False).problem(number, problem))
+    if feedback.hidden_summary and not any(explanation.hidden for explanation in found):
+        advice = (
+            "" if found else " Try `--random` with more inputs, or `--reveal` to start from the hidden cases."
+        )
+        yield from ("", *style.wrap(feedback.hidden_summary + advice))
+
+
+def _headline(
+    assignment: Assignment, result: SubmissionResult, found: Sequence[Explanation], tried: int
+) -> str:
+    passed = sum(each.passed for each in result.cases)
+    tally = f"{assignment.title}: {passed} of {counted(len(result.cases), 'case')} passed"
+    if not result.passed:
+        return f"{tally}."
+    if found:
+        return f"{tally}, but random inputs show {counted(len(found), 'problem')}. That changes no mark."
+    if not Toolkit(assignment).can("generate"):
+        return f"{tally}. This assignment has no random inputs to try."
+    return f"{tally}, and {counted(tried, 'random input')} showed nothing wrong."
+
+
+def _as_case(explanation: Explanation) -> str:
+    """Named after its content, so that finds from several runs can share a library."""
+    case = replace(explanation.failure.case, id="found", about="", why="", hint="", hidden=True)
+    name = (
+        "found-"
+        + hashlib.sha256((explanation.problem.key + case_yaml(case)).encode(errors="replace")).hexdigest()[:8]
+    )
+    criteria = ", ".join(explanation.problem.criteria)
+    about = "A small input that a submission got wrong" + f" ({criteria})" * bool(criteria) + "."
+    return case_yaml(replace(case, id=name, about=about))
+
+
+def _save(out: Path, found: Sequence[Explanation]) -> None:
+    for number, explanation in enumerate(found, 1):
+        for name, text in explanation.recipe.files.items():
+            write_text(out / str(number) / name, text)

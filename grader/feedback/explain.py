@@ -1,0 +1,117 @@
+"""The smallest failing input for each problem. Nothing here changes a mark."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from grader.feedback.evidence import input_size
+from grader.feedback.hints.survey import Survey
+from grader.feedback.model import Explanation, Problem
+from grader.feedback.problems import find_problems
+from grader.feedback.recipe import recipe
+from grader.feedback.search import RANDOM_CASES, Search
+from grader.library.model import Assignment, Case
+from grader.marking.results import CaseResult, SubmissionResult
+from grader.runner import Runner
+
+MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
+SECONDS = 2  # for a trial, in place of the assignment's limit
+NO_INPUT_TO_BLAME = frozenset({"missing", "not-run", "grader-error", "did-not-load"})
+
+
+def explain(
+    assignment: Assignment,
+    result: SubmissionResult,
+    runner: Runner,
+    *,
+    seed: int = 0,
+    count: int = RANDOM_CASES,
+    hidden: bool = True,
+) -> tuple[Explanation, ...]:
+    """For the whole result of one submission. A student may see only those that are not `hidden`."""
+    if result.passed or result.score is None or not (result.load and result.load.loaded):
+        return ()
+    public = _Explainer(assignment, result.redacted(), runner)
+    found = public.known(())
+    if any(each.case.hidden and not each.passed for each in result.cases):
+        # What a student is shown never depends on how a hidden case failed, only on the fact that one did.
+        found += public.random(seed, count, found)
+        if hidden:
+            found += _Explainer(assignment, result, runner).known(found)
+    return tuple(found)
+
+
+def explore(
+    assignment: Assignment,
+    result: SubmissionResult,
+    runner: Runner,
+    *,
+    seed: int = 0,
+    count: int = RANDOM_CASES,
+) -> tuple[tuple[Explanation, ...], int]:
+    """What random inputs show of a submission that passes every case, and how many of them it answered."""
+    explainer = _Explainer(assignment, result.redacted(), runner)
+    return tuple(explainer.random(seed, count, ())), explainer.search.tried
+
+
+class _Explainer:
+    def __init__(self, assignment: Assignment, result: SubmissionResult, runner: Runner) -> None:
+        limits = assignment.limits
+        self._assignment = assignment
+        self._hurried = limits.seconds > SECONDS
+        quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
+        self._survey = Survey(assignment, result)
+        self._quick_survey = Survey(quick, result)
+        self.search = Search(quick, result.submission, runner)
+
+    def known(self, told: Iterable[Explanation]) -> list[Explanation]:
+        """Start from the cases of the library that failed."""
+        return list(self._each(find_problems(self._survey, self._survey.cases), told, generated=False))
+
+    def random(self, seed: int, count: int, told: Iterable[Explanation]) -> list[Explanation]:
+        # A trial that overran our short limit might have met the real one, so it proves nothing.
+        found = (
+            each
+            for each in self.search.find(seed, count)
+            if not (self._hurried and each.verdict == "timeout")
+        )
+        failures = [
+            replace(each, case=replace(each.case, id=str(number))) for number, each in enumerate(found)
+        ]
+        return list(self._each(find_problems(self._survey, failures), told, generated=True))
+
+    def _each(
+        self, problems: Iterable[Problem], told: Iterable[Explanation], generated: bool
+    ) -> Iterator[Explanation]:
+        keys = {explanation.problem.key for explanation in told}
+        fresh = [each for each in problems if each.key not in keys and each.kind not in NO_INPUT_TO_BLAME]
+        for problem in fresh[:MAX_EXPLAINED]:
+            if problem.example:
+                yield self._shrink(problem, problem.example.result, generated)
+
+    def _shrink(self, problem: Problem, start: CaseResult, generated: bool) -> Explanation:
+        result, runs = self.search.shrink(start, lambda trial: self._shows(trial, problem.key))
+        origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
+        changed = result is not start
+        if changed or generated:
+            name = f"{origin}-shrunk" if origin else "random"
+            case = result.case
+            result = replace(result, case=Case(name, case.steps, case.files, case.given, case.stdin, hidden))
+        survey = self._quick_survey if changed else self._survey
+        alone = next(each for each in find_problems(survey, [result]) if each.key == problem.key)
+        if changed and self._hurried and alone.kind == "timeout":
+            caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
+            alone = replace(alone, hints=(*alone.hints, caveat))
+        assert alone.example
+        steps = recipe(self._assignment, survey.submission, alone.example)
+        return Explanation(
+            alone, alone.example, steps, origin, hidden, self._size(start), self._size(result), runs
+        )
+
+    def _shows(self, trial: CaseResult, key: str) -> bool:
+        return any(each.key == key for each in find_problems(self._survey, [trial]))
+
+    def _size(self, result: CaseResult) -> int:
+        code = "\n".join(step.run for step in result.case.steps)
+        return input_size(result.case) + sum(
+            len(text) for name, text in self._assignment.files.items() if name in code
+        )

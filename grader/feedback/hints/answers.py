@@ -1,0 +1,237 @@
+"""A step that ran to its end with the wrong output or value."""
+
+import builtins
+import re
+from functools import lru_cache
+
+from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.symptom import Symptom, code
+from grader.feedback.hints.text import near_miss, spacing
+from grader.feedback.hints.wording import pattern
+from grader.feedback.literals import as_grid, as_pair, as_string, atoms, type_name
+from grader.marking.align import align
+from grader.marking.lines import split_lines
+from grader.marking.results import StepResult
+
+MAX_LINES = 200  # of one output that are read for near misses
+
+
+def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
+    if symptom := _wrong_channel(step) or _constant(survey, step):
+        return [symptom]
+    found = wrong_output(survey, step)
+    expected, actual = step.answer.returns, step.outcome.returned
+    if expected is not None and actual is not None and expected != actual:
+        found[:0] = _wrong_value(survey, step, expected, actual)
+    return found or [_unexplained(step)]
+
+
+def wrong_output(survey: Survey, step: StepResult) -> list[Symptom]:
+    expected, actual = split_lines(step.answer.prints), split_lines(step.outcome.printed)
+    if expected and not actual:
+        return [Symptom("no-output", "Nothing is printed", ("This code should print its answer.",))]
+    return _wrong_lines(survey, step, expected, actual) if expected != actual else []
+
+
+@lru_cache(maxsize=1024)
+def subject(run: str) -> str:
+    """The last thing of the student's that some code uses."""
+    names = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", re.sub(r"'[^']*'|\"[^\"]*\"", "", run))
+    return next((str(name) for name in reversed(names) if not hasattr(builtins, name)), run.strip())
+
+
+def _criterion(step: StepResult, line: int | None = None) -> str | None:
+    marks = step.step.marks
+    if step.step.by_line and len(set(marks)) > 1:
+        return None if line is None else marks[line]
+    return marks[0] if marks else None
+
+
+def _unexplained(step: StepResult, line: int | None = None, excess: int | None = None) -> Symptom:
+    criterion = _criterion(step, line)
+    name = criterion or subject(step.answer.run)
+    title = f"Wrong answer for {name}" if criterion else f"Wrong answer from {name}"
+    return Symptom("wrong-answer", title, which=name, line=line, excess=excess)
+
+
+def _wrong_channel(step: StepResult) -> Symptom | None:
+    answer, printed, returned = step.answer, step.outcome.printed, step.outcome.returned or ""
+    if answer.returns not in (None, returned) and printed and not answer.prints:
+        texts = (answer.returns or "", as_string(answer.returns or ""))
+        if any(text is not None and split_lines(text + "\n") == split_lines(printed) for text in texts):
+            return printed_not_returned(subject(answer.run))
+    if answer.prints and not printed and returned != "None":
+        text = as_string(returned)
+        if split_lines(returned if text is None else text) == split_lines(answer.prints):
+            hint = f"{code(subject(answer.run))} returns the right answer, but should `print` it."
+            return Symptom(
+                "returned-not-printed", "The answer is returned where it should be printed", (hint,)
+            )
+    return None
+
+
+def printed_not_returned(name: str) -> Symptom:
+    hint = f"{code(name)} prints its answer. Hand it back with `return`, and print nothing."
+    return Symptom(
+        "printed-not-returned", "The answer is printed where it should be returned", (hint,), variant=name
+    )
+
+
+def _constant(survey: Survey, step: StepResult) -> Symptom | None:
+    given = step.outcome.printed, step.outcome.returned
+    if survey.constants.get(step.step.marks) != given:
+        return None
+    if given != ("", "None"):
+        return same_answer(survey)
+    if step.answer.returns is None:
+        return None
+    name = subject(step.answer.run)
+    hint = (
+        f"{code(name)} gives `None` in every case. That is what a function gives if it reaches no `return`."
+    )
+    return Symptom("returns-nothing", "Nothing is returned", (hint,), variant=name)
+
+
+def same_answer(survey: Survey) -> Symptom:
+    for name in survey.shared_files:
+        for number, _ in survey.source.search(rf"""open\(\s*['"](\./)?{re.escape(name)}['"]"""):
+            hint = (
+                f"Your answer is the same for every input, and line {number} opens {code(name)}. "
+                "Open the file whose name your code is given."
+            )
+            return Symptom("hard-coded-file", "A file name is hard-coded", (hint,))
+    hint = "The inputs differ and so do their right answers. Check that your code uses the input it is given."
+    return Symptom("same-answer", "The same answer for every input", (hint,))
+
+
+def _wrong_lines(survey: Survey, step: StepResult, expected: list[str], actual: list[str]) -> list[Symptom]:
+    if len(expected) != len(actual):
+        if [line for line in expected if line.strip()] == [line for line in actual if line.strip()]:
+            more = len(actual) > len(expected)
+            return [spacing("You have a blank line too many." if more else "A blank line is missing.")]
+        if (
+            any(map(str.isalpha, "".join(expected)))
+            and " ".join(expected).split() == " ".join(actual).split()
+        ):
+            return [spacing("The words are right, but the lines break in other places.")]
+    elif step.step.by_line and sorted(expected) == sorted(actual):
+        return [
+            Symptom("order", "The right lines in the wrong order", ("Print them in the order expected.",))
+        ]
+    pairs = align(expected, actual[: len(expected) + MAX_LINES] if not expected else actual)
+    found = []
+    for i, j in pairs:
+        if i is not None and j is None:
+            found.append(_missing_line(step, i, expected[i]))
+        elif i is not None and j is not None and expected[i] != actual[j]:
+            found.append(_wrong_line(survey, step, i, expected[i], actual[j]))
+        if found and not step.step.by_line and found[-1].kind == "wrong-answer":
+            return [found[-1]._replace(line=None, excess=found[-1].excess if len(expected) == 1 else None)]
+    extra = [actual[j] for i, j in pairs if i is None and j is not None]
+    if extra and not step.step.by_line and step.answer.returns is not None and step.outcome.printed == "":
+        return [_unexplained(step)]  # the lines of a returned text: nothing here was printed
+    return [_extra_lines(extra), *found] if extra else found
+
+
+def _wrong_line(survey: Survey, step: StepResult, index: int, expected: str, actual: str) -> Symptom:
+    criterion = _criterion(step, index)
+    wordings = survey.wordings
+    if symptom := _reversed_pair(survey, expected, actual) or _other_brackets(expected, actual):
+        return symptom._replace(line=index)
+    if symptom := near_miss(expected, actual, wordings, criterion):
+        return symptom._replace(line=index)
+    excess = None
+    if pattern(expected) == pattern(actual) or wordings.knows(actual):
+        right, wrong = wordings.count(expected, criterion), wordings.count(actual, criterion)
+        excess = None if right is None or wrong is None else wrong - right
+    return _unexplained(step, index, excess or None)
+
+
+def _missing_line(step: StepResult, index: int, expected: str) -> Symptom:
+    if not step.step.by_line:
+        return _unexplained(step)
+    hint = f"Your output lacks a line such as {code(expected)}"
+    return Symptom("missing-output", "A line is missing", (hint,), variant=step.step.marks[index], line=index)
+
+
+def _extra_lines(lines: list[str]) -> Symptom:
+    shown = next((line for line in lines if line.strip()), None)
+    if shown is None:
+        return spacing("You have a blank line too many.")
+    hints = (
+        f"You print {code(shown)}, which is not asked for.",
+        "Remove banners and debugging prints, or send them to `file=sys.stderr`, which is never compared.",
+    )
+    return Symptom("extra-output", "More is printed than is asked for", hints)
+
+
+def _wrong_value(survey: Survey, step: StepResult, expected: str, actual: str) -> list[Symptom]:
+    text, other = as_string(expected), as_string(actual)
+    if text is not None and other is not None and len(text) > 1:
+        if text.rstrip("\n") == other.rstrip("\n"):
+            more = len(other) > len(text)
+            return [
+                spacing(
+                    "Your text ends with a newline too many."
+                    if more
+                    else "Your text lacks its final newline."
+                )
+            ]
+        found = _wrong_lines(survey, step, text.split("\n"), other.split("\n"))
+        if all(symptom.kind != "extra-output" for symptom in found):
+            return [symptom._replace(line=None) for symptom in found]
+    symptom = (
+        _reversed_pair(survey, expected, actual)
+        or _transposed(expected, actual)
+        or _other_type(expected, actual)
+    )
+    whole = all(re.fullmatch(r"-?\d{1,18}", value) for value in (expected, actual))
+    return [symptom or _unexplained(step, excess=int(actual) - int(expected) if whole else None)]
+
+
+def _reversed_pair(survey: Survey, expected: str, actual: str) -> Symptom | None:
+    pair = as_pair(expected)
+    if not pair or pair[0] == pair[1] or as_pair(actual) != pair[::-1] or not survey.swaps_pairs:
+        return None
+    hint = (
+        f"You give {code(actual)} for {code(expected)}, and every such pair is the other way round. "
+        "If it is a position, row and column are swapped."
+    )
+    return Symptom("swapped", "The right two numbers in the wrong order", (hint,))
+
+
+def _transposed(expected: str, actual: str) -> Symptom | None:
+    rows, other = as_grid(expected), as_grid(actual)
+    if (
+        not rows
+        or not other
+        or len(set(map(len, other))) > 1
+        or rows != list(map("".join, zip(*other, strict=True)))
+    ):
+        return None
+    hint = "Each of your inner lists holds a column, where it should hold a row."
+    return Symptom("swapped", "Rows and columns are swapped", (hint,), "grid")
+
+
+def _other_brackets(expected: str, actual: str) -> Symptom | None:
+    return _other_type(expected, actual) if expected[:1] in ("(", "[") else None
+
+
+def _other_type(expected: str, actual: str) -> Symptom | None:
+    right, wrong = type_name(expected), type_name(actual)
+    if right is None or wrong is None or right == wrong or _content(expected) != _content(actual):
+        return None
+    right, wrong = (f"an {name}" if name == "int" else f"a {name}" for name in (right, wrong))
+    hint = f"The content is right, but the type counts too: {code(actual, 40)} is not {code(expected, 40)}."
+    return Symptom(
+        "wrong-type", f"{wrong.capitalize()} where {right} is expected", (hint,), f"{wrong} for {right}"
+    )
+
+
+def _content(value: str) -> str:
+    """What a value says, whatever its type: the same for `(1, 2)` and `[1, 2]`, or `3`, `3.0` and `'3'`."""
+    truths = {"True": "1", "False": "0"}
+    parts = atoms(value)
+    if all(part[0] in "'\"" for part in parts):
+        return "".join(part[1:-1] for part in parts)
+    return ",".join(truths.get(part) or part.removesuffix(".0") for part in parts)

@@ -1,0 +1,70 @@
+"""What the cases of one result show when taken together, which no single case can."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from grader.feedback.hints.wording import Wordings
+from grader.feedback.literals import as_pair
+from grader.feedback.source import Source
+from grader.library.model import Assignment, ExpectedError
+from grader.marking.results import StepResult, SubmissionResult
+
+VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
+
+
+class Survey:
+    """Cases come from the result and never from the assignment, so a redacted one cannot leak into a hint."""
+
+    def __init__(self, assignment: Assignment, result: SubmissionResult) -> None:
+        self.limits = assignment.limits
+        self.rubric = assignment.rubric
+        self.defines = assignment.defines
+        self.shared_files = assignment.files
+        self.silent_import = assignment.silent_import
+        self.submission = result.submission
+        self.source = Source(result.submission)
+        self.cases = [each for each in result.cases if each.case.steps]
+
+    @cached_property
+    def errors(self) -> set[ExpectedError]:
+        """Every exception that some case asks for."""
+        steps = (step for each in self.cases for step in each.case.steps)
+        return {answer.raises for step in steps for answer in step.answers if answer.raises}
+
+    @cached_property
+    def wordings(self) -> Wordings:
+        return Wordings(step for each in self.cases for step in each.case.steps)
+
+    @cached_property
+    def constants(self) -> dict[tuple[str, ...], tuple[str, str | None]]:
+        """For steps with the same marks, the output and value that the program gave every time."""
+        found = {}
+        for marks, steps in self._answered.items():
+            given = {(step.outcome.printed, step.outcome.returned) for step in steps}
+            if (
+                len(given) == 1
+                and len({(each.answer.prints, each.answer.returns) for each in steps}) >= VARIED
+            ):
+                found[marks] = given.pop()
+        return found
+
+    @cached_property
+    def swaps_pairs(self) -> bool:
+        """Whether pairs come back reversed at least twice and never the right way round."""
+        swapped = 0
+        for step in (step for steps in self._answered.values() for step in steps):
+            expected, actual = as_pair(step.answer.returns or ""), as_pair(step.outcome.returned or "")
+            if expected and actual and expected[0] != expected[1]:
+                if actual != expected[::-1]:
+                    return False
+                swapped += 1
+        return swapped >= min(2, len(self.cases))
+
+    @cached_property
+    def _answered(self) -> dict[tuple[str, ...], list[StepResult]]:
+        """The scored steps that should end without an exception and did, by their marks."""
+        steps = defaultdict(list)
+        for step in (step for each in self.cases for step in each.steps):
+            if step.step.marks and step.outcome.returned is not None and not step.answer.raises:
+                steps[step.step.marks].append(step)
+        return steps

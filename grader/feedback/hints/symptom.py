@@ -1,0 +1,32 @@
+"""What one wrong step says about its cause."""
+
+from typing import NamedTuple
+
+from grader.runner.observation import Raised
+
+
+class Symptom(NamedTuple):
+    """Symptoms with the same key have the same cause, and become one Problem."""
+
+    kind: str
+    title: str
+    hints: tuple[str, ...] = ()
+    which: str = ""  # tells apart the causes of one kind
+    variant: str = ""  # one cause can show in several ways, and each deserves its first hint
+    line: int | None = None  # the index of the expected line, if it concerns only that one
+    excess: int | None = None  # the student's number minus the right one
+    raised: Raised | None = None  # an exception that was not expected
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.which}" if self.which else self.kind
+
+
+def clipped(text: str, width: int = 120) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def code(text: str, width: int = 120) -> str:
+    """Quoted for a hint: short, on one line, and unable to end its own quotation."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in clipped(text, width))
+    return "`" + shown.replace("`", "\\x60") + "`"

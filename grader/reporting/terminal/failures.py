@@ -1,0 +1,122 @@
+"""Problems and single cases as lines of text."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from grader.feedback.evidence import comparisons, trace
+from grader.feedback.model import Failure, Problem, SourceLine
+from grader.intake.submission import Submission
+from grader.library.model import Assignment
+from grader.library.toolkit import Toolkit
+from grader.marking.results import CaseResult
+from grader.reporting.terminal.diffs import diff_lines
+from grader.reporting.terminal.style import Style, columns, counted, excerpt, indented, printable
+
+
+@dataclass(frozen=True)
+class Describer:
+    assignment: Assignment
+    submission: Submission
+    style: Style
+    verbose: bool = False
+
+    def problem(self, number: int, problem: Problem) -> list[str]:
+        extent = [counted(len(problem.cases), "case")] * bool(problem.example)
+        if problem.example and 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
+            extent.append(", ".join(problem.criteria))
+        body = self.hints(problem.hints)
+        if problem.example:
+            case = problem.example.case
+            body += ["", *self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))]
+            body += [*self.input(problem.example), *self.evidence(problem.example)]
+        elif problem.error:
+            body += ["", *self.traceback(problem.trace), *self.style.wrap(problem.error)]
+        if self.verbose and problem.example and len(problem.cases) > 1:
+            body += self.style.wrap("Cases: " + ", ".join(problem.cases))
+        return [self.heading(number, problem.title, "; ".join(extent)), *indented(body, "   ")]
+
+    def heading(self, number: int, title: str, aside: str) -> str:
+        return self.style.paint(f"{number}. {title}", "red", "bold") + printable(f"  ({aside})" * bool(aside))
+
+    def hints(self, hints: Iterable[str]) -> list[str]:
+        return [self.style.paint(line, "cyan") for hint in hints for line in self.style.wrap(hint)]
+
+    def input(self, failure: Failure) -> list[str]:
+        case = failure.case
+        texts = {**case.files, **case.given, **({"stdin": case.stdin} if case.stdin else {})}
+        return self.with_picture(self.texts(texts), failure)
+
+    def texts(self, texts: Mapping[str, str]) -> list[str]:
+        lines = []
+        for name, text in texts.items():
+            lines.append(printable(name) + (":" if text else " is empty."))
+            lines += excerpt(self.style, text, 45 if self.verbose else 8) if text else []
+        return lines
+
+    def with_picture(self, lines: list[str], failure: Failure) -> list[str]:
+        """The input drawn, beside `lines` if there is room."""
+        picture = Toolkit(self.assignment).draw(failure.case, failure.focus)
+        drawing = [printable(line) for line in picture.text.splitlines()] if picture else []
+        if not picture or not drawing or (len(drawing) > 17 and not self.verbose):
+            return lines
+        if not self.style.unicode and not picture.text.isascii():
+            return lines
+        left = max(map(columns, lines), default=-4) + 4
+        if left + max(map(columns, drawing)) < self.style.width - 4:
+            pairs = zip_longest(lines, [""] * bool(lines) + drawing, fillvalue="")
+            lines = [(text + " " * (left - columns(text)) + row).rstrip() for text, row in pairs]
+        else:
+            lines = lines + drawing
+        return lines + self.style.wrap(picture.caption)
+
+    def evidence(self, failure: Failure) -> list[str]:
+        """The code that ran, how its result differs, and what else the program had to say."""
+        result, step = failure.result, failure.step_result
+        lines = self._code(failure)
+        if step and step.outcome.raised:
+            lines += self.traceback(trace(self.submission, step.outcome.raised))
+        for comparison in comparisons(step) if step else ():
+            crashed = step is not None and step.outcome.returned is None
+            if comparison.label == "Exception" and step and not step.answer.raises:
+                lines += [self.style.paint(line, "red") for line in self.style.wrap(comparison.actual[:500])]
+            elif comparison.actual or not crashed or self.verbose:
+                lines += diff_lines(self.style, comparison, self.verbose)
+        return lines + self._aftermath(result)
+
+    def traceback(self, frames: Sequence[SourceLine]) -> list[str]:
+        hidden = 0 if self.verbose else max(len(frames) - 4, 0)
+        lines = [f"... {counted(hidden, 'earlier call')}"] * bool(hidden)
+        for frame in frames[hidden:]:
+            function = f", in {frame.function}" if frame.function.strip() not in ("", "<module>") else ""
+            repeats = f" ({frame.repeats:,} times)" * (frame.repeats > 1)
+            lines += [
+                printable(f"{frame.file}:{frame.line}{function}{repeats}"),
+                "    " + printable(frame.text),
+            ]
+        return lines
+
+    def _code(self, failure: Failure) -> list[str]:
+        steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
+        lines = [line for step in steps for line in _prompted(step.answer.run)]
+        if len(lines) > 6 and not self.verbose:
+            lines[2:-3] = [f"... {counted(len(lines) - 5, 'line')} not shown"]
+        return lines
+
+    def _aftermath(self, result: CaseResult) -> list[str]:
+        observation = result.observation
+        lines = []
+        if observation and observation.load.raised:
+            raised = observation.load.raised
+            lines += [*self.traceback(trace(self.submission, raised)), *self.style.wrap(str(raised)[:500])]
+        if observation and observation.detail:
+            lines += self.style.wrap(observation.detail)
+        if observation and observation.stderr.strip():
+            lines += ["On stderr, which is not compared:"]
+            lines += excerpt(self.style, observation.stderr, 40 if self.verbose else 3)
+        return lines
+
+
+def _prompted(run: str) -> Iterator[str]:
+    for number, line in enumerate(run.strip().split("\n")):
+        yield ("... " if number else ">>> ") + printable(line)
