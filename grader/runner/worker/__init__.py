@@ -1,0 +1,9 @@
+"""What runs in the students' interpreter, which has the standard library and none of our packages.
+
+    grader -> supervisor -> seed -> nursery -> case        on Linux, by forking
+    grader -> supervisor -> case                           anywhere, by spawning
+
+The supervisor lays out each case, watches it and reads what it left. It thus holds outputs, so no case
+descends from its memory: the seed is forked off before the first request is read, and never sees one.
+It is imported as the top-level package `worker`, so it uses relative imports only.
+"""

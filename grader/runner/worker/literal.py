@@ -43,7 +43,9 @@ def _spell(value: Any, depth: int, room: list[int]) -> str:
         items = [_spell(item, depth, room) for item in tuple.__iter__(value)]
         return "(" + ", ".join(items) + (",)" if len(items) == 1 else ")")
     if issubclass(kind, dict):
-        items = [f"{_spell(key, depth, room)}: {_spell(item, depth, room)}" for key, item in dict.items(value)]
+        items = [
+            f"{_spell(key, depth, room)}: {_spell(item, depth, room)}" for key, item in dict.items(value)
+        ]
         return "{" + ", ".join(sorted(items)) + "}"
     members = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
     items = sorted(_spell(item, depth, room) for item in members)

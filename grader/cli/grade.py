@@ -1,0 +1,123 @@
+"""Grade a cohort on every case, and write its reports. If it is stopped, the same command carries on."""
+
+import argparse
+import sys
+from collections import Counter
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from grader.cli import options
+from grader.cli.progress import ProgressDisplay, duration
+from grader.course import open_course
+from grader.errors import GraderError
+from grader.grading import Graded, Listener, default_out, grade_course
+from grader.library.model import Assignment
+from grader.marking.results import SubmissionResult, format_mark
+from grader.reporting.terminal import print_cohort_line, printable
+from grader.runner.local import Pool
+from grader.runner.scheduler import Progress
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, help="a folder of submissions, or a platform's download")
+    options.add_assignment(parser)
+    configure_grading(parser)
+
+
+def configure_grading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="for the reports (default: reports/ASSIGNMENT)"
+    )
+    parser.add_argument("--roster", type=Path, metavar="FILE", help="a class list or gradebook export")
+    parser.add_argument("--policy", type=Path, metavar="FILE", help="due time, penalties and adjustments")
+    parser.add_argument("--explain", action="store_true", help="add the smallest failing inputs to the pages")
+    parser.add_argument("--reveal", action="store_true", help="open the hidden cases on students' pages")
+    parser.add_argument("--fresh", action="store_true", help="run everything again, whatever was kept")
+    parser.add_argument(
+        "--max-timeouts", type=options.count, metavar="N", help="cut a submission short after its Nth timeout"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run the cases on this Dask cluster")
+    options.add_running(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    assignment = options.choose_assignment(args, args.path)
+    out = args.out or default_out(assignment)
+    course = open_course(args.path, assignment, args.roster, args.policy)
+    total = len(course.submissions) * len(assignment.cases)
+    with _open_pool(args, assignment, out) as pool, ProgressDisplay(total) as display:
+        size = f"{_count(len(course.submissions), 'submission')}, {_count(len(assignment.cases), 'case')}"
+        _say(
+            f"{assignment.title}: {size}, {_count(pool.jobs, 'job')}, confinement: {pool.machine.confinement}"
+        )
+        console = _Console(assignment, display, out)
+        listener = Listener(console.on_result, console.on_progress, console.on_waiting)
+        choices = {name: getattr(args, name) for name in ("max_timeouts", "fresh", "reveal", "explain")}
+        graded = grade_course(assignment, course, pool, out, listener, **choices)
+    console.summarise(graded)
+    return 0
+
+
+def _open_pool(args: argparse.Namespace, assignment: Assignment, out: Path) -> AbstractContextManager[Pool]:
+    if not args.scheduler:
+        return options.open_runner(args, assignment, args.path, out, require_sandbox=True)
+    from grader.runner.cluster import Cluster
+
+    return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, assignment.limits.memory_mb)
+
+
+class _Console:
+    def __init__(self, assignment: Assignment, display: ProgressDisplay, out: Path) -> None:
+        self._assignment, self._display, self._out = assignment, display, out
+        self._warnings: Counter[str] = Counter()
+        self._faults: list[str] = []
+        self._cases_run = 0
+        self._told_of_slow = False
+
+    def on_waiting(self) -> None:
+        print(printable(f"Another run is using {self._out}. Waiting for it to finish."), file=sys.stderr)
+
+    def on_result(self, result: SubmissionResult) -> None:
+        with self._display.paused():
+            print_cohort_line(self._assignment, result)
+            sys.stdout.flush()
+        self._warnings.update(note.text for note in result.notes if note.kind == "missing-package")
+        self._faults += [note.text for note in result.notes if note.kind == "grader-error"]
+
+    def on_progress(self, progress: Progress) -> None:
+        self._cases_run = progress.cases_run
+        self._display.update(progress)
+        if progress.only_slow_left and not self._told_of_slow:
+            self._told_of_slow = True
+            with self._display.paused():
+                _say(
+                    f"{_count(progress.slow, 'submission')} timed out and went to the back of the queue: "
+                    f"about {duration(progress.seconds_left or 0)} left. Everyone else's reports are at "
+                    f"{self._out / 'index.html'}. --max-timeouts N cuts such a submission short."
+                )
+
+    def summarise(self, graded: Graded) -> None:
+        print()
+        for note in graded.notes:
+            _say(f"Note: {note.text}")
+        for text, students in sorted(self._warnings.items()):
+            _say(f"Warning for {_count(students, 'student')}: {text} If allowed, install it and rerun.")
+        if graded.changes:
+            _say(f"{_count(len(graded.changes), 'mark')} changed:")
+            for change in graded.changes:
+                _say(f"  {change}")
+        if scores := [score for score in graded.scores.values() if score is not None]:
+            mean = f"{format_mark(sum(scores[1:], scores[0]) / len(scores))}"
+            reused = "" if self._cases_run else " Nothing had to run again."
+            _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
+        _say(f"Reports: {graded.out / 'index.html'}")
+        if self._faults:
+            raise GraderError(f"{_count(len(self._faults), 'student')} got no mark. {self._faults[0]}")
+
+
+def _say(line: str) -> None:
+    print(printable(line), flush=True)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

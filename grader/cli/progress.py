@@ -1,0 +1,66 @@
+"""Showing how far a run has come: a bar on a terminal, plain lines elsewhere."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING, NoReturn
+
+from grader.runner.scheduler import Progress
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+BAR_AFTER_SECONDS = 0.5  # a quicker run needs no bar, and is spared importing one
+LINE_EVERY_SECONDS = 30
+
+
+class ProgressDisplay:
+    """It writes to stderr, so that stdout holds only results."""
+
+    def __init__(self, total_cases: int) -> None:
+        self._total = total_cases
+        self._started = self._last_line = monotonic()
+        self._bar: tqdm[NoReturn] | None = None
+
+    def __enter__(self) -> "ProgressDisplay":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def update(self, progress: Progress) -> None:
+        left = "" if progress.seconds_left is None else f"about {duration(progress.seconds_left)} left"
+        now = monotonic()
+        if not sys.stderr.isatty():
+            if now - self._last_line >= LINE_EVERY_SECONDS:
+                self._last_line = now
+                done = f"{progress.cases_done:,} of {self._total:,} cases done"
+                print(", ".join(filter(None, (done, left))), file=sys.stderr, flush=True)
+            return
+        if self._bar is None and now - self._started >= BAR_AFTER_SECONDS:
+            from tqdm import tqdm
+
+            layout = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} cases, {elapsed}{postfix}"
+            self._bar = tqdm(
+                total=self._total, bar_format=layout, leave=False, dynamic_ncols=True, miniters=0
+            )
+        if self._bar is not None:
+            self._bar.set_postfix_str(left, refresh=False)
+            self._bar.update(progress.cases_done - self._bar.n)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For printing lines above the bar."""
+        if self._bar is None:
+            yield
+        else:
+            with self._bar.external_write_mode():
+                yield
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

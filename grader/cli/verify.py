@@ -1,0 +1,45 @@
+"""Hold case libraries against their references. Exits with 2 if any case disagrees."""
+
+import argparse
+from dataclasses import replace
+
+from grader.cli import options
+from grader.errors import GraderError
+from grader.grading import choose_assignment, grade_one, reference_submission
+from grader.library import bundled_names
+from grader.library.model import Assignment
+from grader.reporting.terminal import describe_case, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "names", nargs="*", metavar="ASSIGNMENT", help="names or folders (default: all bundled)"
+    )
+    options.add_assignment(parser)
+    options.add_running(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    names = [*args.names, *filter(None, [args.assignment])] or bundled_names()
+    assignments = [choose_assignment(name, None, args.timeout) for name in names]
+    if wrong := [assignment.name for assignment in assignments if not _verify(assignment, args)]:
+        raise GraderError(f"The reference and the cases disagree in {', '.join(wrong)}.")
+    return 0
+
+
+def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
+    reference = reference_submission(assignment)
+    # Whoever holds the reference may see every case.
+    opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
+    with options.open_runner(args, assignment) as runner:
+        result = grade_one(opened, reference, runner)
+    for note in result.notes:
+        if note.kind in ("did-not-load", "grader-error"):
+            raise GraderError(f"{assignment.reference}: {note.text}")
+    failures = [each for each in result.cases if not each.passed]
+    for failure in failures:
+        print(printable(f"{failure.case.path}:{failure.case.line}: the reference does not pass this case"))
+        print(describe_case(opened, reference, failure), end="\n\n")
+    passed = f"{len(result.cases) - len(failures)} of {len(result.cases)} cases"
+    print(printable(f"{assignment.name}: the reference passes {passed} ({assignment.hidden_cases} hidden)."))
+    return not failures

@@ -1,0 +1,212 @@
+"""The pipeline, top to bottom: library and intake, runner, marking, feedback, reporting.
+
+`check` and `grade` are the Python API. The commands put the same pieces together around a terminal.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import GraderError, suggestion
+from grader.intake.submission import Note, Submission
+from grader.library import bundled_names, describe_assignment, load_assignment
+from grader.library.model import Assignment
+from grader.marking import judge as grade_one
+from grader.marking import judge_many as grade_many
+from grader.marking.results import SubmissionResult
+from grader.runner.local import Pool, Runner
+from grader.runner.scheduler import Progress
+
+if TYPE_CHECKING:
+    from grader.course import Course
+
+__all__ = ["Graded", "check", "grade", "grade_many", "grade_one"]
+
+
+@dataclass(frozen=True)
+class Graded:
+    """What became of a cohort. The rest is in the reports."""
+
+    out: Path
+    scores: dict[str, Fraction | None]  # the raw mark by student id; None after a fault of the grader
+    finals: dict[str, Fraction | None]  # after course policy
+    changes: tuple[str, ...]  # against the results that `out` held before, a sentence for each
+    notes: tuple[Note, ...]  # about entries that belong to no one
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Someone watching a cohort being graded."""
+
+    on_result: Callable[[SubmissionResult], None] = lambda result: None
+    on_progress: Callable[[Progress], None] = lambda progress: None
+    on_waiting: Callable[[], None] = lambda: None  # for another run to leave the folder
+
+
+def check(
+    path: str | Path = ".",
+    assignment: str | Path | Assignment | None = None,
+    *,
+    hidden: bool = False,
+    cases: Iterable[str] = (),
+    timeout: float | None = None,
+    max_timeouts: int | None = 1,
+    jobs: int | None = None,
+    python: str | None = None,
+    sandbox: bool = True,
+) -> SubmissionResult:
+    """One submission's result. Of a hidden case it holds only the id and the verdict."""
+    from grader.intake import read_submission
+
+    chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, cases)
+    submission = read_submission(Path(path), chosen)
+    with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
+        return grade_one(chosen, submission, runner, max_timeouts).redacted()
+
+
+def grade(
+    path: str | Path,
+    assignment: str | Path | Assignment | None = None,
+    *,
+    out: str | Path | None = None,
+    roster: str | Path | None = None,
+    policy: str | Path | None = None,
+    timeout: float | None = None,
+    max_timeouts: int | None = None,
+    jobs: int | None = None,
+    python: str | None = None,
+    sandbox: bool = True,
+    fresh: bool = False,
+    reveal: bool = False,
+    explain: bool = False,
+) -> Graded:
+    """Grade a cohort on every case, and write its reports to `out`."""
+    from grader.course import open_course
+
+    chosen = choose_assignment(assignment, Path(path), timeout)
+    folder = Path(out) if out else default_out(chosen)
+    course = open_course(
+        Path(path), chosen, Path(roster) if roster else None, Path(policy) if policy else None
+    )
+    with open_runner(chosen, [Path(path), folder], jobs=jobs, python=python, sandbox=sandbox) as runner:
+        if sandbox:
+            require_confinement(runner)
+        options = {"fresh": fresh, "reveal": reveal, "explain": explain}
+        return grade_course(chosen, course, runner, folder, Listener(), max_timeouts=max_timeouts, **options)
+
+
+def grade_course(
+    assignment: Assignment,
+    course: "Course",
+    runner: Pool,
+    out: Path,
+    listener: Listener,
+    *,
+    max_timeouts: int | None,
+    fresh: bool,
+    reveal: bool,
+    explain: bool,
+) -> Graded:
+    from grader.feedback.explain import explain as find_smallest_inputs
+    from grader.files import sweep_drafts
+    from grader.reporting.cohort import CohortReport
+    from grader.runner.store import Store
+
+    scores: dict[str, Fraction | None] = {}
+    finals: dict[str, Fraction | None] = {}
+    with Store(out, fresh, listener.on_waiting) as store:
+        sweep_drafts(out)
+        report = CohortReport(out, assignment, runner.machine, reveal, course.notes)
+        interim_written = False
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal interim_written
+            if progress.only_slow_left and not interim_written:
+                report.write_interim(each.id for each in course.submissions if each.id not in scores)
+                interim_written = True
+            listener.on_progress(progress)
+
+        for raw in grade_many(assignment, course.submissions, runner, max_timeouts, on_progress, store):
+            result = course.settle(raw)
+            report.add(result, find_smallest_inputs(assignment, result, runner) if explain else ())
+            scores[result.submission.id], finals[result.submission.id] = result.score, result.final
+            listener.on_result(result)
+        changes = tuple(map(str, report.finish()))
+    return Graded(
+        out, dict(sorted(scores.items())), dict(sorted(finals.items())), changes, tuple(course.notes)
+    )
+
+
+def choose_assignment(
+    named: str | Path | Assignment | None, work: Path | None, timeout: float | None = None
+) -> Assignment:
+    """The one that is named, or else the bundled one that `work` is plainly for."""
+    if named is None:
+        from grader.intake import infer_assignment
+
+        candidates = [describe_assignment(name) for name in bundled_names()]
+        if len(candidates) == 1:
+            named = candidates[0].folder
+        elif work is None:
+            raise GraderError(
+                f"Choose an assignment with --assignment: {', '.join(bundled_names())}, or a folder."
+            )
+        else:
+            named = infer_assignment(work, candidates).folder
+    assignment = named if isinstance(named, Assignment) else load_assignment(named)
+    return replace(assignment, limits=replace(assignment.limits, seconds=timeout)) if timeout else assignment
+
+
+def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] = ()) -> Assignment:
+    """The public cases or all of them, narrowed to any ids or wildcard patterns that are given."""
+    allowed = assignment if hidden else assignment.public()
+    if not allowed.cases:
+        raise GraderError(f"{assignment.name} has no public case. Add --hidden to run the others.")
+    ids, chosen = [case.id for case in allowed.cases], set()
+    for pattern in patterns:
+        matching = [pattern] if pattern in ids else [each for each in ids if fnmatchcase(each, pattern)]
+        if not matching and any(case.id == pattern for case in assignment.cases):
+            raise GraderError(f"The case {pattern!r} is hidden. Add --hidden to run it.")
+        if not matching:
+            raise GraderError(f"No case is called {pattern!r}. {suggestion(pattern, ids)}")
+        chosen.update(matching)
+    return allowed.with_cases(case for case in allowed.cases if case.id in chosen) if chosen else allowed
+
+
+def open_runner(
+    assignment: Assignment,
+    private: Iterable[Path] = (),
+    *,
+    jobs: int | None = None,
+    python: str | None = None,
+    sandbox: bool = True,
+    separate_user: bool = False,
+) -> Runner:
+    """A runner that keeps the assignment's files, and the `private` ones, from student code."""
+    answers = (assignment.folder, *assignment.sources, assignment.reference, assignment.toolkit)
+    secrets = [*filter(None, answers), *private]
+    memory_mb = assignment.limits.memory_mb
+    return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)
+
+
+def require_confinement(runner: Runner) -> None:
+    if runner.lacking:
+        raise GraderError(
+            f"Student code cannot be confined here: {runner.lacking}. It could read the answers and change "
+            "your files. Grade on a machine where `grader doctor` passes or, if this one is disposable or "
+            "you trust the code, add --no-sandbox."
+        )
+
+
+def default_out(assignment: Assignment) -> Path:
+    return Path("reports", assignment.name)
+
+
+def reference_submission(assignment: Assignment) -> Submission:
+    if assignment.reference is None:
+        raise GraderError(f"{assignment.folder / 'assignment.yaml'} names no reference.")
+    name = assignment.file or assignment.reference.name
+    return Submission("reference", {name: assignment.reference.read_bytes()}, name)

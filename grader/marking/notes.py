@@ -1,0 +1,61 @@
+"""What a mark alone does not say. Students read these, so none tells more of a hidden case than a verdict."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.intake.submission import Note
+from grader.library.model import Assignment
+from grader.marking.results import CaseResult
+from grader.runner.machine import Machine
+from grader.runner.observation import Observation
+from grader.runner.scheduler import Observed
+
+
+def grading_notes(
+    assignment: Assignment, observed: Observed, cases: Sequence[CaseResult], machine: Machine
+) -> Iterator[Note]:
+    submission, load = observed.submission, observed.load
+    if load is None:
+        return
+    if fault := next((each for each in (load, *observed.cases) if each and each.end == "grader-error"), None):
+        yield Note(
+            "grader-error", f"{fault.detail} This is no fault of the submission, so it has no mark yet."
+        )
+        return
+    if not load.loaded:
+        cause = _shortened(str(load.load.raised or load.detail))
+        yield Note("did-not-load", f"{submission.entry} could not be imported, so no case could run: {cause}")
+    elif load.load.printed and not assignment.silent_import:
+        advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
+        yield Note("import-prints", f"{submission.entry} prints while it is imported. {advice}", False)
+    for name in _missing_packages(load, cases):
+        where = f"neither installed in the Python {machine.python} that ran it, nor among the submitted files"
+        yield Note("missing-package", f"The submission imports {name}, which is {where}.")
+    size = len(submission.files[str(submission.entry)])
+    if assignment.max_bytes and size > assignment.max_bytes:
+        yield Note(
+            "too-large", f"{submission.entry} has {size:,} bytes; the limit is {assignment.max_bytes:,}."
+        )
+    verdicts = [case.verdict for case in cases]
+    if skipped := verdicts.count("not-run"):
+        cut = f"Grading stopped after {_count(verdicts.count('timeout'), 'timeout')}"
+        yield Note("cut-short", f"{cut}, which left {_count(skipped, 'case')} not run and earning nothing.")
+    # Staff see a hidden case's time through its result; a note would tell the student as well.
+    if close := sum(case.near_limit and not case.case.hidden for case in cases):
+        yield Note("near-limit", f"{_count(close, 'case')} ended within 20% of the time limit.")
+
+
+def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:
+    failed = (case for case in cases if not case.case.hidden and not case.passed and case.observation)
+    outcomes = [load.load, *(step.outcome for case in failed for step in case.steps)]
+    errors = (each.raised for each in outcomes if each.raised and each.raised.name == "ModuleNotFoundError")
+    matches = (re.fullmatch(r"No module named '(\w{1,80})'", error.message) for error in errors)
+    return sorted({match[1] for match in matches if match})[:5]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 200 else text[:197] + "..."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

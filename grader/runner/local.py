@@ -1,0 +1,144 @@
+"""Running batches on this machine's cores."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Protocol
+
+import grader
+from grader.library import bundled
+from grader.library.model import Limits
+from grader.runner.capacity import default_jobs
+from grader.runner.interpreter import find_interpreter
+from grader.runner.machine import Machine
+from grader.runner.process import WorkerFault, WorkerProcess, choose_scratch_base
+from grader.runner.sandbox.means import Means, find_means
+
+FIRST_USER = 61000  # for `separate_user`: an id for each worker, in a range that Linux systems leave free
+
+Replies = list[dict[str, Any]]
+
+
+class Pool(Protocol):
+    """Somewhere to run batches: this machine, or a cluster."""
+
+    machine: Machine
+    fingerprint: str  # of everything about the machine that could change an observation
+
+    @property
+    def jobs(self) -> int: ...
+
+    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
+        """Call `done`, on any thread, with a reply for the first case of the batch and perhaps for more."""
+
+
+def fault(cause: object) -> Replies:
+    detail = f"The grader could not run this case: {str(cause).rstrip('.')}."
+    return [
+        {"end": "grader-error", "detail": detail, "seconds": 0, "stderr": "", "outcomes": [["", None, None]]}
+    ]
+
+
+class Runner:
+    """Warm workers, started as they are needed. Use it as a context manager.
+
+    With `sandbox` it confines student code if the machine can: `machine.confinement` tells, and `lacking`
+    says why not. `secrets` are kept from student code even if they lie among the interpreter's files.
+    `separate_user` also runs it under an unused user id, which takes root.
+    """
+
+    def __init__(
+        self,
+        python: str | None = None,
+        jobs: int | None = None,
+        sandbox: bool = True,
+        secrets: Iterable[str | Path] = (),
+        *,
+        memory_mb: int = Limits.memory_mb,
+        separate_user: bool = False,
+    ) -> None:
+        self.jobs = jobs or default_jobs(memory_mb)
+        self._interpreter = interpreter = find_interpreter(python)
+        self._scratch_base = choose_scratch_base(self.jobs)
+        ours = (Path(grader.__file__).parent, bundled.CASES, bundled.REFERENCES, bundled.SAMPLES)
+        hidden = map(str, (*secrets, *ours, self._scratch_base))
+        self._means = means = (
+            find_means(interpreter, hidden, separate_user) if sandbox else Means(lacking="it is switched off")
+        )
+        self.lacking = means.lacking
+        self.machine = Machine(
+            interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()
+        )
+        self.fingerprint = hashlib.sha256(ascii((self.machine, interpreter.installed)).encode()).hexdigest()
+        self._batches: SimpleQueue[tuple[str, Callable[[Replies], None]] | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
+        self._workers: dict[int, WorkerProcess] = {}
+        self._lock = threading.Lock()
+        self._unfinished = 0
+        self._closed = False
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
+        with self._lock:
+            self._unfinished += 1
+            # One more than is needed now, so that it starts while the first tries the import.
+            while len(self._threads) < min(self.jobs, self._unfinished + 1):
+                self._threads.append(
+                    threading.Thread(target=self._serve, args=[len(self._threads)], daemon=True)
+                )
+                self._threads[-1].start()
+        self._batches.put((batch, done))
+
+    def close(self) -> None:
+        """Stop whatever is running, and wait until it has gone."""
+        with self._lock:
+            self._closed = True
+            for worker in self._workers.values():
+                worker.dismiss()
+        for _ in self._threads:
+            self._batches.put(None)
+        for thread in self._threads:
+            thread.join()
+
+    def _serve(self, number: int) -> None:
+        with suppress(Exception):  # it will fail again for the first batch, and be reported there
+            self._worker(number)
+        while task := self._batches.get():
+            batch, done = task
+            replies = self._run(number, batch)
+            with self._lock:
+                self._unfinished -= 1
+            done(replies)
+        self._retire(number)
+
+    def _run(self, number: int, batch: str, tries: int = 2) -> Replies:
+        try:
+            return self._worker(number).run(batch)
+        except Exception as error:
+            self._retire(number)
+            return self._run(number, batch, tries - 1) if tries > 1 else fault(error)
+
+    def _worker(self, number: int) -> WorkerProcess:
+        with self._lock:
+            if self._closed:
+                raise WorkerFault("the run was stopped")
+            if number not in self._workers:
+                user = FIRST_USER + number if self._means.separate_user else None
+                self._workers[number] = WorkerProcess(
+                    self._interpreter, self._means, self._scratch_base, user
+                )
+            return self._workers[number]
+
+    def _retire(self, number: int) -> None:
+        with self._lock:
+            worker = self._workers.pop(number, None)
+        if worker:
+            worker.close()

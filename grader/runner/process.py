@@ -1,0 +1,119 @@
+"""The grader's end of one worker process."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from grader.runner.interpreter import Interpreter
+from grader.runner.sandbox.means import Means
+
+BOOT = (
+    "import sys; at_start = set(sys.modules); sys.path[0] = sys.argv[1]; "
+    "from worker.supervisor import main; main(at_start)"
+)
+GREETING = b"the worker is ready\n"
+# What an interpreter may need in order to start at all. Nothing else of our environment is passed on.
+INHERITED = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class WorkerFault(Exception):
+    """The worker or the machine failed, through no fault of the student's."""
+
+
+class WorkerProcess:
+    """It ends, and takes its case and its folder with it, as soon as our end of its pipe closes."""
+
+    def __init__(self, interpreter: Interpreter, means: Means, scratch_base: str, user: int | None) -> None:
+        self._root = root = os.path.realpath(tempfile.mkdtemp(prefix="grader-", dir=scratch_base))
+        for folder in ("code", "work", "io"):
+            os.mkdir(os.path.join(root, folder))
+        if user is not None:
+            os.chown(root, 0, user)
+            os.chmod(root, 0o710)
+            os.chmod(os.path.join(root, "code"), 0o755)
+        ruleset = None
+        if means.reading:
+            from grader.runner.sandbox.paths import build_ruleset
+
+            ruleset = build_ruleset(means.reading, root)
+        settings = {
+            "root": root,
+            "fork": means.name != "none",
+            "ruleset": ruleset,
+            "filter": means.filter.hex(),
+            "own_pid": means.own_pid,
+            "user": user,
+        }
+        try:
+            self._process = subprocess.Popen(
+                [interpreter.executable, "-u", "-c", BOOT, str(Path(__file__).parent), json.dumps(settings)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd=root,
+                env=_environment(interpreter, os.path.join(root, "work")),
+                pass_fds=[] if ruleset is None else [ruleset],
+                start_new_session=True,  # so that Ctrl-C reaches the grader alone
+            )
+        finally:
+            if ruleset is not None:
+                os.close(ruleset)
+        self._greeted = False
+
+    def run(self, batch: str) -> list[dict[str, Any]]:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        with suppress(OSError, ValueError):  # if it has ended, what it last said tells why
+            requests.write(batch.encode() + b"\n")
+            requests.flush()
+        said = b""
+        for line in replies:
+            if self._greeted and line.startswith(b'{"') and line.endswith(b"}\n"):
+                answer = json.loads(line)
+                if "fault" in answer:
+                    raise WorkerFault(answer["fault"])
+                return list(answer["observations"])
+            self._greeted = self._greeted or line == GREETING
+            said = line.strip() if line.strip() and line != GREETING else said
+        raise WorkerFault("the worker ended" + (f" after {said.decode(errors='replace')}" if said else ""))
+
+    def dismiss(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def close(self) -> None:
+        self.dismiss()
+        self._process.wait()
+        assert self._process.stdout
+        self._process.stdout.close()
+        shutil.rmtree(self._root, ignore_errors=True)  # in case it was killed
+
+
+def _environment(interpreter: Interpreter, work: str) -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in INHERITED if name in os.environ},
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), work),
+        **ONE_THREAD,
+        "PATH": os.defpath,
+        "LANG": "C.UTF-8",
+        "MALLOC_ARENA_MAX": "2",  # each arena reserves 64 MB of address space
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "PYTHONUSERBASE": interpreter.user_base,
+    }
+
+
+def choose_scratch_base(jobs: int) -> str:
+    """Memory is much quicker than a disk at making small files, where there is plenty and no other wish."""
+    if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK):
+        roomy = shutil.disk_usage("/dev/shm").free > jobs * (512 << 20)
+        if roomy:
+            return "/dev/shm"
+    return tempfile.gettempdir()

@@ -1,0 +1,82 @@
+"""The Landlock ruleset: which files student code can read and write."""
+
+import ctypes
+import os
+from collections.abc import Iterable, Iterator
+from glob import escape, glob
+
+from landlock import FSAccess, Ruleset, landlock_abi_version
+
+from grader.runner.interpreter import Interpreter
+
+LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+SYSTEM_DATA = (
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/usr/share/zoneinfo",
+    "/sys/devices/system/cpu/online",
+    "/dev/urandom",
+)
+READ = FSAccess.READ_FILE | FSAccess.READ_DIR
+
+Rule = tuple[str, FSAccess]
+
+
+def landlock_version() -> int:
+    ctypes.set_errno(0)  # the binding would take an earlier call's errno for its own
+    return int(landlock_abi_version())
+
+
+def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule]:
+    """The interpreter, its packages and the system's libraries, less the secrets and any installed grader."""
+    libraries = [*LIBRARY_FOLDERS, *(f"{prefix}/lib" for prefix in interpreter.prefixes)]
+    roots = {os.path.realpath(path) for path in (*libraries, *interpreter.library_paths, *SYSTEM_DATA)}
+    graders = [
+        copy
+        for root in roots
+        for pattern in ("grader", "python3*/*-packages/grader")
+        for copy in glob(f"{escape(root)}/{pattern}")
+    ]
+    # A secret folder that holds the interpreter, as `.` may hold `.venv`, hides only the rest of itself.
+    hidden = {os.path.realpath(path) for path in (*secrets, *graders)}
+    outermost = [root for root in roots if not any(_holds(other, root) for other in roots)]
+    inside_secrets = [root for root in roots if any(_holds(secret, root) for secret in hidden)]
+    return [rule for root in sorted({*outermost, *inside_secrets}) for rule in _all_but(root, hidden)]
+
+
+def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
+    """Landlock can only allow, so a folder that holds a secret is allowed entry by entry."""
+    if path in hidden or not os.path.exists(path):
+        return
+    if not any(_holds(path, secret) for secret in hidden):
+        yield path, READ if os.path.isdir(path) else FSAccess.READ_FILE
+        return
+    yield path, FSAccess.READ_DIR  # imports must list it
+    with os.scandir(path) as entries:
+        # A link needs no rule, and a rule on one would open up whatever it leads to.
+        children = [entry.path for entry in entries if not entry.is_symlink()]
+    for child in children:
+        yield from _all_but(child, hidden)
+
+
+def _holds(folder: str, path: str) -> bool:
+    return path.startswith(folder.rstrip("/") + "/")
+
+
+def build_ruleset(reading: list[Rule], scratch: str) -> int:
+    """A descriptor of the ruleset for one worker. The caller closes it."""
+    ctypes.set_errno(0)
+    handled = FSAccess.all()
+    write = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE
+    # No symbolic links, which could lead the supervisor astray as it clears up; no devices or sockets.
+    make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR | FSAccess.REFER
+    own = [
+        (f"{scratch}/code", READ),
+        (f"{scratch}/work", READ | write | make),
+        (f"{scratch}/io", write),  # what /dev/stdin and /dev/stdout lead to
+        ("/dev/null", write),
+    ]
+    ruleset = Ruleset(handled)
+    for path, access in (*reading, *own):
+        ruleset.allow(path, rules=access & handled)
+    return int(ruleset._fd)

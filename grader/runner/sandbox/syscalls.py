@@ -1,0 +1,93 @@
+"""The seccomp filter: the system calls that an ordinary program makes. Any other fails with EPERM.
+
+So there is no new process or program, no socket, no signal to anyone else, no System V or POSIX IPC, no
+io_uring, and no change of a file's mode, owner, times or attributes, none of which Landlock would stop.
+"""
+
+import errno
+import os
+from contextlib import suppress
+
+import pyseccomp
+from pyseccomp import EQ, MASKED_EQ, Arg
+
+OWN_PID = 0x7A5E1F1D  # no real pid; each case puts its own in place of this one
+
+# Landlock decides which paths these may touch.
+FILES = """
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range creat
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    link linkat ftruncate fsync fdatasync fadvise64 flock umask dup dup2 dup3 sendfile copy_file_range"""
+MEMORY = "brk munmap mremap mprotect madvise msync mincore mbind get_mempolicy membarrier"
+THREADS = "futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity exit exit_group wait4"
+SIGNALS = """
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
+    alarm setitimer getitimer pause restart_syscall"""
+WAITING = """
+    nanosleep clock_nanosleep poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait
+    epoll_pwait epoll_pwait2 eventfd2 pipe pipe2 sendto recvfrom getsockname getpeername getsockopt
+    shutdown"""
+FACTS = """
+    getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups getcpu uname
+    sysinfo times getrusage getrlimit setrlimit clock_gettime clock_getres gettimeofday time getrandom"""
+
+# Errors that make the C library or Python fall back on a call that the filter can inspect, or do without.
+UNAVAILABLE = {
+    errno.ENOSYS: "clone3 openat2 memfd_create",
+    errno.EOPNOTSUPP: "fallocate listxattr llistxattr flistxattr",
+}
+
+THREAD = 0x10000 | 0x400 | 0x100  # CLONE_THREAD, CLONE_FILES, CLONE_VM
+NAMESPACES = 0x7E020000
+MAP_SHARED, MAP_ANONYMOUS = 0x1, 0x20
+AF_UNIX, SOCK_STREAM = 1, 1
+PR_SET_NAME, PR_GET_NAME = 15, 16
+# Duplicating, flags and locks; not F_SETOWN or F_SETLEASE, which send signals.
+FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
+# TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
+IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
+
+
+def build_filter(landlock_guards_truncation: bool) -> bytes:
+    """The filter as BPF instructions."""
+    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+
+    def add(names: str, *conditions: Arg, action: int = pyseccomp.ALLOW) -> None:
+        for name in names.split():
+            with suppress(OSError, ValueError):  # a call that this architecture or libseccomp lacks
+                rules.add_rule(action, name, *conditions)
+
+    add(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS)))
+    for code, names in UNAVAILABLE.items():
+        add(names, action=pyseccomp.ERRNO(code))
+    add("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
+    add("kill tgkill", Arg(0, EQ, OWN_PID))
+    add("prlimit64", Arg(0, EQ, 0))
+    # Shared anonymous memory outlives its mapping, and so escapes both limits on memory.
+    add("mmap", Arg(3, MASKED_EQ, MAP_SHARED, 0))
+    add("mmap", Arg(3, MASKED_EQ, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED))
+    # asyncio needs a pair, and a connected stream can reach no one else.
+    add("socketpair", Arg(0, EQ, AF_UNIX), Arg(1, MASKED_EQ, 0xF, SOCK_STREAM))
+    for name, position, values in (
+        ("fcntl", 1, FCNTLS),
+        ("ioctl", 1, IOCTLS),
+        ("prctl", 0, (PR_SET_NAME, PR_GET_NAME)),
+    ):
+        for value in values:
+            add(name, Arg(position, EQ, value))
+    if landlock_guards_truncation:
+        add("open openat truncate")
+    else:  # then O_TRUNC must come with the access that Landlock does check
+        for name, position in (("open", 1), ("openat", 2)):
+            add(name, Arg(position, MASKED_EQ, os.O_TRUNC, 0))
+            for access in (os.O_WRONLY, os.O_RDWR):
+                add(name, Arg(position, MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | access))
+    return _export(rules)
+
+
+def _export(rules: pyseccomp.SyscallFilter) -> bytes:
+    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

@@ -1,0 +1,204 @@
+"""Deciding what runs next. The order changes when a result arrives, never what it is."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from grader.intake.submission import Submission
+from grader.library.model import Assignment, Case
+from grader.runner.batches import TRIAL_IMPORT, Inputs, make_batch, program_key, read_reply
+from grader.runner.local import Pool, Replies
+from grader.runner.observation import Observation
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+LOAD = -1  # stands for the trial import among the positions of the cases
+
+
+@dataclass(frozen=True)
+class Observed:
+    submission: Submission
+    load: Observation | None  # None if there was nothing to import
+    cases: tuple[Observation | None, ...]  # in library order; None for one that was not run
+
+
+@dataclass(frozen=True)
+class Progress:
+    cases_done: int  # counting those that need not run
+    cases_run: int  # by this run, as opposed to recalled
+    slow: int  # submissions set back by a timeout
+    only_slow_left: bool
+    seconds_left: float | None
+
+
+@dataclass(eq=False)
+class _Entry:
+    """A submission under way."""
+
+    submission: Submission
+    key: str
+    cut: int  # cases from here on are not needed
+    seen: dict[int, Observation] = field(default_factory=dict)
+    running: set[int] = field(default_factory=set)
+    timeouts: list[int] = field(default_factory=list)
+    fault: Observation | None = None
+
+    @property
+    def needed(self) -> list[int]:
+        if self.fault or self.submission.entry is None:
+            return []
+        if LOAD in self.seen and not self.seen[LOAD].loaded:
+            return []
+        return [position for position in range(LOAD, self.cut) if position not in self.seen]
+
+    @property
+    def ready(self) -> list[int]:
+        return [] if LOAD in self.running else [each for each in self.needed if each not in self.running]
+
+
+@dataclass
+class Scheduler:
+    """Observes a cohort. One with a timeout waits until everyone else is done, then gets all the cores."""
+
+    assignment: Assignment
+    pool: Pool
+    is_timeout: Callable[[Case, Observation], bool]
+    max_timeouts: int | None = None
+    store: "Store | None" = None
+    on_progress: Callable[[Progress], None] | None = None
+
+    def __post_init__(self) -> None:
+        self._inputs = [*map(Inputs, self.assignment.cases), TRIAL_IMPORT]  # so that LOAD indexes it too
+        self._arriving: deque[Submission] = deque()
+        self._prompt: list[_Entry] = []
+        self._slow: list[_Entry] = []
+        self._answers: SimpleQueue[tuple[_Entry, list[int], Replies]] = SimpleQueue()
+        self._in_flight = self._finished = self._cases_run = 0
+        self._started = monotonic()
+
+    def observe(self, submissions: Sequence[Submission]) -> Iterator[Observed]:
+        """Each submission as soon as it is done."""
+        self._arriving.extend(submissions)
+        while self._arriving or self._prompt or self._slow:
+            self._dispatch()
+            if self._arriving and self._has_room():
+                entry = self._admit(self._arriving.popleft())
+            else:
+                entry = self._receive(*self._next_answer())
+            for queue in (self._prompt, self._slow):
+                if entry in queue and not entry.needed:
+                    queue.remove(entry)
+                    self._finished += 1
+                    self._dispatch()  # the workers need not wait while this one is marked
+                    yield self._observed(entry)
+            self._report_progress()
+
+    def _next_answer(self) -> tuple[_Entry, list[int], Replies]:
+        while True:
+            try:
+                return self._answers.get(timeout=1)
+            except Empty:
+                self._report_progress()
+
+    def _report_progress(self) -> None:
+        if self.on_progress:
+            self.on_progress(self._progress())
+
+    def _has_room(self) -> bool:
+        # A spare batch for each worker keeps it busy while the grader writes reports.
+        return self._in_flight < 2 * self.pool.jobs
+
+    def _admit(self, submission: Submission) -> _Entry:
+        key = program_key(self.assignment, submission, self.pool.fingerprint)
+        entry = _Entry(submission, key, cut=len(self.assignment.cases))
+        self._prompt.append(entry)
+        kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
+        for position in entry.needed:
+            if reply := kept.get(self._inputs[position].key):
+                self._record(entry, position, read_reply(reply))
+        return entry
+
+    def _dispatch(self) -> None:
+        jobs = self.pool.jobs
+        for entry in self._prompt:
+            if self._has_room() and (ready := entry.ready):
+                if len(self._arriving) >= jobs:  # the other workers have submissions of their own
+                    self._send(entry, ready)
+                elif ready[0] == LOAD:
+                    self._send(entry, [LOAD])
+                else:
+                    for first in range(min(jobs, len(ready))):
+                        self._send(entry, ready[first::jobs])
+        for entry in self._slow:
+            if self._arriving or self._in_flight >= jobs:
+                break
+            for position in entry.ready[: jobs - self._in_flight]:
+                self._send(entry, [position])
+
+    def _send(self, entry: _Entry, positions: list[int]) -> None:
+        entry.running.update(positions)
+        self._in_flight += 1
+        batch = make_batch(self.assignment, entry.submission, (self._inputs[each] for each in positions))
+        self.pool.submit(batch, partial(self._answer, entry, positions))
+
+    def _answer(self, entry: _Entry, positions: list[int], replies: Replies) -> None:
+        self._answers.put((entry, positions, replies))
+
+    def _receive(self, entry: _Entry, positions: list[int], replies: Replies) -> _Entry:
+        self._in_flight -= 1
+        self._cases_run += len(replies)
+        entry.running.difference_update(positions)
+        answered = list(zip(positions, replies, strict=False))  # a batch may come back unfinished
+        if self.store:
+            by_inputs = {self._inputs[position].key: reply for position, reply in answered}
+            self.store.keep(entry.key, self.assignment.limits.seconds, by_inputs)
+        for position, reply in answered:
+            self._record(entry, position, read_reply(reply))
+        return entry
+
+    def _record(self, entry: _Entry, position: int, observation: Observation) -> None:
+        entry.seen[position] = observation
+        if observation.end == "grader-error":
+            entry.fault = observation
+        if position == LOAD or observation.end != "timeout":
+            return
+        if entry in self._prompt:
+            self._prompt.remove(entry)
+            self._slow.append(entry)
+        if self.is_timeout(self.assignment.cases[position], observation):
+            entry.timeouts.append(position)
+        if self.max_timeouts and len(entry.timeouts) >= self.max_timeouts:
+            entry.cut = sorted(entry.timeouts)[self.max_timeouts - 1] + 1
+
+    def _observed(self, entry: _Entry) -> Observed:
+        load = entry.seen.get(LOAD)
+        cut = entry.cut if load and load.loaded else 0
+        positions = range(len(self.assignment.cases))
+        cases = tuple(entry.seen.get(each, entry.fault) if each < cut else None for each in positions)
+        return Observed(entry.submission, load, cases)
+
+    def _progress(self) -> Progress:
+        size = len(self.assignment.cases)
+        done = self._finished * size + sum(
+            max(len(entry.seen) - 1, 0) for entry in (*self._prompt, *self._slow)
+        )
+        prompt_left = len(self._arriving) + len(self._prompt)
+        seconds = None
+        if self._finished or not prompt_left:
+            pace = (monotonic() - self._started) / max(self._finished + len(self._slow), 1)
+            seconds = prompt_left * pace + sum(map(self._seconds_left, self._slow)) / self.pool.jobs
+        return Progress(done, self._cases_run, len(self._slow), bool(self._slow) and not prompt_left, seconds)
+
+    def _seconds_left(self, entry: _Entry) -> float:
+        """Supposing that its remaining cases go as those since its first timeout have."""
+        first = min(entry.timeouts, default=0)
+        times = [observation.seconds for position, observation in entry.seen.items() if position >= first]
+        seconds = (entry.cut + 1 - len(entry.seen)) * sum(times) / len(times)
+        if self.max_timeouts:
+            seconds = min(seconds, (self.max_timeouts - len(entry.timeouts)) * self.assignment.limits.seconds)
+        return max(seconds, 0)

@@ -1,0 +1,101 @@
+"""Observations, kept in one SQLite file so that no case is run twice."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from grader.errors import GraderError
+
+FILE_NAME = "observations.sqlite"
+FORMAT = 1
+TABLE = """CREATE TABLE IF NOT EXISTS observations (
+    program TEXT, inputs TEXT, time_limit REAL, reply BLOB, PRIMARY KEY (program, inputs))"""
+
+Reply = dict[str, Any]
+
+
+class Store:
+    """While open it holds the file's lock, which is also what keeps two runs out of one folder."""
+
+    def __init__(self, folder: Path, fresh: bool = False, waiting: Callable[[], None] = lambda: None) -> None:
+        self._path = folder / FILE_NAME
+        folder.mkdir(parents=True, exist_ok=True)
+        with self._explaining():
+            try:
+                self._database = self._open(fresh, waiting)
+            except sqlite3.DatabaseError as error:
+                if not fresh or isinstance(error, sqlite3.OperationalError):
+                    raise
+                self._path.unlink()  # damaged, and not wanted anyway
+                self._database = self._open(fresh, waiting)
+
+    def _open(self, fresh: bool, waiting: Callable[[], None]) -> sqlite3.Connection:
+        told = False
+        while True:
+            database = sqlite3.connect(self._path, timeout=0.2)
+            try:
+                self._set_up(database, fresh)
+                return database
+            except BaseException as error:
+                database.close()
+                if "locked" not in str(error):
+                    raise
+            if not told:
+                waiting()
+                told = True
+
+    def _set_up(self, database: sqlite3.Connection, fresh: bool) -> None:
+        database.execute("BEGIN EXCLUSIVE")
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the lock from here until closing
+        if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise GraderError(f"{self._path} has format {found}, from a later grader. Use another --out.")
+        database.execute(TABLE)
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+        if fresh:
+            database.execute("DELETE FROM observations")
+        database.commit()
+        database.execute("PRAGMA journal_mode = TRUNCATE")
+        database.execute("PRAGMA synchronous = NORMAL")
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with suppress(sqlite3.Error):
+            self._database.execute("PRAGMA journal_mode = DELETE")  # leaves the one file
+        self._database.close()
+
+    def recall(self, program: str, time_limit: float) -> dict[str, Reply]:
+        """By inputs, the replies that a run under this time limit would give again."""
+        with self._explaining():
+            query = "SELECT inputs, time_limit, reply FROM observations WHERE program = ?"
+            rows = self._database.execute(query, [program])
+            kept = [(inputs, limit, json.loads(zlib.decompress(reply))) for inputs, limit, reply in rows]
+        return {
+            inputs: reply
+            for inputs, limit, reply in kept
+            if limit == time_limit or (reply["end"] != "timeout" and reply["seconds"] <= time_limit)
+        }
+
+    def keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
+        rows = [
+            (program, inputs, time_limit, zlib.compress(json.dumps(reply).encode(), 1))
+            for inputs, reply in replies.items()
+            if reply["end"] != "grader-error"
+        ]
+        with self._explaining(), self._database:
+            self._database.executemany("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?)", rows)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            advice = "If the disk is full, make room; the same command then carries on."
+            raise GraderError(f"Cannot use {self._path}: {error}. {advice}") from None
+        except (sqlite3.DatabaseError, zlib.error) as error:
+            raise GraderError(f"{self._path} is damaged ({error}). Run again with --fresh.") from None
