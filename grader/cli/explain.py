@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         raise GraderError(f"--random must be 0 or more, not {args.random}.")
     assignment = choose_assignment(args, args.path)
     submission = read_submission(args.path, assignment)
-    with open_runner(args, assignment) as runner:
+    with open_runner(args, assignment, args.path) as runner:
         result = grade_one(assignment, submission, runner, max_timeouts=1)
         if result.score is None:
             causes = (note.text for note in result.notes if note.kind == "grader-error")

@@ -93,13 +93,13 @@ def _constant(survey: Survey, step: StepResult) -> Symptom | None:
 
 
 def same_answer(survey: Survey) -> Symptom:
-    for name in survey.shared_files:
-        for number, _ in survey.source.search(rf"""open\(\s*['"](\./)?{re.escape(name)}['"]"""):
-            hint = (
-                f"Your answer is the same for every input, and line {number} opens {code(name)}. "
-                "Open the file whose name your code is given."
-            )
-            return Symptom("hard-coded-file", "A file name is hard-coded", (hint,))
+    if survey.fixed_file:
+        number, name = survey.fixed_file
+        hint = (
+            f"Your answer is the same for every input, and line {number} names {code(name)}. "
+            "Open the file whose name your code is given."
+        )
+        return Symptom("hard-coded-file", "A file name is hard-coded", (hint,))
     hint = "The inputs differ and so do their right answers. Check that your code uses the input it is given."
     return Symptom("same-answer", "The same answer for every input", (hint,))
 

@@ -53,7 +53,9 @@ def never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sym
     if number := _built_not_raised(survey, wanted):
         hint = f"Line {number} builds the exception and drops it. Put `raise` in front."
         return Symptom("never-raised", f"{name} is built but not raised", (hint,), f"built {name}")
-    if (outcome.printed, outcome.returned) in survey.constants.values() and outcome.printed:
+    if survey.fixed_file or (
+        outcome.printed and (outcome.printed, outcome.returned) in survey.constants.values()
+    ):
         return same_answer(survey)
     hint = f"Your code should raise {code(str(wanted))} on this input, but no exception comes out of it."
     return Symptom(

@@ -1,5 +1,6 @@
 """What the cases of one result show when taken together, which no single case can."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -19,7 +20,7 @@ class Survey:
         self.limits = assignment.limits
         self.rubric = assignment.rubric
         self.defines = assignment.defines
-        self.shared_files = assignment.files
+        self._shared_files = assignment.files
         self.silent_import = assignment.silent_import
         self.submission = result.submission
         self.source = Source(result.submission)
@@ -47,6 +48,19 @@ class Survey:
             ):
                 found[marks] = given.pop()
         return found
+
+    @cached_property
+    def fixed_file(self) -> tuple[int, str] | None:
+        """If answers are constant: a line, not part of a demo, that names a file which is always there."""
+        if not self.constants or not self._shared_files:
+            return None
+        demo = next((number for number, _ in self.source.search(r"^if __name__")), None)
+        names = "|".join(map(re.escape, self._shared_files))
+        for number, match in self.source.search(rf"""(?:open\(|=)\s*['"](?:\./)?({names})['"]"""):
+            in_code = match.string[0].isspace() and not match.string.lstrip().startswith(("def ", ">>>"))
+            if in_code and (demo is None or number < demo):
+                return number, match[1]
+        return None
 
     @cached_property
     def swaps_pairs(self) -> bool:

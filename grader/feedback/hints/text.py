@@ -9,6 +9,7 @@ from grader.marking.align import common_ends
 
 MAX_LENGTH = 400
 PUNCTUATION = re.compile("[.,:;!?'\"()\\-\u2010-\u2015\u2018-\u201f\u2026]")
+SIGN = re.compile(r"[<>=+*/%]")
 EXACTLY = "Text is compared exactly, character by character."
 
 
@@ -131,7 +132,8 @@ def _count_in_other_words(
 def _alike(expected: str, actual: str) -> bool:
     """Whether two lines are attempts at one sentence, and neither negates the other."""
     one, other = (set(WORD.findall(pattern(line).lower())) for line in (expected, actual))
-    return "not" not in one ^ other and (len(one) <= 1 or 3 * len(one & other) >= len(one))
+    signs = SIGN.findall(expected) == SIGN.findall(actual)
+    return signs and "not" not in one ^ other and (len(one) <= 1 or 3 * len(one & other) >= len(one))
 
 
 def _count_place(expected: str, actual: str) -> bool:

@@ -1,6 +1,7 @@
 """Text that is safe on any terminal, and colour where it is wanted."""
 
 import os
+import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -36,7 +37,7 @@ class Style:
         terminal = sys.stdout.isatty()
         wanted = (terminal and os.environ.get("TERM") != "dumb") or bool(os.environ.get("FORCE_COLOR"))
         unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
-        width = (os.get_terminal_size().columns if terminal else 0) or cls.width
+        width = shutil.get_terminal_size().columns if terminal else cls.width
         return cls(wanted and not os.environ.get("NO_COLOR"), unicode, max(40, min(width, 140)))
 
     def paint(self, text: str, colour: Colour | None = None, *attributes: Attribute) -> str:

@@ -1,0 +1,39 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from grader.grading import grade_one
+from grader.intake.submission import Submission
+from grader.library import load_assignment
+
+TALLY = Path(__file__).with_name("tally")
+
+
+@pytest.fixture(scope="session")
+def tally():
+    return load_assignment(TALLY)
+
+
+@pytest.fixture(scope="session")
+def mistaken():
+    """The source of the right answer, with each `old` replaced by the `new` after it."""
+
+    def mistaken(*changes, after=""):
+        source = (TALLY / "tally.py").read_text()
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            assert old in source
+            source = source.replace(old, new)
+        return source + after
+
+    return mistaken
+
+
+@pytest.fixture(scope="session")
+def grade(tally, runner, mistaken):
+    def grade(*changes, after="", id="student", assignment=tally, seconds=30, max_timeouts=None):
+        submission = Submission(id, {"tally.py": mistaken(*changes, after=after).encode()}, "tally.py")
+        limited = replace(assignment, limits=replace(assignment.limits, seconds=seconds))
+        return grade_one(limited, submission, runner, max_timeouts)
+
+    return grade

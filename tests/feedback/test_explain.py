@@ -1,0 +1,120 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from grader.feedback.explain import explain, explore
+from grader.feedback.search import Search
+from grader.runner import Runner
+
+SIZE = "return sum(map(len, self.rows))"
+RUNS_MERGE = ('.count("*")', '.replace("****", "*").count("*")')  # only a hidden case has four in a row
+LONG_SKY = ("{len(self.rows)}", "{min(len(self.rows), 5)}")  # no case has six rows
+
+
+def reproduced(recipe, folder):
+    for name, text in recipe.files.items():
+        (folder / name).write_bytes(text.encode())
+    command = recipe.command.replace("python", f'"{sys.executable}"', 1)
+    return subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_failure_shrinks_and_its_recipe_reproduces_it(tally, grade, runner, tmp_path):
+    result = grade('f"{stars} stars"', 'f"{stars + 1} stars"')
+    (found,) = explain(tally, result, runner, count=10)
+    assert (found.origin, found.hidden, found.failure.case.files) == ("three", False, {"sky.txt": "*\n*\n"})
+    assert (found.size_before, found.size_after) == (9, 4)
+    (tmp_path / "tally.py").write_bytes(result.submission.files["tally.py"])
+    assert reproduced(found.recipe, tmp_path) == "The sky has 3 stars.\nRows counted: 2\n"
+
+
+def test_shrinking_keeps_the_kind_of_failure(tally, grade, runner):
+    public = tally.public()
+    result = grade('f"{stars} stars"', 'f"{stars + 1 if stars != 2 else 1 / 0} stars"', assignment=public)
+    (found,) = explain(public, result, runner)
+    assert (found.problem.kind, found.failure.case.files) == ("wrong-answer", {"sky.txt": "*\n*\n*\n"})
+
+
+def test_a_value_is_reproduced_with_no_toolkit_and_any_file_name(tally, grade, runner, tmp_path):
+    plain = replace(tally, toolkit=None)
+    result = grade(SIZE, SIZE + " + 1")
+    (tmp_path / "my work (2).py").write_bytes(source := result.submission.files["tally.py"])
+    renamed = replace(result.submission, files={"my work (2).py": source}, entry="my work (2).py")
+    (found,) = explain(plain, replace(result, submission=renamed), runner)
+    assert (found.runs, reproduced(found.recipe, tmp_path)) == (0, "3\n")
+
+
+def test_a_hidden_failure_is_explained_from_a_random_input(tally, grade, runner):
+    (found,) = explain(tally, grade(*RUNS_MERGE), runner, count=40)
+    assert (found.origin, found.hidden) == (None, False)
+    assert "".join(found.failure.case.files["sky.txt"].split()) == "****"
+
+
+def test_what_is_shrunk_from_a_hidden_case_is_marked_so(tally, grade, runner):
+    result = grade(*RUNS_MERGE)
+    (found,) = explain(tally, result, runner, count=0)
+    assert (found.origin, found.hidden, found.failure.case.hidden) == ("hidden-run", True, True)
+    assert explain(tally, result, runner, count=0, hidden=False) == ()
+
+
+def test_the_result_is_the_same_whatever_the_jobs(tally, grade):
+    result = grade(*LONG_SKY)
+    finds = []
+    for jobs in (1, 3):
+        with Runner(jobs=jobs) as runner:
+            (found,), _ = explore(tally, result, runner, count=8)
+        finds.append((found.recipe, found.runs))
+    assert finds[0] == finds[1]
+    assert found.size_after == 12
+
+
+def test_the_budget_of_runs_is_kept(tally, grade, runner):
+    search = Search(tally, grade(*LONG_SKY).submission, runner)
+    assert search.shrink(next(search.find()), runs=5).runs == 5
+
+
+def test_a_program_that_loops_costs_few_timeouts(tally, grade, runner):
+    hasty = replace(tally, limits=replace(tally.limits, seconds=0.1))
+    search = Search(
+        hasty,
+        grade("stars = ", "while True: pass\n        stars = ", assignment=tally.with_cases(())).submission,
+        runner,
+    )
+    assert 0 < len(list(search.find(count=300))) <= 6
+
+
+@pytest.fixture
+def run(cli, tally, mistaken, tmp_path):
+    def run(changes, *options):
+        (tmp_path / "tally.py").write_text(mistaken(*changes))
+        return cli("explain", tmp_path / "tally.py", "--assignment", tally.folder, *options)
+
+    return run
+
+
+def test_the_command_keeps_hidden_cases_hidden_unless_revealed(run, tmp_path):
+    kept = run(RUNS_MERGE, "--random", "0", "--out", tmp_path / "out")
+    assert (kept.returncode, "****" in kept.stdout, (tmp_path / "out").exists()) == (1, False, False)
+    assert "hidden cases alone for: stars" in kept.stdout
+    revealed = run(RUNS_MERGE, "--random", "0", "--reveal", "--out", tmp_path / "out")
+    assert "hidden case hidden-run, shrunk from 24 to" in revealed.stdout
+    assert """python -c "from tally import *; Tally('sky.txt').report()\"""" in revealed.stdout
+    assert (tmp_path / "out/1/sky.txt").read_text().replace("\n", "") == "****"
+
+
+def test_the_command_finds_nothing_wrong_with_a_right_answer(run):
+    done = run((), "--random", "10")
+    assert done.stdout == "Tally: 10 of 10 cases passed, and 10 random inputs showed nothing wrong.\n"
+    assert done.returncode == 0
+
+
+def test_a_find_becomes_a_case_that_catches_the_mistake(run, cli, tally, tmp_path):
+    library = shutil.copytree(tally.folder, tmp_path / "library")
+    (library / "found.yaml").write_text(run(LONG_SKY, "--random", "8", "--as-case").stdout)
+    assert cli("verify", library).returncode == 0
+    assert (
+        "10 of 11 cases passed"
+        in cli("check", tmp_path / "tally.py", "--assignment", library, "--hidden").stdout
+    )

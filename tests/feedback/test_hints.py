@@ -1,0 +1,217 @@
+"""Each mistake is told once, with the hint that fits it and no other."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.feedback import diagnose
+from grader.feedback.evidence import comparisons
+from grader.feedback.hints.text import near_miss
+from grader.feedback.hints.wording import Wordings
+from grader.grading import grade_one
+from grader.intake.submission import Submission
+from grader.library.model import Answer, Step
+from grader.marking import mark_case
+from grader.runner.observation import Frame, Observation, Outcome, Raised
+
+SKY = 'print(f"The sky has {phrase}.")'
+ROWS = 'print(f"Rows counted: {len(self.rows)}")'
+PLACE = 'return (r, row.index("*"))'
+SIZE = "return sum(map(len, self.rows))"
+EMPTY = 'raise TallyError("Nothing there.")'
+BAD = 'raise TallyError("Bad character.")'
+
+MISTAKES = [
+    ((SKY, SKY.replace(".", ". ")), "whitespace", "ends with a space"),
+    ((SKY, SKY.replace("sky ", "sky  ")), "whitespace", "`sky  has`"),
+    ((ROWS, f"{ROWS}; print()"), "whitespace", "blank line too many"),
+    ((SKY, SKY.replace("The", "the")), "letter-case", "Write `The` where you have `the`"),
+    ((SKY, SKY.replace(".", "")), "punctuation", "final `.` is missing"),
+    ((SKY, SKY.replace("The", "\\ufeffThe")), "invisible", "\\ufeff"),
+    (("counted", "coutned"), "spelling", "Write `counted:` where you have `coutned:`"),
+    ((', 1: "a single star"', ""), "wording", "Write `The sky has a single star.`"),
+    (('0: "no star"', '0: "0 stars"'), "wording", "Write `The sky has no star.`"),
+    ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "You print `RESULTS`"),
+    (("read().split()", "read().split(); print(self.rows)"), "extra-output", "debugging prints"),
+    ((ROWS, "pass"), "missing-output", "Rows counted"),
+    ((SKY, "pass", ROWS, f"{ROWS}; {SKY}"), "order", "order"),
+    ((SKY, "pass", ROWS, "pass"), "no-output", "should print"),
+    (
+        (SKY, "pass", ROWS, 'return f"The sky has {phrase}.\\nRows counted: {len(self.rows)}"'),
+        "returned-not-printed",
+        "`report`",
+    ),
+    ((SIZE, "print(sum(map(len, self.rows)))"), "printed-not-returned", "`size`"),
+    ((SIZE, "sum(map(len, self.rows))"), "returns-nothing", "`size` gives `None`"),
+    ((SIZE, "return 7"), "same-answer", "uses the input"),
+    ((SIZE, SIZE + " + 1"), "wrong-answer", "1 too high every time"),
+    ((SIZE, "return str(sum(map(len, self.rows)))"), "wrong-type", "A str where an int"),
+    ((PLACE, 'return [r, row.index("*")]'), "wrong-type", "A list where a tuple"),
+    ((PLACE, 'return (row.index("*"), r)'), "swapped", "row and column are swapped"),
+    ((EMPTY, BAD), "other-error", "You raise `Bad character.` where it should be `Nothing there.`"),
+    (("Nothing there.", "Nothing there"), "punctuation", "final `.`"),
+    (("Nothing there.", "The file is empty."), "wrong-message", "`Nothing there.`"),
+    (("raise TallyError", "raise ValueError"), "wrong-class", "must be named `TallyError`"),
+    (("raise TallyError", "TallyError"), "never-raised", "Put `raise` in front"),
+    (("raise TallyError", "print"), "never-raised", "You print the message"),
+    ((EMPTY, "pass"), "accepted", "TallyError: Nothing there."),
+    ((EMPTY, "import sys; sys.exit(1)"), "exit", "should raise `TallyError: Nothing there.`"),
+    (("if not self.rows", "if len(self.rows) in (0, 3)"), "refused", "line 10"),
+    ((SIZE, "return self.size()"), "recursion", "use a loop"),
+    ((SIZE, "return self.rows[99]"), "crash", "IndexError at line 27 of tally.py"),
+    ((SIZE, "return input()"), "input", "input()"),
+    ((SIZE, "import no_such_package"), "missing-package", "`no_such_package`"),
+    ((SIZE, "import os; os._exit(3)"), "died", "Python itself stopped"),
+    ((SIZE, "return bytearray(2**40)"), "memory-limit", "keeps growing"),
+    ((SIZE, "print('x' * 300_000)"), "output-limit", "in a loop"),
+    (("open(name)", "open('/home/me/sky.txt')"), "hard-coded-file", "Line 7 names `/home/me/sky.txt`"),
+    (("open(name)", "open('sample.txt')"), "hard-coded-file", "line 7 names `sample.txt`"),
+    (("class Tally:", "class tally:"), "undefined-name", "Line 5 defines `tally`"),
+    (("def first_star", "def firstStar"), "undefined-name", "Line 20 defines `firstStar`"),
+    (("def __init__", "def _init_"), "undefined-name", "Line 6 defines `_init_`"),
+    (("def size(self)", "def size()"), "signature", "`self`"),
+]
+
+
+def told(problem):
+    return " ".join((problem.title, *problem.hints))
+
+
+@pytest.mark.parametrize(("changes", "kind", "words"), MISTAKES, ids=[each[1] for each in MISTAKES])
+def test_one_mistake_is_one_problem_that_accounts_for_every_lost_mark(tally, grade, changes, kind, words):
+    result = grade(*changes)
+    problems = diagnose(tally, result).problems
+    assert [problem.kind for problem in problems] == [kind]
+    assert words in told(problems[0])
+    assert problems[0].cases == tuple(each.case.id for each in result.cases if not each.passed)
+    assert problems[0].cost == tally.max_score - result.score
+
+
+@pytest.mark.parametrize(
+    ("after", "words", "line"),
+    [
+        ("def broken(:\n", "SyntaxError at line 28", "def broken(:"),
+        ("name = input('File? ')\n", "waits for input()", "name = input('File? ')"),
+        ("Tally('mine.txt').report()\n", "Line 28 names `mine.txt`", "with open(name) as file:"),
+        ("import no_such_package\n", "no_such_package is missing", "import no_such_package"),
+        ("raise SystemExit\n", "under `if __name__ == '__main__':`", "raise SystemExit"),
+    ],
+)
+def test_a_failed_import_is_told_once_at_the_students_line(tally, grade, after, words, line):
+    feedback = diagnose(tally, grade(after=after).redacted())
+    (problem,) = feedback.problems
+    assert (problem.kind, problem.trace[-1].text, feedback.hidden_summary) == ("did-not-load", line, "")
+    assert words in told(problem)
+
+
+def test_a_file_that_imports_itself(tally, grade):
+    result = grade("class TallyError", "from tally import *\nTally('sample.txt')\nclass TallyError")
+    assert "Line 1 imports the file it is in" in told(*diagnose(tally, result).problems)
+
+
+def test_a_timeout_comes_before_the_cases_it_cut_off(tally, grade):
+    result = grade(SKY, "while stars == 3: pass\n        " + SKY, seconds=0.5, max_timeouts=1)
+    assert [problem.kind for problem in diagnose(tally, result).problems] == ["timeout", "not-run"]
+
+
+def test_nothing_to_grade(tally, runner):
+    feedback = diagnose(tally, grade_one(tally, Submission("nobody"), runner).redacted())
+    assert ([problem.kind for problem in feedback.problems], feedback.hidden_summary) == (["missing"], "")
+
+
+def test_problems_come_costliest_first_with_their_smallest_example(tally, grade):
+    size, case = diagnose(tally, grade("Nothing", "nothing", SIZE, SIZE + " * 2")).problems
+    assert (size.cost, size.example.case.id, size.example.criterion) == (2, "right", "size")
+    assert (case.cost, case.kind) == (Fraction(2, 3), "letter-case")
+
+
+def test_a_cases_own_hint_is_told_unless_the_cause_is_plainly_another(tally, grade):
+    wrong = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count').redacted()
+    assert "Count every row." in diagnose(tally, wrong).problems[0].hints
+    three = tally.with_cases(case for case in tally.cases if case.id in ("three", "hidden-run"))
+    assert "Count every row." not in diagnose(three, grade("The", "the", assignment=three)).problems[0].hints
+
+
+def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):
+    result = grade(PLACE, 'return (0, 2) if r == 2 else (r, row.index("*"))')
+    assert [problem.kind for problem in diagnose(tally, result).problems] == ["wrong-answer"]
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual"),
+    [
+        ("x = -5", "x = 5"),
+        ("1.5 metres", "15 metres"),
+        ("0.5", "5"),
+        ("1 23", "12 3"),
+        ("x > 3", "x < 3"),
+        ("# #", "## "),
+        ("5 is prime", "5 is not prime"),
+        ("It has 3 gates.", "It has 4 gate."),
+        ("It has no gate.", "It has a single gate."),
+        ("It has no gate.", "It has 1 gates."),
+        ("The input is valid.", "The input is invalid."),
+        ("The answer is bold", "The answer is cold"),
+    ],
+)
+def test_another_answer_is_never_called_a_near_miss(expected, actual):
+    wordings = Wordings([Step((Answer("", "The answer is cold"),))])
+    assert near_miss(expected, actual, wordings, None) is None
+
+
+def test_a_wording_with_no_number_counts_as_one_by_elimination():
+    lines = ["It has no wall.", "It has walls that are joined.", "It has 4 sets of walls that are joined."]
+    wordings = Wordings(Step((Answer("", line),), ("walls",)) for line in lines)
+    assert near_miss(lines[1], "It has 1 sets of walls that are joined.", wordings, "walls").kind == "wording"
+    assert near_miss(lines[1], "It has 0 sets of walls that are joined.", wordings, "walls") is None
+
+
+def test_a_student_who_fails_only_hidden_cases_learns_the_criteria_and_nothing_else(tally, grade):
+    result = grade('.count("*")', '.replace("****", "*").count("*")').redacted()
+    feedback = diagnose(tally, result)
+    assert (feedback.problems, feedback.hidden_failed, feedback.hidden_criteria) == ((), 1, ("stars",))
+    assert "stars" in feedback.hidden_summary
+
+
+def test_a_students_hints_do_not_draw_on_the_assignments_hidden_cases(tally, grade):
+    secret = tally.with_cases(
+        replace(case, hidden=case.hidden or case.id == "letter") for case in tally.cases
+    )
+    result = grade(EMPTY, BAD, assignment=secret)
+    assert diagnose(secret, result).problems[0].kind == "other-error"
+    assert diagnose(secret, result.redacted()).problems[0].kind == "wrong-message"
+
+
+FORGED = st.text("[](),'\"\\ 019-.xN{u\n\x00\ud800", max_size=14) | st.sampled_from(
+    ["9" * 5000, "[" * 9000, "'\\" * 9000]
+)
+FRAMES = st.builds(Frame, st.sampled_from(["tally.py", "../x"]), st.integers(-1, 99), FORGED)
+NAMES = st.sampled_from(["TallyError", "NameError", "TypeError", "FileNotFoundError", "SyntaxError", ""])
+RAISED = st.builds(Raised, st.tuples(NAMES), FORGED, st.lists(FRAMES, max_size=2).map(tuple))
+OUTCOMES = st.builds(Outcome, FORGED, FORGED) | st.builds(Outcome, FORGED, st.none(), st.none() | RAISED)
+
+
+@pytest.fixture(scope="module")
+def correct(grade):
+    return grade()
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(outcomes=st.lists(OUTCOMES, max_size=3))
+def test_any_observation_gets_a_problem_and_only_real_source_lines(tally, correct, outcomes):
+    observation = Observation("died", Outcome(returned="None"), tuple(outcomes))
+    cases = tuple(mark_case(tally, case, observation) for case in tally.cases)
+    problems = diagnose(tally, replace(correct, cases=cases)).problems
+    assert {id for problem in problems for id in problem.cases} == {
+        each.case.id for each in cases if not each.passed
+    }
+    assert all(
+        line.file == "tally.py" and 1 <= line.line <= 27 for problem in problems for line in problem.trace
+    )
+    wrong = [
+        step for each in cases for step in each.steps if not step.matched and not step.outcome.interrupted
+    ]
+    assert all(comparisons(step) for step in wrong)
