@@ -221,213 +221,199 @@ cases:
         marks: incorrect-input
 
   - id: input-07
-    about: A short row in the middle.
+    about: A last row that is one too long, with no final newline.
+    why: With its newline, each other row is as long as the last.
     hidden: true
     files:
-      garden-c.txt: |
-        3112
-        202
-        2122
-        1110
+      garden-c.txt: "312\n202\n1100"
     steps:
       - run: Labyrinth('garden-c.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-08
-    about: A last row that is one too long, with no final newline.
-    why: With its newline, each other row is as long as the last.
+    about: Rows of unequal length that spaces make look equal.
     hidden: true
     files:
-      input_v8.txt: "312\n202\n1100"
+      input_v8.txt: |
+        3 12
+        2002
+        1 10
     steps:
       - run: Labyrinth('input_v8.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-09
-    about: Rows of unequal length that spaces make look equal.
+    about: Unequal rows whose digits would just fill a rectangle.
     hidden: true
     files:
       data_n3.txt: |
-        3 12
-        2002
-        1 10
+        000
+        00
+        0000
+        000
     steps:
       - run: Labyrinth('data_n3.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-10
-    about: Unequal rows whose digits would just fill a rectangle.
+    about: A wider grid follows a blank line.
+    why: A blank line is skipped. It does not end the file.
     hidden: true
     files:
-      maze_98.txt: |
-        000
-        00
-        0000
-        000
+      maze_98.txt: "32\n10\n\n312\n110\n"
     steps:
       - run: Labyrinth('maze_98.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-11
-    about: A wider grid follows a blank line.
-    why: A blank line is skipped. It does not end the file.
+    about: A 4 inside the grid.
     hidden: true
     files:
-      data_22.txt: "32\n10\n\n312\n110\n"
+      data_22.txt: |
+        3112
+        2402
+        1110
     steps:
       - run: Labyrinth('data_22.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-12
-    about: A 4 inside the grid.
+    about: A 7 as the very last digit.
+    why: "It is odd and above 1, but it draws no wall: it is no valid digit at all."
     hidden: true
     files:
       vault_v5.txt: |
-        3112
-        2402
-        1110
+        312
+        202
+        117
     steps:
       - run: Labyrinth('vault_v5.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-13
-    about: A 7 as the very last digit.
-    why: "It is odd and above 1, but it draws no wall: it is no valid digit at all."
+    about: A minus sign before a spaced digit.
+    why: int() reads -0 as 0, but the sign is another character.
     hidden: true
     files:
       grid_v7.txt: |
-        312
-        202
-        117
+        3 1 2
+        2 -0 2
+        1 1 0
     steps:
       - run: Labyrinth('grid_v7.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-14
-    about: A minus sign before a spaced digit.
-    why: int() reads -0 as 0, but the sign is another character.
+    about: Commas between the digits.
+    why: The digits alone would make a labyrinth.
     hidden: true
     files:
       plan_m5.txt: |
-        3 1 2
-        2 -0 2
-        1 1 0
+        3,1,2
+        2,0,2
+        1,1,0
     steps:
       - run: Labyrinth('plan_m5.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-15
-    about: Commas between the digits.
-    why: The digits alone would make a labyrinth.
+    about: A line with no digit that is not blank either.
+    why: Only lines that hold nothing but spaces are skipped.
     hidden: true
     files:
       grid_q5.txt: |
-        3,1,2
-        2,0,2
-        1,1,0
+        312
+        202
+        110
+        end
     steps:
       - run: Labyrinth('grid_q5.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-16
-    about: A line with no digit that is not blank either.
-    why: Only lines that hold nothing but spaces are skipped.
+    about: A stray character after a row that is otherwise complete.
     hidden: true
     files:
       hall_50.txt: |
-        312
-        202
-        110
-        end
+        3112
+        2002#
+        1110
     steps:
       - run: Labyrinth('hall_50.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-17
-    about: A stray character after a row that is otherwise complete.
+    about: A row ends in 3, and a later one holds a letter.
+    why: Incorrect input comes first, wherever in the file each fault is.
     hidden: true
     files:
       tower_82.txt: |
-        3112
-        2002#
-        1110
+        313
+        202
+        1x0
     steps:
       - run: Labyrinth('tower_82.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-18
-    about: A row ends in 3, and a later one holds a letter.
+    about: A row ends in 1, and a later one is too short.
     why: Incorrect input comes first, wherever in the file each fault is.
     hidden: true
     files:
       grid660.txt: |
-        313
-        202
-        1x0
+        3111
+        2002
+        110
     steps:
       - run: Labyrinth('grid660.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-19
-    about: A row ends in 1, and a later one is too short.
-    why: Incorrect input comes first, wherever in the file each fault is.
+    about: A single row, which also draws walls out of the grid.
+    why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
       hall-b.txt: |
-        3111
-        2002
-        110
+        3121
     steps:
       - run: Labyrinth('hall-b.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-20
-    about: A single row, which also draws walls out of the grid.
+    about: Rows that are too long, and also end in 1.
     why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
       hedge_v4.txt: |
-        3121
+        111111111111111111111111111111111
+        111111111111111111111111111111111
     steps:
       - run: Labyrinth('hedge_v4.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-21
-    about: Rows that are too long, and also end in 1.
-    why: Incorrect input comes first when both errors apply.
-    hidden: true
-    files:
-      site_33.txt: |
-        111111111111111111111111111111111
-        111111111111111111111111111111111
-    steps:
-      - run: Labyrinth('site_33.txt')
-        raises: "LabyrinthError: Incorrect input."
-        marks: incorrect-input
-
-  - id: input-22
     about: Too many rows, the last of which also holds a 2.
     why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
-      crypt_v6.txt: "\
+      site_33.txt: "\
         20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n\
         20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n20\n"
     steps:
-      - run: Labyrinth('crypt_v6.txt')
+      - run: Labyrinth('site_33.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input

@@ -45,34 +45,34 @@ cases:
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
-  - id: input-23
+  - id: input-22
     about: The first row ends in 3.
     hidden: true
     files:
-      sample_south.txt: |
+      crypt_v6.txt: |
         313
         202
         110
+    steps:
+      - run: Labyrinth('crypt_v6.txt')
+        raises: "LabyrinthError: Input does not represent a labyrinth."
+        marks: not-a-labyrinth
+
+  - id: input-23
+    about: A middle row ends in 1, followed by spaces.
+    hidden: true
+    files:
+      sample_south.txt: "3 1 2  \n2 0 1  \n1 1 0  \n"
     steps:
       - run: Labyrinth('sample_south.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-24
-    about: A middle row ends in 1, followed by spaces.
-    hidden: true
-    files:
-      data-f.txt: "3 1 2  \n2 0 1  \n1 1 0  \n"
-    steps:
-      - run: Labyrinth('data-f.txt')
-        raises: "LabyrinthError: Input does not represent a labyrinth."
-        marks: not-a-labyrinth
-
-  - id: input-25
     about: The last row but one of a tall grid ends in 3.
     hidden: true
     files:
-      court_p3.txt: |
+      data-f.txt: |
         32
         22
         20
@@ -80,114 +80,114 @@ cases:
         23
         10
     steps:
+      - run: Labyrinth('data-f.txt')
+        raises: "LabyrinthError: Input does not represent a labyrinth."
+        marks: not-a-labyrinth
+
+  - id: input-25
+    about: The very last digit is 1.
+    why: The last row may hold a 1, but not at its end.
+    hidden: true
+    files:
+      court_p3.txt: |
+        3112
+        2002
+        1111
+    steps:
       - run: Labyrinth('court_p3.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-26
-    about: The very last digit is 1.
-    why: The last row may hold a 1, but not at its end.
+    about: The very last digit is 2, with no final newline.
+    why: A row may end in 2, but not the last row.
     hidden: true
     files:
-      plan582.txt: |
-        3112
-        2002
-        1111
+      plan582.txt: "3112\n2002\n1112"
     steps:
       - run: Labyrinth('plan582.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-27
-    about: The very last digit is 2, with no final newline.
-    why: A row may end in 2, but not the last row.
+    about: The last row starts with 2.
     hidden: true
     files:
-      sample-d.txt: "3112\n2002\n1112"
+      sample-d.txt: |
+        312
+        202
+        210
     steps:
       - run: Labyrinth('sample-d.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-28
-    about: The last row starts with 2.
+    about: A 3 near the end of the last row of a wide grid.
     hidden: true
     files:
       puzzle-b.txt: |
-        312
-        202
-        210
+        3111112
+        1110130
     steps:
       - run: Labyrinth('puzzle-b.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-29
-    about: A 3 near the end of the last row of a wide grid.
+    about: A 2 in the last row, with lines of spaces after it.
     hidden: true
     files:
-      sample942.txt: |
-        3111112
-        1110130
+      sample942.txt: "312\n202\n120\n   \n\n"
     steps:
       - run: Labyrinth('sample942.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-30
-    about: A 2 in the last row, with lines of spaces after it.
+    about: The first row ends in 1, with CRLF line ends.
     hidden: true
     files:
-      garden_m2.txt: "312\n202\n120\n   \n\n"
+      garden_m2.txt: "311\r\n202\r\n110\r\n"
     steps:
       - run: Labyrinth('garden_m2.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-31
-    about: The first row ends in 1, with CRLF line ends.
+    about: The smallest size, breaking both rules.
     hidden: true
     files:
-      hedge_66.txt: "311\r\n202\r\n110\r\n"
+      hedge_66.txt: |
+        33
+        33
     steps:
       - run: Labyrinth('hedge_66.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-32
-    about: The smallest size, breaking both rules.
+    about: The most rows, of which the 40th ends in 1.
     hidden: true
     files:
-      cave_23.txt: |
-        33
-        33
+      cave_23.txt: "\
+        312\n230\n222\n222\n222\n212\n322\n222\n222\n202\n232\n222\n220\n020\n012\n122\n302\n312\n\
+        212\n222\n302\n222\n012\n232\n202\n300\n012\n122\n302\n132\n020\n302\n230\n212\n222\n212\n\
+        302\n212\n302\n011\n110\n"
     steps:
       - run: Labyrinth('cave_23.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth
 
   - id: input-33
-    about: The most rows, of which the 40th ends in 1.
-    hidden: true
-    files:
-      plan-b.txt: "\
-        312\n230\n222\n222\n222\n212\n322\n222\n222\n202\n232\n222\n220\n020\n012\n122\n302\n312\n\
-        212\n222\n302\n222\n012\n232\n202\n300\n012\n122\n302\n132\n020\n302\n230\n212\n222\n212\n\
-        302\n212\n302\n011\n110\n"
-    steps:
-      - run: Labyrinth('plan-b.txt')
-        raises: "LabyrinthError: Input does not represent a labyrinth."
-        marks: not-a-labyrinth
-
-  - id: input-34
     about: The longest rows, with a 3 as the 30th digit of the last.
     hidden: true
     files:
-      castle_v4.txt: |
+      plan-b.txt: |
         3313110211331331012311111323110
         0012111112002021111031311210122
         1011111111111111111100010111130
     steps:
-      - run: Labyrinth('castle_v4.txt')
+      - run: Labyrinth('plan-b.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
         marks: not-a-labyrinth

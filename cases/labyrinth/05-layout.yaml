@@ -53,15 +53,15 @@ cases:
           The labyrinth has 5 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-35
+  - id: input-34
     about: "Spaces anywhere: before, after and between some digits but not others."
     hidden: true
     files:
-      data890.txt: "\
+      castle_v4.txt: "\
         21 2   203   2  \n02   1   3   222 \n   33123 22  \n   0   3   3   2   02 0 \n\
         00   00 0   1 0    \n"
     steps:
-      - run: Labyrinth('data890.txt').display_features()
+      - run: Labyrinth('castle_v4.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -71,13 +71,13 @@ cases:
           The labyrinth has 4 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-36
+  - id: input-35
     about: Blank lines and lines of spaces before, between and after the rows.
     hidden: true
     files:
-      site_v2.txt: "\n  \n31102\n\n\n32320\n     \n23302\n21310\n \n00100\n\n   "
+      data890.txt: "\n  \n31102\n\n\n32320\n     \n23302\n21310\n \n00100\n\n   "
     steps:
-      - run: Labyrinth('site_v2.txt').display_features()
+      - run: Labyrinth('data890.txt').display_features()
         prints: |
           The labyrinth has 6 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -87,15 +87,15 @@ cases:
           The labyrinth has 3 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-37
+  - id: input-36
     about: CRLF line ends, with spaces and blank lines.
     hidden: true
     files:
-      sample_30.txt: "\
+      site_v2.txt: "\
         3 0 2 2 0 \r\n1 3 3 2 2 \r\n\r\n1 2 1 3 0 \r\n3 1 2 3 0 \r\n2 1 3 2 0 \r\n\r\n\
         0 0 0 0 0 \r\n"
     steps:
-      - run: Labyrinth('sample_30.txt').display_features()
+      - run: Labyrinth('site_v2.txt').display_features()
         prints: |
           The labyrinth has 13 gates.
           The labyrinth has walls that are all connected.
@@ -105,13 +105,13 @@ cases:
           The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-38
+  - id: input-37
     about: No final newline.
     hidden: true
     files:
-      floor_q1.txt: "020300\n113302\n133112\n111120\n111000"
+      sample_30.txt: "020300\n113302\n133112\n111120\n111000"
     steps:
-      - run: Labyrinth('floor_q1.txt').display_features()
+      - run: Labyrinth('sample_30.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -121,19 +121,19 @@ cases:
           The labyrinth has 5 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-39
+  - id: input-38
     about: Rows that start with zeros, or hold nothing else.
     why: Read as numbers, these rows would lose digits.
     hidden: true
     files:
-      vault_east.txt: |
+      floor_q1.txt: |
         00000
         00322
         03232
         01110
         00000
     steps:
-      - run: Labyrinth('vault_east.txt').display_features()
+      - run: Labyrinth('floor_q1.txt').display_features()
         prints: |
           The labyrinth has 14 gates.
           The labyrinth has walls that are all connected.
@@ -143,16 +143,16 @@ cases:
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-40
+  - id: input-39
     about: 41 rows of 2 digits, with a blank line after each.
     hidden: true
     files:
-      castle500.txt: "\
+      vault_east.txt: "\
         30\n\n20\n\n10\n\n32\n\n22\n\n02\n\n22\n\n30\n\n20\n\n22\n\n22\n\n22\n\n22\n\n10\n\n32\n\n\
         22\n\n22\n\n22\n\n22\n\n00\n\n22\n\n22\n\n10\n\n32\n\n22\n\n20\n\n20\n\n22\n\n32\n\n22\n\n\
         20\n\n22\n\n22\n\n22\n\n22\n\n12\n\n20\n\n22\n\n32\n\n20\n\n10\n\n"
     steps:
-      - run: Labyrinth('castle500.txt').display_features()
+      - run: Labyrinth('vault_east.txt').display_features()
         prints: |
           The labyrinth has 19 gates.
           The labyrinth has 6 sets of walls that are all connected.
@@ -162,15 +162,15 @@ cases:
           The labyrinth has 8 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-41
+  - id: input-40
     about: 2 rows of 31 digits, with spaces between them.
     hidden: true
     files:
-      input_p4.txt: |
+      castle500.txt: |
         3 1 2 3 1 2 3 1 1 1 3 1 3 0 0 3 1 0 2 2 1 0 1 3 0 2 3 1 0 2 0
         1 0 0 0 0 0 1 1 0 1 0 1 1 1 1 1 0 1 0 1 1 1 1 0 1 0 1 0 1 0 0
     steps:
-      - run: Labyrinth('input_p4.txt').display_features()
+      - run: Labyrinth('castle500.txt').display_features()
         prints: |
           The labyrinth has 26 gates.
           The labyrinth has 9 sets of walls that are all connected.

@@ -39,13 +39,13 @@ cases:
     #     |     |
     #   + +-+-+-+ +
     files:
-      map_q7.txt: |
+      input_p4.txt: |
         031120
         300012
         120030
         011100
     steps:
-      - run: Labyrinth('map_q7.txt').display_features()
+      - run: Labyrinth('input_p4.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has walls that are all connected.
@@ -59,14 +59,14 @@ cases:
     about: "Gates at every digit that can have one: 0 and 2 along the top, 0 and 1 down the left."
     hidden: true
     files:
-      castle_m3.txt: |
+      map_q7.txt: |
         230232
         132112
         030320
         312230
         101010
     steps:
-      - run: Labyrinth('castle_m3.txt').display_features()
+      - run: Labyrinth('map_q7.txt').display_features()
         prints: |
           The labyrinth has 9 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -83,11 +83,11 @@ cases:
     #     | | | |   | | |
     #   + +-+ +-+-+-+ + + +
     files:
-      court_north.txt: |
+      castle_m3.txt: |
         0322312320
         0101110000
     steps:
-      - run: Labyrinth('court_north.txt').display_features()
+      - run: Labyrinth('castle_m3.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 3 sets of walls that are all connected.
@@ -118,7 +118,7 @@ cases:
     #   |
     #   +-+
     files:
-      castle_29.txt: |
+      court_north.txt: |
         32
         00
         32
@@ -129,7 +129,7 @@ cases:
         30
         10
     steps:
-      - run: Labyrinth('castle_29.txt').display_features()
+      - run: Labyrinth('court_north.txt').display_features()
         prints: |
           The labyrinth has 7 gates.
           The labyrinth has 4 sets of walls that are all connected.

@@ -32,14 +32,14 @@ cases:
     why: Such a point draws no wall, but walls from above and from the left end there.
     hidden: true
     files:
-      grid-c.txt: |
+      castle_29.txt: |
         02020202
         10101010
         00000000
         02002020
         10011100
     steps:
-      - run: Labyrinth('grid-c.txt').display_features()
+      - run: Labyrinth('castle_29.txt').display_features()
         prints: |
           The labyrinth has 17 gates.
           The labyrinth has 6 sets of walls that are all connected.
@@ -62,14 +62,14 @@ cases:
     #             | | | | | |
     #   +-+ +-+ + +-+ +-+ +-+
     files:
-      tower-f.txt: |
+      grid-c.txt: |
         22222112310
         22222112310
         23012110110
         11110323232
         10100101010
     steps:
-      - run: Labyrinth('tower-f.txt').display_features()
+      - run: Labyrinth('grid-c.txt').display_features()
         prints: |
           The labyrinth has 15 gates.
           The labyrinth has 8 sets of walls that are all connected.
@@ -92,14 +92,14 @@ cases:
     #   |         | | |
     #   +-+-+-+-+-+ + +
     files:
-      floor348.txt: |
+      tower-f.txt: |
         11111312
         31112332
         23102310
         21110322
         11111000
     steps:
-      - run: Labyrinth('floor348.txt').display_features()
+      - run: Labyrinth('tower-f.txt').display_features()
         prints: |
           The labyrinth has 4 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -120,13 +120,13 @@ cases:
     #   | | | | | |
     #   + + +-+ + +-+
     files:
-      site_h3.txt: |
+      floor348.txt: |
         3210320
         1010102
         2232220
         0010010
     steps:
-      - run: Labyrinth('site_h3.txt').display_features()
+      - run: Labyrinth('floor348.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 10 sets of walls that are all connected.
@@ -150,14 +150,14 @@ cases:
     #   |           |
     #   +-+-+-+-+-+-+ +
     files:
-      site_east.txt: |
+      site_h3.txt: |
         31111120
         23111230
         22110222
         21111030
         11111100
     steps:
-      - run: Labyrinth('site_east.txt').display_features()
+      - run: Labyrinth('site_h3.txt').display_features()
         prints: |
           The labyrinth has 5 gates.
           The labyrinth has 3 sets of walls that are all connected.
@@ -178,13 +178,13 @@ cases:
     #     |   |     |   |
     #   +-+ +-+-+ +-+-+ +-+
     files:
-      court730.txt: |
+      site_east.txt: |
         0003012000
         0030321200
         0303112120
         1011011010
     steps:
-      - run: Labyrinth('court730.txt').display_features()
+      - run: Labyrinth('site_east.txt').display_features()
         prints: |
           The labyrinth has 16 gates.
           The labyrinth has 3 sets of walls that are all connected.

@@ -70,7 +70,7 @@ cases:
     #       | |   | |
     #   +-+-+-+-+-+ +
     files:
-      garden308.txt: |
+      court730.txt: |
         2313310
         2102232
         3112202
@@ -80,7 +80,7 @@ cases:
         1022122
         1111100
     steps:
-      - run: Labyrinth('garden308.txt').display_features()
+      - run: Labyrinth('court730.txt').display_features()
         prints: |
           The labyrinth has 6 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -111,7 +111,7 @@ cases:
     #     | | | |   |
     #   +-+-+-+-+-+ +
     files:
-      crypt800.txt: |
+      garden308.txt: |
         2133330
         3232302
         3112332
@@ -122,7 +122,7 @@ cases:
         0323212
         1111100
     steps:
-      - run: Labyrinth('crypt800.txt').display_features()
+      - run: Labyrinth('garden308.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 3 sets of walls that are all connected.
@@ -144,13 +144,13 @@ cases:
     #   | | | | | |
     #   +-+ +-+ +-+
     files:
-      tower_v6.txt: |
+      crypt800.txt: |
         323232
         131130
         333332
         101010
     steps:
-      - run: Labyrinth('tower_v6.txt').display_features()
+      - run: Labyrinth('crypt800.txt').display_features()
         prints: |
           The labyrinth has 6 gates.
           The labyrinth has walls that are all connected.
@@ -172,13 +172,13 @@ cases:
     #   |     | |
     #   +-+-+-+ +-+-+
     files:
-      data_v5.txt: |
+      tower_v6.txt: |
         3112310
         2322232
         2102210
         1110110
     steps:
-      - run: Labyrinth('data_v5.txt').display_features()
+      - run: Labyrinth('tower_v6.txt').display_features()
         prints: |
           The labyrinth has 4 gates.
           The labyrinth has 4 sets of walls that are all connected.
@@ -201,14 +201,14 @@ cases:
     #   |             |
     #   +-+-+-+-+-+-+-+
     files:
-      maze856.txt: |
+      data_v5.txt: |
         21111112
         23112322
         21230222
         21101102
         11111110
     steps:
-      - run: Labyrinth('maze856.txt').display_features()
+      - run: Labyrinth('data_v5.txt').display_features()
         prints: |
           The labyrinth has a single gate.
           The labyrinth has 3 sets of walls that are all connected.
@@ -229,13 +229,13 @@ cases:
     #   |       | |
     #   +-+-+-+-+-+-+-+
     files:
-      map804.txt: |
+      maze856.txt: |
         22223222
         22223202
         20003310
         11111110
     steps:
-      - run: Labyrinth('map804.txt').display_features()
+      - run: Labyrinth('maze856.txt').display_features()
         prints: |
           The labyrinth has 7 gates.
           The labyrinth has 5 sets of walls that are all connected.

@@ -105,7 +105,7 @@ cases:
     #   | | | |     |
     #   +-+-+-+-+ +-+
     files:
-      input_east.txt: |
+      map804.txt: |
         3013332
         3232300
         3112322
@@ -116,7 +116,7 @@ cases:
         2323012
         1111010
     steps:
-      - run: Labyrinth('input_east.txt').display_features()
+      - run: Labyrinth('map804.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 3 sets of walls that are all connected.
@@ -150,7 +150,7 @@ cases:
     #       |   |     | |
     #   +-+-+-+-+-+-+-+ +
     files:
-      cave297.txt: |
+      input_east.txt: |
         231131310
         201020212
         311120222
@@ -162,7 +162,7 @@ cases:
         102021022
         111111100
     steps:
-      - run: Labyrinth('cave297.txt').display_features()
+      - run: Labyrinth('input_east.txt').display_features()
         prints: |
           The labyrinth has 6 gates.
           The labyrinth has 6 sets of walls that are all connected.
@@ -196,7 +196,7 @@ cases:
     #       | |     |
     #   +-+-+-+-+-+ +
     files:
-      puzzle691.txt: |
+      cave297.txt: |
         2113310
         2032202
         3112322
@@ -208,7 +208,7 @@ cases:
         0023002
         1111100
     steps:
-      - run: Labyrinth('puzzle691.txt').display_features()
+      - run: Labyrinth('cave297.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 4 sets of walls that are all connected.
@@ -239,7 +239,7 @@ cases:
     #       | | | | |   |
     #   +-+-+-+-+-+-+-+ +
     files:
-      map-e.txt: |
+      puzzle691.txt: |
         213333310
         211030022
         303023232
@@ -250,7 +250,7 @@ cases:
         002323302
         111111100
     steps:
-      - run: Labyrinth('map-e.txt').display_features()
+      - run: Labyrinth('puzzle691.txt').display_features()
         prints: |
           The labyrinth has 4 gates.
           The labyrinth has 5 sets of walls that are all connected.
@@ -278,7 +278,7 @@ cases:
     #         |     |
     #   +-+-+-+ +-+ +
     files:
-      layout342.txt: |
+      map-e.txt: |
         2103110
         2223102
         2223100
@@ -287,7 +287,7 @@ cases:
         0112002
         1110100
     steps:
-      - run: Labyrinth('layout342.txt').display_features()
+      - run: Labyrinth('map-e.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 5 sets of walls that are all connected.
@@ -313,7 +313,7 @@ cases:
     #       |
     #   + +-+-+ +
     files:
-      maze_v7.txt: |
+      layout342.txt: |
         01300
         23322
         31112
@@ -321,7 +321,7 @@ cases:
         01300
         01100
     steps:
-      - run: Labyrinth('maze_v7.txt').display_features()
+      - run: Labyrinth('layout342.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has walls that are all connected.
@@ -354,7 +354,7 @@ cases:
     #     |     |       |
     #   +-+-+-+-+-+-+ + +
     files:
-      maze-a.txt: |
+      maze_v7.txt: |
         201131130
         311223220
         230222022
@@ -366,7 +366,7 @@ cases:
         021021112
         111111000
     steps:
-      - run: Labyrinth('maze-a.txt').display_features()
+      - run: Labyrinth('maze_v7.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -402,7 +402,7 @@ cases:
     #       | | |     |
     #   + +-+-+-+-+-+-+ +
     files:
-      maze_p7.txt: |
+      maze-a.txt: |
         031133300
         210122032
         301222202
@@ -415,7 +415,7 @@ cases:
         102230120
         011111100
     steps:
-      - run: Labyrinth('maze_p7.txt').display_features()
+      - run: Labyrinth('maze-a.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 3 sets of walls that are all connected.
@@ -445,7 +445,7 @@ cases:
     #       | |     |
     #   +-+ +-+ +-+ +
     files:
-      layout_13.txt: |
+      maze_p7.txt: |
         2103210
         0112222
         3112220
@@ -455,7 +455,7 @@ cases:
         0023102
         1010100
     steps:
-      - run: Labyrinth('layout_13.txt').display_features()
+      - run: Labyrinth('maze_p7.txt').display_features()
         prints: |
           The labyrinth has 14 gates.
           The labyrinth has 10 sets of walls that are all connected.
@@ -494,7 +494,7 @@ cases:
     #       |     |   | |   |
     #   +-+-+-+-+-+-+-+-+-+ +
     files:
-      vault_97.txt: |
+      layout_13.txt: |
         21331311310
         20000200202
         31111200212
@@ -509,7 +509,7 @@ cases:
         00200202202
         11111111100
     steps:
-      - run: Labyrinth('vault_97.txt').display_features()
+      - run: Labyrinth('layout_13.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 3 sets of walls that are all connected.

@@ -121,7 +121,7 @@ cases:
     #     | |   |
     #   +-+-+ + +
     files:
-      grid_14.txt: |
+      vault_97.txt: |
         20330
         31220
         11110
@@ -129,7 +129,7 @@ cases:
         02312
         11000
     steps:
-      - run: Labyrinth('grid_14.txt').display_features()
+      - run: Labyrinth('vault_97.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -155,7 +155,7 @@ cases:
     #       | | |
     #   +-+-+ + +
     files:
-      hedge_k1.txt: |
+      grid_14.txt: |
         22310
         20210
         31112
@@ -163,7 +163,7 @@ cases:
         10222
         11000
     steps:
-      - run: Labyrinth('hedge_k1.txt').display_features()
+      - run: Labyrinth('grid_14.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 5 sets of walls that are all connected.
@@ -199,7 +199,7 @@ cases:
     #   | |   | | |     |
     #   +-+-+ +-+-+-+ +-+
     files:
-      layout_v5.txt: |
+      hedge_k1.txt: |
         301332132
         330022120
         003123202
@@ -212,7 +212,7 @@ cases:
         230222112
         110111010
     steps:
-      - run: Labyrinth('layout_v5.txt').display_features()
+      - run: Labyrinth('hedge_k1.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 7 sets of walls that are all connected.
@@ -242,7 +242,7 @@ cases:
     #   | |   |   | |
     #   +-+-+ + +-+-+
     files:
-      hall_v5.txt: |
+      layout_v5.txt: |
         3302132
         3003212
         0312200
@@ -252,7 +252,7 @@ cases:
         3212032
         1100110
     steps:
-      - run: Labyrinth('hall_v5.txt').display_features()
+      - run: Labyrinth('layout_v5.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 6 sets of walls that are all connected.
@@ -290,7 +290,7 @@ cases:
     #         | |   | | |
     #   +-+-+ +-+-+-+-+ +
     files:
-      tower673.txt: |
+      hall_v5.txt: |
         233132110
         210023232
         031122212
@@ -303,7 +303,7 @@ cases:
         101220322
         110111100
     steps:
-      - run: Labyrinth('tower673.txt').display_features()
+      - run: Labyrinth('hall_v5.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 7 sets of walls that are all connected.
@@ -337,7 +337,7 @@ cases:
     #     | | |
     #   + +-+-+-+-+ +
     files:
-      cave-c.txt: |
+      tower673.txt: |
         0113320
         3202302
         3112202
@@ -349,7 +349,7 @@ cases:
         0322010
         0111100
     steps:
-      - run: Labyrinth('cave-c.txt').display_features()
+      - run: Labyrinth('tower673.txt').display_features()
         prints: |
           The labyrinth has 14 gates.
           The labyrinth has 4 sets of walls that are all connected.
@@ -379,7 +379,7 @@ cases:
     #     | | |
     #   + +-+-+ +-+ +
     files:
-      castle_north.txt: |
+      cave-c.txt: |
         0103320
         3122222
         3112300
@@ -389,7 +389,7 @@ cases:
         0222110
         0110100
     steps:
-      - run: Labyrinth('castle_north.txt').display_features()
+      - run: Labyrinth('cave-c.txt').display_features()
         prints: |
           The labyrinth has 14 gates.
           The labyrinth has 6 sets of walls that are all connected.
@@ -425,7 +425,7 @@ cases:
     #   | | |   | | | | |
     #   +-+ +-+-+ +-+ +-+
     files:
-      floor_v5.txt: |
+      castle_north.txt: |
         323231232
         101020210
         311120232
@@ -438,7 +438,7 @@ cases:
         322023232
         101101010
     steps:
-      - run: Labyrinth('floor_v5.txt').display_features()
+      - run: Labyrinth('castle_north.txt').display_features()
         prints: |
           The labyrinth has 16 gates.
           The labyrinth has 11 sets of walls that are all connected.
@@ -468,7 +468,7 @@ cases:
     #       | |     |
     #   +-+-+-+ + + +
     files:
-      site-d.txt: |
+      floor_v5.txt: |
         2003310
         2312320
         3112220
@@ -478,7 +478,7 @@ cases:
         0123102
         1110000
     steps:
-      - run: Labyrinth('site-d.txt').display_features()
+      - run: Labyrinth('floor_v5.txt').display_features()
         prints: |
           The labyrinth has 14 gates.
           The labyrinth has 2 sets of walls that are all connected.
@@ -506,7 +506,7 @@ cases:
     #       | |     |
     #   +-+-+-+ +-+ +
     files:
-      maze_south.txt: |
+      site-d.txt: |
         2103310
         2102222
         3112200
@@ -515,7 +515,7 @@ cases:
         0022102
         1110100
     steps:
-      - run: Labyrinth('maze_south.txt').display_features()
+      - run: Labyrinth('site-d.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 9 sets of walls that are all connected.
@@ -543,7 +543,7 @@ cases:
     #     | | | | |
     #   + + + + + + +
     files:
-      plan_v7.txt: |
+      maze_south.txt: |
         0222220
         1022210
         1102110
@@ -552,7 +552,7 @@ cases:
         1222230
         0000000
     steps:
-      - run: Labyrinth('plan_v7.txt').display_features()
+      - run: Labyrinth('maze_south.txt').display_features()
         prints: |
           The labyrinth has 24 gates.
           The labyrinth has 9 sets of walls that are all connected.
@@ -574,13 +574,13 @@ cases:
     #       | | |
     #   +-+ + +-+ +
     files:
-      data_west.txt: |
+      plan_v7.txt: |
         032320
         110110
         112330
         100100
     steps:
-      - run: Labyrinth('data_west.txt').display_features()
+      - run: Labyrinth('plan_v7.txt').display_features()
         prints: |
           The labyrinth has 12 gates.
           The labyrinth has 5 sets of walls that are all connected.
