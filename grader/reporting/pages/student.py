@@ -54,6 +54,7 @@ def student_page(
         audience=view.audience,
         result=result,
         status=status(result),
+        out_of=sum(weight for name, weight in assignment.rubric.items() if assignment.checks[name]),
         feedback=feedback,
         explained={each.problem.key: each for each in reversed(view.explanations)},
         discovered=[each for each in view.explanations if each.problem.key not in keys],

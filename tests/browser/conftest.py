@@ -1,0 +1,78 @@
+import json
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+
+FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+
+
+def on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.fail(f"{names[0]} is not on PATH.")
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    options = webdriver.ChromeOptions()
+    options.binary_location = on_path("chromium", "chromium-browser", "google-chrome")
+    for flag in (*FLAGS, f"--user-data-dir={tmp_path_factory.mktemp('profile')}"):
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium will not start as root otherwise
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    # Given a driver, Selenium does not go looking for one to download.
+    with webdriver.Chrome(options, webdriver.ChromeService(on_path("chromedriver"))) as driver:
+        yield driver
+
+
+class Browser:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, path, width=1280, media="screen", scheme="light", scripts=True):
+        send = self.driver.execute_cdp_cmd
+        size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        send("Emulation.setDeviceMetricsOverride", size)
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        send("Emulation.setEmulatedMedia", {"media": media, "features": features})
+        send("Emulation.setScriptExecutionDisabled", {"value": not scripts})
+        self.driver.get(path.as_uri())
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def one(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def texts(self, selector):
+        """Of the elements that can be seen."""
+        found = "[...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())"
+        return self.run(f"return {found}.map(each => each.textContent.trim())", selector)
+
+    def console(self):
+        return [entry["message"] for entry in self.driver.get_log("browser")]
+
+    def requests(self):
+        """The addresses that pages have asked for since the last call."""
+        events = (json.loads(entry["message"])["message"] for entry in self.driver.get_log("performance"))
+        sent = (event["params"] for event in events if event["method"] == "Network.requestWillBeSent")
+        return [each["request"]["url"] for each in sent if each["documentURL"].startswith("file:")]
+
+
+@pytest.fixture
+def browser(chromium):
+    """Every test also proves that the console stayed empty."""
+    browser = Browser(chromium)
+    chromium.get("about:blank")
+    browser.console(), browser.requests()
+    yield browser
+    assert browser.console() == []

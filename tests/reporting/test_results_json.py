@@ -1,0 +1,120 @@
+import json
+from dataclasses import replace
+from datetime import datetime, timezone
+from fractions import Fraction
+
+import pytest
+from reporting.shouting import (
+    ASSIGNMENT,
+    ECHO,
+    FIRST_WORD,
+    MACHINE,
+    contents,
+    graded,
+    missing,
+    prints,
+    report,
+    unmarked,
+)
+
+from grader import __version__
+from grader.errors import GraderError
+from grader.intake.submission import Note
+from grader.marking.results import Adjustment
+from grader.reporting.cohort import CohortReport
+from grader.reporting.results_json import check_document
+from grader.reporting.single import write_check
+
+
+def document(out, results, **options):
+    report(out, results, **options)
+    return json.loads((out / "results.json").read_bytes())
+
+
+def test_it_records_what_an_appeal_needs(tmp_path):
+    found = document(tmp_path, [], notes=[Note("stray-entry", "x belongs to no student.")])
+    assert (found["format"], found["assignment"], found["max_score"]) == (1, "shouting", 10)
+    assert (found["grader_version"], found["library_digest"]) == (__version__, ASSIGNMENT.digest)
+    assert found["limits"]["seconds"] == 30
+    assert found["machine"]["protections"] == {"no-network": True}
+    assert found["notes"] == [{"kind": "stray-entry", "text": "x belongs to no student."}]
+    assert found["submissions"] == []
+
+
+def test_a_submission(tmp_path):
+    when = datetime(2030, 1, 2, 3, 4, tzinfo=timezone.utc)
+    result = graded(
+        "z1", FIRST_WORD, name="A Name", identifiers={"email": "z1@example.org"}, submitted_at=when
+    )
+    result = replace(result, adjustments=(Adjustment("Late", Fraction(-1, 3)),))
+    [record] = document(tmp_path, [result])["submissions"]
+    passed, failed, _ = record.pop("cases")
+    assert record == {
+        "id": "z1",
+        "name": "A Name",
+        "identifiers": {"email": "z1@example.org"},
+        "digest": result.submission.digest,
+        "file": "shout.py",
+        "page": "students/z1.html",
+        "score": 4,
+        "final": 11 / 3,
+        "final_exact": "11/3",
+        "missing": False,
+        "submitted_at": "2030-01-02T03:04:00+00:00",
+        "criteria": {"words": 4, "phrases": 0},
+        "notes": [],
+        "adjustments": [{"reason": "Late", "amount": -1 / 3}],
+    }
+    assert passed == {"id": "one-word", "verdict": "passed"}
+    assert (failed["verdict"], failed["earned"]) == ("failed", {"phrases": 0})
+    [step] = failed["evidence"]["steps"]
+    assert (step["expected"]["prints"], step["actual"]["prints"]) == ("GOOD DAY\n", "GOOD\n")
+
+
+def test_missing_work_scores_zero_and_a_fault_of_the_grader_null(tmp_path):
+    absent, faulty = document(tmp_path, [missing("a"), unmarked("b")])["submissions"]
+    assert (absent["missing"], absent["score"]) == (True, 0)
+    assert (faulty["missing"], faulty["score"], faulty["final"], faulty["final_exact"]) == (
+        False,
+        None,
+        None,
+        None,
+    )
+
+
+def test_a_flood_of_output_leaves_every_file_small(tmp_path):
+    flood = prints(lambda text: "".join(f"{n} {text * 100}\n" for n in range(300)))
+    report(tmp_path, [graded("a", flood, stderr="e" * 100_000)])
+    assert max(map(len, contents(tmp_path).values())) < 100_000
+
+
+def test_a_check_says_whether_its_figure_leaves_out_hidden_cases():
+    public = ASSIGNMENT.public()
+    assert check_document(public, graded("a", assignment=public), MACHINE)["public_only"] is True
+    assert check_document(ASSIGNMENT, graded("a"), MACHINE)["public_only"] is False
+
+
+def test_a_check_may_replace_an_earlier_check(tmp_path):
+    write_check(tmp_path, ASSIGNMENT, graded("a", ECHO), MACHINE)
+    page = write_check(tmp_path, ASSIGNMENT, graded("a"), MACHINE)
+    [record] = json.loads((tmp_path / "results.json").read_bytes())["submissions"]
+    assert (record["score"], tmp_path / record["page"]) == (10, page)
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_check_does_not_write_over_a_cohort(tmp_path, finished):
+    cohort = CohortReport(tmp_path, ASSIGNMENT, MACHINE)
+    cohort.add(graded("a"))
+    if finished:
+        cohort.finish()
+    before = contents(tmp_path)
+    with pytest.raises(GraderError, match="holds the reports of a cohort"):
+        write_check(tmp_path, ASSIGNMENT, graded("a", ECHO), MACHINE)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("text", ['{"mine": 1}', "[]", "not JSON"])
+def test_a_check_does_not_write_over_a_file_of_another_program(tmp_path, text):
+    (tmp_path / "results.json").write_text(text)
+    with pytest.raises(GraderError, match="was not written by a check"):
+        write_check(tmp_path, ASSIGNMENT, graded("a"), MACHINE)
