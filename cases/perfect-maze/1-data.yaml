@@ -85,7 +85,10 @@ cases:
       - run: |-
           maze = PerfectMaze(s)
           maze.data
-        returns: "[['#', ' ', '#'], ['#', ' ', '#'], ['#', ' ', '#']]"
+        returns: |-
+          [['#', ' ', '#'],
+           ['#', ' ', '#'],
+           ['#', ' ', '#']]
         marks: data
 
   - id: data-wide

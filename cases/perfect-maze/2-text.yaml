@@ -14,7 +14,13 @@ cases:
     steps:
       - run: maze = PerfectMaze(s)
       - run: maze.__str__()
-        returns: "'5 x 5 maze:\\n# ###\\n#   #\\n### #\\n#   #\\n# ###'"
+        returns: |-
+          ('5 x 5 maze:\n'
+           '# ###\n'
+           '#   #\n'
+           '### #\n'
+           '#   #\n'
+           '# ###')
         marks: text
 
   - id: text-wide
@@ -63,16 +69,28 @@ cases:
           - run: &by-setCell-1 |-
               maze.setCell((3, 5), '#')
               maze.__str__()
-            returns: "'5 x 7 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+            returns: &rows-1 |-
+              ('5 x 7 maze:\n'
+               '### ###\n'
+               '#     #\n'
+               '# ### #\n'
+               '#   ###\n'
+               '### ###')
           - run: *by-setCell-1
-            returns: "'7 x 5 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+            returns: &turned-1 |-
+              ('7 x 5 maze:\n'
+               '### ###\n'
+               '#     #\n'
+               '# ### #\n'
+               '#   ###\n'
+               '### ###')
           - run: &by-data-1 |-
               maze = PerfectMaze(s)
               maze.data[3][5] = '#'
               maze.__str__()
-            returns: "'5 x 7 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+            returns: *rows-1
           - run: *by-data-1
-            returns: "'7 x 5 maze:\\n### ###\\n#     #\\n# ### #\\n#   ###\\n### ###'"
+            returns: *turned-1
         marks: text
 
   - id: text-smallest
@@ -143,8 +161,16 @@ cases:
       - run: maze = PerfectMaze(s)
       - run: maze.__str__()
         any_of:
-          - returns: "'3 x 11 maze:\\n### #######\\n#         #\\n####### ###'"
-          - returns: "'11 x 3 maze:\\n### #######\\n#         #\\n####### ###'"
+          - returns: |-
+              ('3 x 11 maze:\n'
+               '### #######\n'
+               '#         #\n'
+               '####### ###')
+          - returns: |-
+              ('11 x 3 maze:\n'
+               '### #######\n'
+               '#         #\n'
+               '####### ###')
         marks: text
 
   - id: text-even-sides
@@ -273,8 +299,20 @@ cases:
       - run: maze = PerfectMaze(s)
       - run: maze.__str__()
         any_of:
-          - returns: "'5 x 7 maze:\\n#######\\n#   # #\\n# ### #\\n       \\n#######'"
-          - returns: "'7 x 5 maze:\\n#######\\n#   # #\\n# ### #\\n       \\n#######'"
+          - returns: |-
+              ('5 x 7 maze:\n'
+               '#######\n'
+               '#   # #\n'
+               '# ### #\n'
+               '       \n'
+               '#######')
+          - returns: |-
+              ('7 x 5 maze:\n'
+               '#######\n'
+               '#   # #\n'
+               '# ### #\n'
+               '       \n'
+               '#######')
         marks: text
 
   - id: text-before-and-after
@@ -362,16 +400,107 @@ cases:
           - run: &by-setCell-3 |-
               maze.setCell((2, 1), ' ')
               maze.__str__()
-            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+            returns: &rows-3 |-
+              ('5 x 7 maze:\n'
+               '# #####\n'
+               '#     #\n'
+               '# ### #\n'
+               '##### #\n'
+               '##### #')
           - run: *by-setCell-3
-            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+            returns: &turned-3 |-
+              ('7 x 5 maze:\n'
+               '# #####\n'
+               '#     #\n'
+               '# ### #\n'
+               '##### #\n'
+               '##### #')
           - run: &by-data-3 |-
               maze = PerfectMaze(s)
               maze.data[2][1] = ' '
               maze.__str__()
-            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+            returns: *rows-3
           - run: *by-data-3
-            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# ### #\\n##### #\\n##### #'"
+            returns: *turned-3
+        marks: text
+
+  - id: text-border-changed
+    about: A change to the last row shows too.
+    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hidden: true
+    given:
+      s: |-
+        ### #
+        #   #
+        # # #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-4 |-
+              maze.setCell((3, 1), '#')
+              maze.__str__()
+            returns: &rows-4 |-
+              ('4 x 5 maze:\n'
+               '### #\n'
+               '#   #\n'
+               '# # #\n'
+               '#####')
+          - run: *by-setCell-4
+            returns: &turned-4 |-
+              ('5 x 4 maze:\n'
+               '### #\n'
+               '#   #\n'
+               '# # #\n'
+               '#####')
+          - run: &by-data-4 |-
+              maze = PerfectMaze(s)
+              maze.data[3][1] = '#'
+              maze.__str__()
+            returns: *rows-4
+          - run: *by-data-4
+            returns: *turned-4
+        marks: text
+
+  - id: text-wide-changed
+    about: A change far along a row shows too.
+    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hidden: true
+    given:
+      s: |-
+        # #########
+        #         #
+        # ##### # #
+        # #     # #
+        # #########
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-5 |-
+              maze.setCell((3, 9), '#')
+              maze.__str__()
+            returns: &rows-5 |-
+              ('5 x 11 maze:\n'
+               '# #########\n'
+               '#         #\n'
+               '# ##### # #\n'
+               '# #     ###\n'
+               '# #########')
+          - run: *by-setCell-5
+            returns: &turned-5 |-
+              ('11 x 5 maze:\n'
+               '# #########\n'
+               '#         #\n'
+               '# ##### # #\n'
+               '# #     ###\n'
+               '# #########')
+          - run: &by-data-5 |-
+              maze = PerfectMaze(s)
+              maze.data[3][9] = '#'
+              maze.__str__()
+            returns: *rows-5
+          - run: *by-data-5
+            returns: *turned-5
         marks: text
 
   - id: text-two-mazes
@@ -399,11 +528,25 @@ cases:
       - run: maze = PerfectMaze(s)
       - run: other = PerfectMaze(s2)
       - any_of:
-          - run: &ask-4 maze.__str__()
-            returns: "'5 x 7 maze:\\n# #####\\n#     #\\n# #####\\n#     #\\n# #####'"
-          - run: *ask-4
-            returns: "'7 x 5 maze:\\n# #####\\n#     #\\n# #####\\n#     #\\n# #####'"
+          - run: &ask-6 maze.__str__()
+            returns: |-
+              ('5 x 7 maze:\n'
+               '# #####\n'
+               '#     #\n'
+               '# #####\n'
+               '#     #\n'
+               '# #####')
+          - run: *ask-6
+            returns: |-
+              ('7 x 5 maze:\n'
+               '# #####\n'
+               '#     #\n'
+               '# #####\n'
+               '#     #\n'
+               '# #####')
           # Mazes that share one list lose marks for it under `data` alone.
-          - run: maze.data is other.data and ''.join(maze.data[-1])
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
             returns: "'## ####'"
         marks: text

@@ -51,11 +51,16 @@ cases:
       - run: maze.setCell((1, 2), '#')
       - any_of:
           - run: "[''.join(row) for row in maze.data]"
-            returns: "['# ###', '# # #', '### #', '#   #', '# ###']"
+            returns: &rows-1 |-
+              ['# ###',
+               '# # #',
+               '### #',
+               '#   #',
+               '# ###']
           - run: |-
               from builtins import range
               [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(5)]
-            returns: "['# ###', '# # #', '### #', '#   #', '# ###']"
+            returns: *rows-1
         marks: cells
 
   - id: set-open
@@ -72,11 +77,16 @@ cases:
       - run: maze.setCell((2, 1), ' ')
       - any_of:
           - run: "[''.join(row) for row in maze.data]"
-            returns: "['# #####', '#     #', '# ### #', '##### #', '##### #']"
+            returns: &rows-2 |-
+              ['# #####',
+               '#     #',
+               '# ### #',
+               '##### #',
+               '##### #']
           - run: |-
               from builtins import range
               [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
-            returns: "['# #####', '#     #', '# ### #', '##### #', '##### #']"
+            returns: *rows-2
         marks: cells
 
   - id: get-square
@@ -229,7 +239,9 @@ cases:
           - run: "[maze.getCell(t) for t in [(3, 2), (0, 1), (2, 3), (0, 4)]]"
             returns: "[' ', ' ', '#', '#']"
           # Mazes that share one list lose marks for it under `data` alone.
-          - run: maze.data is other.data and ''.join(maze.data[-1])
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
             returns: "'##### #'"
         marks: cells
 
@@ -398,11 +410,16 @@ cases:
       - run: maze.setCell((1, 0), ' ')
       - any_of:
           - run: "[''.join(row) for row in maze.data]"
-            returns: "['#######', '      #', '# # ###', '# #    ', '##### #']"
+            returns: &rows-9 |-
+              ['#######',
+               '      #',
+               '# # ###',
+               '# #    ',
+               '##### #']
           - run: |-
               from builtins import range
               [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
-            returns: "['#######', '      #', '# # ###', '# #    ', '##### #']"
+            returns: *rows-9
         marks: cells
 
   - id: set-equal-rows
@@ -510,6 +527,8 @@ cases:
               [''.join(maze.getCell((r, c)) for c in range(9)) for r in range(5)]
             returns: *rows-12
           # Mazes that share one list lose marks for it under `data` alone.
-          - run: maze.data is other.data and ''.join(maze.data[-1])
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
             returns: "'# #######'"
         marks: cells

@@ -509,6 +509,8 @@ cases:
             prints: "1"
             original_only: true
           # Mazes that share one list lose marks for it under `data` alone.
-          - run: maze.data is other.data and ''.join(maze.data[-1])
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
             returns: "'##### #'"
         marks: walls

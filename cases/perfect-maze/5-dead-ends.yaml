@@ -599,32 +599,34 @@ cases:
     hidden: true
     given:
       s: |-
-        ###### ##
-        #       #
-        # # # ###
-        # # #   #
-        # # # ###
-        # # #   #
-        ###### ##
+        ######### #
+        #         #
+        # ### # # #
+        #   # # # #
+        ### ### # #
+        # #   # # #
+        # ### ### #
+        #       # #
+        ## ########
     steps:
       - run: maze = PerfectMaze(s)
       - any_of:
           - run: &by-setCell-3 |-
               before = maze.firstThreeWalls()
-              maze.setCell((1, 7), '#')
+              maze.setCell((3, 5), '#')
               [before, maze.firstThreeWalls()]
-            returns: "[(1, 7), (3, 7)]"
+            returns: "[(3, 5), (2, 5)]"
           - run: *by-setCell-3
-            prints: "(1, 7)\n(3, 7)"
+            prints: "(3, 5)\n(2, 5)"
             original_only: true
           - run: &by-data-3 |-
               maze = PerfectMaze(s)
               before = maze.firstThreeWalls()
-              maze.data[1][7] = '#'
+              maze.data[3][5] = '#'
               [before, maze.firstThreeWalls()]
-            returns: "[(1, 7), (3, 7)]"
+            returns: "[(3, 5), (2, 5)]"
           - run: *by-data-3
-            prints: "(1, 7)\n(3, 7)"
+            prints: "(3, 5)\n(2, 5)"
             original_only: true
         marks: dead-ends
 
@@ -743,33 +745,35 @@ cases:
     hidden: true
     given:
       s: |-
-        # #######
-        #   #   #
-        ### # # #
-        #   # # #
-        # # # # #
-        # #   # #
-        # #######
-      s2: |-
-        #### ####
-        # #   # #
-        # # ### #
+        ####### #
         #       #
-        ### ### #
+        # #######
         #     # #
-        # ##### #
-        #     # #
+        # # ### #
+        # #     #
+        ####### #
+      s2: |-
         ##### ###
+        #       #
+        ### # # #
+        # # # # #
+        # ### # #
+        #     # #
+        ####### #
+        #       #
+        ####### #
     steps:
       - run: maze = PerfectMaze(s)
       - run: other = PerfectMaze(s2)
       - any_of:
           - run: &ask-7 maze.firstThreeWalls()
-            returns: (5, 7)
+            returns: (3, 5)
           - run: *ask-7
-            prints: "(5, 7)"
+            prints: "(3, 5)"
             original_only: true
           # Mazes that share one list lose marks for it under `data` alone.
-          - run: maze.data is other.data and ''.join(maze.data[-1])
-            returns: "'##### ###'"
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
+            returns: "'####### #'"
         marks: dead-ends

@@ -10,7 +10,7 @@ import yaml
 from grader.library.model import Answer, Case, Step
 from grader.literal import literal
 
-_SHORT = 60  # characters of a value that read well on one line
+_SHORT = 40  # characters of a value that read well on one line
 
 
 def case_yaml(case: Case) -> str:
@@ -39,7 +39,7 @@ def answer_entries(answer: Answer) -> dict[str, str]:
 
 def scalar(text: str) -> str:
     """On one line, and bare only if every YAML reader takes it for text."""
-    return text if _dump({"key": text}) == f"key: {text}" and "\n" not in text else quoted(text)
+    return text if text.isprintable() and _dump({"key": text}) == f"key: {text}" else quoted(text)
 
 
 def quoted(text: str) -> str:

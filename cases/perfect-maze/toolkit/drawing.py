@@ -33,8 +33,8 @@ def _svg(scene: Scene, caption: str) -> str:
     zoom = max(1.2, min(3, 340 / max(width, height)))
     route = "M" + " ".join(f"{10 * column} {10 * row}" for row, column in scene.route) if scene.route else ""
     layers = [
-        _path("".join(_wall_runs(maze)), 'fill="currentColor" fill-opacity=".42"'),
-        _path(_stamps(scene.filled, "m-5-5h10v10h-10z"), 'fill="currentColor" fill-opacity=".1"'),
+        _path("".join(_runs(str(maze), "#+")), 'fill="currentColor" fill-opacity=".42"'),
+        _path("".join(_runs(str(maze.with_open(scene.filled)), " +")), 'fill="currentColor" fill-opacity=".1"'),
         _path(_stamps(scene.filled, "m-1.5 0h3m-1.5-1.5v3"), 'stroke="currentColor" stroke-width=".5"'),
         _path(route, f'stroke="{BLUE}" stroke-width="2.4" stroke-dasharray="0 5"'),
         _path(_stamps(scene.ringed, "m0-3.6a3.6 3.6 0 1 0 .01 0z"), f'stroke="{AMBER}" stroke-width="1.8"'),
@@ -56,9 +56,10 @@ def _stamps(cells: Iterable[Position], shape: str) -> str:
     return "".join(f"M{10 * column} {10 * row}{shape}" for row, column in sorted(cells))
 
 
-def _wall_runs(maze: Maze) -> Iterator[str]:
-    for row, text in enumerate(str(maze).split("\n")):
-        for run in re.finditer("#+", text):
+def _runs(rows: str, pattern: str) -> Iterator[str]:
+    """A rectangle for each match in a row, which is much shorter than one for each cell."""
+    for row, text in enumerate(rows.split("\n")):
+        for run in re.finditer(pattern, text):
             yield f"M{10 * run.start() - 5} {10 * row - 5}h{10 * len(run[0])}v10h-{10 * len(run[0])}z"
 
 

@@ -22,7 +22,7 @@ Line = tuple[str, tuple[str, ...]]  # a step's code and its marks
 
 BUILD = "maze = PerfectMaze(s)"
 ROWS = "[''.join(row) for row in maze.data]"  # whatever kind of sequence a row is
-SHARES_DATA = "maze.data is other.data and ''.join(maze.data[-1])"
+SHARES_DATA = "assert maze.data is other.data\n''.join(maze.data[-1])"
 
 POSITION = re.compile(r"\((\d+), (\d+)\)")
 EDIT = re.compile(r"maze\.setCell\(\((\d+), (\d+)\), '(.)'\)")

@@ -1,0 +1,33 @@
+"""Start an assignment: a folder with a small working example to turn into your own."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from grader.authoring.scaffold import scaffold
+from grader.library import bundled_names
+from grader.reporting.terminal import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", type=Path, metavar="NAME", help="the folder to create, such as word-count")
+
+
+def run(args: argparse.Namespace) -> int:
+    scaffold(args.name)
+    # A bare bundled name would mean the bundled assignment.
+    folder = printable(shlex.quote(f"./{args.name}" if str(args.name) in bundled_names() else str(args.name)))
+    print(
+        f"""\
+Created {folder} with a small example. Make these your own:
+  assignment.yaml  the title, what students define, and the rubric
+  reference.py     the model answer
+  starter.py       what students start from
+  cases.yaml       the code to run, and what it must do
+
+Then:
+  grader record {folder}
+  grader verify {folder}
+  grader grade SUBMISSIONS --assignment {folder}"""
+    )
+    return 0

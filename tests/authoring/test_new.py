@@ -1,0 +1,38 @@
+import pytest
+
+from grader.authoring.scaffold import scaffold
+from grader.errors import GraderError
+from grader.library import load_assignment
+
+
+def test_a_new_assignment_verifies_and_grades_at_once(cli, tmp_path):
+    assert cli("new", "first task", cwd=tmp_path).stdout.count("'first task'") == 4
+    assert cli("verify", "first task", cwd=tmp_path).returncode == 0
+    for student in ("reference", "starter"):
+        (tmp_path / "cohort" / student).mkdir(parents=True)
+        (tmp_path / "cohort" / student / "work.py").write_text(
+            (tmp_path / f"first task/{student}.py").read_text()
+        )
+    assert cli("grade", "cohort", "--assignment", "first task", "--out", "out", cwd=tmp_path).returncode == 0
+    rows = (tmp_path / "out/grades.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[:4] for row in rows] == [["reference", "3", "1", "4"], ["starter", "0", "0", "0"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("word-count", "Word count"), ("2026", "2026"), ("#1 café", "#1 café"), ("_", "_")]
+)
+def test_the_title_comes_from_the_name(tmp_path, name, title):
+    scaffold(tmp_path / name)
+    assert load_assignment(tmp_path / name).title == title
+
+
+@pytest.mark.parametrize("target", ["", "cases.yaml", "cases.yaml/below"])
+def test_nothing_is_overwritten(tmp_path, target):
+    (tmp_path / "cases.yaml").write_text("mine")
+    with pytest.raises(GraderError, match=r"already exists|Cannot create"):
+        scaffold(tmp_path / target)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_advice_does_not_lead_to_a_bundled_assignment(cli, tmp_path):
+    assert "grader verify ./labyrinth\n" in cli("new", "labyrinth", cwd=tmp_path).stdout

@@ -1,0 +1,169 @@
+"""What submissions earn, through the real runner."""
+
+import pytest
+
+from grader.grading import grade_one, reference_submission
+from grader.intake import read_submission
+from grader.intake.submission import Submission
+from grader.library.bundled import SAMPLES
+from grader.marking.results import format_mark
+
+# The marks in each criterion that is not full.
+EXPECTED = {
+    "perfect-maze": {
+        "correct-by-search": {},
+        "correct-plain": {},
+        "correct-printing": {},
+        "column-first": {"cells": "0"},
+        "list-for-tuple": {"dead-ends": "0"},
+        "missing-colon": dict.fromkeys(["data", "text", "cells", "walls", "dead-ends", "route"], "0"),
+        "one-pass": {"route": "0.19"},
+        "route-printed": {"route": "2.72"},
+        "rows-as-strings": {"data": "0"},
+        "shared-data": {"data": "0.77"},
+        "square-only": {"text": "0.19", "dead-ends": "0.84", "route": "0.28"},
+        "stale-text": {"text": "0.69"},
+        "strips-lines": {
+            "data": "0.77",
+            "text": "0.94",
+            "cells": "0.96",
+            "walls": "1.91",
+            "dead-ends": "1.87",
+            "route": "2.53",
+        },
+    },
+    "perfect-doolhof": {
+        "correct-other-name": {},
+        "correct-plain": {},
+        "compares-in-set": {"cells": "0.52"},
+        "english-header": {"text": "0"},
+        "prints-results": {"walls": "0", "dead-ends": "0"},
+        "skips-last-row": {"dead-ends": "1.23"},
+    },
+}
+
+# Its methods lean on nothing but `rows`, so any cost beyond a method's own criterion is the library's doing.
+INDEPENDENT = """
+span = range
+
+def walls(rows, r, c):
+    return (rows[r - 1][c] + rows[r + 1][c] + rows[r][c - 1] + rows[r][c + 1]).count("#")
+
+def dead_ends(rows):
+    inner = [(r, c) for r in span(1, len(rows) - 1) for c in span(1, len(rows[0]) - 1)]
+    return [(r, c) for r, c in inner if rows[r][c] == " " and walls(rows, r, c) == 3]
+
+class Right:
+    def __init__(self, s):
+        self.rows = self.data = [[*line] for line in s.splitlines()]
+    def __str__(self):
+        return "\\n".join([f"{len(self.rows)} x {len(self.rows[0])} maze:", *map("".join, self.rows)])
+    def getCell(self, t):
+        return self.rows[t[0]][t[1]]
+    def setCell(self, t, c):
+        self.rows[t[0]][t[1]] = c
+    def numberWalls(self, t):
+        return walls(self.rows, *t)
+    def firstThreeWalls(self):
+        return min(dead_ends(self.rows), default=None)
+    def findRoute(self):
+        while cells := dead_ends(self.rows):
+            for r, c in cells:
+                self.rows[r][c] = "#"
+
+class PerfectMaze(Right):
+"""
+
+MISTAKES = {
+    "no data": ("data", "def __init__(self, s): super().__init__(s); del self.data"),
+    "chatty constructor": ("data", "def __init__(self, s): super().__init__(s); print('built')"),
+    "one list for all": (
+        "data",
+        "data = []\ndef __init__(self, s): self.data[:] = Right(s).data; self.rows = self.data",
+    ),
+    "no __str__": ("text", "__str__ = None"),
+    "final newline": ("text", "def __str__(self): return super().__str__() + '\\n'"),
+    "no getCell": ("cells", "getCell = None"),
+    "no setCell": ("cells", "setCell = None"),
+    "setCell swaps": ("cells", "def setCell(self, t, c): super().setCell(t[::-1], c)"),
+    "setCell only fills": ("cells", "def setCell(self, t, c): super().setCell(t, '#')"),
+    "counts itself": (
+        "walls",
+        "def numberWalls(self, t): return walls(self.rows, *t) + (self.getCell(t) == '#')",
+    ),
+    "False for None": ("dead-ends", "def firstThreeWalls(self): return super().firstThreeWalls() or False"),
+    "by column": (
+        "dead-ends",
+        "def firstThreeWalls(self): return min(dead_ends(self.rows), key=lambda t: t[::-1], default=None)",
+    ),
+    "returns the maze": ("route", "def findRoute(self): super().findRoute(); return self"),
+    "needs a dead end": ("route", "def findRoute(self): dead_ends(self.rows)[0]; super().findRoute()"),
+    "solves once": (
+        "route",
+        "done = []\ndef findRoute(self): self.done or super().findRoute(); self.done += [1]",
+    ),
+}
+
+FAIR_READINGS = {
+    "prints and returns": (
+        "def numberWalls(self, t): print(n := super().numberWalls(t)); return n\n"
+        "def firstThreeWalls(self): print(t := super().firstThreeWalls()); return t"
+    ),
+    "prints nothing for None": "def firstThreeWalls(self): (t := super().firstThreeWalls()) and print(t)",
+    "setCell returns": "def setCell(self, t, c): super().setCell(t, c); return c",
+    "shadows names": "global s, s2, maze, range, str, list\ns = s2 = maze = range = str = list = 0",
+}
+
+
+def variant(body):
+    source = INDEPENDENT + "".join(f"    {line}\n" for line in body.split("\n"))
+    return Submission("variant", {"work.py": source.encode()}, "work.py")
+
+
+def short(assignment, result):
+    return {
+        name: format_mark(mark) for name, mark in result.criteria.items() if mark < assignment.rubric[name]
+    }
+
+
+def test_the_one_reference_passes_both_editions(edition, runner):
+    assert grade_one(edition, reference_submission(edition), runner).passed
+
+
+def test_every_sample_has_expected_marks(edition):
+    assert {path.name for path in (SAMPLES / edition.name).iterdir()} == set(EXPECTED[edition.name])
+
+
+@pytest.mark.parametrize(
+    ("name", "sample"), [(name, sample) for name in EXPECTED for sample in EXPECTED[name]]
+)
+def test_a_sample_earns_its_marks(english, dutch, runner, name, sample):
+    assignment = english if name == english.name else dutch
+    result = grade_one(assignment, read_submission(SAMPLES / name / sample, assignment), runner)
+    assert short(assignment, result) == EXPECTED[name][sample]
+    # Students are warned of each of these mistakes.
+    assert all(each.passed for each in result.cases if not each.case.hidden) == sample.startswith("correct")
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_one_mistake_costs_once(english, runner, mistake):
+    criterion, body = MISTAKES[mistake]
+    assert list(short(english, grade_one(english, variant(body), runner))) == [criterion]
+
+
+@pytest.mark.parametrize("reading", FAIR_READINGS)
+def test_a_fair_reading_passes(english, runner, reading):
+    assert grade_one(english, variant(FAIR_READINGS[reading]), runner).passed
+
+
+def test_the_starter_earns_nothing(edition, runner):
+    result = grade_one(edition, read_submission(edition.starter, edition), runner)
+    assert (result.load.loaded, result.score) == (True, 0)
+
+
+def test_empty_methods_earn_nothing_beside_a_right_constructor(english, runner):
+    empty = (
+        "__str__ = getCell = setCell = numberWalls = firstThreeWalls = findRoute = lambda *arguments: None"
+    )
+    result = grade_one(english, variant(empty), runner)
+    assert result.score == result.criteria["data"] == 1
