@@ -20,6 +20,7 @@ cases:
           The labyrinth has a unique accessible area.
           The labyrinth has no accessible cul-de-sac.
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: one-closed-square
     about: No gate, so nothing is accessible.

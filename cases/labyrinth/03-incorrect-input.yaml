@@ -49,8 +49,8 @@ cases:
     files:
       ragged_rows.txt: |
         000
-        000
         00
+        000
     steps:
       - run: Labyrinth('ragged_rows.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -94,10 +94,10 @@ cases:
         marks: incorrect-input
 
   - id: one-row
-    about: One row is too few, though blank lines follow it.
-    hint: Blank lines are not rows, and a grid needs at least 2 rows.
+    about: One row is too few, whatever its walls do.
+    hint: A grid needs at least 2 rows, and blank lines are not rows. Check the size before the walls.
     files:
-      one_row.txt: "110\n\n"
+      one_row.txt: "121\n\n"
     steps:
       - run: Labyrinth('one_row.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -112,6 +112,18 @@ cases:
         0
     steps:
       - run: Labyrinth('one_column.txt')
+        raises: "LabyrinthError: Incorrect input."
+
+  - id: line-of-text
+    about: A line with no digit, which is not blank either.
+    hint: Only spaces may be passed over. Any other character makes the input incorrect.
+    files:
+      line_of_text.txt: |
+        00
+        --
+        00
+    steps:
+      - run: Labyrinth('line_of_text.txt')
         raises: "LabyrinthError: Incorrect input."
 
   - id: input-01

@@ -3,11 +3,13 @@ cases:
   - id: row-ends-in-1
     about: A 1 at the end of a row draws a wall out of the grid.
     hint: >-
-      1 and 3 draw a wall to the right, so no row may end in either. Raise the error; do not print it or exit.
+      1 and 3 draw a wall to the right, so no row may end in either, the last included. Raise the error; do
+      not print it or exit.
     files:
       row_ends_in_1.txt: |
-        01
         00
+        00
+        01
     steps:
       - run: Labyrinth('row_ends_in_1.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
@@ -17,7 +19,7 @@ cases:
     about: A 3 at the end of a row, with a space after it.
     hint: Remove the spaces first, then look at the last digit of every row.
     files:
-      row_ends_in_3.txt: "0 0 0 \n0 0 3 \n0 0 0 \n"
+      row_ends_in_3.txt: "0 0 3 \n0 0 0 \n"
     steps:
       - run: Labyrinth('row_ends_in_3.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
@@ -29,7 +31,7 @@ cases:
     files:
       last_row_holds_2.txt: |
         000
-        020
+        002
     steps:
       - run: Labyrinth('last_row_holds_2.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."

@@ -17,13 +17,13 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: most-rows
-    about: 41 rows are allowed, and a blank line is not one of them.
+    about: 41 rows are allowed, and a line of spaces is not one of them.
     hint: >-
       Count rows after skipping blank lines. The limit of 41 is on rows, and that of 31 on digits in a row.
     files:
       most_rows.txt: "\
-        \n20\n30\n02\n22\n22\n22\n32\n00\n02\n22\n12\n02\n22\n12\n00\n10\n10\n22\n32\n00\n22\n32\n\
-        00\n10\n10\n22\n32\n20\n02\n12\n22\n22\n20\n32\n20\n22\n02\n30\n10\n22\n10\n"
+        \  \n20\n30\n02\n22\n22\n22\n32\n00\n02\n22\n12\n02\n22\n12\n00\n10\n10\n22\n32\n00\n22\n\
+        32\n00\n10\n10\n22\n32\n20\n02\n12\n22\n22\n20\n32\n20\n22\n02\n30\n10\n22\n10\n"
     steps:
       - run: Labyrinth('most_rows.txt').display_features()
         prints: |

@@ -1,33 +1,5 @@
 # Gates: unit segments of the border with no wall.
 cases:
-  - id: gates-on-every-side
-    about: Each side has a different number of gates.
-    why: There are 1 at the top, 2 on the right, 3 on the left and 4 at the bottom.
-    hint: Gates side by side count one each. A side with n digits along it has n - 1 segments.
-    #   + +-+-+-+
-    #     |   |
-    #   + +-+-+ +
-    #     | |
-    #   + +-+-+-+
-    #       |   |
-    #   + + + + +
-    files:
-      gates_on_every_side.txt: |
-        03130
-        03300
-        01312
-        00000
-    steps:
-      - run: Labyrinth('gates_on_every_side.txt').display_features()
-        prints: |
-          The labyrinth has 10 gates.
-          The labyrinth has walls that are all connected.
-          The labyrinth has 3 inaccessible inner points.
-          The labyrinth has 3 accessible areas.
-          The labyrinth has accessible cul-de-sacs that are all connected.
-          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
-        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
-
   - id: gates-01
     about: Two gates at each corner, and no other.
     hidden: true

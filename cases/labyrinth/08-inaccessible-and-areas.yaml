@@ -2,22 +2,28 @@
 # cases put one small pattern in all four corners, turned a quarter further each time, since many mistakes
 # show in one direction only. Sealed squares and straight lanes between the copies vary the answers.
 cases:
-  - id: sealed-room
-    about: A sealed room of two squares.
-    why: Each of its inner points counts. Its dead ends are not cul-de-sacs, since no gate leads to them.
+  - id: sealed-rooms
+    about: Sealed rooms of two squares and of four.
+    why: Each of their inner points counts. No gate leads to them, so they hold no cul-de-sac and no path.
     hint: Line 3 counts points, not rooms. Lines 4 to 6 count only what a gate leads to.
+    #   +-+-+-+-+-+
+    #     | |   | |
+    #   +-+ + + + +
+    #     | |   |
+    #   +-+-+-+-+-+
     files:
-      sealed_room.txt: |
-        1312
-        1110
+      sealed_rooms.txt: |
+        133132
+        122020
+        111110
     steps:
-      - run: Labyrinth('sealed_room.txt').display_features()
+      - run: Labyrinth('sealed_rooms.txt').display_features()
         prints: |
-          The labyrinth has a single gate.
+          The labyrinth has 3 gates.
           The labyrinth has walls that are all connected.
-          The labyrinth has 2 inaccessible inner points.
-          The labyrinth has a unique accessible area.
-          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has 6 inaccessible inner points.
+          The labyrinth has 3 accessible areas.
+          The labyrinth has 3 sets of accessible cul-de-sacs that are all connected.
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 

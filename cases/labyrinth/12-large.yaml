@@ -117,13 +117,13 @@ cases:
 
   - id: full-size-spiral
     about: One dead end, and one wall, that spiral through the full size.
-    why: With one gate and no loop, the whole area is one set of cul-de-sacs.
+    why: The corner square has two gates. It is a path once all the other squares are removed.
     hint: >-
       The wall and the dead end are each over 1,000 steps long. Follow them without recursion, and after
       removing a point look at its neighbour, not at the whole grid again.
     files:
       full_size_spiral.txt: |
-        1111111111111111111111111111112
+        0111111111111111111111111111112
         3111111111111111111111111111122
         2311111111111111111111111111222
         2231111111111111111111111112222
@@ -167,12 +167,12 @@ cases:
     steps:
       - run: Labyrinth('full_size_spiral.txt').display_features()
         prints: |
-          The labyrinth has a single gate.
+          The labyrinth has 2 gates.
           The labyrinth has walls that are all connected.
           The labyrinth has no inaccessible inner point.
           The labyrinth has a unique accessible area.
           The labyrinth has accessible cul-de-sacs that are all connected.
-          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: large-01
@@ -293,7 +293,9 @@ cases:
 
   - id: large-03
     about: One dead end that spirals through every square, from the bottom right.
-    why: Removal starts at the centre, and takes 1,200 steps in all four directions.
+    why: >-
+      Removal starts at the centre, and goes in all four directions. Only when it is complete does the path
+      show.
     hidden: true
     files:
       input-e.txt: |
@@ -337,16 +339,16 @@ cases:
         2221111111111111111111111111022
         2211111111111111111111111111102
         2111111111111111111111111111112
-        1111111111111111111111111111100
+        1111111111111111111111111110100
     steps:
       - run: Labyrinth('input-e.txt').display_features()
         prints: |
-          The labyrinth has a single gate.
-          The labyrinth has walls that are all connected.
+          The labyrinth has 2 gates.
+          The labyrinth has 2 sets of walls that are all connected.
           The labyrinth has no inaccessible inner point.
           The labyrinth has a unique accessible area.
           The labyrinth has accessible cul-de-sacs that are all connected.
-          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
+          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: large-04

@@ -1,0 +1,19 @@
+import pytest
+
+from grader.library import load_assignment
+from grader.library.toolkit import Toolkit, reference_module
+
+
+@pytest.fixture(scope="session")
+def labyrinth():
+    return load_assignment("labyrinth")
+
+
+@pytest.fixture(scope="session")
+def reference(labyrinth):
+    return reference_module(labyrinth)
+
+
+@pytest.fixture(scope="session")
+def toolkit(labyrinth):
+    return Toolkit(labyrinth)
