@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from grader.feedback.hints.symptom import clipped
-from grader.feedback.model import Feedback, Finding
+from grader.feedback.model import NEAR_MISSES, Feedback, Finding
 from grader.library.model import Assignment
 from grader.marking.results import CaseResult, SubmissionResult, format_mark
 
@@ -13,13 +13,6 @@ MANY_MARKS = Fraction(1, 10)  # of the maximum
 ALMOST_EVERYBODY = Fraction(4, 5)
 MIN_STUDENTS = 5  # among fewer, a case that all fail says little
 
-NEAR_MISSES = frozenset(
-    {
-        *("whitespace", "letter-case", "punctuation", "invisible", "spelling", "wording", "order"),
-        *("extra-output", "import-prints", "wrong-type", "wrong-message", "wrong-class", "undefined-name"),
-        *("printed-not-returned", "returned-not-printed", "swapped"),
-    }
-)
 TITLES = {  # the most urgent first; kinds of Note that are not named here come before the last two
     "grader-error": "The grader failed, so there is no mark",
     "failed-by-most": "Cases that almost everybody fails",

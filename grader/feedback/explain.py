@@ -6,12 +6,12 @@ from dataclasses import replace
 from grader.feedback.evidence import input_size
 from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Explanation, Problem
-from grader.feedback.problems import find_problems
+from grader.feedback.problems import AUTHORS_HINT, find_problems
 from grader.feedback.recipe import recipe
 from grader.feedback.search import RANDOM_CASES, Search
 from grader.library.model import Assignment, Case
 from grader.marking.results import CaseResult, SubmissionResult
-from grader.runner import Runner
+from grader.runner.local import Pool
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
 SECONDS = 2  # for a trial, in place of the assignment's limit
@@ -21,10 +21,10 @@ NO_INPUT_TO_BLAME = frozenset({"missing", "not-run", "grader-error", "did-not-lo
 def explain(
     assignment: Assignment,
     result: SubmissionResult,
-    runner: Runner,
+    runner: Pool,
     *,
     seed: int = 0,
-    count: int = RANDOM_CASES,
+    count: int = RANDOM_CASES // 3,  # fewer, since a whole cohort may be waiting
     hidden: bool = True,
 ) -> tuple[Explanation, ...]:
     """For the whole result of one submission. A student may see only those that are not `hidden`."""
@@ -43,7 +43,7 @@ def explain(
 def explore(
     assignment: Assignment,
     result: SubmissionResult,
-    runner: Runner,
+    runner: Pool,
     *,
     seed: int = 0,
     count: int = RANDOM_CASES,
@@ -54,7 +54,7 @@ def explore(
 
 
 class _Explainer:
-    def __init__(self, assignment: Assignment, result: SubmissionResult, runner: Runner) -> None:
+    def __init__(self, assignment: Assignment, result: SubmissionResult, runner: Pool) -> None:
         limits = assignment.limits
         self._assignment = assignment
         self._hurried = limits.seconds > SECONDS
@@ -101,6 +101,9 @@ class _Explainer:
         if changed and self._hurried and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
+        if changed:
+            carried = (hint for hint in problem.hints if hint.startswith(AUTHORS_HINT) and not generated)
+            alone = replace(alone, hints=(*alone.hints, *carried))
         assert alone.example
         steps = recipe(self._assignment, survey.submission, alone.example)
         return Explanation(

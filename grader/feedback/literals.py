@@ -46,9 +46,10 @@ def atoms(value: str) -> list[str]:
 
 
 def type_name(value: str) -> str | None:
-    """Such as "int" or "list of str", judged by the first item. None if it is not one of the plain kinds."""
+    """Such as "int" or "list of strings", judged by the first item. None if it is of no plain kind."""
     name = next((name for start, name in TYPES if re.match(start, value)), None)
     inner = value[1:4]
     if name in ("list", "tuple") and inner[:1] in ("[", "(", "'", '"'):
-        return f"{name} of {type_name(inner)}"
+        item, of, rest = str(type_name(inner)).partition(" of ")
+        return f"{name} of {'string' if item == 'str' else item}s{of}{rest}"
     return name

@@ -11,6 +11,15 @@ from grader.library.model import Case
 from grader.library.toolkit import Focus
 from grader.marking.results import CaseResult, StepResult
 
+# The kinds of Problem where the form of an answer is wrong, and not the working behind it.
+NEAR_MISSES = frozenset(
+    {
+        *("whitespace", "letter-case", "punctuation", "invisible", "spelling", "wording", "order"),
+        *("extra-output", "import-prints", "wrong-type", "wrong-message", "wrong-class", "undefined-name"),
+        *("printed-not-returned", "returned-not-printed"),
+    }
+)
+
 
 @dataclass(frozen=True)
 class SourceLine:
@@ -55,7 +64,8 @@ class Failure:
         if step is None:
             return Focus(criterion=self.criterion)
         outcome = step.outcome
-        return Focus(self.step or 0, self.criterion, step.answer.run, outcome.printed, outcome.returned)
+        criterion = None if outcome.returned is None else self.criterion  # a crash is about no one feature
+        return Focus(self.step or 0, criterion, step.answer.run, outcome.printed, outcome.returned)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from grader.library.model import Assignment
 from grader.marking.results import CaseResult, SubmissionResult
 
 MAX_VARIANTS = 4
+AUTHORS_HINT = "Hint for case "
 # The evidence shows what went wrong but not why, so what the case's author has to say is worth telling.
 UNEXPLAINED = frozenset(
     {"wrong-answer", "crash", "accepted", "refused", "other-error", "timeout", "recursion"}
@@ -60,7 +61,7 @@ def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Proble
     for result in results:
         if not result.passed:
             _record(survey, result, causes)
-    _fold_unscored(causes)
+    _fold_unscored(survey, causes)
     checks = Counter(mark for result in results for step in result.case.steps for mark in step.marks)
     order = {result.case.id: index for index, result in enumerate(results)}
     problems = [_problem(survey, cause, checks, order) for cause in causes.values()]
@@ -95,36 +96,40 @@ def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fra
                 yield line, criterion, 1 - earned
 
 
-def _fold_unscored(causes: dict[str, _Cause]) -> None:
-    """A wrong answer in an unscored case joins the scored problem that calls the same code."""
+def _fold_unscored(survey: Survey, causes: dict[str, _Cause]) -> None:
+    """A wrong answer in an unscored case joins a scored problem that calls the same code."""
     for key, cause in list(causes.items()):
         if not cause.lost and cause.sightings[0].symptom.kind == "wrong-answer":
-            called = _subjects(cause)
-            if host := next(
-                (each for each in causes.values() if each.lost and called & _subjects(each)), None
-            ):
+            hosts = (
+                host
+                for steps in (1, 2)  # the step before may be the one that did the damage
+                for host in causes.values()
+                if host.lost and _subjects(cause, steps) & _subjects(host, steps) - set(survey.defines)
+            )
+            if host := next(hosts, None):
                 host.also += (sighting.result.case.id for sighting in causes.pop(key).sightings)
 
 
-def _subjects(cause: _Cause) -> set[str]:
-    return {
-        subject(each.result.steps[each.step].step.run) for each in cause.sightings if each.step is not None
-    }
+def _subjects(cause: _Cause, steps: int) -> set[str]:
+    """What is called by the wrong step and by those just before it."""
+    runs = (each.result.steps[: (each.step or 0) + 1][-steps:] for each in cause.sightings)
+    return {subject(step.step.run) for run in runs for step in run}
 
 
 def _problem(survey: Survey, cause: _Cause, checks: Mapping[str, int], order: Mapping[str, int]) -> Problem:
-    best = min(cause.sightings, key=_effort)
+    sightings = sorted(cause.sightings, key=_effort)
+    best = sightings[0]
     symptom, raised = best.symptom, best.symptom.raised
     cases = sorted({*(each.result.case.id for each in cause.sightings), *cause.also}, key=order.__getitem__)
     criteria = tuple(name for name in survey.rubric if name in cause.lost)
     hints = [
         *symptom.hints[:1],
-        *_variants(cause.sightings, symptom),
+        *_variants(sightings, symptom),
         *symptom.hints[1:],
-        *_trend(cause.sightings),
+        *_trend(sightings),
     ]
     if symptom.kind in UNEXPLAINED or len(cases) == 1:
-        hints.append(best.result.case.hint.strip())
+        hints.append(_authors_hint(survey, best))
     return Problem(
         symptom.kind,
         symptom.key,
@@ -162,10 +167,30 @@ def _effort(sighting: _Sighting) -> tuple[bool, int, int]:
 
 
 def _variants(sightings: Iterable[_Sighting], told: Symptom) -> list[str]:
-    others = {
-        each.symptom.variant: each.symptom for each in sightings if each.symptom.variant != told.variant
-    }
-    return [symptom.hints[0] for symptom in others.values()][: MAX_VARIANTS - 1]
+    first = {told.variant: told}
+    for sighting in sightings:
+        first.setdefault(sighting.symptom.variant, sighting.symptom)
+    return [symptom.hints[0] for symptom in list(first.values())[1:MAX_VARIANTS]]
+
+
+def _authors_hint(survey: Survey, example: _Sighting) -> str:
+    """Only the smallest case's: what a larger one is about cannot be what makes the smaller fail.
+
+    It was written for the case and not for this program, so it is told under the case's name.
+    """
+    case = example.result.case
+    if not case.hint or (len(survey.cases) > 1 and _about_another_line(example)):
+        return ""
+    return f"{AUTHORS_HINT}{case.id}: {case.hint.strip()}"
+
+
+def _about_another_line(sighting: _Sighting) -> bool:
+    """Whether the case's file, or else its hint, names criteria of the step but not the one that was lost."""
+    if sighting.step is None or sighting.symptom.line is None:
+        return False
+    case, marks = sighting.result.case, sighting.result.steps[sighting.step].step.marks
+    named = [mark for mark in marks if mark in case.group] or [mark for mark in marks if mark in case.hint]
+    return bool(named) and sighting.criterion not in named
 
 
 def _trend(sightings: Sequence[_Sighting]) -> list[str]:

@@ -14,7 +14,7 @@ from grader.library.model import Assignment, Case
 from grader.library.toolkit import Toolkit
 from grader.marking import judge
 from grader.marking.results import CaseResult
-from grader.runner import Runner
+from grader.runner.local import Pool
 
 SHRINK_RUNS = 600
 RANDOM_CASES = 300
@@ -30,7 +30,7 @@ class Shrunk(NamedTuple):
 class Search:
     """Runs the toolkit's cases under the assignment's limits, so pass one with a short time limit."""
 
-    def __init__(self, assignment: Assignment, submission: Submission, runner: Runner) -> None:
+    def __init__(self, assignment: Assignment, submission: Submission, runner: Pool) -> None:
         self._assignment = assignment
         self._submission = submission
         self._runner = runner

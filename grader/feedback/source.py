@@ -1,7 +1,6 @@
 """The student's source as lines of text. It is searched, never parsed: a parser can be made to crash."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from grader.feedback.model import SourceLine
@@ -10,6 +9,7 @@ from grader.runner.observation import Frame, Raised
 
 MAX_FRAMES = 12
 MAX_WIDTH = 200
+MAX_LINES = 5_000  # that are searched
 DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
 
 
@@ -17,6 +17,7 @@ class Source:
     def __init__(self, submission: Submission) -> None:
         self._submission = submission
         self._lines: dict[str, list[bytes]] = {}
+        self._found: dict[str, list[tuple[int, re.Match[str]]]] = {}
 
     def at(self, frame: Frame) -> SourceLine | None:
         """The line that a frame names, if there is one."""
@@ -35,14 +36,16 @@ class Source:
     @cached_property
     def entry(self) -> list[str]:
         """The lines of the file that is imported, with their indentation."""
-        return [_decoded(line) for line in self._lines_of(self._submission.entry or "")]
+        return [_decoded(line) for line in self._lines_of(self._submission.entry or "")[:MAX_LINES]]
 
-    def search(self, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
+    def search(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
         """Line numbers and matches in the file that is imported, outside comment lines."""
-        search = re.compile(pattern).search
-        for number, line in enumerate(self.entry, 1):
-            if (match := search(line)) and not line.lstrip().startswith("#"):
-                yield number, match
+        if pattern not in self._found:  # a hundred cases with one cause ask the same
+            matches = enumerate(map(re.compile(pattern).search, self.entry), 1)
+            self._found[pattern] = [
+                (number, match) for number, match in matches if match and match.string.lstrip()[:1] != "#"
+            ]
+        return self._found[pattern]
 
     @cached_property
     def definitions(self) -> dict[str, int]:

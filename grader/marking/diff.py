@@ -108,7 +108,10 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
     left, right = TOKEN.findall(one), TOKEN.findall(other)
     left_at, right_at = [0, *accumulate(map(len, left))], [0, *accumulate(map(len, right))]
     changes: tuple[set[int], set[int]] = set(), set()
-    for tag, i1, i2, j1, j2 in SequenceMatcher(None, left, right, len(right) > 60).get_opcodes():
+    shared, _ = common_ends(left, right)
+    left_at, right_at = left_at[shared:], right_at[shared:]
+    matcher = SequenceMatcher(None, left[shared:], right[shared:], autojunk=len(right) > 60)
+    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
         if tag != "equal":
             head, tail = common_ends(one[left_at[i1] : left_at[i2]], other[right_at[j1] : right_at[j2]])
             changes[0].update(range(left_at[i1] + head, left_at[i2] - tail))
@@ -192,9 +195,9 @@ class _Speller:
 
 
 def _between_words(text: str, index: int, changes: set[int]) -> bool:
-    """Whether a space is a lone one inside a changed phrase, where a symbol would only be noise."""
-    before, after = index - 1, index + 1
-    return before in changes and after in changes and text[before].isalnum() and text[after].isalnum()
+    """Whether a space is a lone one that goes with a changed word, where a symbol would only be noise."""
+    lone = 0 < index < len(text) - 1 and text[index - 1].isalnum() and text[index + 1].isalnum()
+    return lone and (index - 1 in changes or index + 1 in changes)
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:

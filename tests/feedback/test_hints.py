@@ -130,9 +130,9 @@ def test_problems_come_costliest_first_with_their_smallest_example(tally, grade)
 
 def test_a_cases_own_hint_is_told_unless_the_cause_is_plainly_another(tally, grade):
     wrong = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count').redacted()
-    assert "Count every row." in diagnose(tally, wrong).problems[0].hints
+    assert "Hint for case three: Count every row." in diagnose(tally, wrong).problems[0].hints
     three = tally.with_cases(case for case in tally.cases if case.id in ("three", "hidden-run"))
-    assert "Count every row." not in diagnose(three, grade("The", "the", assignment=three)).problems[0].hints
+    assert "every row" not in told(*diagnose(three, grade("The", "the", assignment=three)).problems)
 
 
 def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):

@@ -44,7 +44,7 @@ def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
         "",
         "1. Wrong answer for stars  (1 case)",
         "   Your number is 1 too low.",
-        "   Count every row.",
+        "   Hint for case three: Count every row.",
         "",
         "   Case three: One star in each row.",
         "   in.txt:",
@@ -74,9 +74,9 @@ def test_it_stays_short_unless_verbose(grade, check):
     changes = ("The sky", "the sky", "counted:", "counted", "Nothing there.", "No.", "(r, row", "(r + 1, row")
     result = grade(*changes, SIZE, "print('x\\n' * 9000); " + SIZE)
     short, long = check(result), check(result, verbose=True)
-    assert short.count(">>> Tally(") + short.count(">>> sky = ") == 3
+    assert short.count(">>> Tally(") + short.count(">>> sky = ") <= 3
     assert "5. " in short
-    assert short.count("\n") < 70 < long.count("\n")
+    assert short.count("\n") < 55 < long.count("\n")
 
 
 def test_stderr_and_import_prints_are_shown_briefly(grade, check):

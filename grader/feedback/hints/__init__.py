@@ -36,6 +36,8 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
 
 def _of_step(survey: Survey, result: CaseResult, step: StepResult) -> list[Symptom]:
     raised, wanted = step.outcome.raised, step.answer.raises
+    if symptom := survey.swaps.in_lookup(result.case, step):
+        return [symptom]
     if raised and not is_expected(raised, wanted):
         return [wrong_exception(survey, result.case, step, raised)]
     if wanted and not raised:

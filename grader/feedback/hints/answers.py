@@ -5,15 +5,16 @@ import re
 from functools import lru_cache
 
 from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.swaps import transposed
 from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.hints.text import near_miss, spacing
 from grader.feedback.hints.wording import pattern
-from grader.feedback.literals import as_grid, as_pair, as_string, atoms, type_name
-from grader.marking.align import align
+from grader.feedback.literals import as_string, atoms, type_name
+from grader.marking.align import align, common_ends
 from grader.marking.lines import split_lines
 from grader.marking.results import StepResult
 
-MAX_LINES = 200  # of one output that are read for near misses
+PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
 
 
 def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
@@ -36,8 +37,9 @@ def wrong_output(survey: Survey, step: StepResult) -> list[Symptom]:
 @lru_cache(maxsize=1024)
 def subject(run: str) -> str:
     """The last thing of the student's that some code uses."""
-    names = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", re.sub(r"'[^']*'|\"[^\"]*\"", "", run))
-    return next((str(name) for name in reversed(names) if not hasattr(builtins, name)), run.strip())
+    bare = re.sub(r"\b(print|str)\(\w+\)", ".__str__", re.sub(r"'[^']*'|\"[^\"]*\"", "", run))
+    names = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", bare)
+    return str([run.strip(), *(name for name in names if name not in PYTHONS_OWN)][-1])
 
 
 def _criterion(step: StepResult, line: int | None = None) -> str | None:
@@ -56,10 +58,13 @@ def _unexplained(step: StepResult, line: int | None = None, excess: int | None =
 
 def _wrong_channel(step: StepResult) -> Symptom | None:
     answer, printed, returned = step.answer, step.outcome.printed, step.outcome.returned or ""
-    if answer.returns not in (None, returned) and printed and not answer.prints:
-        texts = (answer.returns or "", as_string(answer.returns or ""))
-        if any(text is not None and split_lines(text + "\n") == split_lines(printed) for text in texts):
-            return printed_not_returned(subject(answer.run))
+    if (
+        answer.returns
+        and printed
+        and not answer.prints
+        and _prints_the_value(answer.returns, printed, returned)
+    ):
+        return printed_not_returned(subject(answer.run))
     if answer.prints and not printed and returned != "None":
         text = as_string(returned)
         if split_lines(returned if text is None else text) == split_lines(answer.prints):
@@ -68,6 +73,21 @@ def _wrong_channel(step: StepResult) -> Symptom | None:
                 "returned-not-printed", "The answer is returned where it should be printed", (hint,)
             )
     return None
+
+
+def _prints_the_value(expected: str, printed: str, returned: str) -> bool:
+    if expected == returned != "None":
+        return False
+    lines = split_lines(printed)
+    if any(
+        text is not None and split_lines(text + "\n") == lines for text in (expected, as_string(expected))
+    ):
+        return True
+    # Several calls in one list, each of which printed its answer and returned nothing.
+    values = [atom for atom in atoms(expected) if atom != "None"]
+    return set(atoms(returned)) == {"None"} and [] != values == [
+        atom for atom in atoms(printed) if atom != "None"
+    ]
 
 
 def printed_not_returned(name: str) -> Symptom:
@@ -118,7 +138,12 @@ def _wrong_lines(survey: Survey, step: StepResult, expected: list[str], actual: 
         return [
             Symptom("order", "The right lines in the wrong order", ("Print them in the order expected.",))
         ]
-    pairs = align(expected, actual[: len(expected) + MAX_LINES] if not expected else actual)
+    if step.step.by_line and len(actual) < len(
+        expected
+    ):  # a wrong line still shows which question it answers
+        pairs = align(*([survey.wordings.topic(line) for line in lines] for lines in (expected, actual)))
+    else:
+        pairs = align(expected, actual)
     found = []
     for i, j in pairs:
         if i is not None and j is None:
@@ -128,15 +153,13 @@ def _wrong_lines(survey: Survey, step: StepResult, expected: list[str], actual: 
         if found and not step.step.by_line and found[-1].kind == "wrong-answer":
             return [found[-1]._replace(line=None, excess=found[-1].excess if len(expected) == 1 else None)]
     extra = [actual[j] for i, j in pairs if i is None and j is not None]
-    if extra and not step.step.by_line and step.answer.returns is not None and step.outcome.printed == "":
-        return [_unexplained(step)]  # the lines of a returned text: nothing here was printed
     return [_extra_lines(extra), *found] if extra else found
 
 
 def _wrong_line(survey: Survey, step: StepResult, index: int, expected: str, actual: str) -> Symptom:
     criterion = _criterion(step, index)
     wordings = survey.wordings
-    if symptom := _reversed_pair(survey, expected, actual) or _other_brackets(expected, actual):
+    if symptom := survey.swaps.in_pair(expected, actual) or _other_brackets(expected, actual):
         return symptom._replace(line=index)
     if symptom := near_miss(expected, actual, wordings, criterion):
         return symptom._replace(line=index)
@@ -150,8 +173,11 @@ def _wrong_line(survey: Survey, step: StepResult, index: int, expected: str, act
 def _missing_line(step: StepResult, index: int, expected: str) -> Symptom:
     if not step.step.by_line:
         return _unexplained(step)
-    hint = f"Your output lacks a line such as {code(expected)}"
-    return Symptom("missing-output", "A line is missing", (hint,), variant=step.step.marks[index], line=index)
+    criterion = step.step.marks[index]
+    hint = f"There is no line for {criterion}, such as {code(expected)}"
+    return Symptom(
+        "missing-output", "Lines are missing from the output", (hint,), variant=criterion, line=index
+    )
 
 
 def _extra_lines(lines: list[str]) -> Symptom:
@@ -181,36 +207,12 @@ def _wrong_value(survey: Survey, step: StepResult, expected: str, actual: str) -
         if all(symptom.kind != "extra-output" for symptom in found):
             return [symptom._replace(line=None) for symptom in found]
     symptom = (
-        _reversed_pair(survey, expected, actual)
-        or _transposed(expected, actual)
+        survey.swaps.in_pair(expected, actual)
+        or transposed(expected, actual)
         or _other_type(expected, actual)
     )
     whole = all(re.fullmatch(r"-?\d{1,18}", value) for value in (expected, actual))
     return [symptom or _unexplained(step, excess=int(actual) - int(expected) if whole else None)]
-
-
-def _reversed_pair(survey: Survey, expected: str, actual: str) -> Symptom | None:
-    pair = as_pair(expected)
-    if not pair or pair[0] == pair[1] or as_pair(actual) != pair[::-1] or not survey.swaps_pairs:
-        return None
-    hint = (
-        f"You give {code(actual)} for {code(expected)}, and every such pair is the other way round. "
-        "If it is a position, row and column are swapped."
-    )
-    return Symptom("swapped", "The right two numbers in the wrong order", (hint,))
-
-
-def _transposed(expected: str, actual: str) -> Symptom | None:
-    rows, other = as_grid(expected), as_grid(actual)
-    if (
-        not rows
-        or not other
-        or len(set(map(len, other))) > 1
-        or rows != list(map("".join, zip(*other, strict=True)))
-    ):
-        return None
-    hint = "Each of your inner lists holds a column, where it should hold a row."
-    return Symptom("swapped", "Rows and columns are swapped", (hint,), "grid")
 
 
 def _other_brackets(expected: str, actual: str) -> Symptom | None:
@@ -219,6 +221,9 @@ def _other_brackets(expected: str, actual: str) -> Symptom | None:
 
 def _other_type(expected: str, actual: str) -> Symptom | None:
     right, wrong = type_name(expected), type_name(actual)
+    if _as_lists(expected) == _as_lists(actual):  # they may lie deep inside
+        first, _ = common_ends(expected, actual)
+        right, wrong = type_name(expected[first : first + 1]), type_name(actual[first : first + 1])
     if right is None or wrong is None or right == wrong or _content(expected) != _content(actual):
         return None
     right, wrong = (f"an {name}" if name == "int" else f"a {name}" for name in (right, wrong))
@@ -226,6 +231,10 @@ def _other_type(expected: str, actual: str) -> Symptom | None:
     return Symptom(
         "wrong-type", f"{wrong.capitalize()} where {right} is expected", (hint,), f"{wrong} for {right}"
     )
+
+
+def _as_lists(value: str) -> str:
+    return value.replace("(", "[").replace(")", "]")
 
 
 def _content(value: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
 
 from grader.feedback.hints.answers import printed_not_returned, same_answer
 from grader.feedback.hints.survey import Survey
@@ -101,6 +103,8 @@ def known_cause(survey: Survey, raised: Raised, case: Case | None) -> Symptom | 
 def crash(survey: Survey, raised: Raised) -> Symptom:
     place, name = _place(survey, raised), clipped(raised.name, 60)
     hints = (MEANINGS[name],) if name in MEANINGS else ()
+    if not raised.frames and "SyntaxError" not in raised.names:
+        hints = ("None of your lines was running: the error comes from using what your code made.",)
     return Symptom("crash", f"{name}{place}", hints, name + place)
 
 
@@ -192,10 +196,15 @@ def _undefined(survey: Survey, name: str, title: str) -> Symptom:
 
 def _misspelling(survey: Survey, name: str) -> str | None:
     """A definition that is nearly `name`, and is not itself a name that the cases ask for."""
-    candidates = {each.lower().replace("_", ""): each for each in survey.source.definitions}
-    asked = {*survey.defines, *(error.name for error in survey.errors)}
-    close = get_close_matches(name.lower().replace("_", ""), list(candidates)[:500], cutoff=0.75)
-    return next((candidates[each] for each in close if candidates[each] not in asked), None)
+    unasked = (each for each in survey.source.definitions if each not in survey.names)
+    return _closest(name, tuple(islice(unasked, 200)))
+
+
+@lru_cache(maxsize=64)
+def _closest(name: str, names: tuple[str, ...]) -> str | None:
+    by_letters = {each.lower().replace("_", ""): each for each in names}
+    close = get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.75)
+    return by_letters[close[0]] if close else None
 
 
 def _hard_coded(survey: Survey, message: str) -> Symptom | None:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from grader.feedback.hints.swaps import Swaps
 from grader.feedback.hints.wording import Wordings
-from grader.feedback.literals import as_pair
 from grader.feedback.source import Source
 from grader.library.model import Assignment, ExpectedError
 from grader.marking.results import StepResult, SubmissionResult
@@ -25,12 +25,19 @@ class Survey:
         self.submission = result.submission
         self.source = Source(result.submission)
         self.cases = [each for each in result.cases if each.case.steps]
+        self.swaps = Swaps(self.cases)
 
     @cached_property
     def errors(self) -> set[ExpectedError]:
         """Every exception that some case asks for."""
         steps = (step for each in self.cases for step in each.case.steps)
         return {answer.raises for step in steps for answer in step.answers if answer.raises}
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Every name that the cases use."""
+        runs = {run for each in self.cases for step in each.case.steps for run in step.runs}
+        return {*re.findall(r"\w+", " ".join(runs)), *self.defines, *(error.name for error in self.errors)}
 
     @cached_property
     def wordings(self) -> Wordings:
@@ -61,18 +68,6 @@ class Survey:
             if in_code and (demo is None or number < demo):
                 return number, match[1]
         return None
-
-    @cached_property
-    def swaps_pairs(self) -> bool:
-        """Whether pairs come back reversed at least twice and never the right way round."""
-        swapped = 0
-        for step in (step for steps in self._answered.values() for step in steps):
-            expected, actual = as_pair(step.answer.returns or ""), as_pair(step.outcome.returned or "")
-            if expected and actual and expected[0] != expected[1]:
-                if actual != expected[::-1]:
-                    return False
-                swapped += 1
-        return swapped >= min(2, len(self.cases))
 
     @cached_property
     def _answered(self) -> dict[tuple[str, ...], list[StepResult]]:

@@ -20,11 +20,19 @@ class Wordings:
             marks = step.marks if step.by_line else step.marks[:1]
             for criterion, wording in _patterns_of(step.answers[0].prints, marks):
                 self._patterns[criterion].add(wording)
-        self._known = set().union(*self._patterns.values())
+        self._topics: dict[str, list[str | None]] = defaultdict(list)
+        for criterion, patterns in self._patterns.items():
+            for wording in patterns:
+                self._topics[wording].append(criterion)
 
     def knows(self, line: str) -> bool:
         """Whether a line, its numbers aside, is the right answer to some case."""
-        return pattern(line) in self._known
+        return pattern(line) in self._topics
+
+    def topic(self, line: str) -> str:
+        """The same for all the lines that answer one criterion."""
+        criteria = self._topics.get(pattern(line), ())
+        return f"\0{criteria[0]}" if len(criteria) == 1 else line
 
     def count(self, line: str, criterion: str | None) -> int | None:
         """The count that a line states, in digits or in words."""
@@ -42,7 +50,12 @@ class Wordings:
 
 
 def pattern(line: str) -> str:
-    """A line with its numbers blanked."""
+    """A line with its numbers blanked, unless it is too long to be a sentence."""
+    return _pattern(line) if len(line) <= 400 else line
+
+
+@lru_cache(maxsize=4096)  # students print the same few lines
+def _pattern(line: str) -> str:
     return NUMBER.sub("\0", line)
 
 

@@ -7,7 +7,7 @@ from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult, format_mark
 from grader.reporting.terminal.style import Style, counted, excerpt, indented, printable
 
-IN_FULL = 3  # problems; the rest are only named
+ENOUGH_LINES = 28  # after these, problems are only named
 NAMED = 10
 TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
 
@@ -66,9 +66,11 @@ def _problems(assignment: Assignment, result: SubmissionResult, style: Style, ve
     verbose = verbose or len(result.cases) == 1
     describer = Describer(assignment, result.submission, style, verbose)
     problems = [problem for problem in feedback.problems if problem.kind != "not-run"]
-    in_full = len(problems) if verbose else IN_FULL
-    for number, problem in enumerate(problems[:in_full], 1):
-        yield from ("", *describer.problem(number, problem))
+    lines = in_full = 0
+    while in_full < len(problems) and (verbose or lines < ENOUGH_LINES):
+        told = ["", *describer.problem(in_full + 1, problems[in_full])]
+        yield from told
+        lines, in_full = lines + len(told), in_full + 1
     rest = problems[in_full:]
     yield from [""] * bool(rest)
     for number, problem in enumerate(rest[:NAMED], in_full + 1):

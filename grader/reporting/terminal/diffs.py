@@ -38,18 +38,15 @@ def _rows(style: Style, rows: Iterable[Row]) -> Iterator[str]:
 
 def _differing(style: Style, row: Row) -> Iterator[str]:
     both = row.kind == "changed"
+    above, below = (_carets(style, line) if line and both else "" for line in (row.expected, row.actual))
     if row.expected:
         yield _side(style, "- ", row.expected, "green", both)
+    if above and above.find("^") != below.find("^"):
+        yield style.paint(f"  {above}", "green")
     if row.actual:
         yield _side(style, "+ ", row.actual, "red", both)
-    if row.expected and row.actual:
-        carets = _carets(row.actual) or _carets(row.expected)
-        if (
-            "^" in carets
-            and carets.count("^") < 0.8 * columns(row.actual.text)
-            and len(carets) < style.width - 6
-        ):
-            yield style.paint(f"  {carets}", "red")
+    if below:
+        yield style.paint(f"  {below}", "red")
 
 
 def _side(style: Style, sign: str, line: Line, colour: Colour, mark: bool) -> str:
@@ -59,5 +56,7 @@ def _side(style: Style, sign: str, line: Line, colour: Colour, mark: bool) -> st
     )
 
 
-def _carets(line: Line) -> str:
-    return "".join(("^" if span.changed else " ") * columns(span.text) for span in line.spans).rstrip()
+def _carets(style: Style, line: Line) -> str:
+    """Nothing if they would underline the whole line, or wrap and so point at the wrong place."""
+    carets = "".join(("^" if span.changed else " ") * columns(span.text) for span in line.spans)
+    return carets.rstrip() if " " in carets and len(carets) <= style.width - 5 else ""

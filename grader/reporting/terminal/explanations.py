@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.feedback.model import Explanation
+from grader.feedback.recipe import SCRIPT
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import counted, indented
 
@@ -12,7 +13,8 @@ def explanation_lines(
 ) -> list[str]:
     problem, failure, recipe = explanation.problem, explanation.failure, explanation.recipe
     body = [*describer.hints(problem.hints), ""] if problem.hints else []
-    body += describer.with_picture(describer.texts({**failure.case.given, **recipe.files}), failure)
+    texts = recipe.files if SCRIPT in recipe.files else {**failure.case.given, **recipe.files}
+    body += describer.with_picture(describer.texts(texts), failure)
     body += describer.evidence(failure)
     names = " and ".join(recipe.files)
     if not names:

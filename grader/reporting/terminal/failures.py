@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from grader.feedback.evidence import comparisons, trace
-from grader.feedback.model import Failure, Problem, SourceLine
+from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
 from grader.intake.submission import Submission
 from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
@@ -29,7 +29,9 @@ class Describer:
         if problem.example:
             case = problem.example.case
             body += ["", *self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))]
-            body += [*self.input(problem.example), *self.evidence(problem.example)]
+            if self.verbose or problem.kind not in NEAR_MISSES:  # there, the input is beside the point
+                body += self.input(problem.example)
+            body += self.evidence(problem.example)
         elif problem.error:
             body += ["", *self.traceback(problem.trace), *self.style.wrap(problem.error)]
         if self.verbose and problem.example and len(problem.cases) > 1:
@@ -58,7 +60,7 @@ class Describer:
         """The input drawn, beside `lines` if there is room."""
         picture = Toolkit(self.assignment).draw(failure.case, failure.focus)
         drawing = [printable(line) for line in picture.text.splitlines()] if picture else []
-        if not picture or not drawing or (len(drawing) > 17 and not self.verbose):
+        if not picture or not drawing or (len(drawing) > 14 and not self.verbose):
             return lines
         if not self.style.unicode and not picture.text.isascii():
             return lines
@@ -74,13 +76,15 @@ class Describer:
         """The code that ran, how its result differs, and what else the program had to say."""
         result, step = failure.result, failure.step_result
         lines = self._code(failure)
-        if step and step.outcome.raised:
-            lines += self.traceback(trace(self.submission, step.outcome.raised))
-        for comparison in comparisons(step) if step else ():
-            crashed = step is not None and step.outcome.returned is None
-            if comparison.label == "Exception" and step and not step.answer.raises:
+        if step is None:
+            return lines + self._aftermath(result)
+        raised = step.outcome.raised
+        if raised:
+            lines += self.traceback(trace(self.submission, raised))
+        for comparison in reversed(comparisons(step)):
+            if comparison.label == "Exception" and not step.answer.raises:
                 lines += [self.style.paint(line, "red") for line in self.style.wrap(comparison.actual[:500])]
-            elif comparison.actual or not crashed or self.verbose:
+            elif comparison.actual or step.outcome.returned is not None:  # a crash explains a lack of output
                 lines += diff_lines(self.style, comparison, self.verbose)
         return lines + self._aftermath(result)
 
