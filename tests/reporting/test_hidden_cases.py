@@ -32,7 +32,11 @@ def page(out, folder="students"):
 
 @pytest.mark.parametrize("line", ECHOES.values(), ids=ECHOES)
 def test_a_program_that_echoes_its_input_tells_its_author_nothing(tmp_path, runner, line):
-    code = f"import os, sys\ndef shout(text):\n    seen = repr([text, os.listdir(), sys.stdin.read()])\n    {line}\n"
+    code = f"""import os, sys
+def shout(text):
+    seen = repr([text, os.listdir(), sys.stdin.read()])
+    {line}
+"""
     result = grade_one(ASSIGNMENT, Submission("a", {"shout.py": code.encode()}, "shout.py"), runner)
     report(tmp_path / "grade", [result])
     assert "secret text" in page(tmp_path / "grade", "staff")

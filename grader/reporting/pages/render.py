@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from urllib.parse import quote
 
@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader import __version__
+from grader.marking.diff import line_diff
 from grader.marking.results import Verdict, format_mark
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
 
@@ -62,6 +63,17 @@ def _percent(part: float, whole: float) -> int:
     return 100 if part >= whole else min(max(round(100 * part / whole), 1), 99)
 
 
+def _fragment(macro: str, *arguments: str | int) -> Markup:
+    """A macro of evidence.html. Most recur across a cohort, so the small ones are remembered."""
+    small = sum(len(each) for each in arguments if isinstance(each, str)) < 2000
+    return (_macro if small else _macro.__wrapped__)(macro, *arguments)
+
+
+@lru_cache(maxsize=2048)
+def _macro(name: str, *arguments: str | int) -> Markup:
+    return Markup(getattr(_environment().get_template("evidence.html").module, name)(*arguments))
+
+
 @cache
 def _asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
@@ -90,6 +102,15 @@ def _environment() -> Environment:
         prose=_prose,
         url=lambda text: quote(text, safe="", errors="replace"),
     )
-    environment.globals.update(asset=_asset, script_hash=_script_hash, version=__version__, VERDICTS=VERDICTS)
-    environment.globals.update(case_turns=case_turns, example_turns=example_turns, files_used=files_used)
+    environment.globals.update(
+        asset=_asset,
+        case_turns=case_turns,
+        example_turns=example_turns,
+        files_used=files_used,
+        fragment=_fragment,
+        line_diff=line_diff,
+        script_hash=_script_hash,
+        VERDICTS=VERDICTS,
+        version=__version__,
+    )
     return environment

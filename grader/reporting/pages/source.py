@@ -1,11 +1,12 @@
 """A submission's code, highlighted, as lines that a traceback can link to."""
 
+import html
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
@@ -68,7 +69,7 @@ class Source:
             shown = lines[: MAX_LINES - length]
             size, length = size + len(content), length + len(shown)
             text = "\n".join(map(_readable, shown))
-            marked_up = _highlighted(text) if size <= MAX_HIGHLIGHTED else str(escape(text))
+            marked_up = _highlighted(text) if size <= MAX_HIGHLIGHTED else html.escape(text)
             cut = size > MAX_BYTES or len(shown) < len(lines)
             yield Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut)
 
@@ -83,7 +84,7 @@ def _highlighted(text: str) -> str:
     parts = []
     tokens = _lexer().get_tokens_unprocessed(text + "\n")
     for style, run in groupby(tokens, key=lambda token: _style(token[1])):
-        piece = str(escape("".join(token[2] for token in run)))
+        piece = html.escape("".join([token[2] for token in run]))
         start = f'<i class="{style}">'
         parts.append(start + piece.replace("\n", "</i>\n" + start) + "</i>" if style else piece)
     return "".join(parts).rpartition("\n")[0]

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from grader.feedback.evidence import comparisons, trace
-from grader.feedback.model import Failure, SourceLine
+from grader.feedback.model import Comparison, Failure, SourceLine
 from grader.intake.submission import Submission
 from grader.library.model import Assignment, Case
-from grader.marking.diff import Row, line_diff
-from grader.marking.results import CaseResult, StepResult
+from grader.marking.results import CaseResult
 
 MAX_WRONG_STEPS = 3
 
@@ -18,7 +17,9 @@ class Turn:
 
     before: tuple[str, ...]
     run: str
-    diffs: tuple[tuple[str, tuple[Row, ...]], ...]  # each with its label
+    comparisons: tuple[Comparison, ...]
+    context: int  # equal lines to show around a difference
+    max_rows: int
     trace: tuple[SourceLine, ...] = ()
 
 
@@ -35,7 +36,7 @@ def example_turns(failure: Failure) -> list[Turn]:
     if step is None:
         return []
     before = tuple(each.answer.run for each in failure.result.steps[: failure.step])
-    return [Turn(before, step.answer.run, _diffs(step, context=15, max_rows=50))]
+    return [Turn(before, step.answer.run, comparisons(step), context=15, max_rows=50)]
 
 
 def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
@@ -45,13 +46,6 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
         step = result.steps[index]
         before = tuple(each.answer.run for each in result.steps[start:index])
         frames = trace(submission, step.outcome.raised) if step.outcome.raised else ()
-        turns.append(Turn(before, step.answer.run, _diffs(step, context=2, max_rows=14), frames))
+        turns.append(Turn(before, step.answer.run, comparisons(step), context=2, max_rows=14, trace=frames))
         start = index + 1
     return turns
-
-
-def _diffs(step: StepResult, context: int, max_rows: int) -> tuple[tuple[str, tuple[Row, ...]], ...]:
-    return tuple(
-        (each.label, line_diff(each.expected, each.actual, context=context, max_rows=max_rows))
-        for each in comparisons(step)
-    )
