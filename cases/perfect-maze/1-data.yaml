@@ -2,7 +2,7 @@
 cases:
   - id: data-small
     about: data is a list of rows, and each row is a list of single characters.
-    hint: A row is a list such as ['#', ' ', '#'], not a string, and holds no newline.
+    hint: A row is a list such as ['#', ' ', '#'].
     given:
       s: |-
         # ###
@@ -24,7 +24,7 @@ cases:
 
   - id: data-side-entryways
     about: Spaces at the start and end of a line are cells too.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     given:
       s: "\
          #######\n\
@@ -45,7 +45,7 @@ cases:
 
   - id: data-two-mazes
     about: Building a second maze leaves the first as it was.
-    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
     given:
       s: |-
         ### ###
@@ -170,7 +170,7 @@ cases:
 
   - id: data-left
     about: Both entryways are on the left.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: |-
@@ -196,7 +196,7 @@ cases:
 
   - id: data-right
     about: Both entryways are on the right.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: "\
@@ -222,7 +222,7 @@ cases:
 
   - id: data-open-row
     about: One row holds nothing but spaces.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: "\
@@ -244,7 +244,7 @@ cases:
 
   - id: data-second-maze
     about: A maze built after another holds only its own rows.
-    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
     hidden: true
     given:
       s: |-
@@ -277,7 +277,7 @@ cases:
 
   - id: data-same-text
     about: Two mazes built from one string have rows of their own.
-    hint: Build the list in __init__ and keep it on self. A list in the class body, a global or a default argument is shared by all mazes.
+    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
     hidden: true
     given:
       s: |-

@@ -28,34 +28,20 @@ cases:
     why: Either order is accepted, since the exercise's only example is square.
     given:
       s: |-
-        #### ####
-        #       #
-        # ### ###
-        #   #   #
-        ### #####
+        # #####
+        #     #
+        ##### #
     steps:
       - run: maze = PerfectMaze(s)
       - run: maze.__str__()
         any_of:
-          - returns: |-
-              ('5 x 9 maze:\n'
-               '#### ####\n'
-               '#       #\n'
-               '# ### ###\n'
-               '#   #   #\n'
-               '### #####')
-          - returns: |-
-              ('9 x 5 maze:\n'
-               '#### ####\n'
-               '#       #\n'
-               '# ### ###\n'
-               '#   #   #\n'
-               '### #####')
+          - returns: "'3 x 7 maze:\\n# #####\\n#     #\\n##### #'"
+          - returns: "'7 x 3 maze:\\n# #####\\n#     #\\n##### #'"
         marks: text
 
   - id: text-after-change
     about: The text shows the maze as it is now.
-    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hint: If the change does not show, build the text from self.data at each call, not from the original string.
     given:
       s: |-
         ### ###
@@ -286,7 +272,7 @@ cases:
 
   - id: text-side-entryways
     about: Rows that start or end with a space keep it.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: "\
@@ -317,7 +303,7 @@ cases:
 
   - id: text-before-and-after
     about: Asking for the text before a change does not freeze it.
-    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
     given:
       s: |-
@@ -385,7 +371,7 @@ cases:
 
   - id: text-wall-opened
     about: A wall that was opened shows as a space.
-    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
     given:
       s: |-
@@ -426,7 +412,7 @@ cases:
 
   - id: text-border-changed
     about: A change to the last row shows too.
-    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
     given:
       s: |-
@@ -464,7 +450,7 @@ cases:
 
   - id: text-wide-changed
     about: A change far along a row shows too.
-    hint: Build the text from self.data at each call, not from the string that the constructor was given.
+    hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
     given:
       s: |-
@@ -505,7 +491,7 @@ cases:
 
   - id: text-two-mazes
     about: The header gives this maze's size, not that of the last one built.
-    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
     given:
       s: |-

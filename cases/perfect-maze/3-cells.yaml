@@ -38,7 +38,7 @@ cases:
 
   - id: set-fill
     about: setCell changes one cell and nothing else.
-    hint: A position is (row, column), counted from 0. Use = to replace a character; == only compares.
+    hint: A position is (row, column), counted from 0.
     given:
       s: |-
         # ###
@@ -155,7 +155,7 @@ cases:
 
   - id: get-side-entryways
     about: The first and last cell of a row.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: "\
@@ -215,7 +215,7 @@ cases:
 
   - id: get-two-mazes
     about: getCell reads this maze, not the last one built.
-    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
     given:
       s: |-
@@ -493,7 +493,7 @@ cases:
 
   - id: set-two-mazes
     about: setCell changes this maze, not the last one built.
-    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
     given:
       s: |-

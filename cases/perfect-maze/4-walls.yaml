@@ -314,7 +314,7 @@ cases:
 
   - id: walls-by-side-entryways
     about: Cells next to an entryway on the left and on the right.
-    hint: An entryway on the left or right is a space at the end of a line, which strip() and split() throw away.
+    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
     given:
       s: "\
@@ -412,7 +412,7 @@ cases:
 
   - id: walls-after-fill
     about: A cell that was filled counts as a wall.
-    hint: Count in self.data as it is now.
+    hint: If the change is missed, count in self.data as it is now.
     hidden: true
     given:
       s: |-
@@ -478,7 +478,7 @@ cases:
 
   - id: walls-two-mazes
     about: The count is of this maze, not of the last one built.
-    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
     given:
       s: |-

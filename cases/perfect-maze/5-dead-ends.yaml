@@ -58,7 +58,7 @@ cases:
 
   - id: dead-end-not-an-entryway
     about: An entryway is never a dead end.
-    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     given:
       s: |-
         ### ###
@@ -77,7 +77,7 @@ cases:
 
   - id: dead-end-then-none
     about: Once the last dead end is filled, the answer is None.
-    hint: Return None, and not a position or False, if there is no dead end.
+    hint: Where there is no dead end, the answer is None.
     given:
       s: |-
         # #####
@@ -115,7 +115,7 @@ cases:
 
   - id: dead-end-after-fill
     about: Filling a dead end makes its neighbour one.
-    hint: Search self.data as it is now, from the top, at every call.
+    hint: If the change is missed, search self.data as it is now, from the top, at every call.
     given:
       s: |-
         # #######
@@ -159,6 +159,24 @@ cases:
         any_of:
           - returns: None
           - {prints: "None", original_only: true}
+
+  - id: dead-end-bottom-right
+    about: The very last cell off the border.
+    hint: The last row and column off the border can hold a dead end too.
+    given:
+      s: |-
+        ### #
+        #   #
+        # ###
+        #   #
+        # ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: maze.firstThreeWalls()
+        any_of:
+          - returns: (3, 3)
+          - {prints: "(3, 3)", original_only: true}
+        marks: dead-ends
 
   - id: dead-end-top-left
     about: The very first cell off the border.
@@ -218,26 +236,6 @@ cases:
         any_of:
           - returns: (5, 1)
           - {prints: "(5, 1)", original_only: true}
-        marks: dead-ends
-
-  - id: dead-end-bottom-right
-    about: The very last cell off the border.
-    hidden: true
-    given:
-      s: |-
-        # #######
-        # #     #
-        # # ### #
-        #   #   #
-        ##### ###
-        #####   #
-        ##### ###
-    steps:
-      - run: maze = PerfectMaze(s)
-      - run: maze.firstThreeWalls()
-        any_of:
-          - returns: (5, 7)
-          - {prints: "(5, 7)", original_only: true}
         marks: dead-ends
 
   - id: dead-end-facing-a
@@ -476,7 +474,7 @@ cases:
 
   - id: dead-end-left-entryways
     about: Entryways on the left come before the first dead end.
-    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
     given:
       s: |-
@@ -499,39 +497,39 @@ cases:
 
   - id: dead-end-right-entryways
     about: Entryways on the right come before the first dead end.
-    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
     given:
       s: "\
          #########\n\
+         #        \n\
+         # #######\n\
          #       #\n\
          # ##### #\n\
-         # #   # #\n\
-         # # # # #\n\
-         # # # #  \n\
-         # # # # #\n\
-         #   # #  \n\
+         #     # #\n\
+         # # # ###\n\
+         # # #    \n\
          #########"
     steps:
       - run: maze = PerfectMaze(s)
       - run: maze.firstThreeWalls()
         any_of:
-          - returns: (7, 5)
-          - {prints: "(7, 5)", original_only: true}
+          - returns: (5, 7)
+          - {prints: "(5, 7)", original_only: true}
         marks: dead-ends
 
   - id: dead-end-top-entryways
     about: Both entryways are at the top.
-    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
     given:
       s: |-
-        # ### #####
-        #   #     #
-        ### # ### #
-        #   # #   #
-        # ### # ###
-        #     #   #
+        # ##### ###
+        #         #
+        ######### #
+        #         #
+        # #########
+        #         #
         ###########
     steps:
       - run: maze = PerfectMaze(s)
@@ -546,29 +544,29 @@ cases:
     hidden: true
     given:
       s: |-
+        ## ##################
+        ##  #####   #########
+        ### ##### # #########
+        #   #     # #########
+        # ### ##### #########
+        # #   #####         #
+        # # ############### #
+        # # ############### #
+        # # ############### #
+        #   ############### #
         ################### #
-        #############       #
-        ############# #######
-        #####       # #######
-        ##### ##### # #######
-        ##### ##### #   #####
-        ##### ##### ### #####
-        #####   ###     #####
-        ####### ####### #####
-        ####### #######   ###
-        ####### ######### ###
-        #######   ###   #   #
-        ######### ### # #####
-        ######### #   # #####
-        ######### # ### #####
-        #########   ### #####
-        ############### #####
+        ###########   ###   #
+        ########### # ### ###
+        #       ### # #   # #
+        # ##### ### # # ### #
+        #  ####     #       #
+        ## ##################
     steps:
       - run: maze = PerfectMaze(s)
       - run: maze.firstThreeWalls()
         any_of:
-          - returns: (11, 19)
-          - {prints: "(11, 19)", original_only: true}
+          - returns: (13, 19)
+          - {prints: "(13, 19)", original_only: true}
         marks: dead-ends
 
   - id: dead-end-asked-twice
@@ -577,12 +575,12 @@ cases:
     hidden: true
     given:
       s: |-
-        ## ####
+        ### ###
         #     #
-        # ### #
-        #   # #
-        ### # #
-        #   # #
+        # # # #
+        # # # #
+        # # # #
+        # # # #
         # # # #
         # # # #
         # #####
@@ -600,33 +598,33 @@ cases:
     given:
       s: |-
         ######### #
-        #         #
-        # ### # # #
-        #   # # # #
-        ### ### # #
-        # #   # # #
-        # ### ### #
         #       # #
-        ## ########
+        # ##### # #
+        #     # # #
+        ### # ### #
+        #   # #   #
+        # ##### ###
+        #         #
+        ### #######
     steps:
       - run: maze = PerfectMaze(s)
       - any_of:
           - run: &by-setCell-3 |-
               before = maze.firstThreeWalls()
-              maze.setCell((3, 5), '#')
+              maze.setCell((3, 7), '#')
               [before, maze.firstThreeWalls()]
-            returns: "[(3, 5), (2, 5)]"
+            returns: "[(3, 7), (2, 7)]"
           - run: *by-setCell-3
-            prints: "(3, 5)\n(2, 5)"
+            prints: "(3, 7)\n(2, 7)"
             original_only: true
           - run: &by-data-3 |-
               maze = PerfectMaze(s)
               before = maze.firstThreeWalls()
-              maze.data[3][5] = '#'
+              maze.data[3][7] = '#'
               [before, maze.firstThreeWalls()]
-            returns: "[(3, 5), (2, 5)]"
+            returns: "[(3, 7), (2, 7)]"
           - run: *by-data-3
-            prints: "(3, 5)\n(2, 5)"
+            prints: "(3, 7)\n(2, 7)"
             original_only: true
         marks: dead-ends
 
@@ -670,7 +668,7 @@ cases:
 
   - id: dead-end-none-left-by-side
     about: None is left in a maze entered from the sides.
-    hint: Look only at cells off the border. An entryway can seem to have three walls, since index -1 is the last row or column.
+    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
     given:
       s: "\
@@ -741,39 +739,39 @@ cases:
 
   - id: dead-end-two-mazes
     about: The search is of this maze, not of the last one built.
-    hint: Keep everything that is known about a maze on self, and nothing in the class or in a global.
+    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
     given:
       s: |-
+        # #######
+        #   #   #
+        ### # # #
+        #   # # #
+        # ### # #
+        #     # #
+        ##### ###
+      s2: |-
+        ## ######
+        #       #
+        # ### ###
+        #   #   #
+        # # ### #
+        # #   # #
         ####### #
         #       #
         # #######
-        #     # #
-        # # ### #
-        # #     #
-        ####### #
-      s2: |-
-        ##### ###
-        #       #
-        ### # # #
-        # # # # #
-        # ### # #
-        #     # #
-        ####### #
-        #       #
-        ####### #
     steps:
       - run: maze = PerfectMaze(s)
       - run: other = PerfectMaze(s2)
       - any_of:
           - run: &ask-7 maze.firstThreeWalls()
-            returns: (3, 5)
+            returns: (5, 7)
           - run: *ask-7
-            prints: "(3, 5)"
+            prints: "(5, 7)"
             original_only: true
           # Mazes that share one list lose marks for it under `data` alone.
           - run: |-
               assert maze.data is other.data
               ''.join(maze.data[-1])
-            returns: "'####### #'"
+            returns: "'# #######'"
         marks: dead-ends

@@ -17,7 +17,7 @@ EXPECTED = {
         "column-first": {"cells": "0"},
         "list-for-tuple": {"dead-ends": "0"},
         "missing-colon": dict.fromkeys(["data", "text", "cells", "walls", "dead-ends", "route"], "0"),
-        "one-pass": {"route": "0.19"},
+        "one-pass": {"route": "0.09"},
         "route-printed": {"route": "2.72"},
         "rows-as-strings": {"data": "0"},
         "shared-data": {"data": "0.77"},

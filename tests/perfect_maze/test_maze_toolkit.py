@@ -123,3 +123,11 @@ def test_a_case_without_a_perfect_maze_is_left_alone(english, given):
     case = Case("odd", (Step((Answer("PerfectMaze()"),)),), given=given)
     assert Toolkit(english).draw(case, Focus()) is None
     assert list(Toolkit(english).shrink(case)) == []
+
+
+def test_an_authors_own_code_shrinks_as_far_as_it_runs(english):
+    step = Step((Answer("PerfectMaze(s).data[4][4]", returns="'#'"),), ("data",))
+    case = Case("own", (step,), given=case_called(english, "worked-example").given)
+    sizes = [naive.size(each.given["s"]) for each in Toolkit(english).shrink(case)]
+    assert min(map(min, sizes)) == 5
+    assert Toolkit(english).draw(case, Focus(returned="' '"))

@@ -34,11 +34,13 @@ def _svg(scene: Scene, caption: str) -> str:
     route = "M" + " ".join(f"{10 * column} {10 * row}" for row, column in scene.route) if scene.route else ""
     layers = [
         _path("".join(_runs(str(maze), "#+")), 'fill="currentColor" fill-opacity=".42"'),
-        _path("".join(_runs(str(maze.with_open(scene.filled)), " +")), 'fill="currentColor" fill-opacity=".1"'),
+        _path(
+            "".join(_runs(str(maze.with_open(scene.filled)), " +")), 'fill="currentColor" fill-opacity=".1"'
+        ),
         _path(_stamps(scene.filled, "m-1.5 0h3m-1.5-1.5v3"), 'stroke="currentColor" stroke-width=".5"'),
         _path(route, f'stroke="{BLUE}" stroke-width="2.4" stroke-dasharray="0 5"'),
         _path(_stamps(scene.ringed, "m0-3.6a3.6 3.6 0 1 0 .01 0z"), f'stroke="{AMBER}" stroke-width="1.8"'),
-        _path(_stamps(scene.crossed, "m-4-4h8v8h-8z"), f'fill="{RED}"'),
+        _path(_stamps(scene.crossed, "h0"), f'stroke="{RED}" stroke-width="8.6"'),  # a round cap is a disc
         _path(_stamps(scene.crossed, "m-2-2l4 4m0-4l-4 4"), 'stroke="#fff" stroke-width="1.2"'),
     ]
     return (

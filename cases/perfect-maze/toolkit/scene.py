@@ -45,8 +45,8 @@ def scene_at(maze: Maze, script: list[Line], focus: Focus) -> Scene:
     if asked:
         return _with_characters(scene, right, asked, theirs)
     edited = [(int(row), int(column)) for row, column, _ in EDIT.findall("\n".join(codes))]
-    scene = scene.ring(edited, "what setCell changed")
     wrong = _differences(right, _rows(theirs or focus.printed))
+    scene = scene.ring([cell for cell in edited if cell not in wrong], "what setCell changed")
     return scene.cross(
         wrong,
         "the one cell where your maze differs"
@@ -85,7 +85,10 @@ def _with_dead_end(scene: Scene, focus: Focus) -> Scene:
 def _with_characters(scene: Scene, right: Maze, asked: list[Position], theirs: object) -> Scene:
     answers = theirs if isinstance(theirs, list) else [theirs] if isinstance(theirs, str) else []
     wrong = [cell for cell, answer in zip(asked, answers, strict=False) if answer != right[cell]]
-    scene = scene.ring([cell for cell in asked if cell not in wrong], "each cell asked about")
+    scene = scene.ring(
+        [cell for cell in asked if cell not in wrong],
+        "the other cells asked about" if wrong else "each cell asked about",
+    )
     return scene.cross(wrong, "each cell for which getCell gave the wrong character")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from grader.library.model import Assignment, Case
 
 from .mazes import Maze, Position, tree
-from .rulings import POSITION, Line, Undefined, asks, complete, positions, script_of
+from .rulings import POSITION, Line, asks, complete, positions, script_of
 
 WINDOWS = ((1, 1), (1, 3), (3, 1), (3, 3), (5, 5))  # rows and columns off the border
 
@@ -43,7 +43,7 @@ def shrink(assignment: Assignment, case: Case) -> Iterator[Case]:
             seen.add(key)
             try:
                 simpler = complete(assignment, case.id, given, script)
-            except Undefined:
+            except Exception:  # undefined by the task, or an author's own code that needs the larger maze
                 continue
             yield replace(simpler, hidden=case.hidden)
 
