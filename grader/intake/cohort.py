@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timezone, tzinfo
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from grader.errors import GraderError
-from grader.intake.handin import Attempt, Download, HandIn, stray
+from grader.intake.handin import Attempt, Download, HandIn, stray, with_unique_ids
 from grader.intake.limits import NESTED_FOLDERS, UnreadableError
 from grader.intake.plain import holds_work, sort_plain
 from grader.intake.platforms import sort_platform
@@ -53,7 +54,7 @@ def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] =
             raise GraderError(f"{path} {error}.") from error
         if not download.hand_ins:
             raise GraderError(f"{path} holds no submission: no folder, archive or Python file of a student.")
-        yield download
+        yield replace(download, hand_ins=with_unique_ids(download.hand_ins))
 
 
 def read_hand_in(
@@ -112,17 +113,24 @@ def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth
     """A platform's download, or a cohort inside an enclosing folder. None if it is neither."""
     if download := sort_platform(nodes):
         return download
-    holders = [node for node in nodes if isinstance(node, Folder)]
-    loose = [node for node in nodes if not isinstance(node, Folder)]
+    holders = [node for node in nodes if _can_enclose(node)]
+    loose = [node for node in nodes if not _can_enclose(node)]
     if len(holders) != 1 or depth > NESTED_FOLDERS or any(holds_work(node, assignment) for node in loose):
         return None
-    inner = holders[0].children()
+    try:
+        inner = _opened(cast(File | Folder, holders[0]), stack).children()
+    except UnreadableError:
+        return None  # it is then one student's, and is reported as that
     download = _sort(inner, assignment, stack, depth + 1)
     if download is None and _is_cohort(inner, assignment):
         note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.", False)
         plain = sort_plain(inner, assignment)
         download = replace(plain, notes=[note, *plain.notes])
     return download and replace(download, notes=[*map(stray, loose), *download.notes])
+
+
+def _can_enclose(node: Node) -> bool:
+    return isinstance(node, Folder) or (isinstance(node, File) and node.name.lower().endswith(".zip"))
 
 
 def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:

@@ -1,7 +1,7 @@
 """A cohort's download, sorted out by student but not yet read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from grader.intake.submission import Note, Submission
@@ -29,3 +29,16 @@ class Download:
 
 def stray(node: Node) -> Note:
     return Note("stray-entry", f"{node.name} belongs to no student and was not graded.")
+
+
+def with_unique_ids(hand_ins: Sequence[HandIn]) -> list[HandIn]:
+    """Of two with one id, the first keeps it and the second becomes "<id>~2"."""
+    given = {each.student.id for each in hand_ins}
+    unique: dict[str, HandIn] = {}
+    for each in hand_ins:
+        name, number = each.student.id, 1
+        while name in unique or (number > 1 and name in given):
+            number += 1
+            name = f"{each.student.id}~{number}"
+        unique[name] = replace(each, student=replace(each.student, id=name))
+    return list(unique.values())

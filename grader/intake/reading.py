@@ -94,7 +94,7 @@ def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
     if not 1 < len(tied) <= 20:
         return tied
     uses = [frozenset(each.companions().files.values()) for each in tied]
-    distinct = {used: each for used, each in reversed(list(zip(uses, tied, strict=True)))}
+    distinct = dict(zip(reversed(uses), reversed(tied), strict=True))
     best = [each for used, each in distinct.items() if not any(used < other for other in distinct)]
     return sorted(best, key=lambda each: each.place.path)
 

@@ -104,7 +104,8 @@ def _moodle(node: Node) -> Label | None:
     if not (match := _MOODLE.fullmatch(node.name)):
         return None
     identifiers = {"moodle_id": match["id"]} if match["id"] else {}
-    student = Submission(match["id"] or match["name"], name=match["name"], identifiers=identifiers)
+    name = "" if match["name"] == "Participant" else match["name"]  # anonymous marking
+    student = Submission(match["id"] or match["name"], name=name, identifiers=identifiers)
     return Label(student, match["file"] or "")
 
 

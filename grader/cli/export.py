@@ -1,0 +1,82 @@
+"""Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook with the final marks of a graded cohort.
+
+The filled sheet is a copy in which one column differs. Marks are rounded once, half up, to two decimals.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.course.columns import choose_column
+from grader.course.gradebook import Remark, fill, scale_for
+from grader.course.marks import read_marks
+from grader.course.roster import read_roster
+from grader.errors import GraderError
+from grader.marking.results import format_mark
+from grader.reporting.terminal import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "reports", type=Path, metavar="REPORTS", help="what `grade` wrote, or its results.json"
+    )
+    parser.add_argument("sheet", type=Path, metavar="SHEET", help="the gradebook, as the platform exports it")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="default: beside SHEET, with -filled in its name"
+    )
+    parser.add_argument("--column", metavar="HEADING", help="the column to fill, where there is doubt")
+    parser.add_argument(
+        "--scale",
+        action=argparse.BooleanOptionalAction,
+        help="whether to convert the marks, if the column has another maximum",
+    )
+    parser.add_argument(
+        "--missing",
+        choices=("leave", "zero"),
+        default="leave",
+        help="what to do for students with nothing to grade (default: leave the cell as it is)",
+    )
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every mark that is written")
+
+
+def run(args: argparse.Namespace) -> int:
+    marks, roster = read_marks(args.reports), read_roster(args.sheet)
+    column = choose_column(roster, args.column, (marks.title, marks.assignment))
+    factor = scale_for(column, marks, args.scale)
+    filling = fill(roster, column, marks, factor, zero_missing=args.missing == "zero")
+    out = args.out or args.sheet.with_stem(f"{args.sheet.stem}-filled")
+    _write(out, roster.sheet.with_cells(column.number, filling.values))
+    _section("Filled", filling.filled if args.verbose else ())
+    _section("Filled, but worth a look", filling.to_check)
+    _section("Left as they were", filling.left)
+    _section("Graded, but given to no row", filling.unplaced)
+    if column.maximum is None:
+        print(f"The sheet gives no maximum. The marks are out of {format_mark(marks.maximum)}.")
+    elif factor != 1:
+        print(f"Scaled from {format_mark(marks.maximum)} to {format_mark(column.maximum)}.")
+    print(
+        printable(
+            f"Filled {len(filling.filled)} of {len(roster.people)} students in {column.heading!r}: {out}"
+        )
+    )
+    return 0
+
+
+def _section(title: str, remarks: Sequence[Remark]) -> None:
+    if remarks:
+        print(
+            f"{title} ({len(remarks)}):", *(printable(f"  {who}: {what}") for who, what in remarks), sep="\n"
+        )
+
+
+def _write(out: Path, content: bytes) -> None:
+    """`out` may be the instructor's only copy, so it is replaced whole or not at all."""
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=out.parent) as scratch:
+            draft = Path(scratch, "sheet")
+            draft.write_bytes(content)
+            draft.replace(out)
+    except OSError as error:
+        raise GraderError(f"Cannot write {out}: {error.strerror}.") from error

@@ -1,0 +1,80 @@
+"""Finding the column of a gradebook that takes the marks, and what it is out of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.course.people import squeeze
+from grader.course.roster import Roster, points_row
+from grader.errors import GraderError
+from grader.intake.reading import listed
+
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
+_MARK_HEADINGS = (
+    re.compile(r"(?P<title>.+?) *\(\d+\)"),  # Canvas
+    re.compile(r"(?P<title>.+?) *(?:\[Total Pts:.*\] *)?\|\d+"),  # Blackboard
+    re.compile(r"(?P<title>.+?) Points Grade(?: *<.*>)?", re.IGNORECASE),  # Brightspace
+    re.compile(r"(?P<title>Grade)", re.IGNORECASE),  # Moodle
+)
+_MAXIMUM = re.compile(rf"(?:Total Pts:(?: up to)?|MaxPoints:) *({_NUMBER})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    heading: str
+    maximum: Fraction | None  # None if the sheet does not say
+
+
+def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> Column:
+    """The one named by `wanted`; else the only one for marks, or the only one with one of `titles`."""
+    sheet = roster.sheet
+    headings = {
+        n: sheet.header[n] for n in range(len(sheet.header.cells)) if n not in roster.columns.values()
+    }
+    marks = {n: title for n, heading in headings.items() if (title := _title(heading))}
+    if wanted:
+        found = [n for n, heading in headings.items() if heading == wanted] or _titled(
+            headings | marks, [wanted]
+        )
+    else:
+        found = list(marks) if len(marks) == 1 else _titled(marks or headings, titles)
+    if len(found) != 1:
+        options = listed((repr(headings[n]) for n in found or marks or headings), most=30)
+        advice = f"Choose with --column from: {options}." if options else "It has no column for marks."
+        raise GraderError(f"{sheet.path}: cannot tell which column is for {wanted or titles[0]!r}. {advice}")
+    return Column(found[0], headings[found[0]], _maximum(roster, found[0]))
+
+
+def column_headed(roster: Roster, heading: str) -> int | None:
+    headings = [squeeze(cell) for cell in roster.sheet.header.cells]
+    return headings.index(squeeze(heading)) if squeeze(heading) in headings else None
+
+
+def number_in(cell: str) -> Fraction | None:
+    return Fraction(cell.replace(",", ".")) if re.fullmatch(_NUMBER, cell) else None
+
+
+def _title(heading: str) -> str | None:
+    matches = (pattern.fullmatch(heading[:500]) for pattern in _MARK_HEADINGS)
+    return next((match["title"] for match in matches if match), None)
+
+
+def _titled(columns: dict[int, str], titles: Sequence[str]) -> list[int]:
+    exact = [n for n, title in columns.items() if squeeze(title) in map(squeeze, titles)]
+    # By whole words, so that "Lab 1" is not found in "Lab 10".
+    within = "|".join(rf"(?<!\w){re.escape(title)}(?!\w)" for title in titles)
+    return exact or [n for n, title in columns.items() if re.search(within, title, re.IGNORECASE)]
+
+
+def _maximum(roster: Roster, column: int) -> Fraction | None:
+    sheet = roster.sheet
+    if match := _MAXIMUM.search(sheet.header[column]):
+        return number_in(match[1])
+    if row := points_row(sheet):
+        return number_in(row[column])
+    if column_headed(roster, "Scale") is not None and "moodle_id" in roster.columns:
+        raise GraderError(f"{sheet.path}: this assignment is graded on a scale. In Moodle, give it points.")
+    beside = column_headed(roster, "Maximum grade")
+    return None if beside is None else number_in(roster.rows[0][0][beside])

@@ -1,0 +1,62 @@
+"""The final marks of a graded cohort, read back from its results.json."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from grader.errors import GraderError
+from grader.intake.submission import Note, Submission
+
+
+@dataclass(frozen=True)
+class Mark:
+    student: Submission  # without files
+    final: Fraction | None  # exact; None after a fault of the grader
+    missing: bool  # whether there was nothing to grade
+    adjusted: bool
+
+
+@dataclass(frozen=True)
+class Marks:
+    assignment: str
+    title: str
+    maximum: Fraction
+    students: Sequence[Mark]
+
+
+def read_marks(path: Path) -> Marks:
+    """`path` is a results.json, or the folder that holds it."""
+    path = path / "results.json" if path.is_dir() else path
+    try:
+        with path.open("rb") as stream:
+            results = json.load(stream, object_hook=_without_cases)
+        if results.get("command") == "check":
+            raise GraderError(f"{path} comes from `grader check`. Marks come from `grader grade`.")
+        if results["format"] != 1:
+            raise GraderError(f"{path} has format {results['format']!r}, and this grader reads format 1.")
+        students = [_mark(each) for each in results["submissions"]]
+        return Marks(results["assignment"], results["title"], Fraction(str(results["max_score"])), students)
+    except OSError as error:
+        raise GraderError(
+            f"Cannot read {path}: {error.strerror}. Name the folder that `grader grade` wrote."
+        ) from None
+    except (ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError):
+        raise GraderError(f"{path} is not the results.json that `grader grade` writes.") from None
+
+
+def _without_cases(record: dict[str, Any]) -> dict[str, Any]:
+    """They are nearly all of the file, and dropping them as it is parsed keeps a large cohort small."""
+    record.pop("cases", None)
+    return record
+
+
+def _mark(record: Mapping[str, Any]) -> Mark:
+    notes = tuple(Note(each["kind"], each["text"]) for each in record["notes"])
+    student = Submission(
+        record["id"], name=record["name"], identifiers=dict(record["identifiers"]), notes=notes
+    )
+    final = None if record["final_exact"] is None else Fraction(record["final_exact"])
+    return Mark(student, final, record["missing"], bool(record["adjustments"]))

@@ -1,0 +1,129 @@
+"""Pairing submissions with the rows of a class list. Doubt is reported, never settled by a guess."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.course.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
+
+_OWN_SYSTEM = ("moodle_id", "brightspace_id")  # numbers that no class list would have under a plain "ID"
+
+
+@dataclass
+class Matching:
+    """By position among the submitters and among the rows."""
+
+    rows: dict[int, list[int]] = field(default_factory=dict)  # more than one for a group
+    loosely: dict[int, str] = field(default_factory=dict)  # by what, if it was less than a whole id
+    doubts: dict[int, list[int]] = field(default_factory=dict)  # the rows that it could belong to
+
+
+def match(submitters: Sequence[Person], rows: Sequence[Person], given: Mapping[int, list[int]]) -> Matching:
+    """Try the surest evidence first. `given` holds the pairs that staff have made themselves."""
+    index = _Index(rows, submitters)
+    result = Matching(dict(given))
+    rules: list[tuple[str, Callable[[Person], set[int]]]] = [
+        ("", index.by_platform_id),
+        ("", index.by_exact_id),
+        ("", index.by_id),
+        ("", index.by_number_and_name),
+        ("group", index.by_group),
+        ("part of an id", index.by_part),
+        ("name", index.by_name),
+    ]
+    for how, rule in rules:
+        taken = {row for own in result.rows.values() for row in own}
+        waiting = (n for n in range(len(submitters)) if n not in result.rows and n not in result.doubts)
+        claims = {n: found for n in waiting if (found := rule(submitters[n]))}
+        wanted = Counter(row for found in claims.values() for row in found)
+        wanted.update(row for found in result.doubts.values() for row in found)
+        for n, found in claims.items():
+            free = found - taken if how == "group" else found
+            if (
+                free
+                and (len(free) == 1 or how == "group")
+                and all(r not in taken and wanted[r] == 1 for r in free)
+            ):
+                result.rows[n] = sorted(free)
+                result.loosely |= {n: how} if how else {}
+            else:
+                result.doubts[n] = sorted(found)
+    for n, submitter in enumerate(submitters):
+        if n not in result.rows and n not in result.doubts and (found := index.by_resemblance(submitter)):
+            result.doubts[n] = sorted(found)
+    return result
+
+
+class _Index:
+    """Each `by_` method gives the rows that one kind of evidence points to."""
+
+    def __init__(self, rows: Sequence[Person], submitters: Sequence[Person]) -> None:
+        self._rows = rows
+        self._keys = defaultdict[tuple[str, str], set[int]](set)
+        folders = [each.identifiers["folder"] for each in submitters if "folder" in each.identifiers]
+        self._prefixes = _shared_prefixes(folders)
+        self._suffixes = [each[::-1] for each in _shared_prefixes([name[::-1] for name in folders])]
+        for number, row in enumerate(rows):
+            keys = [("name", spelling) for spelling in row.spellings] + [("group", squeeze(row.group))]
+            for kind, value in row.identifiers.items():
+                keys += [(kind, fold(value)), ("digits", value.lstrip("0"))]
+                keys += [("exact", value)] if kind in PUBLIC else []
+                keys += [("mailbox", fold(value).partition("@")[0])] if "@" in value else []
+            for key in keys:
+                self._keys[key].add(number)
+
+    def by_platform_id(self, person: Person) -> set[int]:
+        found = {row for kind in INTERNAL for row in self._find([kind], _ids(person, [kind]))}
+        if "moodle_id" in person.identifiers and person.name:
+            # A group's number, or one from another assignment, can equal a stranger's.
+            return {n for n in found if not self._rows[n].name or person.is_named_like(self._rows[n])}
+        return found
+
+    def by_exact_id(self, person: Person) -> set[int]:
+        # With several ids, all must be heard: a mistyped student number can be somebody else's.
+        own = [value for kind, value in person.identifiers.items() if kind in PUBLIC]
+        return self._find(["exact"], own) if len(own) == 1 else set()
+
+    def by_id(self, person: Person) -> set[int]:
+        alike = {row for kind in PUBLIC for row in self._find([kind], _ids(person, [kind]))}
+        return alike or self._find(PUBLIC, _ids(person, PUBLIC))
+
+    def by_number_and_name(self, person: Person) -> set[int]:
+        found = self._find((*PUBLIC, *INTERNAL), _ids(person, (*PUBLIC, *INTERNAL)))
+        return {n for n in found if person.is_named_like(self._rows[n])}
+
+    def by_group(self, person: Person) -> set[int]:
+        return self._find(["group"], [squeeze(person.name), squeeze(person.identifiers.get("folder", ""))])
+
+    def by_part(self, person: Person) -> set[int]:
+        """Such as the login in a repository's name, or a student number beside a name."""
+        folder = person.identifiers.get("folder", "")
+        cores = {folder.removeprefix(a).removesuffix(b) for a in self._prefixes for b in self._suffixes}
+        numbers = [word for word in words_of(folder or person.name) if sum(map(str.isdigit, word)) >= 4]
+        mailboxes = [value.partition("@")[0] for value in _ids(person, ["email"])]
+        found = self._find((*PUBLIC, "mailbox"), [*map(fold, cores), *numbers, *_ids(person, ["username"])])
+        found |= self._find(["username"], mailboxes) | self._find(["canvas_id"], _ids(person, ["folder"]))
+        found |= {n for n in self._find(["id"], _ids(person, ["canvas_id"])) if not self._rows[n].name}
+        return {n for n in found if not person.contradicts(self._rows[n])}
+
+    def by_name(self, person: Person) -> set[int]:
+        return {n for n in self._find(["name"], person.spellings) if not person.contradicts(self._rows[n])}
+
+    def by_resemblance(self, person: Person) -> set[int]:
+        """Too little to pair them, but worth a look."""
+        digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind not in _OWN_SYSTEM]
+        return self._find(["digits"], digits) | self._find(["name"], person.spellings)
+
+    def _find(self, kinds: Iterable[str], values: Iterable[str]) -> set[int]:
+        values = list(filter(None, values))
+        return {row for kind in kinds for value in values for row in self._keys.get((kind, value), ())}
+
+
+def _ids(person: Person, kinds: Iterable[str]) -> list[str]:
+    return [fold(person.identifiers[kind]) for kind in kinds if kind in person.identifiers]
+
+
+def _shared_prefixes(names: Sequence[str]) -> list[str]:
+    """What most of the names start with, up to a separator, as "lab1-" in cloned repositories."""
+    counts = Counter(name[: end + 1] for name in names for end, letter in enumerate(name) if letter in "-_ ")
+    return ["", *(prefix for prefix, count in counts.items() if count > max(1, len(names) / 2))]

@@ -1,0 +1,165 @@
+"""A class list, or a platform's gradebook read as one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.course.people import INTERNAL, PUBLIC, Person, squeeze
+from grader.course.sheet import Row, Sheet, read_sheet
+from grader.errors import GraderError
+from grader.intake.times import parse_time
+
+# Compared without case, spaces or punctuation. Of two columns for one thing, the first listed here is used.
+_HEADINGS = {
+    "student_id": "student id, student number, student no, sis user id, sid, orgdefinedid, id number, "
+    "roster identifier",
+    "id": "id, identifier, user id, zid",
+    "username": "username, sis login id, login, login id, netid, user",
+    "email": "email, email address, mail, student email",
+    "github": "github username, github",
+    "folder": "folder, repository, student repository name",
+    "canvas_id": "canvas id",
+    "moodle_id": "moodle id",
+    "brightspace_id": "brightspace id",
+    "name": "full name, student name, name, student",
+    "first": "first name, given name, given names, forename, first",
+    "last": "last name, surname, family name, last",
+    "group": "group, group name, team",
+    "time": "submitted at, submitted, submission time, submission timestamp, submission date, "
+    "date submitted, time submitted, submitted on, last modified (submission)",
+    "status": "status",
+}
+_MEANINGS = {
+    squeeze(each): meaning for meaning, headings in _HEADINGS.items() for each in headings.split(",")
+}
+_NOT_STUDENTS = {"pointspossible", "muted", "manualposting"}  # Canvas's rows under the header
+_NO_VALUE = {"", "-", "n/a"}
+
+
+@dataclass(frozen=True)
+class Roster:
+    sheet: Sheet
+    columns: Mapping[str, int]  # by meaning
+    people: Sequence[Person]
+    rows: Sequence[Sequence[Row]]  # of each person; a student in two sections can have two
+
+    def cell(self, row: Row, meaning: str) -> str:
+        return row[self.columns[meaning]] if meaning in self.columns else ""
+
+    def is_marked_late(self, person: int) -> bool:
+        return bool(re.search(r"\d.* late\b", self.cell(self.rows[person][0], "status")))
+
+    def times(self) -> list[datetime | None]:
+        """When each person submitted. A date such as 01/02/2026 is read only if another shows the order."""
+        rows = [own[0] for own in self.rows]
+        texts = [self.cell(row, "time") for row in rows]
+        readings = [[parse_time(text, day) for text in texts] for day in ("%d/%m/%Y", "%m/%d/%Y")]
+        given = [index for index, text in enumerate(texts) if text.lower() not in _NO_VALUE]
+        readings.sort(key=lambda times: sum(times[index] is None for index in given))
+        whole = all(readings[1][index] for index in given)
+        for index in given:
+            if readings[0][index] is None or (whole and readings[0][index] != readings[1][index]):
+                cause = (
+                    "could be day first or month first" if readings[0][index] else "is not a date and time"
+                )
+                raise GraderError(
+                    f"{self.sheet.path}:{rows[index].line}: {texts[index]!r} {cause}. "
+                    "Write it like 2026-03-01 17:00."
+                )
+        return readings[0]
+
+
+def read_roster(path: Path) -> Roster:
+    sheet = read_sheet(path, lambda heading: _MEANINGS.get(squeeze(heading)))
+    columns = _columns(sheet)
+    found: dict[str, tuple[Person, list[Row]]] = {}
+    for row in sheet.rows:
+        if squeeze(next(filter(str.strip, row.cells))) in _NOT_STUDENTS:
+            continue
+        person = _person(sheet, row, columns)
+        # Rows that have only a name are two people, even if it is the same name.
+        first, rows = found.setdefault(person.id if person.identifiers else f"\n{row.line}", (person, []))
+        if first != person or (
+            rows and "time" in columns and row[columns["time"]] != rows[0][columns["time"]]
+        ):
+            raise GraderError(
+                f"{path}:{row.line}: {person.id} is also on line {rows[0].line}, with other details."
+            )
+        rows.append(row)
+    if not found:
+        raise GraderError(f"{path} lists no students.")
+    return Roster(
+        sheet, columns, [person for person, _ in found.values()], [rows for _, rows in found.values()]
+    )
+
+
+def _columns(sheet: Sheet) -> dict[str, int]:
+    headings = [squeeze(cell) for cell in sheet.header.cells]
+    columns: dict[str, int] = {}
+    for heading, meaning in _MEANINGS.items():
+        if heading in headings:
+            columns.setdefault(meaning, headings.index(heading))
+    if not columns.keys() & {*PUBLIC, *INTERNAL, "name", "last"}:
+        raise GraderError(
+            f"{sheet.path}: no heading says who the students are. Give it a header row with ID, "
+            f"Student number, Username, Email or Name. "
+            f"Line {sheet.header.line} has: {', '.join(sheet.header.cells[:8])[:200]}"
+        )
+    if "id" in columns and _is_canvas(sheet, headings):
+        columns["canvas_id"] = columns.pop("id")
+    elif "identifier" in headings and _is_moodle(sheet, headings.index("identifier")):
+        columns["moodle_id"] = headings.index("identifier")
+        if columns["id"] == columns["moodle_id"]:
+            del columns["id"]
+    return columns
+
+
+def _is_canvas(sheet: Sheet, headings: Sequence[str]) -> bool:
+    named = "student" in headings or "lastname" in headings
+    marks = any(re.search(r"\(\d+\)\s*$", cell) for cell in sheet.header.cells)
+    return (
+        named
+        and "section" in headings
+        and (marks or "sisloginid" in headings or points_row(sheet) is not None)
+    )
+
+
+def points_row(sheet: Sheet) -> Row | None:
+    """Canvas's row of maximums."""
+    return next((row for row in sheet.rows if "pointspossible" in map(squeeze, row.cells[:2])), None)
+
+
+def _is_moodle(sheet: Sheet, column: int) -> bool:
+    return any(re.fullmatch(r"\D+\s\d+", row[column]) for row in sheet.rows)
+
+
+def _person(sheet: Sheet, row: Row, columns: Mapping[str, int]) -> Person:
+    where = f"{sheet.path}:{row.line}"
+    if any(cell.strip() for cell in row.cells[len(sheet.header.cells) :]):
+        raise GraderError(
+            f"{where}: the row has more cells than the header. "
+            f"Put quotes around a cell that holds {sheet.separator!r}."
+        )
+    cells = {meaning: " ".join(row[column].split()) for meaning, column in columns.items()}
+    identifiers = {
+        kind: _identifier(where, kind, cells[kind])
+        for kind in (*PUBLIC, *INTERNAL)
+        if cells.get(kind, "").lstrip("#").lower() not in _NO_VALUE
+    }
+    first = cells.get("first") or cells.get("name", "")
+    last = cells.get("last", "")
+    name = first if squeeze(last) in squeeze(first) and "first" not in cells else f"{first} {last}".strip()
+    if not (identifiers or name):
+        raise GraderError(f"{where}: the row has neither an id nor a name.")
+    return Person(name, identifiers, cells.get("group", ""))
+
+
+def _identifier(where: str, kind: str, text: str) -> str:
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
+        raise GraderError(f"{where}: a spreadsheet has rounded an id to {text}. Format that column as text.")
+    if kind == "moodle_id":
+        return text.split()[-1]
+    # Brightspace's #00123, and the ="00123" and '00123 that keep a spreadsheet from eating zeros.
+    return re.sub(r"""^[#']|^="(.*)"$""", r"\1", text)

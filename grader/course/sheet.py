@@ -1,0 +1,111 @@
+"""A table of students as a platform or a spreadsheet saves it, kept so that one cell can be changed."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from grader.errors import GraderError
+
+MAX_BYTES = 50_000_000
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 50  # rows
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[str]
+    line: int
+    start: int  # where it lies in the sheet's text
+    end: int
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    text: str
+    encoding: str
+    separator: str
+    header: Row
+    rows: Sequence[Row]  # below the header, without the blank ones
+
+    def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
+        """The file with `values`, by line, in one column. Every other byte stays."""
+        pieces, done = list[str](), 0
+        for row in self.rows:
+            if row.line in values:
+                record = self.text[row.start : row.end].rstrip("\r\n")
+                pieces += self.text[done : row.start], self._replace(record, column, values[row.line])
+                done = row.start + len(record)
+        return "".join([*pieces, self.text[done:]]).encode(self.encoding)
+
+    def _replace(self, record: str, column: int, value: str) -> str:
+        # The csv module cannot say where a cell lies, and its writer would quote every cell anew.
+        separator = re.escape(self.separator)
+        cells = re.findall(
+            rf'( *"(?:[^"]|"")*"[^{separator}]*|[^{separator}]*){separator}', record + self.separator
+        )
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = f'"{value}"' if cells[column].startswith('"') or self.separator in value else value
+        return self.separator.join(cells)
+
+
+def read_sheet(path: Path, known: Callable[[str], object]) -> Sheet:
+    """The header is the row in which the most headings are `known`."""
+    text, encoding = _decode(path)
+    tops = [(separator, row) for separator in _SEPARATORS for row in _top(text, separator)]
+    if not tops:
+        raise GraderError(f"{path} is empty.")
+    separator, header = max(tops, key=lambda top: (sum(bool(known(c)) for c in top[1].cells), -top[1].line))
+    try:
+        rows = [row for row in _rows(text, separator) if row.line > header.line]
+    except csv.Error as error:
+        raise GraderError(f"{path}:{error}") from None
+    return Sheet(path, text, encoding, separator, header, [row for row in rows if row.cells != header.cells])
+
+
+def _decode(path: Path) -> tuple[str, str]:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise GraderError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise GraderError(f"{path} is larger than {MAX_BYTES // 10**6} MB.")
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise GraderError(f'{path} is a workbook or an archive. Save the sheet as "CSV UTF-8".')
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeError:
+        raise GraderError(f'{path} is not Unicode text. Save it as "CSV UTF-8".') from None
+
+
+def _top(text: str, separator: str) -> list[Row]:
+    try:
+        return list(islice(_rows(text, separator, strict=False), _HEADER_WITHIN))
+    except csv.Error:
+        return []
+
+
+def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
+    stream = io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+    start, line = 0, 1
+    try:
+        for cells in reader:
+            end = stream.tell()
+            if strict and reader.line_num > line and text.count('"', start, end) % 2:
+                raise csv.Error("a quotation mark is never closed")
+            if any(cell.strip() for cell in cells):
+                yield Row(cells, line, start, end)
+            start, line = end, reader.line_num + 1
+    except csv.Error as error:
+        raise csv.Error(f"{line}: {error}.") from None
