@@ -8,7 +8,7 @@ from fractions import Fraction
 from grader.course.people import squeeze
 from grader.course.roster import Roster, points_row
 from grader.errors import GraderError
-from grader.intake.reading import listed
+from grader.intake.wording import listed
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
 _MARK_HEADINGS = (

@@ -11,8 +11,9 @@ from grader.course.policy import SpecialCase
 from grader.course.roster import Roster
 from grader.errors import suggestion
 from grader.intake.handin import HandIn
-from grader.intake.reading import listed, noted
+from grader.intake.reading import noted
 from grader.intake.submission import Note, Submission
+from grader.intake.wording import listed
 from grader.library.nodes import Node
 
 
@@ -63,15 +64,8 @@ def find_named(key: Node, ids: Sequence[str], aliases: Sequence[Sequence[str]], 
     if len(found) > 1:
         key.fail(f"{text!r} could be any of {listed(ids[n] for n in found)}. Use one of those ids.")
     if not found:
-        hint = suggestion(text, ids) if len(ids) <= 10 else _nearest(text, ids)
-        key.fail(f"{text!r} is nobody {among}. {hint}".strip())
+        key.fail(f"{text!r} is nobody {among}. {suggestion(text, ids)}")
     return found[0]
-
-
-def _nearest(text: str, ids: Sequence[str]) -> str:
-    from difflib import get_close_matches
-
-    return "".join(f"Did you mean {each!r}?" for each in get_close_matches(text, ids, n=1))
 
 
 def _given(

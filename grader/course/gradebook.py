@@ -13,7 +13,7 @@ from grader.course.people import described, squeeze
 from grader.course.roster import Roster
 from grader.course.sheet import Row
 from grader.errors import GraderError
-from grader.intake.reading import listed
+from grader.intake.wording import listed
 from grader.marking.results import format_mark, rounded
 
 _EXCUSED = {"ex", "excused", "exempt"}
@@ -31,6 +31,7 @@ class Filling:
     left: list[Remark] = field(default_factory=list)  # rows that stay as they were
     unplaced: list[Remark] = field(default_factory=list)  # submissions with no row
     to_check: list[Remark] = field(default_factory=list)  # among the filled
+    loosely: int = 0  # how many of the filled were matched by less than a whole id
 
 
 def scale_for(column: Column, marks: Marks, scale: bool | None) -> Fraction:
@@ -65,8 +66,10 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
         filling.values |= {row.line: str(value).replace(".", point) for row in rows}
         filling.filled.append((who, str(value)))
         cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
-        if how := matching.loosely.get(owner.get(number, -1)):
-            cautions.append(f"matched by {how}, not by a whole id")
+        if number in doubted:
+            cautions.append("another submission may be this student's too")
+        if mark and (owner[number] in matching.loosely or _has_note(mark, "matched-loosely")):
+            filling.loosely += 1
         filling.to_check += ((who, caution) for caution in cautions)
     for number, mark in enumerate(marks.students):
         if number not in matching.rows:
@@ -94,9 +97,11 @@ def _why_no_mark(mark: Mark | None, doubted: bool, zero_missing: bool) -> str | 
         return "a submission may be this student's"
     if zero_missing:
         return None
-    return (
-        "nothing to grade in the submission" if any(n.kind == "no-code" for n in notes) else "no submission"
-    )
+    return "nothing to grade in the submission" if mark and _has_note(mark, "no-code") else "no submission"
+
+
+def _has_note(mark: Mark, kind: str) -> bool:
+    return any(note.kind == kind for note in mark.student.notes)
 
 
 def _cautions(old: str, value: Fraction, column: Column, mark: Mark | None) -> list[str]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 
 from grader.course.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
 
-_OWN_SYSTEM = ("moodle_id", "brightspace_id")  # numbers that no class list would have under a plain "ID"
-
 
 @dataclass
 class Matching:
@@ -66,8 +64,8 @@ class _Index:
         for number, row in enumerate(rows):
             keys = [("name", spelling) for spelling in row.spellings] + [("group", squeeze(row.group))]
             for kind, value in row.identifiers.items():
-                keys += [(kind, fold(value)), ("digits", value.lstrip("0"))]
-                keys += [("exact", value)] if kind in PUBLIC else []
+                keys += [(kind, fold(value))]
+                keys += [("exact", value), ("digits", value.lstrip("0"))] if kind in PUBLIC else []
                 keys += [("mailbox", fold(value).partition("@")[0])] if "@" in value else []
             for key in keys:
                 self._keys[key].add(number)
@@ -111,7 +109,7 @@ class _Index:
 
     def by_resemblance(self, person: Person) -> set[int]:
         """Too little to pair them, but worth a look."""
-        digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind not in _OWN_SYSTEM]
+        digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind in PUBLIC]
         return self._find(["digits"], digits) | self._find(["name"], person.spellings)
 
     def _find(self, kinds: Iterable[str], values: Iterable[str]) -> set[int]:

@@ -11,8 +11,9 @@ from grader.course.terms import Terms
 from grader.errors import GraderError
 from grader.intake.cohort import Cohort, in_zone, open_download, read_hand_in
 from grader.intake.handin import with_unique_ids
-from grader.intake.reading import listed, noted
+from grader.intake.reading import noted
 from grader.intake.submission import Note, Submission
+from grader.intake.wording import listed
 from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from stat import S_ISLNK
 from typing import IO, cast
 
@@ -22,16 +22,17 @@ from grader.intake.limits import (
     LimitError,
     UnreadableError,
 )
-from grader.intake.tree import LINK, Barred, File, Folder, Node, is_clutter, unreadable
+from grader.intake.tree import LINK, SPECIAL, Barred, File, Folder, Node, is_clutter, unreadable
 
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_PLACEHOLDER = Folder("", tuple)  # for a folder that may hold nothing but clutter
 _ZIP_ENTRY_MARK = b"PK\x01\x02"
 
 
 def open_archive(file: File, budget: Budget, stack: ExitStack) -> Folder:
     """One student's archive, readable until `stack` closes."""
     try:
-        if file.size > budget.size:
+        if file.size > budget.size:  # refused unread
             budget.spend(file.size)
         copy = _unwrap(file, budget, stack, ARCHIVE_ENTRIES)
         return _tree(file, copy, stack, ARCHIVE_ENTRIES)
@@ -88,13 +89,13 @@ def _tree(file: File, stream: IO[bytes], stack: ExitStack, most: int) -> Folder:
         entries = _zip_entries(stack.enter_context(zipfile.ZipFile(stream)))
     else:
         entries = _tar_entries(stack.enter_context(tarfile.TarFile(fileobj=stream, encoding="utf-8")))
-    placed = []
+    placed: list[tuple[list[str], Node]] = []
     for count, node in enumerate(entries, 1):
         _check_count(count, most)
         parts, node = _place(node)
-        if parts and (isinstance(node, Barred) or not is_clutter(parts[-1])):
+        if parts and (node is not _PLACEHOLDER or not placed or placed[-1][0] != parts):
             placed.append((parts, node))
-    return Folder(file.name, cache(partial(_children, placed, 0)))
+    return Folder(file.name, partial(_children, placed, 0))
 
 
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Node]:
@@ -131,7 +132,7 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[Node]:
         elif info.isfile():
             yield File(name, info.size, partial(_open_member, archive, info))
         else:
-            yield Barred(name, LINK if info.issym() or info.islnk() else "is not an ordinary file")
+            yield Barred(name, LINK if info.issym() or info.islnk() else SPECIAL)
 
 
 def _open_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
@@ -147,7 +148,8 @@ def _place(node: Node) -> tuple[list[str], Node]:
     if ".." in parts:
         inside = parts.index("..")
         return [*parts[:inside], "/".join(parts[inside:])], Barred(path, "has a path that leads outside")
-    return parts, node
+    clutter = next((depth for depth, part in enumerate(parts) if is_clutter(part)), None)
+    return (parts, node) if clutter is None else (parts[:clutter], _PLACEHOLDER)
 
 
 def _children(placed: Sequence[tuple[list[str], Node]], depth: int) -> list[Node]:
@@ -158,9 +160,5 @@ def _children(placed: Sequence[tuple[list[str], Node]], depth: int) -> list[Node
             folders[parts[depth]].append((parts, node))
         elif len(parts) > depth:
             leaves.append(replace(node, name=parts[depth]))
-    leaves += (
-        Folder(name, cache(partial(_children, inside, depth + 1)))
-        for name, inside in folders.items()
-        if not is_clutter(name)
-    )
+    leaves += (Folder(name, partial(_children, inside, depth + 1)) for name, inside in folders.items())
     return sorted(leaves, key=lambda node: node.name)

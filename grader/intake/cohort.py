@@ -91,7 +91,7 @@ def _attempt_notes(taken: Attempt, timely: Sequence[Attempt], attempts: Sequence
         return []
     text = f"Of {len(attempts)} attempts, the one of {taken.time:%Y-%m-%d %H:%M} was taken"
     if taken is not timely[-1]:
-        return [Note("earlier-attempt", f"{text}, since what came after it in time holds no code.")]
+        return [Note("earlier-attempt", f"{text}, since the latest one holds no code.")]
     why = "the latest" if taken is attempts[-1] else "the latest before the cut-off"
     return [Note("attempts", f"{text}: {why}.", needs_human=False)]
 
@@ -123,7 +123,7 @@ def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth
         return None  # it is then one student's, and is reported as that
     download = _sort(inner, assignment, stack, depth + 1)
     if download is None and _is_cohort(inner, assignment):
-        note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.", False)
+        note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.")
         plain = sort_plain(inner, assignment)
         download = replace(plain, notes=[note, *plain.notes])
     return download and replace(download, notes=[*map(stray, loose), *download.notes])
@@ -141,5 +141,6 @@ def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:
 def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Download:
     named = [node for node in nodes if node.name == assignment.file]
     if named and not any(holds_work(node, assignment) for node in nodes if node not in named):
-        return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])])
+        note = Note("one-submission", f"{name} was read as one student's work, not as a cohort.")
+        return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], [note])
     return sort_plain(nodes, assignment)

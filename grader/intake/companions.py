@@ -1,23 +1,27 @@
 """The files that go to the runner along with the graded one."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
 
 from grader.intake.limits import (
     CODE_BYTES,
+    KEPT_FILES,
     MB,
     NAMED_DATA_BYTES,
     NESTED_FOLDERS,
+    SEARCHED_ENTRIES,
     SPARE_BYTES,
+    SPARE_FILES,
+    Budget,
     LimitError,
     UnreadableError,
 )
 from grader.intake.source import mentions, original_name
-from grader.intake.tree import Barred, File, Folder, Node
+from grader.intake.tree import Barred, File, Folder, Node, contents
 
-_MOST_FILES = 1000
-_MOST_SPARE_FILES = 100
 _UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 _DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".dat")
 
@@ -27,110 +31,112 @@ def is_safe(name: str) -> bool:
     return not _UNSAFE.search(name) and not name.startswith(".") and 0 < len(name.encode()) <= 200
 
 
-@dataclass
 class Companions:
-    """Files by their paths from the graded file's folder, starting with that file."""
+    """What one file imports or names in its folder `home`, and what that names in turn."""
 
-    files: dict[str, bytes]
-    unread: dict[str, str] = field(default_factory=dict)  # path -> why
-    doubled: set[str] = field(default_factory=set)  # paths that more than one file could have had
-    _folders: dict[str, Folder] = field(default_factory=dict)  # those that the code names, by prefix
+    def __init__(
+        self, source: bytes, name: str, home: Folder, accept: Callable[[File], bool] = lambda _: True
+    ) -> None:
+        self.files: dict[str, bytes] = {}  # by path from `home`; without the file itself
+        self.unread: dict[str, str] = {}  # path -> why
+        self.doubled: set[str] = set()  # paths that more than one file could have had
+        self._own_names = {name, original_name(name)}
+        self._accept = accept
+        self._listings = {"": contents(home)}  # of the folders that the code names, by prefix
+        self._folders: set[str] = set()  # those that hold a file that was taken
+        self._sizes = Counter({True: len(source)})  # by whether it is code
+        self._budget = Budget(entries=10 * SEARCHED_ENTRIES)  # each round looks at the same entries again
+        self._follow(source)
 
-    def add_named(self, home: Folder) -> None:
-        """Take what the code imports or names, and what that names in turn."""
-        self._folders[""] = home
-        names: set[str] = set()
-        unscanned = list(self.files)
-        while unscanned:
-            before = set(self.files)
-            for path in unscanned:
-                names |= mentions(self.files[path])
-            for path, node in self._named(home, "", names):
-                if path not in before and path not in self.unread:
-                    self._add(path, node)
-            unscanned = [path for path in self.files if path not in before and path.endswith(".py")]
-
-    def add_spare(self, but: File) -> None:
+    def add_spare(self) -> None:
         """Take the small modules and data files nearby too, since a name can be computed."""
+        for node in self._listings[""]:
+            if isinstance(node, Folder) and is_safe(node.name):
+                inside = contents(node)
+                if any(each.name == "__init__.py" for each in inside):
+                    self._listings[f"{node.name}/"] = inside
         nearby = [
-            (prefix + node.name, node)
-            for prefix, folder in self._with_packages()
-            for node in self._children(prefix, folder)
-            if isinstance(node, File) and node is not but and node.name.endswith((".py", *_DATA_SUFFIXES))
+            (prefix + (original_name(node.name) if node.is_python else node.name), node)
+            for prefix, nodes in self._listings.items()
+            for node in nodes
+            if isinstance(node, File) and node.name.endswith((".py", *_DATA_SUFFIXES)) and is_safe(node.name)
         ]
+        # Code first, and a file under its own name before a renamed copy.
+        nearby.sort(
+            key=lambda pair: (not pair[1].is_python, not pair[0].endswith(pair[1].name), pair[1].size)
+        )
         room = SPARE_BYTES
-        nearby.sort(key=lambda pair: (not pair[1].is_python, pair[1].size))
-        for path, file in nearby[:_MOST_SPARE_FILES]:
-            path = path.removesuffix(file.name) + (original_name(file.name) if file.is_python else file.name)
-            if file.size <= room and is_safe(file.name) and self._is_free(path):
-                try:
-                    self.files[path] = file.read()
+        for path, file in nearby[:SPARE_FILES]:
+            if file.size <= room and path not in self._own_names and self._is_free(path):
+                with suppress(UnreadableError):  # nothing names it
+                    self._keep(path, file)
                     room -= file.size
-                except UnreadableError:
-                    continue  # nothing names it
 
-    def _named(self, folder: Folder, prefix: str, names: set[str]) -> Iterator[tuple[str, Node]]:
-        children = [node for node in self._children(prefix, folder) if is_safe(node.name)]
-        present = {node.name for node in children}
-        for node in children:
+    def _follow(self, source: bytes) -> None:
+        names: set[str] = set()
+        unscanned = [source]
+        while unscanned:
+            names.update(*map(mentions, unscanned))
+            done = {*self._own_names, *self.files, *self.unread}
+            for path, node in self._named("", names):
+                if path not in done:
+                    self._add(path, node)
+            unscanned = [
+                data for path, data in self.files.items() if path not in done and path.endswith(".py")
+            ]
+
+    def _named(self, prefix: str, names: set[str]) -> Iterator[tuple[str, File | Barred]]:
+        nodes: Sequence[Node] = self._listings[prefix]
+        self._budget.spend(entries=len(nodes))
+        present = {node.name for node in nodes}
+        for node in (node for node in nodes if is_safe(node.name)):
             if isinstance(node, Folder):
-                if node.name in names and prefix.count("/") < NESTED_FOLDERS:
-                    self._folders[f"{prefix}{node.name}/"] = node
-                    yield from self._named(node, f"{prefix}{node.name}/", names | {"__init__"})
-            elif _is_named(node.name, names):
+                inner = f"{prefix}{node.name}/"
+                if node.name in names and inner.count("/") <= NESTED_FOLDERS and len(inner.encode()) < 500:
+                    if inner not in self._listings:
+                        self._listings[inner] = contents(node)
+                    yield from self._named(inner, names)
+            elif _is_named(node.name, names) or (prefix and node.name == "__init__.py"):
                 yield prefix + node.name, node
             elif _is_named(name := original_name(node.name), names):
-                if name in present:
-                    self.doubled.add(prefix + name)
-                else:
+                if name not in present:
                     yield prefix + name, node
+                elif name.endswith(".py") and prefix + name not in self._own_names:
+                    self.doubled.add(prefix + name)
 
-    def _add(self, path: str, node: Node) -> None:
-        if not self._is_free(path):
-            self.doubled.add(path)
-        elif isinstance(node, Barred):
-            self.unread[path] = node.why
-        elif isinstance(node, File) and self._has_room(node):
-            try:
-                self.files[path] = node.read()
-            except UnreadableError as error:
-                self.unread[path] = str(error)
-        else:
-            self.unread[path] = f"does not fit in the {NAMED_DATA_BYTES // MB} MB allowed for data files"
+    def _add(self, path: str, node: File | Barred) -> None:
+        try:
+            if isinstance(node, Barred):
+                raise UnreadableError(node.why)
+            if not self._is_free(path):
+                self.doubled.add(path)
+            elif self._accept(node):
+                self._check_room(path, node)
+                self._keep(path, node)
+        except UnreadableError as error:
+            self.unread[path] = str(error)
 
-    def _has_room(self, file: File) -> bool:
-        code = file.name.endswith(".py")
-        size = file.size + sum(len(data) for path, data in self.files.items() if path.endswith(".py") == code)
-        if code and (size > CODE_BYTES or len(self.files) >= _MOST_FILES):
-            raise LimitError(f"has more than {CODE_BYTES // MB} MB or {_MOST_FILES:,} files of code")
-        return code or (size <= NAMED_DATA_BYTES and len(self.files) < _MOST_FILES)
+    def _check_room(self, path: str, file: File) -> None:
+        code = path.endswith(".py")
+        if len(self.files) >= KEPT_FILES or (code and self._sizes[code] + file.size > CODE_BYTES):
+            raise LimitError(f"uses more than {CODE_BYTES // MB} MB of code or {KEPT_FILES:,} files")
+        if not code and self._sizes[code] + file.size > NAMED_DATA_BYTES:
+            raise UnreadableError(f"does not fit in the {NAMED_DATA_BYTES // MB} MB allowed for data files")
+
+    def _keep(self, path: str, file: File) -> None:
+        self.files[path] = file.read()
+        self._sizes[path.endswith(".py")] += file.size
+        self._folders.update(_parents(path))
 
     def _is_free(self, path: str) -> bool:
         """An archive, unlike a disk, can hold a name twice, or a file and a folder of one name."""
-        return not any(f"{path}/".startswith(f"{had}/") or had.startswith(f"{path}/") for had in self.files)
+        taken = any(each in self.files or each in self._own_names for each in (path, *_parents(path)))
+        return not taken and path not in self._folders
 
-    def _with_packages(self) -> list[tuple[str, Folder]]:
-        packages = {
-            f"{node.name}/": node
-            for node in self._children("", self._folders[""])
-            if isinstance(node, Folder) and is_safe(node.name) and _is_package(node)
-        }
-        return list((packages | self._folders).items())
 
-    def _children(self, prefix: str, folder: Folder) -> list[Node]:
-        try:
-            return list(folder.children())
-        except UnreadableError as error:
-            self.unread[prefix or "./"] = str(error)
-            return []
+def _parents(path: str) -> list[str]:
+    return [str(parent) for parent in PurePosixPath(path).parents]
 
 
 def _is_named(name: str, names: set[str]) -> bool:
     return name in names or (name.endswith(".py") and name[:-3] in names)
-
-
-def _is_package(folder: Folder) -> bool:
-    try:
-        return any(node.name == "__init__.py" for node in folder.children())
-    except UnreadableError:
-        return False

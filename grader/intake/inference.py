@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.intake.limits import MB, Budget, LimitError, UnreadableError
+from grader.intake.limits import MB, NESTED_FOLDERS, Budget, LimitError, UnreadableError
 from grader.intake.source import defines, original_name
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
 from grader.intake.walk import Place, Walk
@@ -45,15 +45,18 @@ def _top(node: Node, stack: ExitStack) -> Sequence[Node]:
 
         node = open_download(node, stack)
     nodes: Sequence[Node] = [node]
-    while len(nodes) == 1 and isinstance(nodes[0], Folder):
-        nodes = nodes[0].children()
+    for _ in range(NESTED_FOLDERS):
+        folders = [each for each in nodes if isinstance(each, Folder)]
+        if len(folders) != 1 or any(isinstance(each, File) and each.may_hold_code for each in nodes):
+            break
+        nodes = folders[0].children()
     return nodes
 
 
 def _evidence(node: Node, candidates: Sequence[Assignment]) -> set[str]:
     """The assignments that the shallowest telling files in `node` are for."""
     with ExitStack() as stack, suppress(LimitError):
-        walk = Walk(stack, Budget(size=100 * MB, entries=2000))
+        walk = Walk(stack, Budget(code=5 * MB, entries=2000))
         for level in walk.levels(folder_of([node])):
             if names := {name for place in level for name in _fits(place, walk.source(place), candidates)}:
                 return names

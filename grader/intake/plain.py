@@ -6,16 +6,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from grader.intake.handin import Attempt, Download, HandIn, stray
-from grader.intake.limits import UnreadableError
 from grader.intake.reading import stem_of
 from grader.intake.search import Claim, search
 from grader.intake.submission import Submission
-from grader.intake.tree import LINK, Barred, File, Folder, Node, folder_of
+from grader.intake.tree import LINK, Barred, File, Folder, Node, contents, folder_of
 from grader.intake.walk import is_environment
+from grader.intake.wording import DOCUMENT_SUFFIXES
 from grader.library.model import Assignment
 
 _HANDED_IN = (".ipynb", ".rar", ".7z")  # not gradable, but nobody's paperwork either
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf")
 
 
 def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:
@@ -52,15 +51,12 @@ def _is_student(node: Node, kind: str, assignment: Assignment) -> bool:
         # A file under the assignment's own name says nothing of whose it is.
         return node.name != assignment.file and (kind == "file" or holds_work(node, assignment))
     return node.is_archive or node.name.lower().endswith(
-        _HANDED_IN + (_DOCUMENTS if kind != "folder" else ())
+        _HANDED_IN + (DOCUMENT_SUFFIXES if kind != "folder" else ())
     )
 
 
 def _is_tooling(node: Node) -> bool:
-    try:
-        return isinstance(node, Folder) and is_environment(node.children())
-    except UnreadableError:
-        return False
+    return isinstance(node, Folder) and is_environment(contents(node))
 
 
 def _owner(node: File | Barred) -> str:
@@ -70,10 +66,7 @@ def _owner(node: File | Barred) -> str:
 
 def _contents(own: Sequence[Node], assignment: Assignment) -> Sequence[Node]:
     if len(own) == 1 and isinstance(own[0], Folder):
-        try:
-            return own[0].children()
-        except UnreadableError as error:
-            return [Barred(own[0].name, str(error))]
+        return contents(own[0])
     # A lone file is named for its student, who is not to blame for that.
     return [
         replace(node, name=assignment.file or node.name)

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
@@ -10,6 +11,8 @@ from grader.intake.source import defines, original_name
 from grader.intake.tree import Folder
 from grader.intake.walk import Place, Walk
 from grader.library.model import Assignment
+
+MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
 
 
 class Claim(IntEnum):
@@ -22,21 +25,26 @@ class Claim(IntEnum):
     PYTHON = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
     place: Place
     source: bytes
-    claim: Claim
+    claim: Claim = Claim.PYTHON
 
     @property
     def rank(self) -> tuple[int, int]:
         # Depth says which copy is the work and which a backup, but not which of two unrelated files is.
         return self.claim, len(self.place.folders) if self.claim < Claim.PYTHON else 0
 
-    def companions(self, name: str | None = None) -> Companions:
-        found = Companions({name or original_name(self.place.node.name): self.source})
-        found.add_named(self.place.parent)
-        return found
+    @cached_property
+    def companions(self) -> Companions:
+        return Companions(self.source, self.place.node.name, self.place.parent)
+
+    @property
+    def code(self) -> frozenset[bytes]:
+        """Its own source and that of all it imports."""
+        files = self.companions.files
+        return frozenset([self.source, *(files[path] for path in files if path.endswith(".py"))])
 
 
 @dataclass
@@ -45,10 +53,11 @@ class Findings:
     seen: list[str] = field(default_factory=list)  # the path of every file
     unread: dict[str, str] = field(default_factory=dict)  # path -> why
     limit: str = ""  # the one that ended the search early
+    followed: int = 0
 
 
-def search(root: Folder, assignment: Assignment, stack: ExitStack, thorough: bool = False) -> Findings:
-    """Once there is a file to grade, deeper levels get only a glance for rivals, unless `thorough`."""
+def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "") -> Findings:
+    """Once there is a file to grade, deeper levels get just a glance for rivals. `only` is a path."""
     walk = Walk(stack)
     found = Findings(unread=walk.unread)
     enough = Claim.RENAMED if assignment.file else Claim.DEFINES
@@ -57,9 +66,9 @@ def search(root: Folder, assignment: Assignment, stack: ExitStack, thorough: boo
         for level in walk.levels(root):
             found.seen += (place.path for place in level)
             for place in level:
-                if (source := walk.source(place)) is not None:
-                    _consider(found, Candidate(place, source, _claim(place, source, assignment)))
-            if not thorough and any(each.claim <= enough for each in found.candidates):
+                if only in ("", place.path) and (source := walk.source(place)) is not None:
+                    _consider(found, Candidate(place, source), assignment)
+            if any(only or each.claim <= enough for each in found.candidates):
                 settled = True
                 walk.budget.wind_down()
     except LimitError as error:
@@ -78,24 +87,19 @@ def has_right_name(place: Place, assignment: Assignment) -> bool:
     return assignment.file in (place.node.name, original_name(place.node.name))
 
 
-def _consider(found: Findings, candidate: Candidate) -> None:
-    # Plain Python files matter only if there is just one, so two are enough to hold in memory.
+def _consider(found: Findings, candidate: Candidate, assignment: Assignment) -> None:
+    name = candidate.place.node.name
+    named = assignment.file is not None and has_right_name(candidate.place, assignment)
+    provides = defines(candidate.source, assignment.defines)
+    if named and not provides and found.followed < MOST_FOLLOWED:
+        found.followed += 1
+        provides = any(defines(source, assignment.defines) for source in candidate.code)
+    if named and provides:
+        candidate.claim = Claim.NAMED if name in (assignment.file, "__init__.py") else Claim.RENAMED
+    elif provides:
+        candidate.claim = Claim.DEFINES
+    elif named or name.lower() == (assignment.file or "").lower():
+        candidate.claim = Claim.NAME_ONLY
+    # Other Python files matter only if there is just one, so two are enough to hold in memory.
     if candidate.claim < Claim.PYTHON or len(found.candidates) < 2:
         found.candidates.append(candidate)
-
-
-def _claim(place: Place, source: bytes, assignment: Assignment) -> Claim:
-    name = place.node.name
-    provides = defines(source, assignment.defines)
-    if assignment.file and has_right_name(place, assignment):
-        if provides or _imports_it(Candidate(place, source, Claim.NAME_ONLY), assignment):
-            return Claim.NAMED if name in (assignment.file, "__init__.py") else Claim.RENAMED
-        return Claim.NAME_ONLY
-    if provides:
-        return Claim.DEFINES
-    return Claim.NAME_ONLY if name.lower() == (assignment.file or "").lower() else Claim.PYTHON
-
-
-def _imports_it(candidate: Candidate, assignment: Assignment) -> bool:
-    files = candidate.companions().files
-    return any(defines(source, assignment.defines) for path, source in files.items() if path.endswith(".py"))

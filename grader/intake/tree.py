@@ -1,18 +1,19 @@
 """Folders and archives as one kind of tree, listed and read only on demand."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from grader.errors import GraderError
-from grader.intake.limits import UnreadableError
+from grader.intake.limits import CODE_BYTES, MB, UnreadableError
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 LINK = "is a link, and links are never followed"
+SPECIAL = "is not an ordinary file"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class File:
     def is_archive(self) -> bool:
         return self.name.lower().endswith(ARCHIVE_SUFFIXES)
 
+    @property
+    def may_hold_code(self) -> bool:
+        return self.is_python or self.is_archive
+
     def read(self) -> bytes:
         """At most `size` bytes, whatever the file holds by now."""
         try:
@@ -36,6 +41,11 @@ class File:
                 return stream.read(self.size)
         except Exception as error:  # each decompressor has errors of its own
             raise unreadable(error) from error
+
+    def read_code(self) -> bytes:
+        if self.size > CODE_BYTES:
+            raise UnreadableError(f"is larger than the limit of {CODE_BYTES // MB} MB")
+        return self.read()
 
 
 @dataclass(frozen=True)
@@ -60,9 +70,18 @@ def folder_of(nodes: Iterable[Node], name: str = "") -> Folder:
     return Folder(name, lambda: children)
 
 
+def contents(folder: Folder) -> Sequence[Node]:
+    """Its children, or one entry that says why they cannot be listed."""
+    try:
+        return folder.children()
+    except UnreadableError as error:
+        return [Barred(folder.name, str(error))]
+
+
 def is_clutter(name: str) -> bool:
     """Whether a tool left it there: .git, .ipynb_checkpoints, __MACOSX and their like."""
-    return name.startswith(".") or name in _CLUTTER
+    # A student with a single name can have "." for the other, and Moodle starts the folder's name with it.
+    return (name.startswith(".") and not name.startswith(". ")) or name in _CLUTTER
 
 
 def unreadable(error: Exception) -> UnreadableError:
@@ -76,7 +95,7 @@ def node_at(path: Path) -> File | Folder:
     """What the user named. Only this may be a link."""
     try:
         if path.is_dir():
-            return _folder(_text(path.resolve().name), str(path))
+            return folder_at(path)
         size = path.stat().st_size
     except OSError as error:
         raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
@@ -85,28 +104,29 @@ def node_at(path: Path) -> File | Folder:
     return File(_text(path.name), size, partial(_open, str(path)))
 
 
-def _folder(name: str, path: str) -> Folder:
-    return Folder(name, cache(partial(_list, path)))
+def folder_at(path: Path, without: Iterable[Path] = ()) -> Folder:
+    path = path.resolve()
+    return Folder(_text(path.name), partial(_list, str(path), {str(each.resolve()) for each in without}))
 
 
-def _list(path: str) -> list[Node]:
+def _list(path: str, without: Collection[str]) -> list[Node]:
     try:
         with os.scandir(path) as entries:
-            nodes = [_node(entry) for entry in entries if not is_clutter(entry.name)]
+            nodes = [_node(e, without) for e in entries if not is_clutter(e.name) and e.path not in without]
     except OSError as error:
         raise unreadable(error) from error
     return sorted(nodes, key=lambda node: node.name)
 
 
-def _node(entry: os.DirEntry[str]) -> Node:
+def _node(entry: os.DirEntry[str], without: Collection[str]) -> Node:
     name = _text(entry.name)
     if entry.is_symlink():
         return Barred(name, LINK)
     if entry.is_dir():
-        return _folder(name, entry.path)
+        return Folder(name, partial(_list, entry.path, without))
     if entry.is_file():
         return File(name, entry.stat().st_size, partial(_open, entry.path))
-    return Barred(name, "is not an ordinary file")
+    return Barred(name, SPECIAL)
 
 
 def _open(path: str) -> IO[bytes]:

@@ -5,8 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from grader.intake.limits import (
-    CODE_BYTES,
-    MB,
+    ARCHIVES,
     NESTED_ARCHIVES,
     NESTED_FOLDERS,
     Budget,
@@ -35,6 +34,7 @@ class Walk:
     stack: ExitStack  # keeps the archives open
     budget: Budget = field(default_factory=Budget)
     unread: dict[str, str] = field(default_factory=dict)  # path -> why
+    opened: int = 0  # archives
 
     def levels(self, root: Folder) -> Iterator[list[Place]]:
         """The files at each depth, shallowest first."""
@@ -53,13 +53,12 @@ class Walk:
         if not (isinstance(file, File) and file.is_python):
             return None
         try:
-            if file.size > CODE_BYTES:
-                raise UnreadableError(f"is larger than the limit of {CODE_BYTES // MB} MB")
-            self.budget.spend(file.size)
-            return file.read()
+            source = file.read_code()
         except UnreadableError as error:
             self.unread[place.path] = str(error)
             return None
+        self.budget.spend(code=len(source))
+        return source
 
     def _inside(self, place: Place) -> list[Place]:
         node, archives = place.node, place.archives
@@ -79,7 +78,9 @@ class Walk:
 
         if enclosing >= NESTED_ARCHIVES:
             raise LimitError(f"has archives nested more than {NESTED_ARCHIVES} deep")
-        self.budget.spend(entries=200)  # each one holds a file open
+        self.opened += 1
+        if self.opened > ARCHIVES:
+            raise LimitError(f"holds more than {ARCHIVES} archives")
         return open_archive(file, self.budget, self.stack)
 
 

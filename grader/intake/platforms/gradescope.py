@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.intake.handin import Attempt, Download, HandIn, stray
 from grader.intake.submission import Note, Submission
 from grader.intake.times import parse_time
-from grader.intake.tree import File, Folder, Node
+from grader.intake.tree import Barred, File, Folder, Node, contents
 
 _METADATA = "submission_metadata.yml"
 _BULKY = ":results"  # an autograder's whole output, for every attempt
@@ -24,7 +24,8 @@ def sort_gradescope(nodes: Sequence[Node]) -> Download | None:
     folders = {node.name: node for node in nodes if isinstance(node, Folder)}
     owned = defaultdict(list)
     for key, record in records.items():
-        attempt = Attempt(folders[key].children() if key in folders else (), _created(record))
+        work = contents(folders[key]) if key in folders else [Barred(key, "is missing from the export")]
+        attempt = Attempt(work, _created(record))
         for student in _students(key, record):
             owned[student.identifiers.get("email") or key + student.id].append((student, attempt))
     strays = [stray(node) for node in nodes if node is not metadata and node.name not in records]
@@ -41,8 +42,8 @@ def _students(key: str, record: Any) -> Iterator[Submission]:
     """Each member of a group gets the work as their own, since their deadlines can differ."""
     submitters = [each for each in _field(record, ":submitters", list) if isinstance(each, dict)]
     notes = []
-    if history := _field(record, ":history", list):
-        text = f"Gradescope holds {len(history)} more attempt(s), but exports only the active one."
+    if _field(record, ":history", list):
+        text = "Gradescope holds other attempts too, but exports only the active one."
         notes.append(Note("unexported-attempts", text, needs_human=False))
     if len(submitters) > 1:
         notes.append(Note("group", f"This work was handed in by a group of {len(submitters)}.", False))

@@ -10,7 +10,7 @@ from grader.intake.handin import Attempt, Download, HandIn, stray
 from grader.intake.limits import UnreadableError
 from grader.intake.submission import Submission
 from grader.intake.times import parse_time
-from grader.intake.tree import Barred, File, Folder, Node, folder_of
+from grader.intake.tree import Barred, File, Folder, Node, contents, folder_of
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ _BRIGHTSPACE = re.compile(
 
 def sort_named(nodes: Sequence[Node]) -> Download | None:
     """By the platform whose names fit the most entries, if they fit most of those that could be work."""
-    work = sum(isinstance(node, Folder) or (isinstance(node, File) and _is_work(node)) for node in nodes)
+    work = sum(isinstance(node, Folder) or (isinstance(node, File) and node.may_hold_code) for node in nodes)
     readings = {layout: read(nodes) for layout, read in _PLATFORMS.items()}
     layout = max(readings, key=lambda each: sum(map(bool, readings[each])))
     if sum(map(bool, readings[layout])) * 2 < max(work, 1):
@@ -45,23 +45,15 @@ def sort_named(nodes: Sequence[Node]) -> Download | None:
     notes = []
     for node, label in zip(nodes, readings[layout], strict=True):
         if label:
-            owned[label.student.id].append((node, label))
+            owned[label.student.id, label.student.name].append((node, label))
         elif (layout, node.name) != ("Brightspace", "index.html"):
             notes.append(stray(node))
     return Download(layout, [_hand_in(entries) for entries in owned.values()], notes)
 
 
-def _is_work(file: File) -> bool:
-    return file.is_python or file.is_archive
-
-
 def _hand_in(entries: Sequence[tuple[Node, Label]]) -> HandIn:
     labels = [label for _, label in entries]
-    student = replace(
-        labels[0].student,
-        name=max((label.student.name for label in labels), key=len),
-        marked_late=any(label.student.marked_late for label in labels),
-    )
+    student = replace(labels[0].student, marked_late=any(label.student.marked_late for label in labels))
     nodes = defaultdict[str, list[Node]](list)
     for node, label in entries:
         nodes[label.attempt] += _contents(node, label)
@@ -76,15 +68,19 @@ def _hand_in(entries: Sequence[tuple[Node, Label]]) -> HandIn:
 def _contents(node: Node, label: Label) -> Sequence[Node]:
     if label.rest:
         return [replace(node, name=label.rest)]
-    try:
-        if isinstance(node, Folder):
-            return node.children()
-    except UnreadableError as error:
-        return [Barred(node.name, str(error))]
+    if isinstance(node, Folder):
+        return contents(node)
     return [node] if isinstance(node, Barred) else []
 
 
-def _canvas(node: Node) -> Label | None:
+def _canvas(nodes: Sequence[Node]) -> list[Label | None]:
+    labels = _each(_canvas_label)(nodes)
+    people = {(label.student.id, label.student.name) for label in labels if label}
+    # Names such as doe_2026_03_lab.py fit the pattern too, but there one number stands for many people.
+    return labels if len(people) < 2 * len({number for number, _ in people}) else [None] * len(nodes)
+
+
+def _canvas_label(node: Node) -> Label | None:
     if match := _CANVAS_ANONYMOUS.fullmatch(node.name):
         return Label(Submission(f"anon_{match['id']}", marked_late=bool(match["late"])), match["file"])
     if isinstance(node, Folder) or not (match := _CANVAS.fullmatch(node.name)):
@@ -168,5 +164,5 @@ _PLATFORMS: dict[str, Callable[[Sequence[Node]], list[Label | None]]] = {
     "Moodle": _each(_moodle),
     "Blackboard": _blackboard,
     "Brightspace": _each(_brightspace),
-    "Canvas": _each(_canvas),
+    "Canvas": _canvas,
 }

@@ -1,0 +1,68 @@
+"""The notes that say why something in a submission was not graded. Its author reads them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from grader.intake.submission import Note
+from grader.library.model import Assignment
+
+DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
+_NOT_CODE = {
+    (".ipynb",): "is a notebook; export it as a .py file",
+    DOCUMENT_SUFFIXES: "is a document, not a Python file",
+    (".rar", ".7z", ".bz2", ".xz"): "is a kind of archive that is not opened; use zip",
+    (".py.txt",): "is named as a text file; its name must end in .py",
+}
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    names = [name if len(name) <= 200 else f"{name[:200]}..." for name in names]
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def why_not_code(name: str) -> str | None:
+    return next((why for suffixes, why in _NOT_CODE.items() if name.lower().endswith(suffixes)), None)
+
+
+def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
+    if not seen:
+        return Note("no-code", "Nothing was graded: the submission is empty.")
+    wanted = f"no Python file defines {assignment.defines[0]}"
+    if assignment.file:
+        wanted = f"there is no {assignment.file}, and {wanted}"
+    reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
+    found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
+    return Note("no-code", f"Nothing was graded: {wanted}. {found}")
+
+
+def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
+    """`unread` holds why, by path."""
+    texts = [f"{listed([path])} {why}." for path, why in list(unread.items())[:5]]
+    if len(unread) > len(texts):
+        texts.append(f"{len(unread) - len(texts):,} more entries were not read.")
+    if fatal:
+        texts[0] = f"Nothing was graded: {texts[0]}"
+    return [Note("unreadable", text) for text in texts]
+
+
+def refused(limit: str) -> Note:
+    return Note("refused", f"Nothing was graded: the submission {limit}.")
+
+
+def several_candidates(paths: Iterable[str]) -> Note:
+    return Note(
+        "several-candidates", f"Nothing was graded: each of these could be the work: {listed(paths)}."
+    )
+
+
+def other_candidates(graded: str, paths: Iterable[str]) -> Note:
+    text = f"{listed([graded])} was graded. Not graded, though it could be the work: {listed(paths)}."
+    return Note("other-candidates", text)
+
+
+def doubled(paths: Iterable[str]) -> Note:
+    return Note("other-candidates", f"There is more than one copy of {listed(paths)}. Only one was used.")
+
+
+def wrong_name(name: str, assignment: Assignment) -> Note:
+    text = f"The file must be named {assignment.file}, not {listed([name])}. It was graded all the same."
+    return Note("wrong-file-name", text)

@@ -1,0 +1,71 @@
+"""A messy download of 200 students becomes a filled gradebook with two commands."""
+
+import csv
+import json
+import zipfile
+from decimal import ROUND_HALF_UP, Decimal
+
+import pytest
+from downloads import LAYOUTS, MARK_COLUMN, RIGHT, TALLY, make_course
+
+from grader.course import open_course
+
+COURSE = ("--assignment", "tally", "--roster", "gradebook.csv", "--policy", "policy.yaml")
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
+def cell_for(student):
+    if student.final is None:
+        return ""
+    exact = Decimal(student.final.numerator) / student.final.denominator
+    return str(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_student_is_accounted_for(cli, tmp_path, layout):
+    students = make_course(tmp_path, layout)
+
+    graded = cli("grade", "download.zip", *COURSE, cwd=tmp_path)
+    assert graded.returncode == 0, graded.stderr
+    exported = cli("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
+    assert exported.returncode == 0, exported.stderr
+
+    expected = rows_of(tmp_path / "gradebook.csv")
+    for row, student in zip(expected[-200:], students, strict=True):
+        row[MARK_COLUMN] = cell_for(student)
+    assert rows_of(tmp_path / "gradebook-filled.csv") == expected
+
+    left = [each for each in students if each.final is None]
+    assert f"Left as they were ({len(left)})" in exported.stdout
+    assert all(each.last in exported.stdout for each in left)
+    assert "Graded, but given to no row (1)" in exported.stdout
+    results = json.loads((tmp_path / "reports/tally/results.json").read_text())
+    assert len(results["submissions"]) == 201
+    assert all(each["notes"] for each in results["submissions"] if each["missing"])
+    assert {"stray-entry", "not-on-roster"} <= {note["kind"] for note in results["notes"]}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_unpacked_folder_reads_the_same(tmp_path, layout):
+    make_course(tmp_path, layout, size=30)
+    with zipfile.ZipFile(tmp_path / "download.zip") as archive:
+        archive.extractall(tmp_path / "download")
+    course = (TALLY, tmp_path / "gradebook.csv", tmp_path / "policy.yaml")
+    assert open_course(tmp_path / "download", *course) == open_course(tmp_path / "download.zip", *course)
+
+
+def test_collect_writes_what_would_be_graded(cli, tmp_path):
+    students = make_course(tmp_path, "canvas", size=13)
+    done = cli("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    folders = {path.name for path in (tmp_path / "tidy").iterdir()}
+    assert folders == {each.number for each in students if each.final is not None} | {"5013"}
+    assert (tmp_path / "tidy" / students[2].number / "helper.py").read_bytes() == RIGHT
+    assert all(each.number in done.stdout for each in students if each.final is None)
+
+    again = cli("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
+    assert (again.returncode, "already exists" in again.stderr) == (2, True)

@@ -1,0 +1,135 @@
+"""Late penalties, extensions and adjustments."""
+
+from fractions import Fraction
+
+import pytest
+from downloads import POLICY, RIGHT, TALLY, WRONG, kinds, write_tree
+
+from grader.course import open_course
+from grader.errors import GraderError
+from grader.marking.results import SubmissionResult
+
+
+@pytest.fixture
+def settle(tmp_path):
+    """The result of student 007, who earned `score` and submitted at `time`."""
+
+    def settle(time="2026-04-01 09:00", policy=POLICY, own="", score=8, files=None):
+        write_tree(tmp_path / "d", files or {"007/tally.py": RIGHT})
+        policy += f"students:\n  007: {own}\n" if own else ""
+        write_tree(tmp_path, {"r.csv": f"id,Submitted at\n007,{time}\n", "p.yaml": policy})
+        course = open_course(
+            tmp_path / "d", TALLY, None if files else tmp_path / "r.csv", tmp_path / "p.yaml"
+        )
+        [student] = course.submissions
+        raw = None if score is None else Fraction(score)
+        return course.settle(SubmissionResult(student, (), {}, raw, notes=student.notes))
+
+    return settle
+
+
+# Due 2026-04-03 17:00 +11:00. From 5 April the offset is +10:00.
+@pytest.mark.parametrize(
+    ("time", "final"),
+    [
+        ("2026-04-03 17:00:00", "8"),
+        ("2026-04-03 17:00:01", "7.5"),
+        ("2026-04-03T06:00:00Z", "8"),
+        ("2026-04-03T06:00:01Z", "7.5"),
+        ("2026-04-04 17:00:00", "7.5"),
+        ("2026-04-04 17:00:01", "7"),
+        ("2026-04-05 16:00:00", "7"),
+        ("2026-04-05 16:00:01", "6.5"),
+        ("2026-04-08 16:00:00", "5.5"),
+        ("2026-04-08 16:00:01", "0"),
+    ],
+)
+def test_each_started_24_hours_costs(settle, time, final):
+    result = settle(time)
+    assert (result.score, result.final) == (8, Fraction(final))
+
+
+def test_a_capped_share_of_the_earned_mark_is_exact(settle):
+    policy = POLICY.replace("of: maximum", "of: earned, cap: 12.5%")
+    result = settle("2026-04-07 12:00", policy, score=Fraction(20, 3))
+    assert result.final == Fraction(35, 6)
+    assert result.adjustments[0].reason == (
+        "Late by 3 days 20 hours: 4 started days at 5% of the earned mark, capped at 12.5%"
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "time", "final"),
+    [
+        ("{extension: 3 days}", "2026-04-06 17:00", "8"),
+        ("{extension: 72 hours}", "2026-04-06 17:00", "7.5"),
+        ("{extension: 1 day 30 minutes}", "2026-04-04 17:30", "8"),
+        ("{due: 2026-04-20 09:00}", "2026-04-25 09:00", "5.5"),
+        ("{submitted: 2026-04-03 16:00}", "2026-04-25 09:00", "8"),
+        ("{adjustments: [{marks: +1.1, reason: a}, {marks: -0.3, reason: b}]}", "2026-04-04 09:00", "8.3"),
+        ("{adjustments: {marks: 5, reason: bonus}}", "2026-04-01 09:00", "10"),
+        ("{adjustments: {marks: -9, reason: copied}}", "2026-04-01 09:00", "0"),
+        ("{adjustments: {marks: 4, reason: appeal}}", "2026-05-01 09:00", "4"),
+    ],
+)
+def test_special_cases(settle, own, time, final):
+    assert settle(time, own=own).final == Fraction(final)
+
+
+def test_a_penalty_stops_at_zero_and_does_not_eat_an_adjustment(settle):
+    assert settle("2026-04-08 09:00", own="{adjustments: {marks: 1, reason: style}}", score=1).final == 1
+
+
+def test_no_mark_stays_no_mark(settle):
+    result = settle("2026-04-04 09:00", score=None)
+    assert (result.final, result.adjustments) == (None, ())
+
+
+def test_late_with_no_time_is_flagged_and_not_penalised(settle):
+    result = settle(files={"ab_LATE_007_88_tally.py": RIGHT})
+    assert (result.final, kinds(result)) == (8, ["late-without-time"])
+
+
+def test_the_platforms_clock_can_be_in_another_zone(settle):
+    files = {"Lab_007_attempt_2026-04-03-07-00-00_tally.py": RIGHT}
+    assert settle(files=files).final == 8
+    assert settle(files=files, policy=POLICY + "platform_zone: UTC\n").final == Fraction("7.5")
+
+
+def test_an_extension_moves_the_cut_off_that_picks_the_attempt(settle):
+    files = {
+        f"Lab_007_attempt_2026-04-{day}-12-00-00_tally.py": code for day, code in [("01", WRONG), (10, RIGHT)]
+    }
+    assert settle(files=files).submission.files["tally.py"] == WRONG
+    assert settle(files=files, own="{extension: 7 days}").submission.files["tally.py"] == RIGHT
+
+
+def test_staff_can_choose_among_candidates(settle):
+    files = {"007/a/tally.py": WRONG, "007/b/tally.py": RIGHT, "007/tally.py": WRONG}
+    assert settle(files=files, own="{file: b/tally.py}").submission.files == {"tally.py": RIGHT}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format: 1", "format: 2", ":1: .*format 1"),
+        ("per_day", "perday", ":4: unknown key 'perday'. Did you mean 'per_day'"),
+        ("5%", "0.05", ":4: .*percentage"),
+        ("of: maximum,", "", ":4: say what the penalty is a share of"),
+        ("5 days", "5", ":4: .*such as '5 days'"),
+        (" 17:00", "", ":2: .*date and time"),
+        ("2026-04-03 17:00", "2026-04-05 02:30", ":2: daylight saving"),
+        ("2026-04-03 17:00", "2026-10-04 02:30", ":2: daylight saving"),
+        ("zone: Australia/Sydney", "", ":2: .*no zone"),
+        ("Australia/Sydney", "Sydney", ":3: .*such as Australia/Sydney"),
+        ("Australia/Sydney", "EST", ":3: unknown zone"),
+        ("due: 2026-04-03 17:00", "", ":4: 'late' needs a 'due'"),
+        ("days}", "days}\nstudents: {7: {extension: 1 day}}", ":5: '7' is nobody"),
+        ("days}", "days}\nstudents: {007: {adjustments: {marks: 1}}}", ":5: 'reason' is missing"),
+        ("days}", "days}\nstudents: {007: {file: other.py}}", ":5: 007 has no file"),
+        ("days}", "days}\nstudents: {007: {is: 8}}", ":5: '8' is nobody on the roster"),
+    ],
+)
+def test_a_mistake_has_file_line_and_cause(settle, old, new, cause):
+    with pytest.raises(GraderError, match=rf"p\.yaml{cause}"):
+        settle(policy=POLICY.replace(old, new))

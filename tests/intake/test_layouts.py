@@ -1,0 +1,171 @@
+"""The corners of each layout. Whole downloads are in tests/course/test_download_to_gradebook.py."""
+
+from datetime import datetime, timezone
+
+import pytest
+from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
+
+from grader.errors import GraderError
+from grader.intake import read_cohort
+from grader.intake.times import parse_time
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda files, **options: read_cohort(write_tree(tmp_path, files), TALLY, **options)
+
+
+def entries(cohort):
+    return {each.id: each.entry for each in cohort.submissions}
+
+
+@pytest.mark.parametrize(
+    ("path", "layout", "id", "name", "late"),
+    [
+        ("nämeaccénted_5012_880431_tally.py", "Canvas", "5012", "nämeaccénted", False),
+        ("a_b2_LATE_5013_88_tally-2.py", "Canvas", "5013", "a_b2", True),
+        ("ab_late_5013_88_tally.py", "Canvas", "5013", "ab", True),
+        ("LATE_anon_aB3x9_88_tally.py", "Canvas", "anon_aB3x9", "", True),
+        ("Same Name_31_assignsubmission_file_/tally.py", "Moodle", "31", "Same Name", False),
+        (". Single_31_assignsubmission_file/tally.py", "Moodle", "31", ". Single", False),
+        ("Participant_31_assignsubmission_file_tally.py", "Moodle", "31", "", False),
+        ("Default group_assignsubmission_file/tally.py", "Moodle", "Default group", "Default group", False),
+        ("Lab 1_user_attempt_2026-03-01-09-15-02_tally.py", "Blackboard", "user", "", False),
+        ("12-55 - Two - Part - Mar 1, 2026 915 AM - tally.py", "Brightspace", "12", "Two - Part", False),
+        ("12-55 - A B - 1 maart 2026 915/tally.py", "Brightspace", "12", "A B", False),
+        ("Accénted Näme/tally.py", "one folder per student", "Accénted Näme", "", False),
+        ("z5.0.zip", "one archive per student", "z5.0", "", False),
+        ("z5-1.py", "one file per student", "z5-1", "", False),
+    ],
+)
+def test_what_a_name_says(read, path, layout, id, name, late):
+    cohort = read({path: zipped({"tally.py": RIGHT}) if path.endswith(".zip") else RIGHT})
+    [student] = cohort.submissions
+    assert (cohort.layout, student.id, student.name, student.marked_late) == (layout, id, name, late)
+    assert (student.files, student.notes) == ({"tally.py": RIGHT}, ())
+
+
+def test_text_typed_into_the_platform_is_a_submission_with_no_code(read):
+    assert entries(read({"ab_1_text.html": "", "cd_2_88_tally.py": RIGHT})) == {"1": None, "2": "tally.py"}
+
+
+def test_dated_file_names_are_not_taken_for_canvas(read):
+    assert len(entries(read({"ab_2026_03_tally.py": RIGHT, "cd_2026_03_tally.py": RIGHT}))) == 2
+
+
+def test_a_student_who_handed_in_only_clutter_is_still_there(tmp_path):
+    write_tree(tmp_path, {"d.zip": zipped({"a/.git/HEAD": "", "b/tally.py": RIGHT})})
+    assert entries(read_cohort(tmp_path / "d.zip", TALLY)) == {"a": None, "b": "tally.py"}
+
+
+def test_flat_files_are_not_each_others_siblings(read):
+    cohort = read({"a.py": b"import b\n" + RIGHT, "b.py": WRONG, "c.pdf": "", "list.csv": ""})
+    assert [list(each.files) for each in cohort.submissions] == [["tally.py"], ["tally.py"], []]
+    assert "list.csv" in cohort.notes[0].text
+
+
+def test_the_instructors_own_files_are_not_students(read):
+    cohort = read(
+        {"a/tally.py": RIGHT, "b/tally.py": RIGHT, "tally.py": RIGHT, "run.py": "", "handout.pdf": ""}
+    )
+    assert (list(entries(cohort)), kinds(cohort)) == (["a", "b"], ["stray-entry"] * 3)
+
+
+@pytest.mark.parametrize(
+    ("files", "ids"),
+    [
+        ({"x/y/a/tally.py": RIGHT, "x/y/b/tally.py": RIGHT}, ["a", "b"]),
+        ({"x/a.py": RIGHT, "x/b.py": WRONG}, ["a", "b"]),
+        ({"all.zip": zipped({"ab_1_88_tally.py": RIGHT})}, ["1"]),
+        ({"a/src/tally.py": RIGHT, "a/tests/test.py": ""}, ["a"]),
+        ({"a/tally.py": RIGHT, "a/old.py": WRONG, "a/older.py": WRONG}, ["a"]),
+    ],
+)
+def test_an_enclosing_folder_is_told_from_a_lone_student(read, files, ids):
+    assert list(entries(read(files))) == ids
+
+
+def test_names_in_utf8_without_the_zip_flag_and_with_backslashes(tmp_path):
+    data = zipped({"XXXXXX\\tally.py": RIGHT}).replace(b"XXXXXX", "Na\u0308me".encode())
+    assert entries(read_cohort(write_tree(tmp_path, {"d.zip": data}) / "d.zip", TALLY)) == {
+        "Näme": "tally.py"
+    }
+
+
+ATTEMPTS = {
+    "1-5 - A B - Mar 9, 2026 1100 AM/tally.py": b"# 1\n" + RIGHT,
+    "1-5 - A B - Mar 9, 2026 100 PM/tally.py": b"# 2\n" + RIGHT,
+    "1-5 - A B - Mar 10, 2026 1205 AM/tally.py": b"# 3\n" + RIGHT,
+}
+
+
+@pytest.mark.parametrize(("hour", "minute", "taken"), [(13, 0, b"# 2"), (12, 59, b"# 1"), (1, 0, b"# 3")])
+def test_the_latest_attempt_up_to_the_cut_off_is_taken(read, hour, minute, taken):
+    [student] = read(ATTEMPTS, cut_off=datetime(2026, 3, 9, hour, minute, tzinfo=timezone.utc)).submissions
+    assert student.files["tally.py"].startswith(taken)
+
+
+def test_a_later_attempt_without_code_does_not_hide_the_work(read):
+    [student] = read(ATTEMPTS | {"1-5 - A B - Mar 11, 2026 100 PM/report.pdf": ""}).submissions
+    assert (student.submitted_at, kinds(student)) == (datetime(2026, 3, 10, 0, 5), ["earlier-attempt"])
+
+
+def test_attempts_whose_dates_cannot_be_read_are_not_put_in_order(read):
+    files = {"1-5 - A B - 9 mei 2026 915/tally.py": RIGHT, "1-5 - A B - 10 mei 2026 915/tally.py": WRONG}
+    assert kinds(read(files).submissions[0]) == ["several-candidates"]
+
+
+def test_a_gradescope_group_with_rubys_spellings(read):
+    metadata = """---
+submission_1:
+  :submitters:
+  - :name: !binary TsOkbWU=
+    :sid: 00123
+    :email: a@example.edu
+  - :name: Second Member
+    :sid:
+    :email: b@example.edu
+  :history:
+  - :created_at: &1 2026-03-01 09:15:02.120000000 Z
+  :created_at: *1
+submission_2:
+  :submitters:
+  - :sid: '00123'
+    :email: c@example.edu
+"""
+    cohort = read({"submission_metadata.yml": metadata, "submission_1/tally.py": RIGHT, "submission_3/x": ""})
+    assert entries(cohort) == {"00123": "tally.py", "00123~2": None, "b@example.edu": "tally.py"}
+    first = cohort.submissions[0]
+    assert (first.name, first.submitted_at) == ("Näme", datetime(2026, 3, 1, 9, 15, 2, tzinfo=timezone.utc))
+    assert "submission_3" in cohort.notes[0].text
+    assert not any("Second" in note.text for note in first.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("d.zip", "PK", "cannot be read"), ("d.zip", zipped({}), "no submission"), ("a.py", "", "grader check")],
+)
+def test_what_is_no_cohort(tmp_path, name, content, cause):
+    with pytest.raises(GraderError, match=cause):
+        read_cohort(write_tree(tmp_path, {name: content}) / name, TALLY)
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("2026-03-01 17:00", "2026-03-01T17:00:00"),
+        ("2026-03-01T17:00:05.123Z", "2026-03-01T17:00:05+00:00"),
+        ("2026-03-01 17:00:05 -0500", "2026-03-01T17:00:05-05:00"),
+        ("2026-03-01 17:00:05 UTC", "2026-03-01T17:00:05+00:00"),
+        ("Sunday, 1 March 2026, 12:15 AM", "2026-03-01T00:15:00"),
+        ("Sept. 1, 2026 9_15\u202fp.m.", "2026-09-01T21:15:00"),
+        ("1 March 2026 5pm", "2026-03-01T17:00:00"),
+        ("01.03.2026 17:00", "2026-03-01T17:00:00"),
+        ("2026-03-01", None),
+        ("01/03/2026 17:00", None),
+        ("2026-02-30 17:00", None),
+        ("2026-03-01 17:00 EST", None),
+    ],
+)
+def test_times(text, time):
+    assert parse_time(text) == (time and datetime.fromisoformat(time))

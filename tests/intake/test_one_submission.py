@@ -1,0 +1,179 @@
+"""Finding the file to grade, and what goes with it."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+from dataclasses import replace
+
+import pytest
+from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
+
+from grader.errors import GraderError
+from grader.intake import infer_assignment, read_submission
+
+ANY_NAME = replace(TALLY, name="any", file=None)
+OTHER = replace(TALLY, name="other", file=None, defines=("Other",))
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda files, at="", task=TALLY: read_submission(write_tree(tmp_path, files) / at, task)
+
+
+@pytest.mark.parametrize(
+    ("files", "entry", "folder", "notes"),
+    [
+        ({"tally.py": RIGHT, "test.py": "from tally import *"}, "tally.py", "", []),
+        ({"a/b/tally.py": RIGHT}, "tally.py", "a/b", []),
+        ({"tally-1.py": RIGHT}, "tally.py", "", []),
+        ({"tally (2).py": RIGHT}, "tally.py", "", []),
+        ({"tally/__init__.py": "from .core import *", "tally/core.py": RIGHT}, "__init__.py", "tally", []),
+        ({"tally.py": "from core import *", "core.py": RIGHT}, "tally.py", "", []),
+        ({"tally.py": "class Taly: pass", "notes.py": ""}, "tally.py", "", []),
+        ({"tally.py": RIGHT, "copy/tally.py": RIGHT}, "tally.py", "", []),
+        ({"a/tally.py": RIGHT, "b/tally.py": RIGHT}, "tally.py", "a", []),
+        ({"tally.py": RIGHT, "pyvenv.cfg": ""}, "tally.py", "", []),
+        ({"mine.py": RIGHT, "test.py": "import mine"}, "mine.py", "", ["wrong-file-name"]),
+        ({"Tally.py": RIGHT}, "Tally.py", "", ["wrong-file-name"]),
+        ({"TALLY.PY": RIGHT}, "tally.py", "", ["wrong-file-name"]),
+        ({"only.py": "class Taly: pass"}, "only.py", "", ["wrong-file-name"]),
+        ({"tally.py": "# to do", "mine.py": RIGHT}, "mine.py", "", ["wrong-file-name", "other-candidates"]),
+        ({"tally.py": RIGHT, "old.py": WRONG}, "tally.py", "", ["other-candidates"]),
+        ({"tally.py": RIGHT, "final/tally.py": WRONG}, "tally.py", "", ["other-candidates"]),
+        ({"tally.py": RIGHT, "broken.zip": "PK"}, "tally.py", "", ["unreadable"]),
+        ({"a/tally.py": RIGHT, "b/tally.py": WRONG}, None, "", ["several-candidates"]),
+        ({"one.py": RIGHT, "two.py": WRONG}, None, "", ["several-candidates"]),
+        ({"tally-1.py": RIGHT, "tally-2.py": WRONG}, None, "", ["several-candidates"]),
+        ({"one.py": "", "two.py": ""}, None, "", ["no-code"]),
+        ({"broken.zip": "PK"}, None, "", ["unreadable"]),
+        ({".git/tally.py": RIGHT, "v/pyvenv.cfg": "", "v/lib/tally.py": RIGHT}, None, "", ["no-code"]),
+    ],
+)
+def test_which_file_is_graded(read, files, entry, folder, notes):
+    submission = read(files)
+    assert (submission.entry, submission.folder, kinds(submission)) == (entry, folder, notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.ipynb", "notebook"), ("a.pdf", "document"), ("a.rar", "zip")]
+)
+def test_what_came_in_place_of_code_is_named(read, name, cause):
+    for submission in read({name: "x"}), read({name: "x"}, at=name):
+        [note] = submission.notes
+        assert submission.entry is None and name in note.text and cause in note.text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"\xef\xbb\xbf" + RIGHT,
+        b"# one\r" + RIGHT.replace(b"\n", b"\r"),
+        b"# coding: cp1251\r\n# \xff\xfe\r\n" + RIGHT,
+        RIGHT.decode().encode("utf-16"),
+        b"if True:\n    class Tally (object):\n  def broken(",
+        b"Tally = type('Tally', (), {})",
+    ],
+)
+def test_source_is_recognised_and_kept_as_bytes(read, source):
+    submission = read({"mine.py": source, "test.py": "# class Tally:\nclass TallyTest: pass"})
+    assert submission.files[submission.entry] == source
+
+
+def test_with_no_set_name_the_file_that_builds_on_another_is_graded(read):
+    submission = read(
+        {"base.py": WRONG, "main.py": "import base\nclass Tally(base.Tally): pass"}, task=ANY_NAME
+    )
+    assert (submission.entry, kinds(submission)) == ("main.py", [])
+
+
+def test_a_named_file_brings_only_what_it_asks_for(read):
+    source = "import os, one as two\nfrom pkg import (\n  a,\n)\n# from classmate\nopen('data/t.txt')\n"
+    wanted = {"tally.py": source, "one.py": "x = 1; import deep", "deep.py": ""}
+    wanted |= {"pkg/__init__.py": "", "pkg/a.py": "from . import b", "pkg/b.py": ""}
+    unwanted = {"classmate.py": RIGHT, "diary.txt": "", "data/t.txt": "", "Documents/one.py": ""}
+    assert set(read(wanted | unwanted, at="tally.py").files) == set(wanted)
+
+
+def test_a_flat_file_cannot_import_a_classmate(read):
+    files = {"z1.py": "import helper\nfrom z2 import *", "z2.py": RIGHT, "helper.py": ""}
+    assert set(read(files, at="z1.py").files) == {"z1.py", "helper.py"}
+
+
+def test_a_library_inside_the_folder_stays_out_of_the_submission(read, tmp_path):
+    task = replace(TALLY, sources=(tmp_path / "lib/cases.yaml",), reference=tmp_path / "lib/model.py")
+    source = b"import lib.model\n'lib/cases.yaml', 'lib/own.txt'\n" + WRONG
+    submission = read(
+        {"tally.py": source, "lib/cases.yaml": "", "lib/model.py": RIGHT, "lib/own.txt": ""}, task=task
+    )
+    assert (set(submission.files), submission.notes) == ({"tally.py", "lib/own.txt"}, ())
+    assert read({}, at="lib", task=task).entry == "model.py"
+
+
+def test_an_untidy_folder_gives_its_small_neighbours_and_all_that_is_imported(read):
+    wanted = {"tally.py": b"import big\n" + RIGHT, "big.py": "#" * 500_000, "plugin.py": "", "t1.txt": "1"}
+    unwanted = {
+        "film.txt": "x" * 500_000,
+        "check.pyz": zipped({"tally.py": WRONG}),
+        ".env": "",
+        "r/a.html": "",
+    }
+    submission = read(wanted | unwanted)
+    assert (set(submission.files), kinds(submission)) == (set(wanted), [])
+
+
+def test_a_renamed_sibling_gets_its_name_back_once(read):
+    submission = read({"tally-1.py": "from helper import *", "helper-2.py": RIGHT})
+    assert submission.files == {"tally.py": b"from helper import *", "helper.py": RIGHT}
+
+
+def test_two_copies_of_a_sibling_are_flagged(read):
+    submission = read({"tally.py": b"import helper\n" + RIGHT, "helper-1.py": "1", "helper-2.py": "2"})
+    assert kinds(submission) == ["other-candidates"]
+
+
+@pytest.mark.parametrize(("name", "mode"), [("w.tar", "w"), ("w.tar.gz", "w:gz")])
+def test_tar_archives(read, name, mode):
+    buffer, info = io.BytesIO(), tarfile.TarInfo("./wörk/tally.py")
+    info.size = len(RIGHT)
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        archive.addfile(info, io.BytesIO(RIGHT))
+    submission = read({name: buffer.getvalue()}, at=name)
+    assert (submission.id, submission.files, submission.folder) == ("w", {"tally.py": RIGHT}, f"{name}/wörk")
+
+
+def test_a_path_that_does_not_exist(tmp_path):
+    with pytest.raises(GraderError, match=r"Cannot read .*absent\.py"):
+        read_submission(tmp_path / "absent.py", TALLY)
+
+
+def test_a_plain_folder_needs_no_archive_or_cohort_code(tmp_path):
+    code = (
+        "import sys, downloads as d, grader.intake as i; i.read_submission('.', d.TALLY); print(*sys.modules)"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    folder = write_tree(tmp_path, {"tally.py": RIGHT})
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=folder, env=environment, text=True
+    ).split()
+    assert not {"grader.intake.archives", "grader.intake.cohort"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"tally.py": ""}, "tally"),
+        ({"x/y.zip": zipped({"a.py": "class Other: pass"})}, "other"),
+        ({"tally.py": RIGHT, "last-week/a.py": "class Other: pass"}, "tally"),
+        ({f"c/{n}/tally.py": RIGHT for n in range(5)} | {"c/lost.py": "class Other: pass"}, "tally"),
+    ],
+)
+def test_inferring_the_assignment(tmp_path, files, name):
+    assert infer_assignment(write_tree(tmp_path, files), [TALLY, OTHER]).name == name
+
+
+@pytest.mark.parametrize("files", [{"a.py": ""}, {"tally.py": RIGHT, "a.py": "class Other: pass"}])
+def test_doubt_about_the_assignment_is_an_error(tmp_path, files):
+    with pytest.raises(GraderError, match="--assignment"):
+        infer_assignment(write_tree(tmp_path, files), [TALLY, OTHER])
