@@ -372,7 +372,7 @@ cases:
       tower_82.txt: |
         313
         202
-        1x0
+        1X0
     steps:
       - run: Labyrinth('tower_82.txt')
         raises: "LabyrinthError: Incorrect input."

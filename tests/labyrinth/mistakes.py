@@ -203,7 +203,8 @@ COUNTING = {
     ),
     "counts a sealed ring as a path": (
         "groups(remaining, ways)",
-        "groups(remaining, ways) + [set() for g in groups(self.inaccessible, ways) if all(len(ways[at]) == 2 for at in g)]",
+        "groups(remaining, ways) + [set() for g in groups(self.inaccessible, ways) "
+        "if all(len(ways[at]) == 2 for at in g)]",
     ),
     "recurses over squares": (
         "return found",

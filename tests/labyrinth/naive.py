@@ -1,6 +1,6 @@
 """A second solution, which follows the task word for word and shares no idea with the reference.
 
-It works on sets of segments, merges groups pair by pair and removes dead ends by sweeping until nothing changes.
+It works on sets of segments, merges groups that overlap, and sweeps for dead ends until none is left.
 """
 
 import re

@@ -2,10 +2,10 @@ import re
 from collections import Counter
 
 import pytest
-
-from grader.library.toolkit import import_file
 from labyrinth import naive
 from labyrinth.mistakes import MISTAKES, Program
+
+from grader.library.toolkit import import_file
 
 # Rare enough not to be worth a public case.
 CAUGHT_ONLY_IN_HIDDEN = {"checks only the total of digits", "looks at the edges before the characters"}

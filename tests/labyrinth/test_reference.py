@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from labyrinth import naive
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)

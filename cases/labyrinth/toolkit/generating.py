@@ -9,7 +9,7 @@ from .cases import case_for, plain_text
 from .plan import Plan, Point, wall_between
 
 MOST_ROWS, MOST_COLUMNS = 40, 30  # of squares
-STRAYS = "456789abxO-+.,#_/"
+STRAYS = "456789abxOX-+.,#_/"
 
 
 def generate(assignment: Assignment, random: Random) -> Case:

@@ -1,0 +1,155 @@
+"""Grading mutants of the reference, and looking for inputs that expose those that keep full marks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import zip_longest
+from math import ceil
+
+from grader.audit.mutants import Mutant, mutants_of
+from grader.errors import GraderError
+from grader.feedback.search import Search
+from grader.intake.submission import Submission
+from grader.library.model import Assignment, Case
+from grader.library.writing import case_yaml
+from grader.marking import judge, judge_many
+from grader.marking.results import CaseResult, SubmissionResult
+from grader.runner.local import Pool
+
+PATIENCE = 10  # a mutant gets this many times what the reference's slowest case takes, and at least a second
+GROWTH = 3  # each round has this many times the cases of the one before, and far fewer mutants
+
+OnProgress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
+
+
+@dataclass(frozen=True)
+class Survivor:
+    mutant: Mutant
+    exposed_by: Case | None  # a case that is not in the library, and would cost it marks
+
+
+@dataclass(frozen=True)
+class Trial:
+    mutants: int
+    stopped: int  # how many lost their marks only by running past `seconds`
+    seconds: float
+    survivors: tuple[Survivor, ...]
+
+    @property
+    def new_cases(self) -> list[Case]:
+        return list(
+            {each.exposed_by.id: each.exposed_by for each in self.survivors if each.exposed_by}.values()
+        )
+
+
+def try_mutants(
+    assignment: Assignment,
+    reference: Submission,
+    runner: Pool,
+    *,
+    seed: int,
+    count: int,
+    on_progress: OnProgress = lambda stage, done, total: None,
+) -> Trial:
+    """`count` random inputs are tried on each survivor."""
+    assert reference.entry is not None
+    hurried = _hurried(assignment, _verified(assignment, reference, runner))
+    mutants = {str(number): each for number, each in enumerate(mutants_of(reference.files[reference.entry]))}
+    alive = [Submission(id, {reference.entry: each.source}, reference.entry) for id, each in mutants.items()]
+    stopped = 0
+    for cases in _rounds(assignment):
+        passing = set()
+        for done, result in enumerate(
+            judge_many(hurried.with_cases(cases), alive, runner, max_timeouts=1), 1
+        ):
+            lost = {each.verdict for each in _sound(result).cases if _loses_marks(each)}
+            if not lost:
+                passing.add(result.submission.id)
+            stopped += lost - {"not-run"} == {"timeout"}
+            on_progress("Grading mutants", done, len(alive))
+        alive = [each for each in alive if each.id in passing]
+
+    hunt = _Hunt(hurried, reference, runner, seed, count)
+    survivors = []
+    for done, each in enumerate(alive, 1):
+        survivors.append(Survivor(mutants[each.id], hunt.expose(each)))
+        on_progress("Searching survivors", done, len(alive))
+    return Trial(len(mutants), stopped, hurried.limits.seconds, tuple(survivors))
+
+
+def _verified(assignment: Assignment, reference: Submission, runner: Pool) -> SubmissionResult:
+    """If the reference itself lost marks, every mutant would seem to be caught."""
+    result = _sound(judge(assignment, reference, runner, max_timeouts=1))
+    if failure := next((each for each in result.cases if not each.passed), None):
+        raise GraderError(
+            f"The reference does not pass the case {failure.case.id!r}. Run `grader verify` to see why."
+        )
+    return result
+
+
+def _hurried(assignment: Assignment, reference: SubmissionResult) -> Assignment:
+    observations = [reference.load, *(each.observation for each in reference.cases)]
+    slowest = max(each.seconds for each in observations if each)
+    seconds = min(assignment.limits.seconds, max(1, ceil(PATIENCE * slowest)))
+    return replace(assignment, limits=replace(assignment.limits, seconds=seconds))
+
+
+def _rounds(assignment: Assignment) -> Iterator[Sequence[Case]]:
+    """The scored cases, taking one from each file in turn, so that most mutants fall in the first few."""
+    groups: dict[str, list[Case]] = {}
+    for case in assignment.cases:
+        if any(step.marks for step in case.steps):
+            groups.setdefault(case.group, []).append(case)
+    cases = [case for turn in zip_longest(*groups.values()) for case in turn if case]
+    start, size = 0, 1
+    while start < len(cases):
+        yield cases[start : start + size]
+        start, size = start + size, size * GROWTH
+
+
+def _loses_marks(result: CaseResult) -> bool:
+    earned = sum(sum(step.earned) for step in result.steps)
+    return earned < sum(len(step.marks) for step in result.case.steps)
+
+
+def _sound(result: SubmissionResult) -> SubmissionResult:
+    """A fault of the machine must not pass for a mutant caught."""
+    if result.score is None:
+        causes = (note.text for note in result.notes if note.kind == "grader-error")
+        raise GraderError(next(causes, "The grader failed."))
+    return result
+
+
+class _Hunt:
+    """Searches one survivor after another, and keeps the cases it finds, since one often exposes several."""
+
+    def __init__(
+        self, assignment: Assignment, reference: Submission, runner: Pool, seed: int, count: int
+    ) -> None:
+        self._assignment, self._reference, self._runner = assignment, reference, runner
+        self._seed, self._count = seed, count
+        self._found: list[Case] = []
+
+    def expose(self, survivor: Submission) -> Case | None:
+        if known := next((case for case in self._found if self._costs(case, survivor)), None):
+            return known
+        search = Search(self._assignment, survivor, self._runner)
+        failure = next(filter(_loses_marks, search.find(self._seed, self._count)), None)
+        if failure is None:
+            return None
+        case = _offered(search.shrink(failure, _loses_marks).result.case)
+        if self._costs(case, self._reference):
+            raise GraderError(f"The toolkit made a case that the reference does not pass:\n{case_yaml(case)}")
+        self._found.append(case)
+        return case
+
+    def _costs(self, case: Case, submission: Submission) -> bool:
+        result = judge(self._assignment.with_cases([case]), submission, self._runner)
+        return _loses_marks(_sound(result).cases[0])
+
+
+def _offered(case: Case) -> Case:
+    """Named after its content, so that the finds of several audits can share a library."""
+    about = "Tells the reference from a mutant that kept full marks."
+    case = Case("", case.steps, case.files, case.given, case.stdin, hidden=True, about=about)
+    return replace(case, id="audit-" + sha256(case_yaml(case).encode()).hexdigest()[:8])
