@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any, Literal
 
@@ -124,20 +125,23 @@ def _earned(result: CaseResult) -> dict[str, float]:
 
 def _step(index: int, result: StepResult) -> Json:
     answer, outcome = result.answer, result.outcome
-    return {
-        "step": index,
-        "run": _clipped(answer.run),
-        "expected": _texts(prints=answer.prints, returns=answer.returns, raises=answer.raises),
-        "actual": _texts(prints=outcome.printed, returns=outcome.returned, raises=outcome.raised),
-    }
+    record: Json = {"step": index, "run": _clipped(answer.run), "expected": {}, "actual": {}}
+    for name, expected, actual in (
+        ("prints", answer.prints, outcome.printed),
+        ("returns", answer.returns, outcome.returned),
+        ("raises", answer.raises, outcome.raised),
+    ):
+        difference = len(commonprefix([str(expected or ""), str(actual or "")]))
+        for side, part in (("expected", expected), ("actual", actual)):
+            if part is not None:
+                record[side][name] = _clipped(str(part), around=difference)
+    return record
 
 
-def _texts(**parts: object) -> dict[str, str]:
-    return {name: _clipped(str(part)) for name, part in parts.items() if part is not None}
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"
+def _clipped(text: str, around: int = 0) -> str:
+    start = max(around - MAX_TEXT // 2, 0) if len(text) > MAX_TEXT else 0
+    end = start + MAX_TEXT
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
 def _note(note: Note) -> Json:

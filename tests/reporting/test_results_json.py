@@ -9,6 +9,7 @@ from reporting.shouting import (
     ECHO,
     FIRST_WORD,
     MACHINE,
+    case,
     contents,
     graded,
     missing,
@@ -86,6 +87,14 @@ def test_a_flood_of_output_leaves_every_file_small(tmp_path):
     flood = prints(lambda text: "".join(f"{n} {text * 100}\n" for n in range(300)))
     report(tmp_path, [graded("a", flood, stderr="e" * 100_000)])
     assert max(map(len, contents(tmp_path).values())) < 100_000
+
+
+def test_long_evidence_is_clipped_around_its_first_difference(tmp_path):
+    long = replace(ASSIGNMENT, cases=(case("long", "a" * 5000 + "x" + "a" * 5000, "words"),))
+    result = graded("a", prints(lambda text: text.upper().replace("X", "Y")), long)
+    [step] = document(tmp_path, [result], assignment=long)["submissions"][0]["cases"][0]["evidence"]["steps"]
+    assert step["expected"]["prints"] == "…" + "A" * 300 + "X" + "A" * 299 + "…"
+    assert step["actual"]["prints"] == "…" + "A" * 300 + "Y" + "A" * 299 + "…"
 
 
 def test_a_check_says_whether_its_figure_leaves_out_hidden_cases():

@@ -25,8 +25,8 @@ function makeInteractive(section) {
 
   function count() {
     const found = body.rows.length;
-    section.querySelector("output").value = `${found} of ${rows.length}`;
-    showAll.textContent = `Show all ${found}`;
+    section.querySelector("output").value = `${found.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
+    showAll.textContent = `Show all ${found.toLocaleString("en")}`;
     showAll.hidden = found <= cap || !table.classList.contains("capped");
   }
 
