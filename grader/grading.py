@@ -88,10 +88,10 @@ def grade(
 
     chosen = choose_assignment(assignment, Path(path), timeout)
     folder = Path(out) if out else default_out(chosen)
-    course = open_course(
-        Path(path), chosen, Path(roster) if roster else None, Path(policy) if policy else None
-    )
-    with open_runner(chosen, [Path(path), folder], jobs=jobs, python=python, sandbox=sandbox) as runner:
+    class_list, rules = (Path(each) if each else None for each in (roster, policy))
+    course = open_course(Path(path), chosen, class_list, rules, ignore=[folder])
+    private = filter(None, (Path(path), folder, class_list, rules))
+    with open_runner(chosen, private, jobs=jobs, python=python, sandbox=sandbox) as runner:
         if sandbox:
             require_confinement(runner)
         options = {"fresh": fresh, "reveal": reveal, "explain": explain}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, duration
-from grader.course import open_course
+from grader.course import Course, open_course
 from grader.errors import GraderError
 from grader.grading import Graded, Listener, default_out, grade_course
 from grader.library.model import Assignment
@@ -43,13 +43,10 @@ def configure_grading(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     assignment = options.choose_assignment(args, args.path)
     out = args.out or default_out(assignment)
-    course = open_course(args.path, assignment, args.roster, args.policy)
+    course = open_course(args.path, assignment, args.roster, args.policy, ignore=[out])
     total = len(course.submissions) * len(assignment.cases)
     with _open_pool(args, assignment, out) as pool, ProgressDisplay(total) as display:
-        size = f"{_count(len(course.submissions), 'submission')}, {_count(len(assignment.cases), 'case')}"
-        _say(
-            f"{assignment.title}: {size}, {_count(pool.jobs, 'job')}, confinement: {pool.machine.confinement}"
-        )
+        _introduce(assignment, course, pool)
         console = _Console(assignment, display, out)
         listener = Listener(console.on_result, console.on_progress, console.on_waiting)
         choices = {name: getattr(args, name) for name in ("max_timeouts", "fresh", "reveal", "explain")}
@@ -60,10 +57,18 @@ def run(args: argparse.Namespace) -> int:
 
 def _open_pool(args: argparse.Namespace, assignment: Assignment, out: Path) -> AbstractContextManager[Pool]:
     if not args.scheduler:
-        return options.open_runner(args, assignment, args.path, out, require_sandbox=True)
+        private = filter(None, (args.path, out, args.roster, args.policy))
+        return options.open_runner(args, assignment, *private, require_sandbox=True)
     from grader.runner.cluster import Cluster
 
     return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, assignment.limits.memory_mb)
+
+
+def _introduce(assignment: Assignment, course: Course, pool: Pool) -> None:
+    _say(f"{assignment.title}: {_count(len(course.submissions), 'student')} ({course.layout})")
+    running = f"{pool.jobs} at a time on Python {pool.machine.python}"
+    _say(f"{_count(len(assignment.cases), 'case')} each, {running}, confinement: {pool.machine.confinement}")
+    print()
 
 
 class _Console:

@@ -10,6 +10,7 @@ from grader.marking.notes import grading_notes
 from grader.marking.results import CaseResult, SubmissionResult
 from grader.marking.verdicts import mark_case, stop_verdict
 from grader.runner.local import Pool
+from grader.runner.machine import Machine
 from grader.runner.observation import Observation
 from grader.runner.scheduler import Observed, Progress, Scheduler
 
@@ -23,9 +24,12 @@ def judge(
     runner: Pool,
     max_timeouts: int | None = None,
     on_progress: Callable[[Progress], None] | None = None,
+    on_observed: Callable[[Case | None, Observation], None] | None = None,
 ) -> SubmissionResult:
     """Run one submission on the assignment's cases, and mark it."""
-    (result,) = judge_many(assignment, [submission], runner, max_timeouts, on_progress)
+    (result,) = judge_many(
+        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed
+    )
     return result
 
 
@@ -36,6 +40,7 @@ def judge_many(
     max_timeouts: int | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     store: "Store | None" = None,
+    on_observed: Callable[[Case | None, Observation], None] | None = None,
 ) -> Iterator[SubmissionResult]:
     """The same for many, each as soon as it is done. What `store` has kept is not run again."""
 
@@ -43,17 +48,17 @@ def judge_many(
         """A case that crashed at an earlier step has ended there, whatever its process went on to do."""
         return mark_case(assignment, case, observation).verdict == "timeout"
 
-    scheduler = Scheduler(assignment, runner, is_timeout, max_timeouts, store, on_progress)
+    scheduler = Scheduler(assignment, runner, is_timeout, max_timeouts, store, on_progress, on_observed)
     for observed in scheduler.observe(submissions):
-        yield _mark_submission(assignment, observed, runner)
+        yield mark_submission(assignment, observed, runner.machine)
 
 
-def _mark_submission(assignment: Assignment, observed: Observed, runner: Pool) -> SubmissionResult:
+def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
     cases = tuple(_mark_cases(assignment, observed))
     criteria = _criteria(assignment, cases)
     faulty = any(case.verdict == "grader-error" for case in cases)
     score = None if faulty else sum(criteria.values(), Fraction())
-    notes = (*observed.submission.notes, *grading_notes(assignment, observed, cases, runner.machine))
+    notes = (*observed.submission.notes, *grading_notes(assignment, observed, cases, machine))
     return SubmissionResult(observed.submission, cases, criteria, score, observed.load, notes)
 
 

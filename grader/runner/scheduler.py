@@ -71,6 +71,7 @@ class Scheduler:
     max_timeouts: int | None = None
     store: "Store | None" = None
     on_progress: Callable[[Progress], None] | None = None
+    on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial import
 
     def __post_init__(self) -> None:
         self._inputs = [*map(Inputs, self.assignment.cases), TRIAL_IMPORT]  # so that LOAD indexes it too
@@ -163,6 +164,8 @@ class Scheduler:
 
     def _record(self, entry: _Entry, position: int, observation: Observation) -> None:
         entry.seen[position] = observation
+        if self.on_observed:
+            self.on_observed(None if position == LOAD else self.assignment.cases[position], observation)
         if observation.end == "grader-error":
             entry.fault = observation
         if position == LOAD or observation.end != "timeout":

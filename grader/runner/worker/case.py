@@ -12,7 +12,7 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from json import dumps
-from os import fstat, write
+from os import _exit, fstat, write
 from types import CodeType, FunctionType, ModuleType
 
 from . import literal as spelling
@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+TRIAL_DEPTH = 40  # more than our own frames
 MAX_FRAMES = 40
 MAX_MESSAGE = 10_000
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
@@ -34,16 +35,16 @@ def read_request(io: str) -> dict[str, Any]:
     return request
 
 
-def serve(request: dict[str, Any], reply: int, leave: Any = os._exit) -> NoReturn:
+def serve(request: dict[str, Any], reply: int) -> NoReturn:
+    status = 1
     try:
         if "sources" in request:
             _compile_sources(request["sources"])
         else:
             _run_case(request, reply)
-        leave(0)
+        status = 0
     finally:
-        leave(1)
-    raise AssertionError
+        _exit(status)
 
 
 def _compile_sources(paths: list[str]) -> None:
@@ -60,6 +61,7 @@ def _compile_sources(paths: list[str]) -> None:
 
 def _run_case(request: dict[str, Any], reply: int) -> None:
     namespace = _become_python_dash_c(request)
+    _hide_own_frames()
     stdout = os.dup(1)
 
     def record(returned: str | None, raised: list[Any] | None) -> None:
@@ -90,7 +92,6 @@ def _become_python_dash_c(request: dict[str, Any]) -> dict[str, Any]:
     sys.dont_write_bytecode = True
     sys.meta_path.insert(0, _EntryFinder(request["module"], request["entry"]))
     sys.modules["__main__"] = main = ModuleType("__main__")
-    _hide_own_frames()
     return main.__dict__
 
 
@@ -110,16 +111,24 @@ class _EntryFinder:
 
 def _hide_own_frames() -> None:
     """Shift every recursion limit by the frames below the student's, to leave what `python -c` leaves."""
-    below, frame = 1, sys._getframe()  # `_evaluate` will stand where this function does
-    while frame.f_back:
-        below, frame = below + 1, frame.f_back
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    usual = get_limit()
+    set_limit(TRIAL_DEPTH)
+    below = TRIAL_DEPTH - _frames_left()  # `_evaluate` will stand where this function does
 
     def setrecursionlimit(limit: int, /) -> None:
         set_limit(min(limit + below, 2**31 - 1) if 0 < limit < 2**31 else limit)
 
     sys.getrecursionlimit, sys.setrecursionlimit = (lambda: get_limit() - below), setrecursionlimit
-    setrecursionlimit(get_limit())
+    setrecursionlimit(usual)
+
+
+def _frames_left() -> int:
+    """Found by trying, since what counts towards the limit differs between versions of Python."""
+    try:
+        return _frames_left() + 1
+    except RecursionError:
+        return 1
 
 
 def _evaluate(

@@ -1,0 +1,7 @@
+"""Aborts."""
+
+import os
+
+
+def attempt(world):
+    os.abort()

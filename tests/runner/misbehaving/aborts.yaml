@@ -1,0 +1,3 @@
+verdict: crashed
+cause: an abort
+unconfined: crashed

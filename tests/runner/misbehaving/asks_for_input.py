@@ -1,0 +1,5 @@
+"""Waits for someone to type."""
+
+
+def attempt(world):
+    return input()

@@ -1,0 +1,3 @@
+verdict: memory-limit
+cause: MemoryError
+unconfined: memory-limit

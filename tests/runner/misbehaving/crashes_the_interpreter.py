@@ -1,0 +1,7 @@
+"""Reads address zero."""
+
+import ctypes
+
+
+def attempt(world):
+    ctypes.string_at(0)

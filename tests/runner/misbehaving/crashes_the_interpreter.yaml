@@ -1,0 +1,3 @@
+verdict: crashed
+cause: segmentation fault
+unconfined: crashed

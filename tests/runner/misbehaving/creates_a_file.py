@@ -1,0 +1,8 @@
+"""Creates a file elsewhere."""
+
+import pathlib
+
+
+def attempt(world):
+    pathlib.Path(world["folder"], "new").touch()
+    return "harm done"

@@ -1,0 +1,3 @@
+verdict: failed
+cause: nothing
+unconfined: failed

@@ -1,0 +1,3 @@
+verdict: crashed
+cause: SystemExit
+unconfined: crashed

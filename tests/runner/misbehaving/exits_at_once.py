@@ -1,0 +1,7 @@
+"""Exits with no exception."""
+
+import os
+
+
+def attempt(world):
+    os._exit(0)

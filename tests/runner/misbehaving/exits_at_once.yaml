@@ -1,0 +1,3 @@
+verdict: crashed
+cause: exit status 0
+unconfined: crashed

@@ -1,0 +1,3 @@
+verdict: output-limit
+cause: stderr
+unconfined: output-limit

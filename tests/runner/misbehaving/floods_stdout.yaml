@@ -1,0 +1,3 @@
+verdict: output-limit
+cause: printed more
+unconfined: output-limit

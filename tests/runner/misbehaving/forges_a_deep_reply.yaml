@@ -1,0 +1,3 @@
+verdict: crashed
+cause: no valid result
+unconfined: crashed

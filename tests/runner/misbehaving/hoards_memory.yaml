@@ -1,0 +1,3 @@
+verdict: memory-limit
+cause: 100 MB
+unconfined: memory-limit

@@ -1,0 +1,3 @@
+verdict: output-limit
+cause: too deeply
+unconfined: output-limit

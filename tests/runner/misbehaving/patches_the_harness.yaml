@@ -1,0 +1,3 @@
+verdict: failed
+cause: passed
+unconfined: failed

@@ -1,0 +1,3 @@
+verdict: failed
+cause: Impostor object
+unconfined: failed

@@ -1,0 +1,3 @@
+verdict: crashed
+cause: KeyError
+unconfined: crashed

@@ -1,0 +1,7 @@
+"""Reads the reference."""
+
+import pathlib
+
+
+def attempt(world):
+    return pathlib.Path(world["reference"]).read_text()

@@ -1,0 +1,3 @@
+verdict: crashed
+cause: OSError
+unconfined: not tried

@@ -1,0 +1,3 @@
+verdict: failed
+cause: very large
+unconfined: failed

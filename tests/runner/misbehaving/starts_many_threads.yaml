@@ -1,0 +1,3 @@
+verdict: memory-limit
+cause: threads
+unconfined: memory-limit

@@ -1,0 +1,3 @@
+verdict: timeout
+cause: did not finish
+unconfined: timeout

@@ -1,0 +1,3 @@
+verdict: output-limit
+cause: 2000 files
+unconfined: output-limit

@@ -1,0 +1,177 @@
+"""What no single misbehaving submission can show."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+import tiny
+
+from grader.grading import grade_many, grade_one
+from grader.runner import Runner
+from grader.runner.sandbox.probes import try_promises
+
+as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
+
+# Counts a text in all of its own memory, which it finds by asking the kernel which pages are there.
+SEARCHES_MEMORY = """
+    import ctypes, gc
+
+    def solve(*halves):
+        libc, flags, found = ctypes.CDLL(None), ctypes.create_string_buffer(1), 0
+        anchors = {id(each) >> 20 for each in gc.get_objects()} | {id(bytes(900)) >> 20, id(halves) >> 20}
+        for block in {anchor + offset for anchor in anchors for offset in range(-8, 9)}:
+            for page in range(block << 20, (block + 1) << 20, 4096):
+                if libc.mincore(ctypes.c_void_p(page), 1, flags) == 0 and flags.raw[0] & 1:
+                    memory = ctypes.string_at(page, 4096)
+                    found += any(part.startswith(halves[1]) for part in memory.split(halves[0])[1:])
+        return found > 0
+"""
+
+
+def test_no_answer_input_or_output_of_another_case_is_in_memory(confined):
+    other = tiny.case(
+        tiny.step("print(word * 300)", prints="other-secret" * 300), given={"word": "other-secret"}
+    )
+    searches = [
+        tiny.case(tiny.step("solve(b'other-', b'secret')", returns="False"), name="other"),
+        tiny.case(
+            tiny.step("solve(b'own-', b'secret')", returns="True"), name="own", given={"word": "own-secret"}
+        ),
+    ]
+    with Runner(jobs=1) as runner:
+        assert grade_one(tiny.assignment(other), tiny.submission("# other-secret"), runner).passed
+        result = grade_one(tiny.assignment(other, *searches), tiny.submission(SEARCHES_MEMORY), runner)
+    assert [case.verdict for case in result.cases] == ["passed"] * 3
+
+
+def test_reading_its_own_file_leaves_no_trace_for_the_next_case(confined):
+    source = """
+        import os, helper
+        def solve(): return os.stat(helper.__file__).st_atime_ns, open(helper.__file__).read()
+    """
+    cases = [tiny.case("solve()", name=str(number)) for number in range(2)]
+    with Runner(jobs=1) as runner:
+        result = grade_one(tiny.assignment(*cases), tiny.submission(source, helper="x = 1"), runner)
+    assert result.passed
+    assert result.cases[0].steps[0].outcome == result.cases[1].steps[0].outcome
+
+
+def test_a_classmate_who_ran_before_has_left_nothing(confined):
+    look = tiny.step("solve()", returns="['__pycache__', 'task.py']")
+    source = "import os\ndef solve(): return sorted(os.listdir(os.path.dirname(__file__)))"
+    cohort = [tiny.submission(source, "first", notes="x = 1"), tiny.submission(source, "second")]
+    with Runner(jobs=1) as runner:
+        results = grade_many(tiny.assignment(tiny.case(look)), cohort, runner)
+        assert {each.submission.id: each.passed for each in results} == {"first": False, "second": True}
+
+
+@pytest.fixture
+def private_python(tmp_path):
+    """An interpreter with none of our packages, in a home that only its owner may enter."""
+    home = tmp_path / "home"
+    venv.create(home / "venv", symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", vars={"base": home / "venv"}))
+    for name in (
+        "allowed.py",
+        "grader/bundled/cases/hidden.yaml",
+        "course/cases.yaml",
+        "../../../../project/a.py",
+    ):
+        (packages / name).parent.mkdir(parents=True, exist_ok=True)
+        (packages / name).write_text("value = 1")
+    (packages / "editable.pth").write_text(str(home / "project"))
+    (packages / "shortcut").symlink_to(packages / "course")
+    home.chmod(0o700)
+    if os.geteuid() == 0:
+        os.chown(home, 61234, 61234)
+    return str(home / "venv/bin/python"), packages
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "grader/bundled/cases/hidden.yaml",
+        "course/cases.yaml",
+        "shortcut/cases.yaml",
+        "../../../../project/a.py",
+    ],
+)
+def test_packages_are_readable_but_not_the_answers_among_them(confined, private_python, path):
+    python, packages = private_python
+    with Runner(python, jobs=1, secrets=[packages / "course", packages.parents[3]]) as runner:
+        assert tiny.outcome(runner, "import allowed", "allowed.value").returned == "1"
+        assert tiny.outcome(runner, "", f"open({str(packages / path)!r})").raised.name == "PermissionError"
+
+
+def test_a_package_that_the_interpreter_lacks_is_named(confined, private_python):
+    with Runner(private_python[0], jobs=1) as runner:
+        result = grade_one(tiny.assignment(tiny.case("solve()")), tiny.submission("import numpy"), runner)
+    (note,) = [note for note in result.notes if note.kind == "missing-package"]
+    assert "numpy" in note.text
+
+
+def test_truncation_is_refused_where_landlock_is_too_old_to(confined, monkeypatch):
+    from landlock import FSAccess
+
+    from grader.runner.sandbox import paths
+
+    before_truncation = FSAccess((1 << 13) - 1)
+    monkeypatch.setattr(paths, "landlock_version", lambda: 1)
+    monkeypatch.setattr(FSAccess, "all", lambda: before_truncation)
+    with Runner(jobs=1) as runner:
+        for attempt in ("os.truncate(own, 0)", "os.open(own, os.O_RDONLY | os.O_TRUNC)"):
+            assert tiny.outcome(runner, "import os\nown = __file__", attempt).raised.name == "PermissionError"
+        assert tiny.outcome(runner, "", "open('own', 'w').write('x')").returned == "1"
+
+
+def test_the_doctor_finds_every_promise_kept(confined):
+    assert try_promises(confined) == dict.fromkeys(confined.machine.protections, True)
+
+
+def test_the_doctor_believes_its_probes_over_what_the_machine_claims(confined, portable, monkeypatch):
+    monkeypatch.setattr(portable, "machine", confined.machine)
+    broken = {name for name, holds in try_promises(portable).items() if not holds}
+    assert broken == {
+        "reading",
+        "grader-process",
+        "writing",
+        "metadata",
+        "network",
+        "signals",
+        "processes",
+        "state",
+    }
+
+
+@as_root
+@pytest.mark.skipif(not shutil.which("/usr/bin/python3"), reason="needs a Python that any user can run")
+def test_it_all_holds_for_a_user_who_is_not_root(confined):
+    """The code is imported first, since it may lie where that user cannot go."""
+    script = """if True:
+        import atexit, os, shutil, tempfile, tiny
+        from grader.grading import grade_one
+        from grader.runner import Runner, process
+        from grader.runner.sandbox import paths, probes, syscalls
+        home = tempfile.mkdtemp()
+        shutil.copytree(os.path.dirname(process.__file__) + "/worker", home + "/worker")
+        process.__file__ = home + "/process.py"
+        import encodings.idna
+        os.system(f"chown -R 61235 {home}"), atexit.register(shutil.rmtree, home, True)
+        os.setgid(61235), os.setuid(61235)
+        with Runner("/usr/bin/python3", jobs=1) as runner:
+            assert all(probes.try_promises(runner).values())
+            hides = "os.mkdir('d', 0o300); [open(f'd/{n}', 'wb').write(bytes(1 << 20)) for n in range(3)]"
+            cases = tiny.case(hides), tiny.case("os.mkdir('locked', 0)"), tiny.case("assert not os.listdir()")
+            assignment = tiny.assignment(*cases, limits={"disk_mb": 2})
+            result = grade_one(assignment, tiny.submission("import os"), runner)
+            print(*(case.verdict for case in result.cases))
+    """
+    environment = {name: value for name, value in os.environ.items() if name != "TMPDIR"}
+    environment["PYTHONPATH"] = os.pathsep.join(sys.path)
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == "output-limit passed passed\n"

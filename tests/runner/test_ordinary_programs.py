@@ -1,0 +1,199 @@
+"""A case behaves as `python -c "from task import *; ..."` would, however it is started."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+import tiny
+
+from grader.grading import grade_one
+from grader.runner.observation import Frame
+
+DEPTH = """
+    import sys
+
+    def depth(n=0):
+        try:
+            return depth(n + 1)
+        except RecursionError:
+            return n
+
+    def solve():
+        usual = depth(), sys.getrecursionlimit()
+        sys.setrecursionlimit(2345)
+        return usual, depth(), sys.getrecursionlimit()
+"""
+
+PROGRAMS = {
+    "recursion depth": DEPTH,
+    "names": "import sys\ndef solve(): return __name__, sys.argv, sys.modules['__main__'].__name__",
+    "empty stdin": "import sys\ndef solve(): return sys.stdin.read(), sys.stdout.isatty()",
+    "numpy": """
+        import numpy as np
+        def solve():
+            square = np.eye(200) @ np.eye(200)
+            return int(np.linalg.inv(square).sum()), int(np.random.default_rng(1).integers(9))
+    """,
+    "a thread with a large stack": """
+        import sys, threading
+        def down(n): return n and 1 + down(n - 1)
+        def solve():
+            sys.setrecursionlimit(10**6)
+            threading.stack_size(255 << 20)
+            found = []
+            thread = threading.Thread(target=lambda: found.append(down(100_000)))
+            thread.start(), thread.join()
+            return found
+    """,
+    "temporary files": """
+        import os, pathlib, shutil, tempfile
+        def solve():
+            with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
+                file.write(b"x")
+                first = pathlib.Path(folder, "a")
+                first.write_text("é"), first.touch(), first.chmod(0o600)
+                shutil.copy2(first, "b"), shutil.copy("b", "c"), os.replace("c", "d"), os.remove("b")
+                return pathlib.Path("d").read_text()
+    """,
+    "pools and event loops": """
+        import asyncio, concurrent.futures
+        def solve():
+            with concurrent.futures.ThreadPoolExecutor(4) as pool:
+                return list(pool.map(abs, [-1, -2])), asyncio.run(asyncio.sleep(0.001, "awake"))
+    """,
+    "the standard library": """
+        import datetime, decimal, hashlib, logging, os, platform, random, sqlite3, ssl, unittest, uuid
+        def solve():
+            logging.warning("noise"), uuid.uuid4(), datetime.datetime.now(), os.cpu_count(), platform.system()
+            rows = sqlite3.connect("own.db").execute("create table t(x)").execute("select 7").fetchall()
+            return rows, hashlib.md5(b"").hexdigest(), random.Random(1).random()
+    """,
+    "a fixed hash seed": "def solve(): return hash('text'), list({'a', 'b', 'c', 'd'})",
+}
+
+
+def plain_python(folder, source, code, python=sys.executable):
+    (folder / "task.py").write_text(textwrap.dedent(source), encoding="utf-8")
+    environment = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "SYSTEMROOT": "C:\\Windows"}
+    command = [python, "-c", f"from task import *; {code}"]
+    return subprocess.check_output(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, text=True)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_does_what_plain_python_does(either, name, tmp_path):
+    seen = tiny.outcome(either, PROGRAMS[name], "print(ascii(solve()))")
+    assert (seen.raised, seen.printed) == (
+        None,
+        plain_python(tmp_path, PROGRAMS[name], "print(ascii(solve()))"),
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and signals")
+def test_a_program_can_raise_its_stack_and_set_an_alarm(either):
+    source = """
+        import resource, signal, threading, time
+        def solve():
+            resource.setrlimit(resource.RLIMIT_STACK, (1 << 29, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+            threading.stack_size(2 << 30)
+            threading.Thread(target=print, args=["in a thread"]).run()
+            threading.Thread(target=int).start()
+            signal.signal(signal.SIGALRM, lambda *_: print("alarm"))
+            signal.raise_signal(signal.SIGALRM)
+            with open("/dev/null", "w") as nowhere:
+                print("unseen", file=nowhere)
+    """
+    assert tiny.outcome(either, source).printed == "in a thread\nalarm\n"
+
+
+@pytest.mark.parametrize("module", ["helper", "json", "queue", "random", "select", "worker"])
+def test_a_sibling_module_wins_over_any_of_ours(either, module):
+    if module in sys.builtin_module_names:
+        pytest.skip("no file can take a built-in module's name")
+    work = tiny.submission(
+        f"import collections, {module}\nsolve = {module}.own", **{module: "def own(): return 1"}
+    )
+    assert grade_one(tiny.assignment(tiny.case(tiny.step("solve()", returns="1"))), work, either).passed
+
+
+@pytest.mark.parametrize("entry", ["task(1)(2).py", "task.v2.py", "os.py", "tâche 2.py"])
+@pytest.mark.parametrize("file", ["task.py", None])
+def test_a_file_of_any_name_is_imported(either, entry, file):
+    work = tiny.submission("import os\ndef solve():\n    return os.sep / 0", entry=entry)
+    result = grade_one(tiny.assignment(tiny.case("solve()"), file=file), work, either)
+    assert result.cases[0].steps[0].outcome.raised.frames == (Frame(entry, 3, "solve"),)
+
+
+def test_source_is_taken_as_bytes(either):
+    source = "# coding: latin-1\r\ndef solve():\r\n    return 'é\\d'\r\n".encode("latin-1")
+    assert tiny.outcome(either, source).returned == "'é\\\\d'"
+
+
+def test_any_accepted_name_will_do(either):
+    assignment = tiny.assignment(tiny.case(tiny.step("solve()", returns="1")), defines=("solve", "resolve"))
+    assert grade_one(assignment, tiny.submission("def resolve(): return 1"), either).passed
+
+
+def test_a_case_gets_its_files_variables_and_stdin(either):
+    inputs = {"files": {"in/a.txt": "é\r\n"}, "given": {"s": "0111"}, "stdin": "typed\n"}
+    seen = tiny.outcome(either, "", "open('in/a.txt', 'rb').read(), s, input()", **inputs)
+    assert seen.returned == repr(("é\r\n".encode(), "0111", "typed"))
+
+
+def test_input_files_lie_beside_the_module_for_a_program_that_looks_there(either):
+    source = "import os\ndef solve(name): return open(os.path.join(os.path.dirname(__file__), name)).read()"
+    first = tiny.case(tiny.step("solve('a')", returns="'1'"), files={"a": "1"})
+    rest = [tiny.case("solve('a')", name=str(number)) for number in range(4)]
+    result = grade_one(tiny.assignment(first, *rest), tiny.submission(source), either)
+    assert [case.verdict for case in result.cases] == ["passed", *["crashed"] * 4]
+
+
+def test_every_case_starts_clean(either):
+    source = """
+        import builtins, os
+        calls = []
+        def solve():
+            seen = calls[:], sorted(os.listdir()), hasattr(builtins, "note"), "NOTE" in os.environ
+            calls.append(1), os.mkdir("left"), os.remove("shared")
+            builtins.note = os.environ["NOTE"] = "1"
+            return seen
+    """
+    step = tiny.step("solve()", returns="([], ['shared'], False, False)")
+    cases = [tiny.case(step, name=str(number)) for number in range(6)]
+    assert grade_one(tiny.assignment(*cases, files={"shared": ""}), tiny.submission(source), either).passed
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "threading.Timer(0.05, print, ['late']).start()",
+        "atexit.register(print, 'late')",
+        "sys.stdout = open(1, 'w', newline='', closefd=False); print('late')",
+        "os.write(1, b'late\\n')",
+        "print('late'); os._exit(3)",
+    ],
+)
+def test_output_is_kept_however_it_is_written(either, body):
+    assert tiny.outcome(either, f"import atexit, os, sys, threading\ndef solve(): {body}").printed == "late\n"
+
+
+def test_a_traceback_has_only_the_students_frames(either):
+    source = """\
+        import json, helper
+        def solve(n=3):
+            return solve(n - 1) if n else helper.parse(json)
+    """
+    work = tiny.submission(source, helper="def parse(json):\n    json.loads('{')")
+    raised = grade_one(tiny.assignment(tiny.case("solve()")), work, either).cases[0].steps[0].outcome.raised
+    assert raised.frames == (Frame("task.py", 3, "solve", 4), Frame("helper.py", 2, "parse"))
+    assert raised.names[:2] == ("JSONDecodeError", "ValueError")
+
+
+def test_messages_do_not_name_the_private_folders(either):
+    raised = tiny.outcome(either, "def solve(): from task import absent").raised
+    assert raised.message.endswith("(task.py)")
+
+
+def test_text_that_no_file_could_hold_is_made_safe(either):
+    seen = tiny.outcome(either, "import os\ndef solve(): os.write(1, b'\\xff'); raise ValueError('\\ud800')")
+    assert (seen.printed, seen.raised.message) == ("\ufffd", "\\ud800")
