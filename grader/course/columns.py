@@ -72,9 +72,15 @@ def _maximum(roster: Roster, column: int) -> Fraction | None:
     sheet = roster.sheet
     if match := _MAXIMUM.search(sheet.header[column]):
         return number_in(match[1])
-    if row := points_row(sheet):
-        return number_in(row[column])
     if column_headed(roster, "Scale") is not None and "moodle_id" in roster.columns:
         raise GraderError(f"{sheet.path}: this assignment is graded on a scale. In Moodle, give it points.")
-    beside = column_headed(roster, "Maximum grade")
-    return None if beside is None else number_in(roster.rows[0][0][beside])
+    if row := points_row(sheet):
+        cells = [(row, row[column])]
+    elif (beside := column_headed(roster, "Maximum grade")) is not None:
+        cells = [(rows[0], rows[0][beside]) for rows in roster.rows]
+    else:
+        return None
+    for row, cell in cells:
+        if cell and number_in(cell) is None:
+            raise GraderError(f"{sheet.path}:{row.line}: the maximum {cell!r} is not a number such as 10.00.")
+    return next((number_in(cell) for _, cell in cells if cell), None)

@@ -66,6 +66,8 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
         filling.values |= {row.line: str(value).replace(".", point) for row in rows}
         filling.filled.append((who, str(value)))
         cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
+        if mark is None or (mark.missing and not mark.adjusted):
+            cautions.append("given 0, with nothing to grade")
         if number in doubted:
             cautions.append("another submission may be this student's too")
         if mark and (owner[number] in matching.loosely or _has_note(mark, "matched-loosely")):

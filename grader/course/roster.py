@@ -34,7 +34,8 @@ _HEADINGS = {
 _MEANINGS = {
     squeeze(each): meaning for meaning, headings in _HEADINGS.items() for each in headings.split(",")
 }
-_NOT_STUDENTS = {"pointspossible", "muted", "manualposting"}  # Canvas's rows under the header
+_WHO = {*PUBLIC, *INTERNAL, "name", "first", "last"}
+_CANVAS_ROWS = {"pointspossible", "muted", "manualposting"}
 _NO_VALUE = {"", "-", "n/a"}
 
 
@@ -76,7 +77,7 @@ def read_roster(path: Path) -> Roster:
     columns = _columns(sheet)
     found: dict[str, tuple[Person, list[Row]]] = {}
     for row in sheet.rows:
-        if squeeze(next(filter(str.strip, row.cells))) in _NOT_STUDENTS:
+        if _is_no_student(row, columns):
             continue
         person = _person(sheet, row, columns)
         # Rows that have only a name are two people, even if it is the same name.
@@ -95,18 +96,27 @@ def read_roster(path: Path) -> Roster:
     )
 
 
+def _is_no_student(row: Row, columns: Mapping[str, int]) -> bool:
+    """Canvas's rows under the header, and a rule or a total that someone has added."""
+    words = {squeeze(cell) for cell in row.cells} - {""}
+    who = {squeeze(row[column]) for meaning, column in columns.items() if meaning in _WHO} - {""}
+    return not words or bool(words & _CANVAS_ROWS) or who in ({"total"}, {"average"})
+
+
 def _columns(sheet: Sheet) -> dict[str, int]:
     headings = [squeeze(cell) for cell in sheet.header.cells]
     columns: dict[str, int] = {}
     for heading, meaning in _MEANINGS.items():
         if heading in headings:
             columns.setdefault(meaning, headings.index(heading))
-    if not columns.keys() & {*PUBLIC, *INTERNAL, "name", "last"}:
+    if not columns.keys() & _WHO:
         raise GraderError(
             f"{sheet.path}: no heading says who the students are. Give it a header row with ID, "
             f"Student number, Username, Email or Name. "
             f"Line {sheet.header.line} has: {', '.join(sheet.header.cells[:8])[:200]}"
         )
+    if "student" in headings and headings[columns["name"]] != "student":
+        columns.setdefault("id", headings.index("student"))  # beside a Name, it can only be an id
     if "id" in columns and _is_canvas(sheet, headings):
         columns["canvas_id"] = columns.pop("id")
     elif "identifier" in headings and _is_moodle(sheet, headings.index("identifier")):
@@ -128,7 +138,7 @@ def _is_canvas(sheet: Sheet, headings: Sequence[str]) -> bool:
 
 def points_row(sheet: Sheet) -> Row | None:
     """Canvas's row of maximums."""
-    return next((row for row in sheet.rows if "pointspossible" in map(squeeze, row.cells[:2])), None)
+    return next((row for row in sheet.rows if "pointspossible" in map(squeeze, row.cells)), None)
 
 
 def _is_moodle(sheet: Sheet, column: int) -> bool:
@@ -161,5 +171,7 @@ def _identifier(where: str, kind: str, text: str) -> str:
         raise GraderError(f"{where}: a spreadsheet has rounded an id to {text}. Format that column as text.")
     if kind == "moodle_id":
         return text.split()[-1]
+    if whole := re.fullmatch(r"(\d+)\.0", text):  # from a program that read the column as numbers
+        return whole[1]
     # Brightspace's #00123, and the ="00123" and '00123 that keep a spreadsheet from eating zeros.
     return re.sub(r"""^[#']|^="(.*)"$""", r"\1", text)

@@ -1,6 +1,7 @@
 """Zip and tar archives as trees. They are untrusted, so no entry is ever written under its own name."""
 
 import gzip
+import io
 import tarfile
 import tempfile
 import unicodedata
@@ -17,7 +18,9 @@ from grader.intake.limits import (
     ARCHIVE_ENTRIES,
     DOWNLOAD_BYTES,
     DOWNLOAD_ENTRIES,
+    INDEX_BYTES,
     MB,
+    NESTED_FOLDERS,
     Budget,
     LimitError,
     UnreadableError,
@@ -29,13 +32,22 @@ _PLACEHOLDER = Folder("", tuple)  # for a folder that may hold nothing but clutt
 _ZIP_ENTRY_MARK = b"PK\x01\x02"
 
 
+class _SmallReads(io.BufferedReader):
+    """zipfile and tarfile read an index or a header whole, however large it claims to be."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is not None and size > INDEX_BYTES:
+            raise LimitError(f"holds an archive whose list of names is larger than {INDEX_BYTES // MB} MB")
+        return super().read(size)
+
+
 def open_archive(file: File, budget: Budget, stack: ExitStack) -> Folder:
     """One student's archive, readable until `stack` closes."""
     try:
         if file.size > budget.size:  # refused unread
             budget.spend(file.size)
         copy = _unwrap(file, budget, stack, ARCHIVE_ENTRIES)
-        return _tree(file, copy, stack, ARCHIVE_ENTRIES)
+        return _tree(file, _SmallReads(cast(io.RawIOBase, copy)), stack, ARCHIVE_ENTRIES)
     except LimitError:
         raise
     except Exception as error:  # a damaged archive can raise almost anything
@@ -142,7 +154,8 @@ def _open_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
 def _place(node: Node) -> tuple[list[str], Node]:
     """Where an entry lies. One that climbs out is barred, in the folder where its path starts."""
     path = unicodedata.normalize("NFC", node.name).replace("\\", "/")
-    parts = [part for part in path.split("/") if part not in ("", ".")]
+    # Whatever lies deeper than this is past the limit, and never reached.
+    parts = [part for part in path.split("/", 4 * NESTED_FOLDERS) if part not in ("", ".")]
     if parts and (path.startswith("/") or path[1:3] == ":/"):
         return [path], Barred(path, "has an absolute path")
     if ".." in parts:

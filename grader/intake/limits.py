@@ -9,6 +9,7 @@ UNPACKED_BYTES = 250 * MB  # of archives, while looking for the file to grade
 SEARCHED_CODE_BYTES = 50 * MB
 SEARCHED_ENTRIES = 20_000  # files and folders, not counting what lies in skipped folders
 ARCHIVE_ENTRIES = 100_000  # in one archive, counting everything
+INDEX_BYTES = 32 * MB  # of the names in one archive
 ARCHIVES = 100  # each holds a file open
 NESTED_ARCHIVES = 4
 NESTED_FOLDERS = 32

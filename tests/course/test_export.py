@@ -85,6 +85,11 @@ def test_another_maximum_needs_a_decision_and_is_rounded_after_scaling(fill):
     assert fill(sheet.format(""), "--no-scale", records=records) == sheet.format("6.67")
 
 
+def test_a_maximum_that_is_no_number_is_an_error(fill):
+    with pytest.raises(GraderError, match=":2: the maximum '#REF!'"):
+        fill(CANVAS.format("").replace("10", "#REF!"))
+
+
 def test_doubt_about_the_column_is_an_error(fill):
     sheet = "Username,Lab 1 |7,Lab 10 |8\nu1,{},\n"
     with pytest.raises(GraderError, match=r"--column from: 'Lab 1 \|7', 'Lab 10 \|8'"):

@@ -35,6 +35,7 @@ def summary(course):
     "text",
     [
         "id,name\n007,Accénted Näme\n",
+        "Student,Name,Mark\n---,---,---\n007.0,Accénted Näme,3\nTotal,,3\n",
         "\ufeffID;NAME\r\n007;Accénted Näme",
         "sep=;\nClass list, term 1;\n;\n Id ; Name \n\n 007 ; Accénted\u00a0Näme \n;\n",
         "Name\tID\nAccénted Näme\t007\n".encode("utf-16"),

@@ -101,6 +101,8 @@ def test_nesting_at_the_limit_is_read(read):
             ),
             "5 MB",
         ),
+        (lambda: zipped({f"{n:060000}": "" for n in range(600)}), "names is larger than 32 MB"),
+        (lambda: zipped({f"{n}.zip": zipped({}) for n in range(100)}), "more than 100 archives"),
         (lambda: zipped({"tally.py": RIGHT}, zipfile.ZIP_BZIP2), "compressed by a method"),
     ],
 )

@@ -113,7 +113,7 @@ def _brightspace(node: Node) -> Label | None:
 
 
 def _blackboard(nodes: Sequence[Node]) -> list[Label | None]:
-    matches = [_BLACKBOARD.fullmatch(node.name) for node in nodes]
+    matches = [_BLACKBOARD.fullmatch(node.name) if _is_plausible(node) else None for node in nodes]
     people: dict[str, tuple[str, str]] = {}
     for node, match in zip(nodes, matches, strict=True):
         if (
@@ -155,8 +155,13 @@ def _title(prefixes: set[str], people: dict[str, tuple[str, str]]) -> str:
     return max(sorted(shared), key=lambda title: (shared[title], len(title)), default="")
 
 
+def _is_plausible(node: Node) -> bool:
+    """No platform writes a longer name, and matching the patterns against one would be slow."""
+    return len(node.name) <= 1000 and "/" not in node.name
+
+
 def _each(read: Callable[[Node], Label | None]) -> Callable[[Sequence[Node]], list[Label | None]]:
-    return lambda nodes: [read(node) if "/" not in node.name else None for node in nodes]
+    return lambda nodes: [read(node) if _is_plausible(node) else None for node in nodes]
 
 
 # Canvas is last, since its names are the least distinctive and the first of equals wins.
