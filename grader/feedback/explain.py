@@ -89,7 +89,7 @@ class _Explainer:
                 yield self._shrink(problem, problem.example.result, generated)
 
     def _shrink(self, problem: Problem, start: CaseResult, generated: bool) -> Explanation:
-        result, runs = self.search.shrink(start, lambda trial: self._shows(trial, problem.key))
+        result, runs = self.search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)))
         origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
         changed = result is not start
         if changed or generated:
@@ -97,7 +97,7 @@ class _Explainer:
             case = result.case
             result = replace(result, case=Case(name, case.steps, case.files, case.given, case.stdin, hidden))
         survey = self._quick_survey if changed else self._survey
-        alone = next(each for each in find_problems(survey, [result]) if each.key == problem.key)
+        alone = replace(_again(problem, survey, result)[0], key=problem.key)
         if changed and self._hurried and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
@@ -110,11 +110,15 @@ class _Explainer:
             alone, alone.example, steps, origin, hidden, self._size(start), self._size(result), runs
         )
 
-    def _shows(self, trial: CaseResult, key: str) -> bool:
-        return any(each.key == key for each in find_problems(self._survey, [trial]))
-
     def _size(self, result: CaseResult) -> int:
         code = "\n".join(step.run for step in result.case.steps)
         return input_size(result.case) + sum(
             len(text) for name, text in self._assignment.files.items() if name in code
         )
+
+
+def _again(problem: Problem, survey: Survey, trial: CaseResult) -> list[Problem]:
+    """The same kind of failure in another case. An unscored wrong answer has no criterion to keep to."""
+    loose = problem.kind == "wrong-answer" and problem.key.partition(":")[2] not in survey.rubric
+    found = find_problems(survey, [trial])
+    return [each for each in found if each.key == problem.key or (loose and each.kind == problem.kind)]

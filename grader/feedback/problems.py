@@ -99,7 +99,8 @@ def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fra
 def _fold_unscored(survey: Survey, causes: dict[str, _Cause]) -> None:
     """A wrong answer in an unscored case joins a scored problem that calls the same code."""
     for key, cause in list(causes.items()):
-        if not cause.lost and cause.sightings[0].symptom.kind == "wrong-answer":
+        symptom = cause.sightings[0].symptom
+        if symptom.kind == "wrong-answer" and symptom.which not in survey.rubric:
             hosts = (
                 host
                 for steps in (1, 2)  # the step before may be the one that did the damage

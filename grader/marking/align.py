@@ -61,8 +61,15 @@ def _pair_by_likeness(
     start = right.start
     for i in left:
         choices = range(start, right.stop - (left.stop - i) + 1)
-        likeness = [sum(common_ends(expected[i][:200], actual[j][:200])) for j in choices]
-        best = start + likeness.index(max(likeness))
+        likeness = [_likeness(expected[i], actual[j]) for j in choices]
+        enough = 0.8 * max(likeness)  # between near equals, the line in its place is the better guess
+        best = next(j for j, like in zip(choices, likeness, strict=True) if like >= enough)
         pairs += [*((None, j) for j in range(start, best)), (i, best)]
         start = best + 1
     return pairs + [(None, j) for j in range(start, right.stop)]
+
+
+def _likeness(one: str, other: str) -> float:
+    """The share of their words that both have."""
+    words, others = set(one[:200].split()), set(other[:200].split())
+    return len(words & others) / (len(words | others) or 1)

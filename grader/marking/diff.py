@@ -15,6 +15,7 @@ Kind = Literal["same", "changed", "missing", "extra", "skipped"]
 
 TOKEN = re.compile(r"\w+|.", re.DOTALL)
 NAMED_PER_LINE = 3  # enough to tell look-alikes apart, without burying a line in another script
+FEW_HUNKS = 4
 BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # "printable", yet they print nothing
 
 
@@ -111,11 +112,13 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
     shared, _ = common_ends(left, right)
     left_at, right_at = left_at[shared:], right_at[shared:]
     matcher = SequenceMatcher(None, left[shared:], right[shared:], autojunk=len(right) > 60)
-    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
-        if tag != "equal":
-            head, tail = common_ends(one[left_at[i1] : left_at[i2]], other[right_at[j1] : right_at[j2]])
-            changes[0].update(range(left_at[i1] + head, left_at[i2] - tail))
-            changes[1].update(range(right_at[j1] + head, right_at[j2] - tail))
+    hunks = [places for tag, *places in matcher.get_opcodes() if tag != "equal"]
+    for i1, i2, j1, j2 in hunks:
+        head, tail = common_ends(one[left_at[i1] : left_at[i2]], other[right_at[j1] : right_at[j2]])
+        changes[0].update(range(left_at[i1] + head, left_at[i2] - tail))
+        changes[1].update(range(right_at[j1] + head, right_at[j2] - tail))
+    if len(hunks) > FEW_HUNKS and one.replace(" ", "") != other.replace(" ", ""):  # spaces are not the point
+        return {at for at in changes[0] if one[at] != " "}, {at for at in changes[1] if other[at] != " "}
     return changes
 
 

@@ -164,7 +164,7 @@ def test_another_answer_is_never_called_a_near_miss(expected, actual):
 
 def test_a_wording_with_no_number_counts_as_one_by_elimination():
     lines = ["It has no wall.", "It has walls that are joined.", "It has 4 sets of walls that are joined."]
-    wordings = Wordings(Step((Answer("", line),), ("walls",)) for line in lines)
+    wordings = Wordings(Step((Answer("", line),), ("walls",), True) for line in lines)
     assert near_miss(lines[1], "It has 1 sets of walls that are joined.", wordings, "walls").kind == "wording"
     assert near_miss(lines[1], "It has 0 sets of walls that are joined.", wordings, "walls") is None
 
@@ -215,3 +215,18 @@ def test_any_observation_gets_a_problem_and_only_real_source_lines(tally, correc
         step for each in cases for step in each.steps if not step.matched and not step.outcome.interrupted
     ]
     assert all(comparisons(step) for step in wrong)
+
+
+def test_a_wrong_line_in_an_unscored_case_joins_the_problem_of_its_criterion(tally, grade):
+    three = tally.cases[2]
+    unscored = replace(three, id="unscored", steps=(replace(three.steps[0], marks=(), by_line=False),))
+    library = tally.with_cases([*tally.public().cases, unscored])
+    result = grade(
+        "{stars} stars",
+        "{stars + 1} stars",
+        "{len(self.rows)}",
+        "{max(len(self.rows), 2)}",
+        assignment=library,
+    )
+    cases = {problem.key: problem.cases for problem in diagnose(library, result).problems}
+    assert cases == {"wrong-answer:stars": ("three", "unscored"), "wrong-answer:rows": ("none",)}

@@ -49,8 +49,10 @@ def _criterion(step: StepResult, line: int | None = None) -> str | None:
     return marks[0] if marks else None
 
 
-def _unexplained(step: StepResult, line: int | None = None, excess: int | None = None) -> Symptom:
-    criterion = _criterion(step, line)
+def _unexplained(
+    step: StepResult, line: int | None = None, excess: int | None = None, criterion: str | None = None
+) -> Symptom:
+    criterion = criterion or _criterion(step, line)
     name = criterion or subject(step.answer.run)
     title = f"Wrong answer for {name}" if criterion else f"Wrong answer from {name}"
     return Symptom("wrong-answer", title, which=name, line=line, excess=excess)
@@ -138,27 +140,24 @@ def _wrong_lines(survey: Survey, step: StepResult, expected: list[str], actual: 
         return [
             Symptom("order", "The right lines in the wrong order", ("Print them in the order expected.",))
         ]
-    if step.step.by_line and len(actual) < len(
-        expected
-    ):  # a wrong line still shows which question it answers
-        pairs = align(*([survey.wordings.topic(line) for line in lines] for lines in (expected, actual)))
-    else:
-        pairs = align(expected, actual)
+    short = step.step.by_line and len(actual) < len(expected)
+    pairs = align(expected, survey.wordings.righted(actual, expected) if short else actual)
     found = []
     for i, j in pairs:
         if i is not None and j is None:
-            found.append(_missing_line(step, i, expected[i]))
+            found.append(_missing_line(survey, step, i, expected[i]))
         elif i is not None and j is not None and expected[i] != actual[j]:
             found.append(_wrong_line(survey, step, i, expected[i], actual[j]))
         if found and not step.step.by_line and found[-1].kind == "wrong-answer":
-            return [found[-1]._replace(line=None, excess=found[-1].excess if len(expected) == 1 else None)]
+            telling = len(expected) == 1 or not step.step.marks
+            return [found[-1]._replace(line=None, excess=found[-1].excess if telling else None)]
     extra = [actual[j] for i, j in pairs if i is None and j is not None]
     return [_extra_lines(extra), *found] if extra else found
 
 
 def _wrong_line(survey: Survey, step: StepResult, index: int, expected: str, actual: str) -> Symptom:
-    criterion = _criterion(step, index)
     wordings = survey.wordings
+    criterion = _criterion(step, index) or wordings.criterion(expected)
     if symptom := survey.swaps.in_pair(expected, actual) or _other_brackets(expected, actual):
         return symptom._replace(line=index)
     if symptom := near_miss(expected, actual, wordings, criterion):
@@ -167,13 +166,13 @@ def _wrong_line(survey: Survey, step: StepResult, index: int, expected: str, act
     if pattern(expected) == pattern(actual) or wordings.knows(actual):
         right, wrong = wordings.count(expected, criterion), wordings.count(actual, criterion)
         excess = None if right is None or wrong is None else wrong - right
-    return _unexplained(step, index, excess or None)
+    return _unexplained(step, index, excess or None, criterion)
 
 
-def _missing_line(step: StepResult, index: int, expected: str) -> Symptom:
-    if not step.step.by_line:
+def _missing_line(survey: Survey, step: StepResult, index: int, expected: str) -> Symptom:
+    criterion = step.step.marks[index] if step.step.by_line else survey.wordings.criterion(expected)
+    if criterion is None:
         return _unexplained(step)
-    criterion = step.step.marks[index]
     hint = f"There is no line for {criterion}, such as {code(expected)}"
     return Symptom(
         "missing-output", "Lines are missing from the output", (hint,), variant=criterion, line=index

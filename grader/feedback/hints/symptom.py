@@ -28,5 +28,7 @@ def clipped(text: str, width: int = 120) -> str:
 
 def code(text: str, width: int = 120) -> str:
     """Quoted for a hint: short, on one line, and unable to end its own quotation."""
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in clipped(text, width))
+    shown = clipped(text, width)
+    if not shown.isprintable():
+        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
     return "`" + shown.replace("`", "\\x60") + "`"

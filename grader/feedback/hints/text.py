@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from grader.feedback.hints.symptom import Symptom, code
-from grader.feedback.hints.wording import COUNT_WORDS, NUMBER, WORD, Wordings, pattern
+from grader.feedback.hints.wording import COUNT_WORDS, MAX_LENGTH, WORD, Wordings, numbers_in, pattern
 from grader.marking.align import common_ends
 
-MAX_LENGTH = 400
 PUNCTUATION = re.compile("[.,:;!?'\"()\\-\u2010-\u2015\u2018-\u201f\u2026]")
 SIGN = re.compile(r"[<>=+*/%]")
 EXACTLY = "Text is compared exactly, character by character."
@@ -21,7 +21,7 @@ def near_miss(expected: str, actual: str, wordings: Wordings, criterion: str | N
     if not WORD.search(expected):  # in a drawing, spaces and punctuation are the answer itself
         spread = expected.strip() and actual.rstrip() == " ".join(expected).rstrip()
         return spacing("Your line has a space between its characters.") if spread else None
-    if NUMBER.findall(expected) != NUMBER.findall(actual):
+    if numbers_in(expected) != numbers_in(actual):
         return _count_in_other_words(expected, actual, wordings, criterion)
     if wordings.knows(actual):  # it is another answer, however alike the two look
         return None
@@ -46,6 +46,7 @@ def _line_end(expected: str, actual: str) -> str:
     return f"Your line ends with {name} that should not be there."
 
 
+@lru_cache(maxsize=1024)
 def _characters(expected: str, actual: str) -> Symptom | None:
     if _squeezed(expected) == _squeezed(actual):
         return spacing(_replacement(expected, actual))
@@ -89,6 +90,7 @@ def _replacement(expected: str, actual: str) -> str:
     return f"Write {code(right)} where you have {code(wrong)}."
 
 
+@lru_cache(maxsize=1024)
 def _spelling(expected: str, actual: str) -> Symptom | None:
     """One slip in one word of a sentence."""
     words, others = expected.split(" "), actual.split(" ")
@@ -111,8 +113,8 @@ def _count_in_other_words(
     expected: str, actual: str, wordings: Wordings, criterion: str | None
 ) -> Symptom | None:
     count = wordings.count(expected, criterion)
-    numbers = NUMBER.findall(actual)
-    if numbers and numbers == NUMBER.findall(expected):
+    numbers = numbers_in(actual)
+    if numbers and numbers == numbers_in(expected):
         same = _alike(expected, actual)
     elif count is None or count != wordings.count(actual, criterion):
         same = False

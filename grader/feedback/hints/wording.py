@@ -8,6 +8,7 @@ from functools import lru_cache
 from grader.library.model import Step
 from grader.marking.lines import split_lines
 
+MAX_LENGTH = 400  # of a line that is read as a sentence
 NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)")
 WORD = re.compile(r"\w+")
 COUNT_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "single": 1, "unique": 1}
@@ -15,28 +16,35 @@ COUNT_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "single": 1, "unique": 1
 
 class Wordings:
     def __init__(self, steps: Iterable[Step]) -> None:
-        self._patterns: dict[str | None, set[str]] = defaultdict(set)
+        self._known: set[str] = set()
+        self._patterns: dict[str | None, set[str]] = defaultdict(set)  # of lines that are marked one by one
         for step in steps:
-            marks = step.marks if step.by_line else step.marks[:1]
-            for criterion, wording in _patterns_of(step.answers[0].prints, marks):
+            patterns = _patterns_of(step.answers[0].prints)
+            self._known.update(patterns)
+            for criterion, wording in zip(step.marks if step.by_line else (), patterns, strict=False):
                 self._patterns[criterion].add(wording)
-        self._topics: dict[str, list[str | None]] = defaultdict(list)
-        for criterion, patterns in self._patterns.items():
-            for wording in patterns:
-                self._topics[wording].append(criterion)
+        self._criteria: dict[str, str | None] = {}
+        for name, wordings in self._patterns.items():
+            self._criteria |= {wording: None if wording in self._criteria else name for wording in wordings}
 
     def knows(self, line: str) -> bool:
         """Whether a line, its numbers aside, is the right answer to some case."""
-        return pattern(line) in self._topics
+        return pattern(line) in self._known
 
-    def topic(self, line: str) -> str:
-        """The same for all the lines that answer one criterion."""
-        criteria = self._topics.get(pattern(line), ())
-        return f"\0{criteria[0]}" if len(criteria) == 1 else line
+    def criterion(self, line: str) -> str | None:
+        """The only one that is ever answered in these words."""
+        return self._criteria.get(pattern(line))
+
+    def righted(self, actual: list[str], expected: list[str]) -> list[str]:
+        """Each line replaced by the expected one for the criterion that its wording shows it to answer."""
+        right = {self.criterion(line) or "": line for line in expected}
+        return [right.get(name, line) if (name := self.criterion(line)) else line for line in actual]
 
     def count(self, line: str, criterion: str | None) -> int | None:
         """The count that a line states, in digits or in words."""
-        if numbers := NUMBER.findall(line):
+        if len(line) > MAX_LENGTH:
+            return None
+        if numbers := numbers_in(line):
             whole = len(numbers) == 1 and re.fullmatch(r"-?\d{1,18}", numbers[0])
             return int(numbers[0]) if whole else None
         if (found := count_word(line)) is not None:
@@ -50,15 +58,20 @@ class Wordings:
 
 
 def pattern(line: str) -> str:
-    """A line with its numbers blanked, unless it is too long to be a sentence."""
-    return _pattern(line) if len(line) <= 400 else line
+    """A line with its numbers blanked."""
+    return _read(line)[0] if len(line) <= MAX_LENGTH else line
+
+
+def numbers_in(line: str) -> tuple[str, ...]:
+    return _read(line)[1] if len(line) <= MAX_LENGTH else ()
 
 
 @lru_cache(maxsize=4096)  # students print the same few lines
-def _pattern(line: str) -> str:
-    return NUMBER.sub("\0", line)
+def _read(line: str) -> tuple[str, tuple[str, ...]]:
+    return NUMBER.sub("\0", line), tuple(NUMBER.findall(line))
 
 
+@lru_cache(maxsize=1024)
 def count_word(line: str) -> int | None:
     words = WORD.findall(line.lower())
     return (
@@ -67,7 +80,5 @@ def count_word(line: str) -> int | None:
 
 
 @lru_cache(maxsize=1024)  # the same expectations come back for every student
-def _patterns_of(prints: str, marks: tuple[str, ...]) -> frozenset[tuple[str | None, str]]:
-    lines = split_lines(prints)
-    criteria = marks if len(marks) == len(lines) else [marks[0] if marks else None] * len(lines)
-    return frozenset(zip(criteria, map(pattern, lines), strict=True))
+def _patterns_of(prints: str) -> tuple[str, ...]:
+    return tuple(map(pattern, split_lines(prints)))

@@ -7,8 +7,8 @@ from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult, format_mark
 from grader.reporting.terminal.style import Style, counted, excerpt, indented, printable
 
-ENOUGH_LINES = 28  # after these, problems are only named
-NAMED = 10
+ENOUGH_LINES = 28  # after these, a problem gets only its title and first hint
+NAMED = 6
 TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
 
 
@@ -67,15 +67,19 @@ def _problems(assignment: Assignment, result: SubmissionResult, style: Style, ve
     describer = Describer(assignment, result.submission, style, verbose)
     problems = [problem for problem in feedback.problems if problem.kind != "not-run"]
     lines = in_full = 0
+    shown: set[tuple[str, int | None]] = set()
     while in_full < len(problems) and (verbose or lines < ENOUGH_LINES):
-        told = ["", *describer.problem(in_full + 1, problems[in_full])]
+        told = ["", *describer.problem(in_full + 1, problems[in_full], shown)]
+        if failure := problems[in_full].example:
+            shown.add((failure.case.id, failure.step))
         yield from told
         lines, in_full = lines + len(told), in_full + 1
     rest = problems[in_full:]
     yield from [""] * bool(rest)
     for number, problem in enumerate(rest[:NAMED], in_full + 1):
         example = f"; see --case {problem.example.case.id}" if problem.example else ""
-        yield describer.heading(number, problem.title, counted(len(problem.cases), "case") + example)
+        yield from describer.heading(number, problem.title, counted(len(problem.cases), "case") + example)
+        yield from indented(describer.hints(problem.hints[:1]), "   ")
     if len(rest) > NAMED:
         yield f"... and {counted(len(rest) - NAMED, 'more problem')}"
     if feedback.hidden_summary:

@@ -15,7 +15,7 @@ def diff_lines(style: Style, comparison: Comparison, verbose: bool) -> list[str]
         comparison.actual,
         context=20 if verbose else 2,
         max_rows=100 if verbose else 9,
-        width=max(style.width - 8, 120),
+        width=style.width - 8 if comparison.label == "Value" and not verbose else max(style.width, 120),
         ascii_only=not style.unicode,
     )
     sides = [line for row in rows for line in (row.expected, row.actual) if line]
@@ -59,4 +59,4 @@ def _side(style: Style, sign: str, line: Line, colour: Colour, mark: bool) -> st
 def _carets(style: Style, line: Line) -> str:
     """Nothing if they would underline the whole line, or wrap and so point at the wrong place."""
     carets = "".join(("^" if span.changed else " ") * columns(span.text) for span in line.spans)
-    return carets.rstrip() if " " in carets and len(carets) <= style.width - 5 else ""
+    return carets.rstrip() if " " in carets and len(carets) <= style.width - 2 else ""

@@ -24,7 +24,7 @@ def explanation_lines(
     else:
         advice = f"To reproduce it, save {names} in the folder of your code, and run:"
     body += ["", *describer.style.wrap(advice), "  " + describer.style.paint(recipe.command, None, "bold")]
-    return [describer.heading(number, problem.title, _origin(explanation)), *indented(body, "   ")]
+    return [*describer.heading(number, problem.title, _origin(explanation)), *indented(body, "   ")]
 
 
 def _origin(explanation: Explanation) -> str:

@@ -1,6 +1,6 @@
 """Problems and single cases as lines of text."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -21,25 +21,40 @@ class Describer:
     style: Style
     verbose: bool = False
 
-    def problem(self, number: int, problem: Problem) -> list[str]:
-        extent = [counted(len(problem.cases), "case")] * bool(problem.example)
-        if problem.example and 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
+    def problem(
+        self, number: int, problem: Problem, shown: Container[tuple[str, int | None]] = ()
+    ) -> list[str]:
+        """`shown` holds the case ids and steps whose results the reader has just seen."""
+        example = problem.example
+        extent = [counted(len(problem.cases), "case")] * bool(example)
+        if example and 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
             extent.append(", ".join(problem.criteria))
         body = self.hints(problem.hints)
-        if problem.example:
-            case = problem.example.case
-            body += ["", *self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))]
-            if self.verbose or problem.kind not in NEAR_MISSES:  # there, the input is beside the point
-                body += self.input(problem.example)
-            body += self.evidence(problem.example)
+        if example and (example.case.id, example.step) in shown:
+            body += self.style.wrap(f"See case {example.case.id} above.")
+        elif example:
+            # The input is beside the point of a near miss.
+            body += ["", *self._example(example, self.verbose or problem.kind not in NEAR_MISSES)]
         elif problem.error:
             body += ["", *self.traceback(problem.trace), *self.style.wrap(problem.error)]
-        if self.verbose and problem.example and len(problem.cases) > 1:
+        if self.verbose and example and len(problem.cases) > 1:
             body += self.style.wrap("Cases: " + ", ".join(problem.cases))
-        return [self.heading(number, problem.title, "; ".join(extent)), *indented(body, "   ")]
+        return [*self.heading(number, problem.title, "; ".join(extent)), *indented(body, "   ")]
 
-    def heading(self, number: int, title: str, aside: str) -> str:
-        return self.style.paint(f"{number}. {title}", "red", "bold") + printable(f"  ({aside})" * bool(aside))
+    def heading(self, number: int, title: str, aside: str) -> list[str]:
+        lines = [
+            self.style.paint(line, "red", "bold") for line in self.style.wrap(title, "   ", f"{number}. ")
+        ]
+        if aside and len(title) + len(aside) + 5 > self.style.width:
+            return [*lines, printable(f"   ({aside})")]
+        return [*lines[:-1], lines[-1] + printable(f"  ({aside})" * bool(aside))]
+
+    def _example(self, example: Failure, with_input: bool) -> list[str]:
+        case = example.case
+        lines = self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))
+        lines += self.input(example) if with_input else []
+        lines += self.evidence(example)
+        return lines + (self.style.wrap(f"Why: {case.why.strip()}") if case.why and self.verbose else [])
 
     def hints(self, hints: Iterable[str]) -> list[str]:
         return [self.style.paint(line, "cyan") for hint in hints for line in self.style.wrap(hint)]
@@ -65,7 +80,7 @@ class Describer:
         if not self.style.unicode and not picture.text.isascii():
             return lines
         left = max(map(columns, lines), default=-4) + 4
-        if left + max(map(columns, drawing)) < self.style.width - 4:
+        if left + max(map(columns, drawing)) < self.style.width:
             pairs = zip_longest(lines, [""] * bool(lines) + drawing, fillvalue="")
             lines = [(text + " " * (left - columns(text)) + row).rstrip() for text, row in pairs]
         else:

@@ -5,8 +5,7 @@ import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Colour = Literal["red", "green", "yellow", "cyan"]
 Attribute = Literal["bold", "dark", "reverse"]
@@ -24,20 +23,19 @@ def columns(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """The default suits a log: no colour, and a fixed width."""
 
     colour: bool = False
     unicode: bool = True
-    width: int = 110
+    width: int = 110  # of a paragraph, which may then be indented by three
 
     @classmethod
     def of_stdout(cls) -> "Style":
         terminal = sys.stdout.isatty()
         wanted = (terminal and os.environ.get("TERM") != "dumb") or bool(os.environ.get("FORCE_COLOR"))
         unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
-        width = shutil.get_terminal_size().columns if terminal else cls.width
+        width = shutil.get_terminal_size().columns - 3 if terminal else cls().width
         return cls(wanted and not os.environ.get("NO_COLOR"), unicode, max(40, min(width, 140)))
 
     def paint(self, text: str, colour: Colour | None = None, *attributes: Attribute) -> str:

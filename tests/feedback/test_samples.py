@@ -1,0 +1,84 @@
+"""Every wrong sample is told what to fix, from its public cases alone."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.feedback import diagnose
+from grader.feedback.explain import explain
+from grader.grading import grade_one
+from grader.intake import read_submission
+from grader.library import load_assignment
+from grader.reporting.terminal import print_check
+
+SAMPLES = Path(__file__).parents[2] / "submissions"
+TOLD = {
+    "labyrinth/asks-for-input": ["waits for input()"],
+    "labyrinth/careless-input-checks": [
+        "ValueError at line",
+        "The other LabyrinthError",
+        "IndexError at line",
+        "Bad input is accepted",
+    ],
+    "labyrinth/ignores-loops": ["Wrong answer for paths", "Wrong answer for cul-de-sacs"],
+    "labyrinth/miscounts": ["Wrong answer for gates", "Wrong answer for inaccessible"],
+    "labyrinth/recursive-search": ["recursion goes too deep"],
+    "labyrinth/syntax-error": ["SyntaxError at line 9"],
+    "labyrinth/two-gates-make-a-path": ["Wrong answer for paths"],
+    "labyrinth/unfinished": ["Lines are missing", "exits", "Wrong answer for walls", "built but not raised"],
+    "labyrinth/wording-slips": ["punctuation", "whitespace", "spelt differently", "wrong wording"],
+    "perfect-doolhof/compares-in-set": ["Wrong answer for cells"],
+    "perfect-doolhof/english-header": ["wrong wording"],
+    "perfect-doolhof/prints-results": ["printed where it should be returned"],
+    "perfect-doolhof/skips-last-row": ["Wrong answer for dead-ends"],
+    "perfect-maze/column-first": [
+        "Row and column are swapped",
+        "Wrong answer for cells",
+    ],
+    "perfect-maze/list-for-tuple": ["A list where a tuple"],
+    "perfect-maze/missing-colon": ["SyntaxError at line 31"],
+    "perfect-maze/one-pass": ["Wrong answer for route"],
+    "perfect-maze/route-printed": ["More is printed"],
+    "perfect-maze/rows-as-strings": ["A list of strings where a list of lists"],
+    "perfect-maze/shared-data": ["Wrong answer for data"],
+    "perfect-maze/square-only": [
+        "Wrong answer for route",
+        "Wrong answer for dead-ends",
+        "Wrong answer for text",
+    ],
+    "perfect-maze/stale-text": ["Wrong answer for text"],
+    "perfect-maze/strips-lines": ["Wrong answer for data", "IndexError"],
+}
+
+
+@pytest.fixture(scope="module")
+def libraries():
+    return {name: load_assignment(name) for name in ("labyrinth", "perfect-maze", "perfect-doolhof")}
+
+
+def test_every_wrong_sample_is_listed():
+    folders = {f"{path.parent.name}/{path.name}" for path in SAMPLES.glob("*/*") if path.is_dir()}
+    assert {name for name in folders if "/correct" not in name} == {*TOLD, "labyrinth/wrong-file-name"}
+
+
+@pytest.mark.parametrize("sample", TOLD)
+def test_a_wrong_sample_is_told_each_mistake_once(sample, libraries, runner, capsys):
+    public = libraries[sample.partition("/")[0]].public()
+    result = grade_one(public, read_submission(SAMPLES / sample, public), runner)
+    titles = [problem.title for problem in diagnose(public, result).problems]
+    assert len(titles) == len(TOLD[sample]), titles
+    assert all(any(words in title for title in titles) for words in TOLD[sample]), titles
+    print_check(public, result)
+    assert capsys.readouterr().out.count("\n") <= 75
+
+
+def test_a_wrong_count_on_a_full_size_labyrinth_shrinks_to_a_few_digits(libraries, runner):
+    labyrinth = libraries["labyrinth"]
+    large = labyrinth.with_cases(case for case in labyrinth.cases if case.id == "example-6")
+    result = grade_one(large, read_submission(SAMPLES / "labyrinth/ignores-loops", large), runner)
+    found = explain(large, result, runner)
+    assert "wrong-answer:cul-de-sacs" in [each.problem.key for each in found]
+    for each in found:
+        rows = "".join(each.failure.case.files.values()).split()
+        assert each.size_before > 41 * 31
+        assert max(len(rows), len(rows[0])) <= 5
