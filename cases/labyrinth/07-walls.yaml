@@ -2,25 +2,25 @@
 cases:
   - id: walls-join-late
     about: Three walls that are joined only by the bottom row.
-    why: The comb is one set. The two short walls on the right are the others, and pillars are none.
+    why: The comb is one set, and each short wall on the right is another. Pillars do not count.
     hint: >-
       Walls connect in all four directions, and at points whose own digit is 0. Two sets can turn out to be
       one further down.
-    #   + + + + +
-    #   | | |   |
-    #   + + + + +
+    #   + + + + + +
+    #   | | |     |
+    #   + + + +-+ +
     #   | | |
-    #   +-+-+ +-+
+    #   +-+-+ + +-+
     files:
       walls_join_late.txt: |
-        22202
-        22200
-        11010
+        222002
+        222100
+        110010
     steps:
       - run: Labyrinth('walls_join_late.txt').display_features()
         prints: |
-          The labyrinth has 6 gates.
-          The labyrinth has 3 sets of walls that are all connected.
+          The labyrinth has 8 gates.
+          The labyrinth has 4 sets of walls that are all connected.
           The labyrinth has no inaccessible inner point.
           The labyrinth has 3 accessible areas.
           The labyrinth has 2 sets of accessible cul-de-sacs that are all connected.

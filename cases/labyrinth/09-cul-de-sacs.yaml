@@ -34,27 +34,26 @@ cases:
   - id: loop-behind-one-gate
     about: An area with one gate and a loop.
     why: >-
-      Each square of the loop keeps two ways out, and so does each of the corridor. Only the square off the
-      loop goes.
+      Each square of the loop keeps two ways out, and so does each of the corridor. Only the two dead ends go.
     hint: A loop, and the corridor to it, is no cul-de-sac, even in an area with one gate.
     #   +-+-+-+-+-+
     #           | |
-    #   +-+-+ + +-+
-    #   |   |     |
+    #   + +-+ + +-+
+    #   | | |     |
     #   +-+-+-+-+-+
     files:
       loop_behind_one_gate.txt: |
         111132
-        312012
+        232012
         111110
     steps:
       - run: Labyrinth('loop_behind_one_gate.txt').display_features()
         prints: |
           The labyrinth has a single gate.
           The labyrinth has walls that are all connected.
-          The labyrinth has 3 inaccessible inner points.
+          The labyrinth has 2 inaccessible inner points.
           The labyrinth has a unique accessible area.
-          The labyrinth has accessible cul-de-sacs that are all connected.
+          The labyrinth has 2 sets of accessible cul-de-sacs that are all connected.
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
@@ -173,14 +172,14 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: cul-de-sacs-03
-    about: A lone gate straight into a room of four squares, with one dead end.
+    about: A lone gate straight into a room of four squares, with two dead ends.
     why: The room is a loop round a pillar.
     hidden: true
     #   + +-+-+-+-+-+
     #   |     | |
     #   + + +-+ + + +
-    #   |   | | |   |
-    #   +-+-+-+ +-+ +
+    #   |     | |   |
+    #   +-+-+-+ + + +
     #   |     | | | |
     #   +-+-+-+-+-+-+
     #
@@ -190,21 +189,21 @@ cases:
     #
     #   +-+-+-+-+-+-+
     #   | | | |     |
-    #   + +-+ +-+-+-+
-    #   |   | | |   |
+    #   + + + +-+-+-+
+    #   |   | |     |
     #   + + + +-+ + +
     #       | |     |
     #   +-+-+-+-+-+ +
     files:
       cave297.txt: |
         2113310
-        2032202
-        3112322
+        2012202
+        3112222
         1111110
         1111110
         1111110
         3333112
-        2123312
+        2023112
         0023002
         1111100
     steps:
@@ -212,9 +211,9 @@ cases:
         prints: |
           The labyrinth has 10 gates.
           The labyrinth has 4 sets of walls that are all connected.
-          The labyrinth has 16 inaccessible inner points.
+          The labyrinth has 12 inaccessible inner points.
           The labyrinth has 7 accessible areas.
-          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 8 sets of accessible cul-de-sacs that are all connected.
           The labyrinth has 3 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
@@ -466,55 +465,55 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: cul-de-sacs-10
-    about: A corridor between two loops, with a dead end off it.
+    about: A corridor between two loops, with a dead end on each side.
     hidden: true
     #   + +-+-+-+-+-+-+-+-+-+
-    #   |   | |   |     |
+    #   |   | |   |   | |
     #   + + + + + + + + + + +
-    #   |         |     |   |
-    #   +-+-+-+-+-+ + + + +-+
-    #   |         |     |   |
-    #   + + + + + + + + + +-+
-    #   |         |     |   |
+    #   |         |   | |   |
+    #   +-+-+ +-+-+ + +-+ +-+
+    #   |   | |   |   |     |
+    #   +-+-+-+-+-+ + +-+ +-+
+    #   |         |   | |   |
     #   + + + + + + + + + + +
-    #   |         |     |   |
+    #   |         |   | |   |
     #   +-+-+-+-+-+-+-+-+-+-+
     #
     #   +-+-+-+-+-+-+-+-+-+-+
     #
     #   +-+-+-+-+-+-+-+-+-+-+
-    #   |   |     |         |
+    #   |   | |   |         |
     #   + + + + + + + + + + +
-    #   |   |     |         |
-    #   +-+ + + + + + + + + +
-    #   |   |     |         |
-    #   +-+ + + + +-+-+-+-+-+
-    #   |   |     |         |
+    #   |   | |   |         |
+    #   +-+ +-+ + +-+-+-+-+-+
+    #   |     |   |   | |   |
+    #   +-+ +-+ + +-+-+ +-+-+
+    #   |   | |   |         |
     #   + + + + + + + + + + +
-    #       |     |   | |   |
+    #       | |   |   | |   |
     #   +-+-+-+-+-+-+-+-+-+ +
     files:
       layout_13.txt: |
-        21331311310
-        20000200202
-        31111200212
-        20000200212
-        20000200202
+        21331313310
+        20000202202
+        31231203012
+        31111203212
+        20000202202
         11111111110
         11111111110
-        31311311112
-        20200200002
-        30200200002
-        30200311112
-        00200202202
+        31331311112
+        20220200002
+        30120313312
+        30320310112
+        00220202202
         11111111100
     steps:
       - run: Labyrinth('layout_13.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
           The labyrinth has 3 sets of walls that are all connected.
-          The labyrinth has 60 inaccessible inner points.
+          The labyrinth has 56 inaccessible inner points.
           The labyrinth has 6 accessible areas.
-          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has 8 sets of accessible cul-de-sacs that are all connected.
           The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+
+from grader.grading import grade_one, reference_submission
+from grader.intake import read_submission
+from grader.marking.results import format_mark
+
+SAMPLES = Path(__file__).parents[2] / "submissions" / "labyrinth"
+LINES = {"gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"}
+EVERYTHING = {"incorrect-input", "not-a-labyrinth", *LINES}
+
+# The mark, the criteria that fall short, and the kinds of note.
+EXPECTED = {
+    "correct": ("13", set(), set()),
+    "correct-two-files": ("13", set(), set()),
+    "correct-with-numpy": ("13", set(), set()),
+    "wrong-file-name": ("13", set(), {"wrong-file-name"}),
+    "recursive-search": ("12.7", LINES, set()),
+    "two-gates-make-a-path": ("12.68", {"paths"}, set()),
+    "ignores-loops": ("12.5", {"cul-de-sacs", "paths"}, set()),
+    "careless-input-checks": ("12.14", {"incorrect-input"}, set()),
+    "miscounts": ("11.47", {"gates", "inaccessible"}, set()),
+    "wording-slips": ("10.04", {"not-a-labyrinth", "walls", "inaccessible", "paths"}, set()),
+    "unfinished": ("2.52", EVERYTHING - {"gates"}, {"import-prints"}),
+    "asks-for-input": ("0", EVERYTHING, {"did-not-load"}),
+    "syntax-error": ("0", EVERYTHING, {"did-not-load"}),
+}
+
+
+def test_every_sample_has_an_expected_mark():
+    assert {folder.name for folder in SAMPLES.iterdir()} == set(EXPECTED)
+
+
+def test_the_reference_passes_every_case_as_a_submission(labyrinth, runner):
+    assert grade_one(labyrinth, reference_submission(labyrinth), runner).passed
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_gets_its_mark(labyrinth, runner, name):
+    result = grade_one(labyrinth, read_submission(SAMPLES / name, labyrinth), runner)
+    short = {
+        criterion for criterion, weight in labyrinth.rubric.items() if result.criteria[criterion] < weight
+    }
+    assert (format_mark(result.score), short, {note.kind for note in result.notes}) == EXPECTED[name]
+    # Whoever will lose marks finds out from the public cases.
+    assert all(each.passed for each in result.cases if not each.case.hidden) == (not short)
