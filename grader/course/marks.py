@@ -25,6 +25,7 @@ class Marks:
     title: str
     maximum: Fraction
     students: Sequence[Mark]
+    warnings: Sequence[str]  # about the cohort as a whole
 
 
 def read_marks(path: Path) -> Marks:
@@ -38,7 +39,10 @@ def read_marks(path: Path) -> Marks:
         if results["format"] != 1:
             raise GraderError(f"{path} has format {results['format']!r}, and this grader reads format 1.")
         students = [_mark(each) for each in results["submissions"]]
-        return Marks(results["assignment"], results["title"], Fraction(str(results["max_score"])), students)
+        warnings = [each["text"] for each in results.get("notes", ()) if each["kind"] == "no-times"]
+        return Marks(
+            results["assignment"], results["title"], Fraction(str(results["max_score"])), students, warnings
+        )
     except OSError as error:
         raise GraderError(
             f"Cannot read {path}: {error.strerror}. Name the folder that `grader grade` wrote."

@@ -69,3 +69,10 @@ def test_collect_writes_what_would_be_graded(cli, tmp_path):
 
     again = cli("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
+
+
+def test_export_warns_when_a_deadline_could_not_be_applied(cli, tmp_path):
+    make_course(tmp_path, "moodle-folders", size=3)
+    cli("grade", "download.zip", "--assignment", "tally", "--policy", "policy.yaml", cwd=tmp_path)
+    exported = cli("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
+    assert "no late penalty was applied" in exported.stdout and "Filled 3 of 3" in exported.stdout
