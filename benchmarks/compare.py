@@ -119,9 +119,9 @@ def install_peers(folder: Path) -> None:
     """In an environment of their own, since check50 needs an older termcolor than ours."""
     if not (folder / "bin/check50").exists():
         venv.create(folder, with_pip=True, symlinks=True)
-        peers = ["check50", "otter-grader", "pytest", "pytest-xdist"]
+        peers = ["check50", "ipykernel", "otter-grader", "pytest", "pytest-xdist"]
         subprocess.run([folder / "bin/pip", "install", "--quiet", *peers], check=True)
-    ENVIRONMENT["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), str(folder / "bin"), os.defpath])
+    ENVIRONMENT["PATH"] = os.pathsep.join([str(folder / "bin"), str(Path(sys.executable).parent), os.defpath])
 
 
 def row(measure: str, result: str, ours: float, other: float) -> None:

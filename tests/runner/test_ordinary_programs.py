@@ -124,6 +124,11 @@ def test_a_file_of_any_name_is_imported(either, entry, file):
     assert result.cases[0].steps[0].outcome.raised.frames == (Frame(entry, 3, "solve"),)
 
 
+def test_a_package_is_imported_as_one(either):
+    work = tiny.submission("from .core import solve", entry="__init__.py", core="def solve(): return 1")
+    assert grade_one(tiny.assignment(tiny.case(tiny.step("solve()", returns="1"))), work, either).passed
+
+
 def test_source_is_taken_as_bytes(either):
     source = "# coding: latin-1\r\ndef solve():\r\n    return 'é\\d'\r\n".encode("latin-1")
     assert tiny.outcome(either, source).returned == "'é\\\\d'"

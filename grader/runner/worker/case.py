@@ -106,6 +106,9 @@ class _EntryFinder:
             return None
         spec = ModuleSpec(name, SourceFileLoader(name, self._path), origin=self._path)
         spec.has_location = True
+        folder, file = os.path.split(self._path)
+        if file == "__init__.py":  # a package was handed in
+            spec.submodule_search_locations = [folder]
         return spec
 
 
