@@ -1,6 +1,9 @@
 """Check one submission against the public cases, and say what is wrong. Exits with 0 if all pass, else 1."""
 
 import argparse
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from grader.cli import options
@@ -8,14 +11,35 @@ from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
 from grader.grading import choose_cases, grade_one
 from grader.intake import read_submission
-from grader.reporting.terminal import print_check, printable
+from grader.intake.submission import Note, Submission
+from grader.library.model import Assignment
+from grader.marking.results import SubmissionResult
+from grader.reporting.terminal import print_check
+from grader.reporting.terminal.check import check_lines
+from grader.reporting.terminal.style import Style, printable, show
+from grader.reporting.workflow_commands import inert, on_actions
+from grader.runner.machine import Machine
+from grader.runner.scheduler import Progress
+
+FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
+FOR_PEOPLE = ("text", "github")
+
+Remarks = Callable[[Submission, Machine], Iterable[Note]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_assignment(parser)
+    parser.add_argument(
+        "--hidden", action="store_true", help="run the hidden cases too, showing only verdicts"
+    )
+    configure_checking(parser)
+
+
+def configure_checking(parser: argparse.ArgumentParser) -> None:
+    """The options that the students' kit has too."""
     parser.add_argument(
         "path", nargs="?", default=".", type=Path, help="a file, folder or archive (default: .)"
     )
-    options.add_assignment(parser)
     parser.add_argument(
         "--case",
         action="append",
@@ -23,11 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="run only these: ids or patterns, with commas",
     )
-    parser.add_argument(
-        "--hidden", action="store_true", help="run the hidden cases too, showing only verdicts"
-    )
     parser.add_argument("--keep-going", action="store_true", help="go on after a timeout")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every failure in full")
+    parser.add_argument("--watch", action="store_true", help="check again on each save, until Ctrl-C")
+    parser.add_argument(
+        "--format", choices=FORMATS, default="text", help="of what is printed (default: %(default)s)"
+    )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write the student's page and results.json here"
     )
@@ -35,22 +60,85 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    return run_checking(args, lambda: options.choose_assignment(args, args.path))
+
+
+def run_checking(
+    args: argparse.Namespace, library: Callable[[], Assignment], remarks: Remarks = lambda *_: ()
+) -> int:
+    if args.watch and args.format != "text":
+        raise GraderError(f"--watch is for a terminal, so it cannot go with --format {args.format}.")
     patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
-    assignment = choose_cases(options.choose_assignment(args, args.path), args.hidden, patterns)
+    try:
+        assignment = choose_cases(library(), args.hidden, patterns)
+        if args.watch:
+            from grader.cli.watching import keep_checking
+
+            keep_checking(args.path, lambda look: _check(args, assignment, remarks, look))
+        return _check(args, assignment, remarks)
+    except GraderError as error:  # it may quote the name of a student's file
+        raise GraderError(_for_log(args, str(error))) from None
+
+
+def _check(
+    args: argparse.Namespace,
+    assignment: Assignment,
+    remarks: Remarks,
+    look: Callable[[], None] = lambda: None,
+) -> int:
+    """`look` is called about every second while cases run."""
     submission = read_submission(args.path, assignment)
-    max_timeouts = None if args.keep_going else 1
     with (
         options.open_runner(args, assignment, args.path) as runner,
         ProgressDisplay(len(assignment.cases)) as bar,
     ):
-        result = grade_one(assignment, submission, runner, max_timeouts, bar.update)
-    print_check(assignment, result, verbose=args.verbose or bool(patterns))
-    if args.out:
-        from grader.reporting.single import write_check
 
-        print(
-            f"\nThe full report: {printable(str(write_check(args.out, assignment, result, runner.machine)))}"
-        )
+        def on_progress(progress: Progress) -> None:
+            look()
+            bar.update(progress)
+
+        result = grade_one(assignment, submission, runner, None if args.keep_going else 1, on_progress)
+    result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
+    _report(args, assignment, result, runner.machine)
     if result.score is None:
         raise GraderError(next(note.text for note in result.notes if note.kind == "grader-error"))
     return 0 if result.passed else 1
+
+
+def _report(
+    args: argparse.Namespace, assignment: Assignment, result: SubmissionResult, machine: Machine
+) -> None:
+    verbose = args.verbose or bool(args.case)
+    if args.format not in FOR_PEOPLE:
+        from grader.reporting.formats import render
+
+        print(render(args.format, assignment, result, machine))
+    elif _read_by_actions(args):
+        show(map(inert, check_lines(assignment, result, Style.of_stdout(), verbose)))
+    else:
+        print_check(assignment, result, verbose)
+    if args.format == "github":
+        _report_to_github(assignment, result, args.path)
+    if args.out:
+        from grader.reporting.single import write_check
+
+        page = write_check(args.out, assignment, result, machine)
+        if args.format in FOR_PEOPLE:
+            show(["", _for_log(args, f"The full report: {printable(str(page))}")])
+
+
+def _report_to_github(assignment: Assignment, result: SubmissionResult, path: Path) -> None:
+    from grader.reporting.formats.github import annotations, step_summary
+
+    show(annotations(assignment, result, path))
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "a", encoding="utf-8") as stream:
+            stream.write(step_summary(assignment, result))
+
+
+def _read_by_actions(args: argparse.Namespace) -> bool:
+    return args.format == "github" or on_actions()
+
+
+def _for_log(args: argparse.Namespace, text: str) -> str:
+    return inert(text) if _read_by_actions(args) else text

@@ -1,0 +1,124 @@
+"""Build what the class is given: check.pyz, a starter file, a README and CI workflows.
+
+With `--for gradescope`, build the autograder zip instead. That holds the hidden cases, so it is for staff.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from grader.cli import options
+from grader.errors import GraderError
+from grader.kit.build.archive import save
+from grader.kit.build.gradescope import AUTOGRADER, Platform, autograder_zip
+from grader.kit.build.handout import CHECKER, handout, write_handout
+from grader.kit.build.modules import too_new
+from grader.kit.run.library import Manifest
+from grader.library.model import Assignment
+from grader.reporting.terminal.style import counted, printable, show
+from grader.runner.local import Runner
+
+COMMON_PACKAGES = ("numpy",)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="a bundled assignment, or a folder")
+    parser.add_argument(
+        "--for",
+        dest="audience",
+        choices=("students", "gradescope"),
+        default="students",
+        help="default: students",
+    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: NAME-kit, or NAME-gradescope")
+    parser.add_argument("--python", metavar="PATH", help="the interpreter that marks (default: this one)")
+    parser.add_argument(
+        "--timeout", type=options.seconds, metavar="SECONDS", help="for each case (default: the assignment's)"
+    )
+    parser.add_argument(
+        "--packages",
+        type=_package_names,
+        metavar="NAMES",
+        help="for CI and Gradescope to install, with commas (default: numpy, if that interpreter has it)",
+    )
+    group = parser.add_argument_group("with --for gradescope, as the assignment is set up there")
+    group.add_argument("--minutes", type=options.count, metavar="N", help=f"default: {Platform.minutes}")
+    group.add_argument("--memory-mb", type=options.count, metavar="N", help=f"default: {Platform.memory_mb}")
+    group.add_argument(
+        "--release",
+        choices=("after_published", "after_due_date", "visible"),
+        help=f"when students see marks and hidden verdicts (default: {Platform.release})",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = {name: value for name in ("minutes", "memory_mb", "release") if (value := getattr(args, name))}
+    if settings and args.audience != "gradescope":
+        raise GraderError("--minutes, --memory-mb and --release go with --for gradescope.")
+    assignment = options.choose_assignment(args)
+    with Runner(args.python) as runner:
+        manifest = Manifest.of(assignment, runner.machine)
+    packages = args.packages
+    if packages is None:
+        packages = [name for name in COMMON_PACKAGES if name in manifest.packages]
+    if args.audience == "gradescope":
+        lines = _for_gradescope(assignment, manifest, packages, args.out, Platform(**settings))
+    else:
+        lines = _for_students(assignment, manifest, packages, args.out)
+    show(map(printable, lines))
+    for warning in too_new():
+        print(f"Warning: {warning}. Try this on 3.10, or build it with 3.10.", file=sys.stderr)
+    return 0
+
+
+def _for_students(
+    assignment: Assignment, manifest: Manifest, packages: list[str], out: Path | None
+) -> list[str]:
+    out = out or Path(f"{assignment.name}-kit")
+    _keep_apart(out, AUTOGRADER)
+    if (out / "assignment.yaml").exists():
+        raise GraderError(f"{out} holds an assignment, which is not for students. Choose another --out.")
+    files = handout(assignment, manifest, packages)
+    write_handout(out, files)
+    public = counted(len(assignment.public().cases), "public case")
+    return [
+        f"The kit is in {out}: {CHECKER} with {public}, and {counted(len(files) - 1, 'other file')}.",
+        f"It tells students that marking uses {_setup(manifest, packages)}. If not, build it with --python.",
+    ]
+
+
+def _for_gradescope(
+    assignment: Assignment, manifest: Manifest, packages: list[str], out: Path | None, platform: Platform
+) -> list[str]:
+    out = out or Path(f"{assignment.name}-gradescope")
+    path = out if out.suffix == ".zip" else out / AUTOGRADER
+    _keep_apart(path.parent, CHECKER)
+    save(path, autograder_zip(assignment, manifest, packages, platform))
+    memory = platform.case_memory_mb(assignment)
+    return [
+        f"Upload {path} to Gradescope. It holds the hidden cases, so keep it from students.",
+        f"It keeps within {counted(int(platform.minutes), 'minute')} and {platform.memory_mb} MB, "
+        f"which leaves a case {memory} MB.",
+        f"It uses the image's python3, and installs {', '.join(packages) or 'no package'}.",
+    ]
+
+
+def _keep_apart(folder: Path, other: str) -> None:
+    if (folder / other).exists():
+        raise GraderError(
+            f"{folder} holds {other}. The kit goes to students and the autograder holds the hidden cases, "
+            "so choose another folder with --out."
+        )
+
+
+def _setup(manifest: Manifest, packages: list[str]) -> str:
+    return ", ".join([f"Python {manifest.minor_version}", *manifest.pinned(packages)])
+
+
+def _package_names(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    for name in names:
+        if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name, re.ASCII):
+            raise argparse.ArgumentTypeError(f"{name!r} is not the bare name of a package, such as numpy")
+    return names

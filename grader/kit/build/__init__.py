@@ -1,0 +1,1 @@
+"""Making check.pyz, the folder around it, and the Gradescope zip."""

@@ -1,0 +1,77 @@
+"""The folder that a class is given."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.kit.build.archive import Files, save
+from grader.kit.build.zipapp import filled, zipapp
+from grader.kit.run.library import MANIFEST, Manifest
+from grader.library.model import Assignment
+
+CHECKER = "check.pyz"
+
+
+def handout(assignment: Assignment, manifest: Manifest, packages: Sequence[str]) -> dict[str, bytes]:
+    """Its files by name. `packages` are those that students may use."""
+    public = assignment.public()
+    if not public.cases:
+        raise GraderError(f"{assignment.name} has no public case, so a kit would have nothing to check.")
+    name, starter = _starter(assignment)
+    values = {
+        "assignment": public,
+        "starter": name,
+        "python": manifest.minor_version,
+        "requirements": manifest.pinned(packages),
+    }
+    files = {
+        **{name: text.encode() for name, text in assignment.files.items()},
+        name: starter,
+        "README.md": filled("README.md", **values),
+        ".github/workflows/check.yml": filled("github.yml", **values),
+        ".gitlab-ci.yml": filled("gitlab.yml", **values),
+    }
+    manifest = replace(manifest, beside={name: _digest(content) for name, content in files.items()})
+    return {CHECKER: zipapp("grader.kit.run.student", public, manifest), **files}
+
+
+def write_handout(out: Path, files: Files) -> None:
+    """It replaces only what an earlier kit put there: an edited starter may well be somebody's solution."""
+    earlier = _earlier_kit(out / CHECKER)
+    for name, content in files.items():
+        path = out / name
+        if path.exists() and _digest(path.read_bytes()) not in (_digest(content), earlier.get(name)):
+            raise GraderError(
+                f"{path} is not as a kit left it. Move it, or choose another folder with --out."
+            )
+    # The checker goes last, so that after an interruption it still vouches for the files that are left.
+    for name in sorted(files, key=lambda name: name == CHECKER):
+        save(out / name, files[name])
+
+
+def _starter(assignment: Assignment) -> tuple[str, bytes]:
+    if assignment.starter is None:
+        name = assignment.file or "solution.py"
+        return name, f"# Define {assignment.defines[0]} here.\n".encode()
+    content = assignment.starter.read_bytes()
+    if assignment.reference and content.split() == assignment.reference.read_bytes().split():
+        raise GraderError(
+            f"The starter, {assignment.starter}, is the reference. It would give the answer away."
+        )
+    return assignment.file or assignment.starter.name, content
+
+
+def _earlier_kit(checker: Path) -> dict[str, str]:
+    """The digest of each file that it was made with, itself included."""
+    with suppress(OSError, KeyError, ValueError, zipfile.BadZipFile), zipfile.ZipFile(checker) as archive:
+        return {**json.loads(archive.read(MANIFEST))["beside"], CHECKER: _digest(checker.read_bytes())}
+    return {}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

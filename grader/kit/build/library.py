@@ -1,0 +1,66 @@
+"""An assignment written out anew, so that nothing of its files comes along but the cases that it holds."""
+
+import json
+from dataclasses import asdict
+from fractions import Fraction
+from importlib.resources import files
+from itertools import groupby
+
+import yaml
+
+from grader.errors import GraderError
+from grader.kit.run.gallery import PICTURES, picture_key
+from grader.library.cases import FORMAT
+from grader.library.model import Assignment, Case
+from grader.library.toolkit import Focus, Picture, Toolkit
+from grader.library.writing import case_yaml
+
+
+def library_files(assignment: Assignment) -> dict[str, bytes]:
+    """What `grader.kit.run.library` reads back."""
+    texts = {
+        "assignment.yaml": _description(assignment),
+        "toolkit/__init__.py": (files("grader.kit.run") / "gallery.py").read_text(encoding="utf-8"),
+        f"toolkit/{PICTURES}": json.dumps(_gallery(assignment)),
+    }
+    # A translation's own file may have the name of a borrowed one.
+    for number, (group, cases) in enumerate(groupby(assignment.cases, lambda case: case.group)):
+        texts[f"cases/{number:04}/{group}.yaml"] = "cases:\n" + "".join(map(case_yaml, cases))
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _description(assignment: Assignment) -> str:
+    stated = {
+        "format": FORMAT,
+        "title": assignment.title,
+        "file": assignment.file,
+        "defines": list(assignment.defines),
+        "rubric": {name: str(weight) for name, weight in assignment.rubric.items()},
+        "limits": {name: str(Fraction(str(limit))) for name, limit in asdict(assignment.limits).items()},
+        "max_bytes": assignment.max_bytes,
+        "silent_import": assignment.silent_import,
+        "files": dict(assignment.files),
+        "toolkit": "toolkit",
+    }
+    return yaml.safe_dump({key: value for key, value in stated.items() if value is not None}, sort_keys=False)
+
+
+def _gallery(assignment: Assignment) -> dict[str, object]:
+    """A picture for every place where a public case can go wrong. Many are alike, so each is kept once."""
+    toolkit = Toolkit(assignment)
+    numbers: dict[Picture, int] = {}
+    index = {}
+    for case in assignment.public().cases:
+        for position, step in enumerate(case.steps):
+            for criterion in dict.fromkeys((None, *step.marks)):
+                focus = Focus(position, criterion, step.run)
+                if picture := _drawn(toolkit, case, focus):
+                    index[picture_key(case, focus)] = numbers.setdefault(picture, len(numbers))
+    return {"index": index, "pictures": list(map(asdict, numbers))}
+
+
+def _drawn(toolkit: Toolkit, case: Case, focus: Focus) -> Picture | None:
+    try:
+        return toolkit.draw(case, focus)
+    except Exception as error:
+        raise GraderError(f"The assignment's toolkit could not draw the case {case.id}: {error!r}") from None

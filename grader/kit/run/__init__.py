@@ -1,0 +1,1 @@
+"""What runs from inside a zipapp."""

@@ -1,0 +1,128 @@
+"""One run on Gradescope. `run_autograder` starts it, having closed the platform's folders to other users."""
+
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+
+from grader.errors import GraderError
+from grader.files import write_text
+from grader.grading import grade_one, open_runner
+from grader.intake import read_submission
+from grader.intake.submission import Submission
+from grader.kit.run.deadline import Tally
+from grader.kit.run.library import Manifest, minor, unpacked
+from grader.library.model import Answer, Assignment, Case, ExpectedError, Step
+from grader.reporting.formats.gradescope import feedback, scored, unscored
+from grader.reporting.results_json import Json
+from grader.reporting.terminal.style import counted, printable
+from grader.runner.local import Runner
+
+PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
+UNFINISHED = "Grading was interrupted, so the mark is incomplete. Tell the staff."
+
+
+def main(zipapp: str) -> int:
+    root, seconds, release = sys.argv[1:]
+    run = Run(Path(root), Path(zipapp), monotonic() + float(seconds), release)
+    try:
+        with unpacked(run.zipapp) as (assignment, manifest):
+            run.grade(assignment, manifest)
+    except Exception as error:
+        traceback.print_exc()  # only staff see what is printed
+        run.publish(unscored(str(error) if isinstance(error, GraderError) else "Its output has the cause."))
+    return 0
+
+
+@dataclass(frozen=True)
+class Run:
+    root: Path
+    zipapp: Path
+    deadline: float  # in monotonic time
+    release: str
+
+    @property
+    def results(self) -> Path:
+        return self.root / "results" / "results.json"
+
+    def publish(self, document: Json) -> None:
+        write_text(self.results, json.dumps(document, indent=1))
+
+    def grade(self, assignment: Assignment, manifest: Manifest) -> None:
+        """What a student is shown is settled before any hidden input reaches their code.
+
+        Without Landlock it could leave one in /tmp, for a later public case to print.
+        """
+        separate_user = self._confining_setting(assignment)
+        tally = Tally(read_submission(self.root / "submission", assignment))
+        public = assignment.public()
+
+        def settled() -> Json:
+            return _remarked(feedback(public, tally.result(public, runner)), _cut_short(tally, public))
+
+        def update(shown: Json, *remarks: str) -> None:
+            result = tally.result(assignment, runner)
+            self.publish(scored(assignment, result, _remarked(shown, remarks), self.release))
+
+        with self._runner(assignment, separate_user) as runner:
+            share = PUBLIC_SHARE if assignment.hidden_cases else 1
+            until = monotonic() + (self.deadline - monotonic()) * share
+            tally.observe(public, runner, until, lambda: update(settled(), UNFINISHED))
+        shown = settled()
+        if monotonic() < self.deadline:
+            with self._runner(assignment, separate_user) as runner:
+                tally.observe(assignment, runner, self.deadline, lambda: update(shown, UNFINISHED))
+        update(
+            shown, *["The time for grading ran out. Cases left earn nothing."] * bool(tally.left(assignment))
+        )
+        _tell_staff(assignment, manifest, tally, runner)
+
+    def _runner(self, assignment: Assignment, separate_user: bool) -> Runner:
+        private = (self.root / name for name in ("source", "results", "submission"))
+        return open_runner(assignment, private, jobs=1, separate_user=separate_user)
+
+    def _confining_setting(self, assignment: Assignment) -> bool:
+        """Whether to use a separate user. Tried out, lest a fault of the machine pass for a student's."""
+        refused = ExpectedError("PermissionError")
+        secrets = ((self.zipapp, "rb"), (assignment.sources[0], "rb"), (self.results, "ab"))
+        answers = [
+            Answer("import colorsys"),
+            *(Answer(f"open({str(p)!r}, {m!r})", raises=refused) for p, m in secrets),
+        ]
+        trial = replace(assignment, cases=(Case("trial", tuple(Step((each,)) for each in answers)),))
+        for separate_user in (True, False) if os.geteuid() == 0 else (False,):
+            with self._runner(assignment, separate_user) as runner:
+                if grade_one(trial, Submission("trial", {"trial.py": b""}, "trial.py"), runner).passed:
+                    return separate_user
+        raise GraderError(
+            "Student code cannot be confined here. That needs either Landlock, or root and a Python that "
+            f"other users can read; this one is {sys.executable}."
+        )
+
+
+def _cut_short(tally: Tally, public: Assignment) -> list[str]:
+    left = counted(len(tally.left(public)), "public case")
+    text = f"{left} had no result in the time set aside for feedback, and went to the end of the queue."
+    return [text] * bool(tally.left(public))
+
+
+def _remarked(shown: Json, remarks: Iterable[str]) -> Json:
+    return shown | {"output": "\n".join([*remarks, shown["output"]])}
+
+
+def _tell_staff(assignment: Assignment, manifest: Manifest, tally: Tally, runner: Runner) -> None:
+    machine, result = runner.machine, tally.result(assignment, runner)
+    print(f"Python {machine.python}; confinement: {machine.confinement}.")
+    if minor(machine.python) != manifest.minor_version:
+        print(f"The autograder was built for Python {manifest.minor_version}, where results can differ.")
+    if left := tally.left(assignment):
+        print(f"The time ran out with {counted(len(left), 'case')} not run. `grader grade` would run them.")
+    for note in result.notes:
+        print(printable(note.text))
+    for number, each in enumerate((each for each in result.cases if each.case.hidden), 1):
+        if not each.passed:
+            print(f"Hidden case {number} is {each.case.id}: {each.verdict}")

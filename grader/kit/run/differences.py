@@ -1,0 +1,58 @@
+"""Where a student's Python differs from the instructor's in a way that can change a verdict."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from grader.intake.submission import Note, Submission
+from grader.kit.run.library import Manifest, minor, package_key
+from grader.runner.batches import IMPORT
+from grader.runner.machine import Machine
+
+NEED_PROCESSES = {"multiprocessing", "socket", "subprocess"}
+
+
+def differences(manifest: Manifest, submission: Submission, machine: Machine) -> Iterator[Note]:
+    """Nothing about a patch release, or about a package that the submission does not import."""
+    if minor(machine.python) != manifest.minor_version:
+        versions = f"This is Python {minor(machine.python)}, and marking uses {manifest.minor_version}"
+        yield Note("other-python", f"{versions}, where results can differ.", False)
+    imported = _imported(submission)
+    for module in sorted(imported - sys.stdlib_module_names)[:20]:
+        if text := _package_difference(module, manifest, machine):
+            yield Note("other-package", text, False)
+    if manifest.confined and machine.confinement == "none":
+        for module in sorted(imported & NEED_PROCESSES):
+            text = f"You import {module}. In marking, code can neither start a process nor use the network."
+            yield Note("other-confinement", text, False)
+
+
+def _imported(submission: Submission) -> set[str]:
+    """The top-level modules that it imports and does not bring along."""
+    sources = [content for name, content in submission.files.items() if name.endswith(".py")]
+    names = set()
+    for source in sources:
+        for single, listed in IMPORT.findall(source.removeprefix(b"\xef\xbb\xbf")):
+            names.update(re.findall(r"(?:^|,)\s*(\w+)", (single or listed).decode(errors="replace")))
+    return names - {name.partition("/")[0].removesuffix(".py") for name in submission.files}
+
+
+def _package_difference(module: str, manifest: Manifest, machine: Machine) -> str | None:
+    package = _package_of(module, manifest, machine)
+    ours, theirs = machine.packages.get(package), manifest.packages.get(package)
+    if ours and not theirs:
+        return f"You import {module}, which the Python used for marking does not have. There it will fail."
+    if theirs and not ours:
+        return f"Marking has {package} {theirs}. To have it here: python -m pip install {package}=={theirs}"
+    if ours and theirs and minor(ours) != minor(theirs):
+        return f"You have {package} {ours}, and marking uses {theirs}, where results can differ."
+    return None
+
+
+def _package_of(module: str, manifest: Manifest, machine: Machine) -> str:
+    """Most have the name of their module, which spares a slow search."""
+    if package_key(module) in (*machine.packages, *manifest.packages):
+        return package_key(module)
+    from importlib.metadata import packages_distributions
+
+    return package_key(packages_distributions().get(module, [module])[0])

@@ -1,0 +1,80 @@
+"""The assignment that a zipapp carries, and what it records of the instructor's machine."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from grader import __version__
+from grader.library import describe_assignment
+from grader.library.cases import read_cases
+from grader.library.model import Assignment
+from grader.library.steps import Reading
+from grader.runner.machine import Machine
+
+MANIFEST = "kit.json"
+FOLDER = "assignment"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    hidden_cases: int
+    python: str  # this and the next two are the instructor's
+    packages: Mapping[str, str]
+    confined: bool
+    beside: Mapping[str, str] = field(default_factory=dict)  # digests of the files made with the zipapp
+    grader_version: str = __version__
+    format: int = 1
+
+    @classmethod
+    def of(cls, assignment: Assignment, machine: Machine) -> "Manifest":
+        confined = machine.confinement != "none"
+        return cls(assignment.name, assignment.hidden_cases, machine.python, machine.packages, confined)
+
+    @property
+    def minor_version(self) -> str:
+        return minor(self.python)
+
+    def pinned(self, packages: Iterable[str]) -> list[str]:
+        """Requirements for pip, at the instructor's versions where they have one."""
+        names = map(package_key, packages)
+        return [f"{name}=={self.packages[name]}" if name in self.packages else name for name in names]
+
+
+def minor(version: str) -> str:
+    return ".".join(version.split(".")[:2])
+
+
+def package_key(name: str) -> str:
+    """As `Machine.packages` spells it."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+@contextmanager
+def unpacked(zipapp: Path) -> Iterator[tuple[Assignment, Manifest]]:
+    """The loader and the toolkit need real files. They lie in a folder that only this user can enter."""
+    with TemporaryDirectory(prefix="grader-kit-") as temporary:
+        with zipfile.ZipFile(zipapp) as archive:
+            manifest = Manifest(**json.loads(archive.read(MANIFEST)))
+            archive.extractall(
+                temporary, (name for name in archive.namelist() if name.startswith(f"{FOLDER}/"))
+            )
+        yield _load(Path(temporary, FOLDER), manifest), manifest
+
+
+def _load(folder: Path, manifest: Manifest) -> Assignment:
+    """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
+    assignment = describe_assignment(folder)
+    paths = sorted(folder.glob("cases/*/*.yaml"))
+    return replace(
+        assignment,
+        name=manifest.name,
+        cases=tuple(case for path in paths for case in read_cases(path, Reading(assignment.rubric))),
+        sources=(folder / "assignment.yaml", *paths),
+        hidden_cases=manifest.hidden_cases,
+    )

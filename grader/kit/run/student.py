@@ -1,0 +1,30 @@
+"""`python check.pyz`: `grader check`, for the one assignment that the file carries."""
+
+import argparse
+import os
+from functools import partial
+from pathlib import Path
+
+from grader import __version__
+from grader.cli import check, run_guarded
+from grader.grading import choose_assignment
+from grader.kit.run.differences import differences
+from grader.kit.run.library import unpacked
+
+
+def main(zipapp: str) -> int:
+    parser = argparse.ArgumentParser(
+        prog=f"python {Path(zipapp).name}", description=check.__doc__, allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"grader {__version__}")
+    check.configure_checking(parser)
+    parser.set_defaults(hidden=False)
+    if os.name == "nt":
+        os.system("")  # makes the older Windows console understand colour
+    return run_guarded(partial(_run, Path(zipapp)), parser.parse_args())
+
+
+def _run(zipapp: Path, args: argparse.Namespace) -> int:
+    with unpacked(zipapp) as (assignment, manifest):
+        library = partial(choose_assignment, assignment, None, args.timeout)
+        return check.run_checking(args, library, partial(differences, manifest))

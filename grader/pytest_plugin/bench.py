@@ -1,0 +1,35 @@
+"""One submission and one assignment, a case at a time."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.grading import grade_one, open_runner
+from grader.intake import read_submission
+from grader.library.model import Assignment, Case
+from grader.marking.results import CaseResult, SubmissionResult
+from grader.reporting.formats.entries import Entry, entries
+
+
+class Bench:
+    def __init__(self, assignment: Assignment, path: Path, python: str | None) -> None:
+        self._assignment = assignment
+        self._submission = read_submission(path, assignment)
+        self._not_loaded: SubmissionResult | None = None
+        self._told: set[str] = set()
+        self.runner = open_runner(assignment, [path], jobs=1, python=python)
+
+    def check(self, case: Case) -> tuple[Entry, list[str]]:
+        """How the case went, and any notes that have not been given before."""
+        chosen = self._assignment.with_cases([case])
+        if self._not_loaded:  # an import that hangs is waited for once
+            result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
+        else:
+            result = grade_one(chosen, self._submission, self.runner)
+        if result.score is None:
+            raise GraderError(next(note.text for note in result.notes if note.kind == "grader-error"))
+        if not (result.load and result.load.loaded):
+            self._not_loaded = result
+        notes = [note.text for note in result.notes if note.text not in self._told]
+        self._told.update(notes)
+        return next(entries(chosen, result)), notes

@@ -1,0 +1,129 @@
+"""Case files as pytest's files, and cases as its items."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.cli.options import seconds
+from grader.errors import GraderError
+from grader.grading import choose_assignment
+from grader.library.bundled import CASES, bundled_names
+from grader.library.loader import DESCRIPTION
+from grader.library.model import Assignment, Case
+from grader.pytest_plugin.bench import Bench
+from grader.reporting.terminal import printable
+from grader.reporting.workflow_commands import inert, on_actions
+
+NOTE = "grader-note"  # a property of a report, which is how it gets out of an xdist worker
+
+
+class CasePlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._start = config.invocation_params.dir
+        self._path = self._start / Path(config.option.submission).expanduser()
+        self._assignments: dict[Path, Assignment] = {}
+        self._benches: dict[Path, Bench] = {}
+        self._stack = ExitStack()
+        self._notes: dict[str, None] = {}
+        with _as_usage_error():
+            if not self._path.exists():
+                raise GraderError(f"--submission {config.option.submission} does not exist.")
+            timeout = config.option.submission_timeout
+            self._timeout = timeout and seconds(timeout)
+            config.args = self._arguments()
+
+    def _arguments(self) -> list[str]:
+        """A bundled assignment can be named, or left to be inferred, as with `grader check`."""
+        if self._config.args_source != pytest.Config.ArgsSource.ARGS:
+            here = self._start if (self._start / DESCRIPTION).is_file() else None
+            return [str(choose_assignment(here, self._path).folder)]
+        bundled = [name for name in bundled_names() if not (self._start / name / DESCRIPTION).is_file()]
+        return [str(CASES / each) if each in bundled else each for each in self._config.args]
+
+    def assignment(self, folder: Path) -> Assignment:
+        if folder not in self._assignments:
+            whole = choose_assignment(folder, None, self._timeout)
+            self._assignments[folder] = whole if self._config.option.hidden else whole.public()
+        return self._assignments[folder]
+
+    def bench(self, assignment: Assignment) -> Bench:
+        if assignment.folder not in self._benches:
+            bench = Bench(assignment, self._path, self._config.option.submission_python)
+            self._stack.enter_context(bench.runner)
+            self._benches[assignment.folder] = bench
+        return self._benches[assignment.folder]
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Pytest must import neither an assignment's toolkit nor, unconfined, the student's own tests."""
+        in_library = (collection_path.parent / DESCRIPTION).is_file() and collection_path.suffix != ".yaml"
+        return in_library or collection_path.resolve() == self._path.resolve() or None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.suffix == ".yaml" and (file_path.parent / DESCRIPTION).is_file():
+            return CaseFile.from_parent(parent, path=file_path, plugin=self)
+        return None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._notes |= {str(text): None for name, text in report.user_properties if name == NOTE}
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for note in self._notes:
+            terminalreporter.line(f"Note: {note}", yellow=True)
+
+    def pytest_unconfigure(self) -> None:
+        self._stack.close()
+
+
+class CaseFile(pytest.File):
+    """The cases that a translation borrows are listed under its assignment.yaml."""
+
+    def __init__(self, *, plugin: CasePlugin, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._plugin = plugin
+
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            assignment = self._plugin.assignment(self.path.parent)
+        except GraderError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)  # once, and not for each of its files
+        for case in assignment.cases:
+            home = case.path.name if case.path and case.path.parent == assignment.folder else DESCRIPTION
+            if home == self.path.name:
+                yield CaseItem.from_parent(self, name=case.id, plugin=self._plugin, case=case)
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, plugin: CasePlugin, case: Case, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._plugin, self._case = plugin, case
+        self.extra_keyword_matches.update((case.group, "hidden" if case.hidden else "public"))
+
+    def runtest(self) -> None:
+        try:
+            entry, notes = self._plugin.bench(self._plugin.assignment(self.path.parent)).check(self._case)
+        except GraderError as error:  # no fault of the submission's, so no failure of a test
+            pytest.exit(_for_log(printable(str(error))), pytest.ExitCode.INTERRUPTED)
+        self.user_properties += [(NOTE, _for_log(printable(note))) for note in notes]
+        if not entry.result.passed:
+            text = f"{entry.text} (hidden case)" if self._case.hidden else entry.text
+            pytest.fail(_for_log(text), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self._case.path or self.path, self._case.line - 1, self.name
+
+
+def _for_log(text: str) -> str:
+    return inert(text) if on_actions() else text
+
+
+@contextmanager
+def _as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except (GraderError, argparse.ArgumentTypeError) as error:
+        raise pytest.UsageError(_for_log(printable(str(error)))) from None

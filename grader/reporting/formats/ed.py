@@ -1,0 +1,30 @@
+"""The JSON object that a custom challenge in Ed Lessons prints."""
+
+from grader.library.model import Assignment
+from grader.marking.results import SubmissionResult, format_mark
+from grader.reporting.formats.entries import Mark, entries, marks, overview
+from grader.reporting.results_json import Json
+
+
+def ed_document(assignment: Assignment, result: SubmissionResult) -> Json:
+    """Ed adds up the scores, so the criteria carry them all and the cases none."""
+    graded = result.score is not None
+    summary = _testcase("Summary", result.passed, overview(assignment, result)) | {"ok": graded}
+    if not graded:
+        return {"testcases": [summary]}
+    cases = (
+        _testcase(entry.name, entry.result.passed, entry.text) | {"hidden": entry.result.case.hidden}
+        for entry in entries(assignment, result)
+    )
+    return {"testcases": [summary, *map(_criterion, marks(assignment, result)), *cases]}
+
+
+def _criterion(mark: Mark) -> Json:
+    feedback = f"{format_mark(mark.earned)} / {format_mark(mark.worth)}"
+    testcase = _testcase(f"Marks for {mark.criterion}", mark.earned == mark.worth, feedback)
+    return testcase | {"score": float(mark.earned)}
+
+
+def _testcase(name: str, passed: bool, feedback: str) -> Json:
+    flags = {"ok": True, "passed": passed, "hidden": False, "private": False}
+    return {"name": name, **flags, "score": 0, "feedback": feedback}
