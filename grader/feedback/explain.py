@@ -31,12 +31,12 @@ def explain(
     if result.passed or result.score is None or not (result.load and result.load.loaded):
         return ()
     public = _Explainer(assignment, result.redacted(), runner)
-    found = public.known(())
-    if any(each.case.hidden and not each.passed for each in result.cases):
+    found = public.known((), hidden=False)
+    if any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases):
         # What a student is shown never depends on how a hidden case failed, only on the fact that one did.
         found += public.random(seed, count, found)
         if hidden:
-            found += _Explainer(assignment, result, runner).known(found)
+            found += _Explainer(assignment, result, runner).known(found, hidden=True)
     return tuple(found)
 
 
@@ -58,24 +58,27 @@ class _Explainer:
         limits = assignment.limits
         self._assignment = assignment
         self._hurried = limits.seconds > SECONDS
+        self._times_out = any(each.verdict == "timeout" for each in result.cases)
         quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
         self.search = Search(quick, result.submission, runner)
 
-    def known(self, told: Iterable[Explanation]) -> list[Explanation]:
-        """Start from the cases of the library that failed."""
-        return list(self._each(find_problems(self._survey, self._survey.cases), told, generated=False))
+    def known(self, told: Iterable[Explanation], hidden: bool) -> list[Explanation]:
+        """Start from failed cases of one sort only, so that a hint drawn from hidden ones stays hidden."""
+        problems = find_problems(self._survey, self._survey.cases)
+        chosen = (each for each in problems if each.example and each.example.case.hidden == hidden)
+        return list(self._each(chosen, told, generated=False))
 
     def random(self, seed: int, count: int, told: Iterable[Explanation]) -> list[Explanation]:
-        # A trial that overran our short limit might have met the real one, so it proves nothing.
+        # Overrunning our short limit proves nothing against a program that has always met the real one.
+        doubtful = self._hurried and not self._times_out
         found = (
-            each
-            for each in self.search.find(seed, count)
-            if not (self._hurried and each.verdict == "timeout")
+            each for each in self.search.find(seed, count) if not (doubtful and each.verdict == "timeout")
         )
         failures = [
-            replace(each, case=replace(each.case, id=str(number))) for number, each in enumerate(found)
+            replace(each, case=replace(each.case, id=str(number), hint=""))
+            for number, each in enumerate(found)
         ]
         return list(self._each(find_problems(self._survey, failures), told, generated=True))
 
@@ -91,8 +94,8 @@ class _Explainer:
     def _shrink(self, problem: Problem, start: CaseResult, generated: bool) -> Explanation:
         result, runs = self.search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)))
         origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
-        changed = result is not start
-        if changed or generated:
+        changed = generated or result is not start
+        if changed:
             name = f"{origin}-shrunk" if origin else "random"
             case = result.case
             result = replace(result, case=Case(name, case.steps, case.files, case.given, case.stdin, hidden))
@@ -101,8 +104,8 @@ class _Explainer:
         if changed and self._hurried and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
-        if changed:
-            carried = (hint for hint in problem.hints if hint.startswith(AUTHORS_HINT) and not generated)
+        if changed and not generated:
+            carried = (hint for hint in problem.hints if hint.startswith(AUTHORS_HINT))
             alone = replace(alone, hints=(*alone.hints, *carried))
         assert alone.example
         steps = recipe(self._assignment, survey.submission, alone.example)

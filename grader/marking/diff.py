@@ -117,7 +117,8 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
         head, tail = common_ends(one[left_at[i1] : left_at[i2]], other[right_at[j1] : right_at[j2]])
         changes[0].update(range(left_at[i1] + head, left_at[i2] - tail))
         changes[1].update(range(right_at[j1] + head, right_at[j2] - tail))
-    if len(hunks) > FEW_HUNKS and one.replace(" ", "") != other.replace(" ", ""):  # spaces are not the point
+    unlike = len(hunks) > FEW_HUNKS or 2 * len(changes[1]) > len(other)
+    if unlike and one.replace(" ", "") != other.replace(" ", ""):  # spaces are not the point
         return {at for at in changes[0] if one[at] != " "}, {at for at in changes[1] if other[at] != " "}
     return changes
 

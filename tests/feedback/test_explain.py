@@ -118,3 +118,23 @@ def test_a_find_becomes_a_case_that_catches_the_mistake(run, cli, tally, tmp_pat
         "10 of 11 cases passed"
         in cli("check", tmp_path / "tally.py", "--assignment", library, "--hidden").stdout
     )
+
+
+def test_a_timeout_shrinks_under_a_short_limit_and_says_so(tally, grade, runner, monkeypatch):
+    monkeypatch.setattr("grader.feedback.explain.SECONDS", 0.2)
+    three = tally.with_cases([tally.cases[2]])
+    result = grade(
+        "        phrase =", "        while stars > 1: pass\n        phrase =", assignment=three, seconds=0.3
+    )
+    (found,) = explain(three, result, runner)
+    assert (found.problem.kind, found.failure.case.files) == ("timeout", {"sky.txt": "*\n*\n"})
+    assert "given 0.2 s and not the full limit" in " ".join(found.problem.hints)
+
+
+def test_hints_drawn_from_hidden_cases_reach_no_explanation_for_a_student(tally, grade, runner):
+    secret = tally.with_cases(
+        replace(case, hidden=case.hidden or case.id == "letter") for case in tally.cases
+    )
+    result = grade("Nothing there.", "Bad character.", *RUNS_MERGE, assignment=secret)
+    found = explain(secret, result, runner, count=0)
+    assert [each.problem.kind for each in found if not each.hidden] == ["wrong-message"]

@@ -14,6 +14,7 @@ from grader.marking.align import align, common_ends
 from grader.marking.lines import split_lines
 from grader.marking.results import StepResult
 
+FLOOD = 200  # with this many lines too many, the others are not worth reading
 PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
 
 
@@ -101,7 +102,10 @@ def printed_not_returned(name: str) -> Symptom:
 
 def _constant(survey: Survey, step: StepResult) -> Symptom | None:
     given = step.outcome.printed, step.outcome.returned
-    if survey.constants.get(step.step.marks) != given:
+    unscored = not step.step.marks and step.outcome.printed
+    if survey.constants.get(step.step.marks) != given and not (
+        unscored and given in survey.constants.values()
+    ):
         return None
     if given != ("", "None"):
         return same_answer(survey)
@@ -127,6 +131,8 @@ def same_answer(survey: Survey) -> Symptom:
 
 
 def _wrong_lines(survey: Survey, step: StepResult, expected: list[str], actual: list[str]) -> list[Symptom]:
+    if len(actual) > len(expected) + FLOOD:
+        return [_extra_lines([line for line in actual[:FLOOD] if line not in expected] or actual[-1:])]
     if len(expected) != len(actual):
         if [line for line in expected if line.strip()] == [line for line in actual if line.strip()]:
             more = len(actual) > len(expected)

@@ -95,6 +95,8 @@ def known_cause(survey: Survey, raised: Raised, case: Case | None) -> Symptom | 
         )
     if "NameError" in names and (match := re.match(r"name '(\w+)' is not defined", message)):
         return _undefined(survey, match[1], f"The name {clipped(match[1])} is not defined")
+    if not raised.frames and (match := re.match(r"module '\w+' has no attribute '(\w+)'", message)):
+        return _undefined(survey, match[1], f"The name {clipped(match[1])} is not defined")  # in `__all__`
     if "FileNotFoundError" in names or "PermissionError" in names:
         return _hard_coded(survey, message)
     return None
