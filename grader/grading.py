@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from grader.errors import GraderError, suggestion
 from grader.intake.submission import Note, Submission
 from grader.library import bundled_names, describe_assignment, load_assignment
-from grader.library.model import Assignment
+from grader.library.model import Assignment, Case, Step
 from grader.marking import judge as grade_one
 from grader.marking import judge_many as grade_many
 from grader.marking.results import SubmissionResult
@@ -173,7 +173,15 @@ def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] =
         if not matching:
             raise GraderError(f"No case is called {pattern!r}. {suggestion(pattern, ids)}")
         chosen.update(matching)
-    return allowed.with_cases(case for case in allowed.cases if case.id in chosen) if chosen else allowed
+    if not chosen:
+        return allowed
+    # The marks of one hidden case would tell which of its lines were right.
+    picked = (case for case in allowed.cases if case.id in chosen)
+    return allowed.with_cases(_unscored(case) if case.hidden else case for case in picked)
+
+
+def _unscored(case: Case) -> Case:
+    return replace(case, steps=tuple(Step(step.answers) for step in case.steps))
 
 
 def open_runner(

@@ -1,6 +1,8 @@
 """The `grader` command. Each subcommand is a module here, imported only when it is the one asked for."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -27,7 +29,9 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _spare_the_collector()
     parser = argparse.ArgumentParser(prog="grader", description="An autograder for Python assignments.")
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -42,6 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.configure(command)
     args = parser.parse_args(arguments or ["--help"])
     return run_guarded(args.run, args)
+
+
+def _spare_the_collector() -> None:
+    """Starting and exiting handle many objects and little garbage, so looking for it only slows a check."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def run_guarded(run: Callable[[argparse.Namespace], int], args: argparse.Namespace) -> int:

@@ -51,17 +51,30 @@ class Interpreter:
         return {match[1].lower().replace("_", "-"): match[2] for match in matches if match}
 
 
-def find_interpreter(python: str | None) -> Interpreter:
-    command = python or sys.executable
-    try:
-        answer = subprocess.run(
-            [command, "-E", "-c", QUESTIONS], stdin=subprocess.DEVNULL, capture_output=True, timeout=120
-        )
-        interpreter = Interpreter(*ast.literal_eval(answer.stdout.splitlines()[-1].decode()))
-    except OSError as error:
-        raise GraderError(f"Cannot run the interpreter {command}: {error.strerror}.") from None
-    except (IndexError, SyntaxError, TypeError, ValueError, subprocess.TimeoutExpired):
-        raise GraderError(f"{command} did not answer as Python 3 does.") from None
-    if tuple(map(int, interpreter.version.split("."))) < (3, 10):
-        raise GraderError(f"{command} is Python {interpreter.version}, and student code needs 3.10 or later.")
-    return interpreter
+class Inquiry:
+    """Asks an interpreter about itself. It answers in its own time, so other work can go on meanwhile."""
+
+    def __init__(self, python: str | None) -> None:
+        self._command = python or sys.executable
+        try:
+            self._process = subprocess.Popen(
+                [self._command, "-E", "-c", QUESTIONS],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        except OSError as error:
+            raise GraderError(f"Cannot run the interpreter {self._command}: {error.strerror}.") from None
+
+    def answer(self) -> Interpreter:
+        try:
+            printed, _ = self._process.communicate(timeout=120)
+            found = Interpreter(*ast.literal_eval(printed.splitlines()[-1].decode()))
+        except (IndexError, SyntaxError, TypeError, ValueError, subprocess.TimeoutExpired):
+            self._process.kill()
+            raise GraderError(f"{self._command} did not answer as Python 3 does.") from None
+        if tuple(map(int, found.version.split("."))) < (3, 10):
+            raise GraderError(
+                f"{self._command} is Python {found.version}, and student code needs 3.10 or later."
+            )
+        return found

@@ -12,12 +12,10 @@ import grader
 from grader.library import bundled
 from grader.library.model import Limits
 from grader.runner.capacity import default_jobs
-from grader.runner.interpreter import find_interpreter
+from grader.runner.interpreter import Inquiry
 from grader.runner.machine import Machine
-from grader.runner.process import WorkerFault, WorkerProcess, choose_scratch_base
+from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
 from grader.runner.sandbox.means import Means, find_means
-
-FIRST_USER = 61000  # for `separate_user`: an id for each worker, in a range that Linux systems leave free
 
 Replies = list[dict[str, Any]]
 
@@ -60,14 +58,12 @@ class Runner:
         memory_mb: int = Limits.memory_mb,
         separate_user: bool = False,
     ) -> None:
+        inquiry = Inquiry(python)
         self.jobs = jobs or default_jobs(memory_mb)
-        self._interpreter = interpreter = find_interpreter(python)
-        self._scratch_base = choose_scratch_base(self.jobs)
+        means = find_means(separate_user) if sandbox else Means(lacking="it is switched off")
+        interpreter = inquiry.answer()
         ours = (Path(grader.__file__).parent, bundled.CASES, bundled.REFERENCES, bundled.SAMPLES)
-        hidden = map(str, (*secrets, *ours, self._scratch_base))
-        self._means = means = (
-            find_means(interpreter, hidden, separate_user) if sandbox else Means(lacking="it is switched off")
-        )
+        self._maker = WorkerMaker(interpreter, means, map(str, (*secrets, *ours)), self.jobs)
         self.lacking = means.lacking
         self.machine = Machine(
             interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()
@@ -131,10 +127,7 @@ class Runner:
             if self._closed:
                 raise WorkerFault("the run was stopped")
             if number not in self._workers:
-                user = FIRST_USER + number if self._means.separate_user else None
-                self._workers[number] = WorkerProcess(
-                    self._interpreter, self._means, self._scratch_base, user
-                )
+                self._workers[number] = self._maker.start(number)
             return self._workers[number]
 
     def _retire(self, number: int) -> None:

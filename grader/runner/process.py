@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ BOOT = (
 GREETING = b"the worker is ready\n"
 # What an interpreter may need in order to start at all. Nothing else of our environment is passed on.
 INHERITED = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
+FIRST_USER = 61000  # for a separate user: an id for each worker, in a range that Linux systems leave free
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -26,45 +29,57 @@ class WorkerFault(Exception):
     """The worker or the machine failed, through no fault of the student's."""
 
 
-class WorkerProcess:
-    """It ends, and takes its case and its folder with it, as soon as our end of its pipe closes."""
+class WorkerMaker:
+    """Starts workers, each with a private folder and a ruleset that names it."""
 
-    def __init__(self, interpreter: Interpreter, means: Means, scratch_base: str, user: int | None) -> None:
-        self._root = root = os.path.realpath(tempfile.mkdtemp(prefix="grader-", dir=scratch_base))
-        for folder in ("code", "work", "io"):
-            os.mkdir(os.path.join(root, folder))
-        if user is not None:
-            os.chown(root, 0, user)
-            os.chmod(root, 0o710)
-            os.chmod(os.path.join(root, "code"), 0o755)
-        ruleset = None
-        if means.reading:
-            from grader.runner.sandbox.paths import build_ruleset
+    def __init__(self, interpreter: Interpreter, means: Means, secrets: Iterable[str], jobs: int) -> None:
+        self._interpreter, self._means, self._base = interpreter, means, _scratch_base(jobs)
+        self._make_ruleset: Callable[[str], int] | None = None
+        if means.landlock:
+            from grader.runner.sandbox.paths import build_ruleset, reading_rules
 
-            ruleset = build_ruleset(means.reading, root)
+            self._make_ruleset = partial(build_ruleset, reading_rules(interpreter, [*secrets, self._base]))
+
+    def start(self, number: int) -> "WorkerProcess":
+        user = FIRST_USER + number if self._means.separate_user else None
+        root = _make_scratch(self._base, user)
+        ruleset = self._make_ruleset(root) if self._make_ruleset else None
         settings = {
             "root": root,
-            "fork": means.name != "none",
+            "fork": self._means.name != "none",
             "ruleset": ruleset,
-            "filter": means.filter.hex(),
-            "own_pid": means.own_pid,
+            "filters": self._means.filters,
             "user": user,
         }
         try:
-            self._process = subprocess.Popen(
-                [interpreter.executable, "-u", "-c", BOOT, str(Path(__file__).parent), json.dumps(settings)],
+            process = subprocess.Popen(
+                [
+                    self._interpreter.executable,
+                    "-u",
+                    "-c",
+                    BOOT,
+                    str(Path(__file__).parent),
+                    json.dumps(settings),
+                ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 cwd=root,
-                env=_environment(interpreter, os.path.join(root, "work")),
+                env=_environment(self._interpreter, os.path.join(root, "work")),
                 pass_fds=[] if ruleset is None else [ruleset],
                 start_new_session=True,  # so that Ctrl-C reaches the grader alone
             )
         finally:
             if ruleset is not None:
                 os.close(ruleset)
-        self._greeted = False
+        return WorkerProcess(process, root)
+
+
+class WorkerProcess:
+    """It ends, and takes its case and its folder with it, as soon as our end of its pipe closes."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]", root: str) -> None:
+        self._process, self._root, self._greeted = process, root, False
 
     def run(self, batch: str) -> list[dict[str, Any]]:
         requests, replies = self._process.stdin, self._process.stdout
@@ -110,7 +125,18 @@ def _environment(interpreter: Interpreter, work: str) -> dict[str, str]:
     }
 
 
-def choose_scratch_base(jobs: int) -> str:
+def _make_scratch(base: str, user: int | None) -> str:
+    root = os.path.realpath(tempfile.mkdtemp(prefix="grader-", dir=base))
+    for folder in ("code", "work", "io"):
+        os.mkdir(os.path.join(root, folder))
+    if user is not None:
+        os.chown(root, 0, user)
+        os.chmod(root, 0o710)
+        os.chmod(os.path.join(root, "code"), 0o755)
+    return root
+
+
+def _scratch_base(jobs: int) -> str:
     """Memory is much quicker than a disk at making small files, where there is plenty and no other wish."""
     if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK):
         roomy = shutil.disk_usage("/dev/shm").free > jobs * (512 << 20)

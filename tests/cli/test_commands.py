@@ -176,6 +176,11 @@ def test_a_terminal_gets_a_bar_and_colour_unless_told_not_to(project, no_color):
     assert (b"\x1b[32m" in shown) == (not no_color)
 
 
+def test_a_hidden_case_that_is_picked_out_tells_its_verdict_and_no_marks(project):
+    result = grader.check(project / "class/right", project / "double", hidden=True, cases=["n2"])
+    assert (result.passed, result.score) == (True, 0)
+
+
 def test_the_python_api(project):
     result = grader.check(project / "class/half", project / "double", hidden=True)
     assert [(case.case.id, case.verdict) for case in result.cases[1:3]] == [

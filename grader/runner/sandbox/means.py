@@ -2,17 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from grader.errors import GraderError
-from grader.runner.interpreter import Interpreter
-
-if TYPE_CHECKING:
-    from grader.runner.sandbox.paths import Rule
-
-FULL = "landlock+seccomp"
 
 PROMISES = {
     "reading": "cannot read the cases, the reference, reports, other submissions or your files",
@@ -35,50 +27,59 @@ PROMISES = {
 class Means:
     """With none of them, cases are spawned as on any system."""
 
-    reading: "list[Rule] | None" = None  # Landlock's rules, if it is in force
-    filter: bytes = field(default=b"", repr=False)  # seccomp's, if it is
-    own_pid: int = 0  # what stands in the filter for the pid of the case
+    landlock: bool = False
+    filters: dict[str, str | int] | None = None  # seccomp's, as the worker takes them
     separate_user: bool = False
     lacking: str = ""  # why confinement is not full
 
     @property
     def name(self) -> str:
-        in_force = {"landlock": self.reading, "seccomp": self.filter, "user": self.separate_user}
+        in_force = {"landlock": self.landlock, "seccomp": self.filters, "user": self.separate_user}
         return "+".join(name for name, used in in_force.items() if used) or "none"
 
     def protections(self) -> dict[str, bool]:
-        landlock, seccomp, proc = bool(self.reading), bool(self.filter), os.path.exists("/proc/self/stat")
-        holds = dict.fromkeys(PROMISES, landlock and seccomp)
+        seccomp = bool(self.filters)
+        holds = dict.fromkeys(PROMISES, self.landlock and seccomp)
         holds |= dict.fromkeys(("metadata", "network", "signals", "processes", "memory"), seccomp)
-        holds |= dict.fromkeys(("grader-process", "forgery"), landlock or self.separate_user)
-        return holds | {"output": True, "fair-time": proc}
+        holds |= dict.fromkeys(("grader-process", "forgery"), self.landlock or self.separate_user)
+        return holds | {"output": True, "fair-time": os.path.exists("/proc/self/stat")}
 
 
-def find_means(interpreter: Interpreter, secrets: Iterable[str], separate_user: bool = False) -> Means:
+def find_means(separate_user: bool = False) -> Means:
     """Landlock and seccomp go together or not at all, unless a separate user makes up for what is missing."""
     if separate_user and not (sys.platform == "linux" and os.geteuid() == 0):
         raise GraderError("Running student code as a separate user needs root on Linux.")
     if sys.platform != "linux":
         return Means(lacking=f"confinement needs Linux, and this is {sys.platform}")
-    version, reading, program, own_pid, lacking = 0, None, b"", 0, ""
+    version, no_landlock = _find_landlock()
+    filters, no_seccomp = _find_seccomp(version)
+    lacking = no_landlock or no_seccomp
+    if lacking and not separate_user:
+        return Means(lacking=lacking)
+    return Means(version > 0, filters, separate_user, lacking)
+
+
+def _find_landlock() -> tuple[int, str]:
+    """Its version, or else why there is none."""
     try:
         from grader.runner.sandbox import paths
 
-        version = paths.landlock_version()
-        reading = paths.reading_rules(interpreter, secrets)
+        return paths.landlock_version(), ""
     except ImportError:
-        lacking = "the Python package landlock is not installed"
+        return 0, "the Python package landlock is not installed"
     except (OSError, ValueError):  # ValueError: the binding could not parse the kernel's version to explain
-        lacking = "this kernel has no Landlock, which needs Linux 5.13 or later with Landlock switched on"
+        return 0, "this kernel has no Landlock, which needs Linux 5.13 or later with Landlock switched on"
+
+
+def _find_seccomp(landlock_version: int) -> tuple[dict[str, str | int] | None, str]:
+    """The filters, or else why there are none."""
     try:
         from grader.runner.sandbox import syscalls
 
         with open("/proc/self/status") as status:
             if "\nSeccomp:" not in status.read():
                 raise OSError("this kernel does not have it")
-        program, own_pid = syscalls.build_filter(version >= 3), syscalls.OWN_PID
+        shared, own = syscalls.shared_filter(landlock_version >= 3), syscalls.case_filter()
     except (ImportError, OSError, RuntimeError) as error:
-        lacking = lacking or f"seccomp cannot be used ({error})"
-    if lacking and not separate_user:
-        return Means(lacking=lacking)
-    return Means(reading, program, own_pid, separate_user, lacking)
+        return None, f"seccomp cannot be used ({error})"
+    return {"shared": shared.hex(), "case": own.hex(), "own_pid": syscalls.OWN_PID}, ""

@@ -1,4 +1,4 @@
-"""The seccomp filter: the system calls that an ordinary program makes. Any other fails with EPERM.
+"""The seccomp filters: the system calls that an ordinary program makes. Any other fails with EPERM.
 
 So there is no new process or program, no socket, no signal to anyone else, no System V or POSIX IPC, no
 io_uring, and no change of a file's mode, owner, times or attributes, none of which Landlock would stop.
@@ -7,10 +7,13 @@ io_uring, and no change of a file's mode, owner, times or attributes, none of wh
 import errno
 import os
 from contextlib import suppress
+from functools import partial
 
 import pyseccomp
-from pyseccomp import EQ, MASKED_EQ, Arg
+from pyseccomp import EQ, MASKED_EQ, NE, Arg
 
+LANDLOCK_RESTRICT_SELF = 446  # by number, since libseccomp before 2.5.2 lacks the name
+REFUSE = pyseccomp.ERRNO(errno.EPERM)
 OWN_PID = 0x7A5E1F1D  # no real pid; each case puts its own in place of this one
 
 # Landlock decides which paths these may touch.
@@ -31,6 +34,7 @@ WAITING = """
 FACTS = """
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups getcpu uname
     sysinfo times getrusage getrlimit setrlimit clock_gettime clock_getres gettimeofday time getrandom"""
+STARTING = "kill tgkill setuid setgid setgroups"
 
 # Errors that make the C library or Python fall back on a call that the filter can inspect, or do without.
 UNAVAILABLE = {
@@ -38,52 +42,62 @@ UNAVAILABLE = {
     errno.EOPNOTSUPP: "fallocate listxattr llistxattr flistxattr",
 }
 
-THREAD = 0x10000 | 0x400 | 0x100  # CLONE_THREAD, CLONE_FILES, CLONE_VM
+CLONE_THREAD = 0x10000
+THREAD = CLONE_THREAD | 0x400 | 0x100  # with CLONE_FILES and CLONE_VM
 NAMESPACES = 0x7E020000
 MAP_SHARED, MAP_ANONYMOUS = 0x1, 0x20
 AF_UNIX, SOCK_STREAM = 1, 1
-PR_SET_NAME, PR_GET_NAME = 15, 16
+PRCTLS = (1, 22)  # PR_SET_PDEATHSIG and PR_SET_SECCOMP
 # Duplicating, flags and locks; not F_SETOWN or F_SETLEASE, which send signals.
 FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
 IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
 
-def build_filter(landlock_guards_truncation: bool) -> bytes:
-    """The filter as BPF instructions."""
-    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
-
-    def add(names: str, *conditions: Arg, action: int = pyseccomp.ALLOW) -> None:
-        for name in names.split():
-            with suppress(OSError, ValueError):  # a call that this architecture or libseccomp lacks
-                rules.add_rule(action, name, *conditions)
-
-    add(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS)))
+def shared_filter(landlock_guards_truncation: bool) -> bytes:
+    """What a case may do, and the little more that it takes to start one. The nursery loads it once."""
+    rules = pyseccomp.SyscallFilter(REFUSE)
+    allow = partial(_add, rules, pyseccomp.ALLOW)
+    allow(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS, STARTING)))
+    rules.add_rule(pyseccomp.ALLOW, LANDLOCK_RESTRICT_SELF)
     for code, names in UNAVAILABLE.items():
-        add(names, action=pyseccomp.ERRNO(code))
-    add("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
-    add("kill tgkill", Arg(0, EQ, OWN_PID))
-    add("prlimit64", Arg(0, EQ, 0))
+        _add(rules, pyseccomp.ERRNO(code), names)
+    allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
+    allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, 0))
+    allow("prlimit64", Arg(0, EQ, 0))
     # Shared anonymous memory outlives its mapping, and so escapes both limits on memory.
-    add("mmap", Arg(3, MASKED_EQ, MAP_SHARED, 0))
-    add("mmap", Arg(3, MASKED_EQ, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED))
+    allow("mmap", Arg(3, MASKED_EQ, MAP_SHARED, 0))
+    allow("mmap", Arg(3, MASKED_EQ, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED))
     # asyncio needs a pair, and a connected stream can reach no one else.
-    add("socketpair", Arg(0, EQ, AF_UNIX), Arg(1, MASKED_EQ, 0xF, SOCK_STREAM))
-    for name, position, values in (
-        ("fcntl", 1, FCNTLS),
-        ("ioctl", 1, IOCTLS),
-        ("prctl", 0, (PR_SET_NAME, PR_GET_NAME)),
-    ):
+    allow("socketpair", Arg(0, EQ, AF_UNIX), Arg(1, MASKED_EQ, 0xF, SOCK_STREAM))
+    for name, position, values in (("fcntl", 1, FCNTLS), ("ioctl", 1, IOCTLS), ("prctl", 0, PRCTLS)):
         for value in values:
-            add(name, Arg(position, EQ, value))
+            allow(name, Arg(position, EQ, value))
     if landlock_guards_truncation:
-        add("open openat truncate")
+        allow("open openat truncate")
     else:  # then O_TRUNC must come with the access that Landlock does check
         for name, position in (("open", 1), ("openat", 2)):
-            add(name, Arg(position, MASKED_EQ, os.O_TRUNC, 0))
+            allow(name, Arg(position, MASKED_EQ, os.O_TRUNC, 0))
             for access in (os.O_WRONLY, os.O_RDWR):
-                add(name, Arg(position, MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | access))
+                allow(name, Arg(position, MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | access))
     return _export(rules)
+
+
+def case_filter() -> bytes:
+    """Takes that little more away. Each case loads it, and the kernel's work grows with its length."""
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.add_rule(REFUSE, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    for name in ("kill", "tgkill"):
+        rules.add_rule(REFUSE, name, Arg(0, NE, OWN_PID))
+    for name in ("prctl", "setuid", "setgid", "setgroups"):
+        rules.add_rule(REFUSE, name)
+    return _export(rules)
+
+
+def _add(rules: pyseccomp.SyscallFilter, action: int, names: str, *conditions: Arg) -> None:
+    for name in names.split():
+        with suppress(OSError, ValueError):  # a call that this architecture or libseccomp lacks
+            rules.add_rule(action, name, *conditions)
 
 
 def _export(rules: pyseccomp.SyscallFilter) -> bytes:

@@ -44,12 +44,13 @@ class Confinement:
     def __init__(self, settings: dict[str, Any]) -> None:
         self._ruleset: int | None = settings["ruleset"]
         self._user: int | None = settings["user"]
-        self._filter = bytes.fromhex(settings["filter"])
-        self._own_pid = settings["own_pid"].to_bytes(4, sys.byteorder)
-
-    @property
-    def allows_children(self) -> bool:
-        return not self._filter
+        filters = settings["filters"] or {"shared": "", "case": "", "own_pid": 0}
+        self._shared_filter, self._case_filter = (
+            bytes.fromhex(filters["shared"]),
+            bytes.fromhex(filters["case"]),
+        )
+        self._own_pid = filters["own_pid"].to_bytes(4, sys.byteorder)
+        self.allows_children = not self._case_filter
 
     def prepare(self, work: str) -> None:
         """The part that every case can inherit."""
@@ -61,6 +62,7 @@ class Confinement:
         lower_limit(resource.RLIMIT_NOFILE, 256)
         for name in ("chmod", "fchmod", "utime"):
             setattr(os, name, partial(_skip_inside, work, getattr(os, name)))
+        _load_filter(self._shared_filter)
 
     def enter(self, request: dict[str, Any], parent: int) -> None:
         lower_limit(resource.RLIMIT_AS, request["address_space"])
@@ -73,10 +75,13 @@ class Confinement:
         die_with(parent)  # after changing user, which undoes it
         if self._ruleset is not None:
             _check(_syscall(LANDLOCK_RESTRICT_SELF, self._ruleset, 0), "Landlock")
-        if self._filter:
-            instructions = self._filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder))
-            program = _Program(len(instructions) // 8, instructions)
-            _check(_prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program), 0, 0), "seccomp")
+        _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
+
+
+def _load_filter(instructions: bytes) -> None:
+    if instructions:
+        program = _Program(len(instructions) // 8, instructions)
+        _check(_prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program), 0, 0), "seccomp")
 
 
 def lower_limit(kind: int, value: int) -> None:

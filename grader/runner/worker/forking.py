@@ -122,7 +122,8 @@ class _Seed:
         os.dup2(os.open(io + "stderr", case.APPEND), 2)
         reply = os.open(io + "reply", case.APPEND)
         os.chdir(self._scratch.work)
-        os.setpgid(0, 0)
+        if self._confinement.allows_children:
+            os.setpgid(0, 0)
         self._confinement.enter(request, nursery)
         os.dup2(reply, 3)
         os.closerange(4, 1 << 16)
