@@ -345,7 +345,7 @@ cases:
         312
         202
         110
-        end
+        # end
     steps:
       - run: Labyrinth('grid_q5.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -357,7 +357,7 @@ cases:
     files:
       hall_50.txt: |
         3112
-        2002#
+        2002X
         1110
     steps:
       - run: Labyrinth('hall_50.txt')
