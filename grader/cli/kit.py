@@ -58,14 +58,17 @@ def run(args: argparse.Namespace) -> int:
         raise GraderError("--minutes, --memory-mb and --release go with --for gradescope.")
     assignment = options.choose_assignment(args)
     with Runner(args.python) as runner:
-        manifest = Manifest.of(assignment, runner.machine)
+        machine = runner.machine
     packages = args.packages
     if packages is None:
-        packages = [name for name in COMMON_PACKAGES if name in manifest.packages]
+        packages = [name for name in COMMON_PACKAGES if name in machine.packages]
+    manifest = Manifest.of(assignment, machine, packages)
     if args.audience == "gradescope":
         lines = _for_gradescope(assignment, manifest, packages, args.out, Platform(**settings))
     else:
         lines = _for_students(assignment, manifest, packages, args.out)
+    if absent := [name for name, version in manifest.packages.items() if not version]:
+        lines.append(f"This interpreter lacks {', '.join(absent)}. Install that before you mark with it.")
     show(map(printable, lines))
     for warning in too_new():
         print(f"Warning: {warning}. Try this on 3.10, or build it with 3.10.", file=sys.stderr)

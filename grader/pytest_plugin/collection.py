@@ -33,9 +33,21 @@ class CasePlugin:
         with _as_usage_error():
             if not self._path.exists():
                 raise GraderError(f"--submission {config.option.submission} does not exist.")
+            self._refuse_settings_of_the_student()
             timeout = config.option.submission_timeout
             self._timeout = timeout and seconds(timeout)
             config.args = self._arguments()
+
+    def _refuse_settings_of_the_student(self) -> None:
+        """Pytest seeks its settings before it knows our option, so it may look in a PATH after a space."""
+        settings, path = self._config.inipath, self._path.resolve()
+        home = path if path.is_dir() else path.parent
+        theirs = settings and settings.resolve().is_relative_to(home)
+        if theirs and not self._start.resolve().is_relative_to(home) and self._config.getini("addopts"):
+            raise GraderError(
+                f"pytest took options from the submission's own {settings}. Write --submission=PATH, "
+                "with the equals sign, so that it does not look there."
+            )
 
     def _arguments(self) -> list[str]:
         """A bundled assignment can be named, or left to be inferred, as with `grader check`."""

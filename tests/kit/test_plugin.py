@@ -13,9 +13,10 @@ WRONG = "def solve(n):\n    return 4 if n == 2 else n\n"
 
 @pytest.fixture
 def run_pytest(tmp_path):
-    def run(*arguments, **environment):
-        command = [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *map(str, arguments)]
-        env = {**os.environ, "PYTEST_ADDOPTS": "", **environment}
+    def run(*arguments):
+        plugins = ["-p", "grader", *["-p", "xdist"] * ("-n" in arguments)]  # by their entry points
+        command = [sys.executable, "-m", "pytest", *plugins, *map(str, arguments)]
+        env = {**os.environ, "PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     return run
@@ -67,6 +68,13 @@ def test_mistakes_in_usage_are_told_plainly(run_pytest, library, tmp_path):
     finished = run_pytest(".", "--submission", library / "model.py")
     assert "assignment.yaml:2: unknown key 'titel'" in finished.stdout + finished.stderr
     assert "Traceback" not in finished.stdout + finished.stderr
+
+
+def test_the_students_pytest_settings_never_choose_the_cases(run_pytest, library, work):
+    work(WRONG)
+    folder = work("[pytest]\naddopts = -k two\n", "pytest.ini")
+    assert "with the equals sign" in run_pytest("--submission", folder, library).stderr
+    assert "1 failed, 1 passed" in run_pytest(f"--submission={folder}", library).stdout
 
 
 def test_it_imports_nothing_unless_asked(run_pytest, tmp_path):

@@ -155,6 +155,7 @@ def test_a_starter_that_is_the_reference_is_refused(library, tmp_path, capsys):
     [
         ("3.11.2", {"numpy": "1.26.0", "scipy": "1.0"}, "import os, helper", ""),
         ("3.11.7", {"numpy": "2.1.9"}, "import numpy as np", ""),
+        ("3.11.7", {"sympy": "1.13"}, "import sympy", ""),
         ("3.13.0", {}, "", "This is Python 3.13, and marking uses 3.11"),
         ("3.11.7", {"numpy": "1.26.0"}, "from numpy.linalg import det", "You have numpy 1.26.0"),
         ("3.11.7", {}, "\ufeffimport os, numpy as np\r\n", "pip install numpy==2.1.0"),
@@ -163,7 +164,7 @@ def test_a_starter_that_is_the_reference_is_refused(library, tmp_path, capsys):
     ],
 )
 def test_it_warns_only_of_differences_that_can_matter(python, packages, source, told):
-    manifest = Manifest("tiny", 0, "3.11.7", {"numpy": "2.1.0"}, confined=True)
+    manifest = Manifest("tiny", 0, "3.11.7", {"numpy": "2.1.0", "sympy": ""}, confined=True)
     submission = Submission("student", {"task.py": source.encode(), "helper.py": b""}, "task.py")
     notes = differences(manifest, submission, Machine(python, "darwin", packages, "none", {}))
     assert [told in note.text for note in notes] == [True] * bool(told)

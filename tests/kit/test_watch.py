@@ -13,7 +13,17 @@ def watching(library, work):
     processes = []
 
     def start(source, *options):
-        command = [sys.executable, "-m", "grader", "check", "--watch", "--assignment", library, *options]
+        command = [
+            sys.executable,
+            "-Xutf8",
+            "-m",
+            "grader",
+            "check",
+            "--watch",
+            "--assignment",
+            library,
+            *options,
+        ]
         process = subprocess.Popen(command, cwd=work(source), stdout=subprocess.PIPE, encoding="utf-8")
         processes.append(process)
         lines = SimpleQueue()

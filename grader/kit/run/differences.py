@@ -40,10 +40,12 @@ def _imported(submission: Submission) -> set[str]:
 def _package_difference(module: str, manifest: Manifest, machine: Machine) -> str | None:
     package = _package_of(module, manifest, machine)
     ours, theirs = machine.packages.get(package), manifest.packages.get(package)
-    if ours and not theirs:
+    if ours and theirs is None:
         return f"You import {module}, which the Python used for marking does not have. There it will fail."
-    if theirs and not ours:
-        return f"Marking has {package} {theirs}. To have it here: python -m pip install {package}=={theirs}"
+    if theirs is not None and not ours:
+        return (
+            f"Marking has {package}. To have it here: python -m pip install {manifest.pinned([package])[0]}"
+        )
     if ours and theirs and minor(ours) != minor(theirs):
         return f"You have {package} {ours}, and marking uses {theirs}, where results can differ."
     return None

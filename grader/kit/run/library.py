@@ -32,9 +32,11 @@ class Manifest:
     format: int = 1
 
     @classmethod
-    def of(cls, assignment: Assignment, machine: Machine) -> "Manifest":
+    def of(cls, assignment: Assignment, machine: Machine, promised: Iterable[str]) -> "Manifest":
+        """A package that is `promised` to students, but that this machine lacks, gets an empty version."""
+        packages = {**dict.fromkeys(map(package_key, promised), ""), **machine.packages}
         confined = machine.confinement != "none"
-        return cls(assignment.name, assignment.hidden_cases, machine.python, machine.packages, confined)
+        return cls(assignment.name, assignment.hidden_cases, machine.python, packages, confined)
 
     @property
     def minor_version(self) -> str:
@@ -43,7 +45,7 @@ class Manifest:
     def pinned(self, packages: Iterable[str]) -> list[str]:
         """Requirements for pip, at the instructor's versions where they have one."""
         names = map(package_key, packages)
-        return [f"{name}=={self.packages[name]}" if name in self.packages else name for name in names]
+        return [f"{name}=={self.packages[name]}" if self.packages.get(name) else name for name in names]
 
 
 def minor(version: str) -> str:
