@@ -13,6 +13,11 @@ MAX_BYTES = 20_000_000
 # The base loader never guesses a type. The students' kit cannot carry the compiled one.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_SLIPS = {
+    "\t": "Indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}": "Retype the no-break space on this line or the one before",
+    "```": "Remove the Markdown fence",
+}
 
 
 class Node:
@@ -130,9 +135,10 @@ class Node:
 def _explain(path: Path, line: int, error: yaml.MarkedYAMLError) -> str:
     """The parser's words, and the usual slip behind them."""
     cause = " ".join(filter(None, (error.context, error.problem)))
-    source = b"".join(path.read_bytes().splitlines()[line - 1 : line])
-    if b"\t" in source:
-        return f"{cause}. Indent with spaces, not tabs"
+    nearby = b"\n".join(path.read_bytes().splitlines()[max(line - 2, 0) : line])
+    for slip, advice in _SLIPS.items():
+        if slip.encode() in nearby:
+            return f"{cause}. {advice}"
     if "mapping values are not allowed" in cause:
         return f"{cause}. Check the indentation, and put text that holds ': ' in quotes"
     return cause

@@ -40,6 +40,8 @@ GOOD = "cases:\n- id: a\n  steps:\n  - run: solve()\n    marks: only\n"
         ("- id: b\n  steps: []", 7, "at least one step"),
         ("- id: b", 6, "'steps' is missing"),
         ("\tabout: x", 6, "spaces, not tabs"),
+        ("  about:\xa0pasted\n  why: x", 7, "no-break space"),
+        ("```", 6, "Markdown fence"),
         ("format: 2\nnew_key: x", 6, "format 2 needs a later grader"),
     ],
 )
