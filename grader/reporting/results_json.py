@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any, Literal
 
@@ -131,11 +130,16 @@ def _step(index: int, result: StepResult) -> Json:
         ("returns", answer.returns, outcome.returned),
         ("raises", answer.raises, outcome.raised),
     ):
-        difference = len(commonprefix([str(expected or ""), str(actual or "")]))
+        difference = _first_difference(str(expected or ""), str(actual or ""))
         for side, part in (("expected", expected), ("actual", actual)):
             if part is not None:
                 record[side][name] = _clipped(str(part), around=difference)
     return record
+
+
+def _first_difference(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _clipped(text: str, around: int = 0) -> str:

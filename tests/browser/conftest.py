@@ -1,36 +1,12 @@
 import json
-import os
-import shutil
 
 import pytest
-from selenium import webdriver
-
-FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-)
-
-
-def on_path(*names):
-    return next(filter(None, map(shutil.which, names)), None) or pytest.fail(f"{names[0]} is not on PATH.")
+from browser.headless import start_chromium
 
 
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
-    options = webdriver.ChromeOptions()
-    options.binary_location = on_path("chromium", "chromium-browser", "google-chrome")
-    for flag in (*FLAGS, f"--user-data-dir={tmp_path_factory.mktemp('profile')}"):
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium will not start as root otherwise
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    # Given a driver, Selenium does not go looking for one to download.
-    with webdriver.Chrome(options, webdriver.ChromeService(on_path("chromedriver"))) as driver:
+    with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
         yield driver
 
 
