@@ -144,20 +144,22 @@ def choose_assignment(
     named: str | Path | Assignment | None, work: Path | None, timeout: float | None = None
 ) -> Assignment:
     """The one that is named, or else the bundled one that `work` is plainly for."""
-    if named is None:
-        from grader.intake import infer_assignment
-
-        candidates = [describe_assignment(name) for name in bundled_names()]
-        if len(candidates) == 1:
-            named = candidates[0].folder
-        elif work is None:
-            raise GraderError(
-                f"Choose an assignment with --assignment: {', '.join(bundled_names())}, or a folder."
-            )
-        else:
-            named = infer_assignment(work, candidates).folder
-    assignment = named if isinstance(named, Assignment) else load_assignment(named)
+    assignment = named if isinstance(named, Assignment) else load_assignment(named or _infer(work).folder)
     return replace(assignment, limits=replace(assignment.limits, seconds=timeout)) if timeout else assignment
+
+
+def outline_assignment(named: str | Path | None, work: Path) -> Assignment:
+    """The same without its cases, which is enough to open a runner."""
+    return describe_assignment(named) if named else _infer(work)
+
+
+def _infer(work: Path | None) -> Assignment:
+    from grader.intake import infer_assignment
+
+    if work is None:
+        names = ", ".join(bundled_names())
+        raise GraderError(f"Choose an assignment with --assignment: {names}, or a folder.")
+    return infer_assignment(work, [describe_assignment(name) for name in bundled_names()])
 
 
 def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] = ()) -> Assignment:

@@ -4,13 +4,13 @@ import argparse
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
-from grader.grading import choose_cases, grade_one
-from grader.intake import read_submission
+from grader.grading import choose_assignment, choose_cases, grade_one, outline_assignment
 from grader.intake.submission import Note, Submission
 from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult
@@ -60,44 +60,54 @@ def configure_checking(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_checking(args, lambda: options.choose_assignment(args, args.path))
+    return run_checking(args)
 
 
 def run_checking(
-    args: argparse.Namespace, library: Callable[[], Assignment], remarks: Remarks = lambda *_: ()
+    args: argparse.Namespace, carried: Assignment | None = None, remarks: Remarks = lambda *_: ()
 ) -> int:
+    """A students' kit gives the assignment that it carries, and its remarks on the student's Python."""
     if args.watch and args.format != "text":
         raise GraderError(f"--watch is for a terminal, so it cannot go with --format {args.format}.")
     patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
     try:
-        assignment = choose_cases(library(), args.hidden, patterns)
+        outline = carried or outline_assignment(args.assignment, args.path)
+
+        @cache
+        def read_cases() -> Assignment:
+            whole = choose_assignment(carried or outline.folder, None, args.timeout)
+            return choose_cases(whole, args.hidden, patterns)
+
         if args.watch:
             from grader.cli.watching import keep_checking
 
-            keep_checking(args.path, lambda look: _check(args, assignment, remarks, look))
-        return _check(args, assignment, remarks)
+            read_cases()  # a mistake here is not one that saving again could mend
+            keep_checking(args.path, lambda look: _check(args, outline, read_cases, remarks, look))
+        return _check(args, outline, read_cases, remarks)
     except GraderError as error:  # it may quote the name of a student's file
         raise GraderError(_for_log(args, str(error))) from None
 
 
 def _check(
     args: argparse.Namespace,
-    assignment: Assignment,
+    outline: Assignment,
+    read_cases: Callable[[], Assignment],
     remarks: Remarks,
     look: Callable[[], None] = lambda: None,
 ) -> int:
     """`look` is called about every second while cases run."""
-    submission = read_submission(args.path, assignment)
-    with (
-        options.open_runner(args, assignment, args.path) as runner,
-        ProgressDisplay(len(assignment.cases)) as bar,
-    ):
+    with options.open_runner(args, outline, args.path) as runner:
+        from grader.intake import read_submission  # imported and read while the workers start
 
-        def on_progress(progress: Progress) -> None:
-            look()
-            bar.update(progress)
+        assignment = read_cases()
+        submission = read_submission(args.path, assignment)
+        with ProgressDisplay(len(assignment.cases)) as bar:
 
-        result = grade_one(assignment, submission, runner, None if args.keep_going else 1, on_progress)
+            def on_progress(progress: Progress) -> None:
+                look()
+                bar.update(progress)
+
+            result = grade_one(assignment, submission, runner, None if args.keep_going else 1, on_progress)
     result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
     _report(args, assignment, result, runner.machine)
     if result.score is None:

@@ -26,20 +26,13 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     """
     assignment, fields = _describe(_find_folder(name_or_folder))
     reading = Reading(assignment.rubric, unfinished=unfinished)
-    borrowed = _borrowed_files(fields["translates"]) if "translates" in fields else []
-    own = _case_files(assignment.folder)
-    cases = [
-        translate(case, assignment.words)
-        for path in borrowed
-        for case in read_cases(path, replace(reading, translated=True))
-    ] + [case for path in own for case in read_cases(path, reading)]
+    cases: list[Case] = []
+    for path in assignment.sources[1:]:
+        borrowed = path.parent != assignment.folder
+        read = read_cases(path, replace(reading, translated=borrowed))
+        cases += [translate(case, assignment.words) for case in read] if borrowed else read
     _check_ids(cases)
-    assignment = replace(
-        assignment,
-        cases=tuple(cases),
-        sources=(assignment.folder / DESCRIPTION, *borrowed, *own),
-        hidden_cases=sum(case.hidden for case in cases),
-    )
+    assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     for criterion, _ in fields["rubric"].pairs():
         if not assignment.checks[criterion.text()]:
             criterion.fail(f"the criterion {criterion.text()!r} has no checks: no step's marks name it.")
@@ -71,6 +64,7 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
     fields = root.fields(ASSIGNMENT_KEYS, REQUIRED_KEYS)
     if not fields["rubric"].pairs():
         fields["rubric"].fail("the rubric is empty.")
+    borrowed = _borrowed_files(fields["translates"]) if "translates" in fields else []
     assignment = Assignment(
         name=folder.name,
         folder=folder,
@@ -78,6 +72,7 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
         defines=tuple(map(_read_name, fields["defines"].one_or_more())),
         rubric={name: weight.positive() for name, weight in fields["rubric"].mapping().items()},
         cases=(),
+        sources=(folder / DESCRIPTION, *borrowed, *_case_files(folder)),
         words=_read_words(fields["translates"]) if "translates" in fields else {},
         **{key: read(fields[key]) for key, read in _OPTIONAL.items() if key in fields},
     )
@@ -110,12 +105,12 @@ def _read_limits(node: Node) -> Limits:
 
 
 def _read_words(translates: Node) -> dict[str, str]:
-    words = translates.fields(TRANSLATION_KEYS, TRANSLATION_KEYS)["words"]
+    words = translates.mapping()["words"]
     return {word: translation.text() for word, translation in words.mapping().items()}
 
 
 def _borrowed_files(translates: Node) -> list[Path]:
-    return _case_files(_read_path(translates.mapping()["from"]))
+    return _case_files(_read_path(translates.fields(TRANSLATION_KEYS, TRANSLATION_KEYS)["from"]))
 
 
 def _case_files(folder: Path) -> list[Path]:

@@ -60,7 +60,7 @@ class CasePlugin:
     def assignment(self, folder: Path) -> Assignment:
         if folder not in self._assignments:
             whole = choose_assignment(folder, None, self._timeout)
-            self._assignments[folder] = whole if self._config.option.hidden else whole.public()
+            self._assignments[folder] = whole if self._config.option.submission_hidden else whole.public()
         return self._assignments[folder]
 
     def bench(self, assignment: Assignment) -> Bench:

@@ -30,7 +30,7 @@ class Pool(Protocol):
     def jobs(self) -> int: ...
 
     def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
-        """Call `done`, on any thread, with a reply for the first case of the batch and perhaps for more."""
+        """Call `done`, on any thread, with replies to the first cases of the batch: at least one, if any."""
 
 
 def fault(cause: object) -> Replies:
@@ -72,9 +72,10 @@ class Runner:
         self._batches: SimpleQueue[tuple[str, Callable[[Replies], None]] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._workers: dict[int, WorkerProcess] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._unfinished = 0
         self._closed = False
+        self._grow(2)  # they start up while the caller goes on
 
     def __enter__(self) -> "Runner":
         return self
@@ -85,13 +86,15 @@ class Runner:
     def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
         with self._lock:
             self._unfinished += 1
-            # One more than is needed now, so that it starts while the first tries the import.
-            while len(self._threads) < min(self.jobs, self._unfinished + 1):
-                self._threads.append(
-                    threading.Thread(target=self._serve, args=[len(self._threads)], daemon=True)
-                )
-                self._threads[-1].start()
+            self._grow(self._unfinished)
         self._batches.put((batch, done))
+
+    def _grow(self, wanted: int) -> None:
+        for number in range(len(self._threads), min(self.jobs, wanted)):
+            with suppress(Exception):  # it will fail again for its first batch, and be reported there
+                self._worker(number)
+            self._threads.append(threading.Thread(target=self._serve, args=[number], daemon=True))
+            self._threads[-1].start()
 
     def close(self) -> None:
         """Stop whatever is running, and wait until it has gone."""
@@ -105,8 +108,6 @@ class Runner:
             thread.join()
 
     def _serve(self, number: int) -> None:
-        with suppress(Exception):  # it will fail again for the first batch, and be reported there
-            self._worker(number)
         while task := self._batches.get():
             batch, done = task
             replies = self._run(number, batch)

@@ -132,6 +132,8 @@ class Scheduler:
                     self._send(entry, ready)
                 elif ready[0] == LOAD:
                     self._send(entry, [LOAD])
+                    for _ in range(min(jobs - self._in_flight, len(ready) - 1)):
+                        self._send(entry, [])  # idle workers get it ready meanwhile
                 else:
                     for first in range(min(jobs, len(ready))):
                         self._send(entry, ready[first::jobs])

@@ -39,7 +39,7 @@ def test_each_public_case_is_a_test_with_our_diff(run_pytest, library, work, tmp
 
 def test_a_hidden_case_shows_only_its_verdict_even_through_xdist(run_pytest, library, work):
     finished = run_pytest(
-        library, f"--submission={work(WRONG, 'other.py')}", "--hidden", "-n", 2, "-l", "-rA"
+        library, f"--submission={work(WRONG, 'other.py')}", "--submission-hidden", "-n", 2, "-l", "-rA"
     )
     assert "2 failed, 1 passed" in finished.stdout
     assert "failed (hidden case)" in finished.stdout

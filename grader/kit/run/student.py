@@ -7,7 +7,6 @@ from pathlib import Path
 
 from grader import __version__
 from grader.cli import check, run_guarded
-from grader.grading import choose_assignment
 from grader.kit.run.differences import differences
 from grader.kit.run.library import unpacked
 
@@ -26,5 +25,4 @@ def main(zipapp: str) -> int:
 
 def _run(zipapp: Path, args: argparse.Namespace) -> int:
     with unpacked(zipapp) as (assignment, manifest):
-        library = partial(choose_assignment, assignment, None, args.timeout)
-        return check.run_checking(args, library, partial(differences, manifest))
+        return check.run_checking(args, assignment, partial(differences, manifest))

@@ -43,9 +43,7 @@ class Bench:
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         """The observation of one case, as plain data."""
         scratch, limits = self._scratch, program["limits"]
-        if program is not self._staged and program != self._staged:
-            self._stage(program)
-        self._staged = program
+        self.stage(program)
         files = {name: text.encode() for name, text in (program["shared"] | inputs["files"]).items()}
         request = self._request | {
             "given": inputs["given"],
@@ -72,8 +70,13 @@ class Bench:
             "outcomes": outcomes,
         }
 
-    def _stage(self, program: dict[str, Any]) -> None:
+    def stage(self, program: dict[str, Any]) -> None:
         """Make the private copy of a submission, and compile it once for all of its cases."""
+        if program is not self._staged and program != self._staged:
+            self._copy(program)
+        self._staged = program
+
+    def _copy(self, program: dict[str, Any]) -> None:
         scratch, limits = self._scratch, program["limits"]
         self._staged = None
         os.makedirs(scratch.code, exist_ok=True)

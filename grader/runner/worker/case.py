@@ -47,6 +47,18 @@ def serve(request: dict[str, Any], reply: int) -> NoReturn:
         _exit(status)
 
 
+def rehearse() -> None:
+    """Go through the motions of a case, so that every case inherits the interpreter's warm caches."""
+    import keyword
+
+    code = compile("from rehearsal import *; open(path).close(); print(end='')", "<string>", "exec")
+    sys.meta_path.insert(0, _EntryFinder("rehearsal", keyword.__file__))  # any small module will do
+    for _ in range(10):
+        dumps(_evaluate([code], {"path": os.devnull}, os.sep))
+        sys.modules.pop("rehearsal", None)
+    del sys.meta_path[0]
+
+
 def _compile_sources(paths: list[str]) -> None:
     """Compiling runs none of the student's code, but a source file can still crash the compiler."""
     for number, path in enumerate(paths):

@@ -147,6 +147,7 @@ def _import_ahead(modules: list[str]) -> None:
             __import__(name)
         except Exception:
             continue  # the student's own import will fail in the same way, and be reported
+    case.rehearse()
     gc.freeze()  # a collection in a case would otherwise copy every page of these
 
 

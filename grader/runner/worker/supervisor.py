@@ -63,6 +63,7 @@ def _answer(bench: Bench, batch: dict[str, Any]) -> dict[str, Any]:
 
 
 def _observe(bench: Bench, batch: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    bench.stage(batch["program"])  # a batch with no cases asks for just this
     started = monotonic()
     for inputs in batch["cases"]:
         observation = bench.observe(batch["program"], inputs)
