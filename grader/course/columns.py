@@ -1,7 +1,7 @@
 """Finding the column of a gradebook that takes the marks, and what it is out of."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -25,10 +25,11 @@ class Column:
     number: int
     heading: str
     maximum: Fraction | None  # None if the sheet does not say
+    point: str  # the decimal mark
 
 
 def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> Column:
-    """The one named by `wanted`; else the only one for marks, or the only one with one of `titles`."""
+    """The one named by `wanted`; else the only one with one of `titles`, or the only one for marks."""
     sheet = roster.sheet
     headings = {
         n: sheet.header[n] for n in range(len(sheet.header.cells)) if n not in roster.columns.values()
@@ -39,12 +40,14 @@ def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> 
             headings | marks, [wanted]
         )
     else:
-        found = list(marks) if len(marks) == 1 else _titled(marks or headings, titles)
+        added = {n: each for n, each in headings.items() if squeeze(each) in map(squeeze, titles)}  # by hand
+        found = _titled(marks | added or headings, titles) or list(marks)
     if len(found) != 1:
         options = listed((repr(headings[n]) for n in found or marks or headings), most=30)
         advice = f"Choose with --column from: {options}." if options else "It has no column for marks."
         raise GraderError(f"{sheet.path}: cannot tell which column is for {wanted or titles[0]!r}. {advice}")
-    return Column(found[0], headings[found[0]], _maximum(roster, found[0]))
+    point = _decimal_mark(roster, {*found, *marks, column_headed(roster, "Maximum grade")})
+    return Column(found[0], headings[found[0]], _maximum(roster, found[0]), point)
 
 
 def column_headed(roster: Roster, heading: str) -> int | None:
@@ -66,6 +69,12 @@ def _titled(columns: dict[int, str], titles: Sequence[str]) -> list[int]:
     # By whole words, so that "Lab 1" is not found in "Lab 10".
     within = "|".join(rf"(?<!\w){re.escape(title)}(?!\w)" for title in titles)
     return exact or [n for n, title in columns.items() if re.search(within, title, re.IGNORECASE)]
+
+
+def _decimal_mark(roster: Roster, columns: Collection[int | None]) -> str:
+    """As in the `columns` of marks. Elsewhere, 1,2 may be a list of sections."""
+    cells = [row[column] for row in roster.sheet.rows for column in columns if column is not None]
+    return max(".,", key=lambda point: sum(point in cell for cell in cells if number_in(cell) is not None))
 
 
 def _maximum(roster: Roster, column: int) -> Fraction | None:

@@ -1,6 +1,5 @@
 """Filling in the instructor's own gradebook, with an account of every row and every submission."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -19,7 +18,16 @@ from grader.marking.results import format_mark, rounded
 _EXCUSED = {"ex", "excused", "exempt"}
 # Work may exist that nobody has graded, so these never become a 0.
 _UNDECIDED = {"several-candidates", "uncertain-match", "refused", "unreadable"}
-_WORTH_A_LOOK = {"late-without-time", "other-candidates", "earlier-attempt", "cut-short", "missing-package"}
+_WORTH_A_LOOK = {
+    "late-without-time",
+    "other-candidates",
+    "earlier-attempt",
+    "cut-short",
+    "missing-package",
+    "late-disputed",
+    "past-cut-off",
+    "unreadable",
+}
 
 Remark = tuple[str, str]  # who, and what about them
 
@@ -53,17 +61,16 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
     matching = match([person_of(each.student) for each in marks.students], roster.people, {})
     owner = {row: number for number, rows in matching.rows.items() for row in rows}
     doubted = {row for rows in matching.doubts.values() for row in rows}
-    point = "," if _has_decimal_commas(roster) else "."
     filling = Filling()
     for number, (person, rows) in enumerate(zip(roster.people, roster.rows, strict=True)):
         who = described(person.id, person.name)
         mark = marks.students[owner[number]] if number in owner else None
-        why = _why_locked(roster, rows[0], column) or _why_no_mark(mark, number in doubted, zero_missing)
+        why = _why_locked(roster, rows, column) or _why_no_mark(mark, number in doubted, zero_missing)
         if why:
             filling.left.append((who, why))
             continue
         value = rounded(mark.final * factor if mark and mark.final else Fraction(0))
-        filling.values |= {row.line: str(value).replace(".", point) for row in rows}
+        filling.values |= {row.line: str(value).replace(".", column.point) for row in rows}
         filling.filled.append((who, str(value)))
         cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
         if mark is None or (mark.missing and not mark.adjusted):
@@ -80,11 +87,11 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
     return filling
 
 
-def _why_locked(roster: Roster, row: Row, column: Column) -> str | None:
+def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | None:
     changeable = column_headed(roster, "Grade can be changed")
-    if changeable is not None and squeeze(row[changeable]) == "no":
+    if changeable is not None and any(squeeze(row[changeable]) == "no" for row in rows):
         return "the grade is locked"
-    return "excused" if squeeze(row[column.number]) in _EXCUSED else None
+    return "excused" if any(squeeze(row[column.number]) in _EXCUSED for row in rows) else None
 
 
 def _why_no_mark(mark: Mark | None, doubted: bool, zero_missing: bool) -> str | None:
@@ -119,9 +126,3 @@ def _unplaced(mark: Mark, rows_like: Sequence[str]) -> Remark:
     what = "no mark" if mark.final is None or mark.missing else f"mark {format_mark(mark.final)}"
     where = f"could be {listed(rows_like)}" if rows_like else "not in the sheet"
     return described(mark.student.id, mark.student.name), f"{what}; {where}"
-
-
-def _has_decimal_commas(roster: Roster) -> bool:
-    cells = [cell.strip() for row in roster.sheet.rows for cell in row.cells]
-    commas, points = (sum(bool(re.fullmatch(rf"\d+[{point}]\d\d?", c)) for c in cells) for point in ",.")
-    return commas > points

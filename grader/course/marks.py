@@ -10,6 +10,9 @@ from typing import Any
 from grader.errors import GraderError
 from grader.intake.submission import Note, Submission
 
+# Either can leave a row with the wrong mark: a stray entry may be the work of a "missing" student.
+_WARNINGS = ("no-times", "stray-entry")
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -39,7 +42,7 @@ def read_marks(path: Path) -> Marks:
         if results["format"] != 1:
             raise GraderError(f"{path} has format {results['format']!r}, and this grader reads format 1.")
         students = [_mark(each) for each in results["submissions"]]
-        warnings = [each["text"] for each in results.get("notes", ()) if each["kind"] == "no-times"]
+        warnings = [each["text"] for each in results.get("notes", ()) if each["kind"] in _WARNINGS]
         return Marks(
             results["assignment"], results["title"], Fraction(str(results["max_score"])), students, warnings
         )

@@ -72,6 +72,8 @@ class _Index:
 
     def by_platform_id(self, person: Person) -> set[int]:
         found = {row for kind in INTERNAL for row in self._find([kind], _ids(person, [kind]))}
+        if found & self.by_group(person) and not any(person.is_named_like(self._rows[n]) for n in found):
+            return set()  # Canvas puts a group's work under its name and one member's number
         if "moodle_id" in person.identifiers and person.name:
             # A group's number, or one from another assignment, can equal a stranger's.
             return {n for n in found if not self._rows[n].name or person.is_named_like(self._rows[n])}

@@ -10,7 +10,7 @@ from grader.course.roster import read_roster
 from grader.course.terms import Terms
 from grader.errors import GraderError
 from grader.intake.cohort import Cohort, in_zone, open_download, read_hand_in
-from grader.intake.handin import with_unique_ids
+from grader.intake.handin import HandIn, with_unique_ids
 from grader.intake.reading import noted
 from grader.intake.submission import Note, Submission
 from grader.intake.wording import listed
@@ -79,7 +79,7 @@ def _special_cases(enrolments: Sequence[Enrolment], policy: Policy, has_roster: 
 def _read(
     enrolment: Enrolment, assignment: Assignment, policy: Policy, case: SpecialCase, terms: Terms
 ) -> Submission:
-    hand_in = enrolment.hand_in
+    hand_in = _chosen_attempt(enrolment.hand_in, case, policy)
     file = case.file.text() if case.file else ""
     submission = read_hand_in(hand_in, assignment, terms.cut_off, policy.platform_zone, file)
     if case.file and not submission.entry:
@@ -94,6 +94,17 @@ def _read(
         text = "The platform marks this late, but gives no time. No penalty was applied."
         return noted(submission, Note("late-without-time", text))
     return submission
+
+
+def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandIn:
+    """Staff who give the time of one attempt mean that attempt, and not a later one at an earlier time."""
+    minute = case.submitted and case.submitted.timestamp() // 60
+    chosen = [
+        each
+        for each in hand_in.attempts
+        if (time := in_zone(each.time, policy.platform_zone)) and time.timestamp() // 60 == minute
+    ]
+    return replace(hand_in, attempts=chosen or hand_in.attempts)
 
 
 def _untimed(submissions: Sequence[Submission], policy: Policy, layout: str) -> Iterator[Note]:

@@ -98,9 +98,9 @@ def read_roster(path: Path) -> Roster:
 
 def _is_no_student(row: Row, columns: Mapping[str, int]) -> bool:
     """Canvas's rows under the header, and a rule or a total that someone has added."""
-    words = {squeeze(cell) for cell in row.cells} - {""}
     who = {squeeze(row[column]) for meaning, column in columns.items() if meaning in _WHO} - {""}
-    return not words or bool(words & _CANVAS_ROWS) or who in ({"total"}, {"average"})
+    is_canvas_row = who <= _CANVAS_ROWS and any(squeeze(cell) in _CANVAS_ROWS for cell in row.cells)
+    return not any(map(squeeze, row.cells)) or who in ({"total"}, {"average"}) or is_canvas_row
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -60,15 +61,26 @@ class Sheet:
 def read_sheet(path: Path, known: Callable[[str], object]) -> Sheet:
     """The header is the row in which the most headings are `known`."""
     text, encoding = _decode(path)
-    tops = [(separator, row) for separator in _SEPARATORS for row in _top(text, separator)]
+    tops = [(each, *best) for each in _SEPARATORS if (best := _header(_top(text, each), known))]
     if not tops:
         raise GraderError(f"{path} is empty.")
-    separator, header = max(tops, key=lambda top: (sum(bool(known(c)) for c in top[1].cells), -top[1].line))
+    separator, _, header = max(tops, key=lambda top: (top[1], -top[2].line))
     try:
         rows = [row for row in _rows(text, separator) if row.line > header.line]
     except csv.Error as error:
         raise GraderError(f"{path}:{error}") from None
     return Sheet(path, text, encoding, separator, header, [row for row in rows if row.cells != header.cells])
+
+
+def _header(rows: Sequence[Row], known: Callable[[str], object]) -> tuple[int, Row] | None:
+    """The likeliest, after its count of known headings."""
+    # A word such as Student or Submitted is a heading, unless it is a value that several rows have.
+    uses = Counter(cell for cells in {tuple(row.cells) for row in rows} for cell in enumerate(cells))
+    counted = [
+        (sum(1 for n, cell in enumerate(row.cells) if uses[n, cell] == 1 and known(cell)), row)
+        for row in rows
+    ]
+    return max(counted, key=lambda pair: pair[0], default=None)
 
 
 def _decode(path: Path) -> tuple[str, str]:

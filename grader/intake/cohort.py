@@ -14,6 +14,7 @@ from grader.intake.limits import NESTED_FOLDERS, UnreadableError
 from grader.intake.plain import holds_work, sort_plain
 from grader.intake.platforms import sort_platform
 from grader.intake.reading import noted, read_folder, stem_of
+from grader.intake.source import defines, is_meant_as
 from grader.intake.submission import Note, Submission
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
 from grader.library.model import Assignment
@@ -49,6 +50,8 @@ def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] =
             root = _opened(root, stack)
             own = _entries_holding(ignore, path)
             nodes = [each for each in root.children() if each.name not in own or holds_work(each, assignment)]
+            if len(nodes) == 1 and isinstance(nodes[0], Folder) and nodes[0].name == root.name:
+                nodes = list(nodes[0].children())  # as zipping or unpacking a folder leaves it
             download = _sort(nodes, assignment, stack) or _sort_plain(root.name, nodes, assignment)
         except UnreadableError as error:
             raise GraderError(f"{path} {error}.") from error
@@ -64,17 +67,27 @@ def read_hand_in(
     zone: tzinfo | None = None,
     file: str = "",
 ) -> Submission:
-    """The latest attempt up to the cut-off that has any code; if all came after it, the latest of those."""
+    """The latest attempt up to the cut-off that holds the work; if all came after it, the latest of those."""
     attempts = [replace(each, time=in_zone(each.time, zone)) for each in hand_in.attempts]
     timely = [each for each in attempts if not _is_after(each.time, cut_off)] or attempts
-    latest = None
+    passed_over = []
     for attempt in reversed(timely):
         student = replace(hand_in.student, submitted_at=attempt.time or hand_in.student.submitted_at)
         submission = read_folder(student, folder_of(attempt.nodes), assignment, file)
-        if not any(note.kind == "no-code" for note in submission.notes):
-            return noted(submission, *_attempt_notes(attempt, timely, attempts))
-        latest = latest or submission
-    return latest or hand_in.student
+        submission = noted(submission, *_attempt_notes(attempt, timely, attempts))
+        if not _lacks_the_work(submission, assignment):
+            return submission
+        passed_over.append(submission)
+    return max(passed_over, key=lambda each: bool(each.entry), default=hand_in.student)
+
+
+def _lacks_the_work(submission: Submission, assignment: Assignment) -> bool:
+    """Whether it holds no code, or only such as a test script, with neither the name nor the class."""
+    if submission.entry is None:
+        return any(note.kind == "no-code" for note in submission.notes)
+    source = submission.files[submission.entry]
+    named = is_meant_as(submission.entry, assignment.file) or submission.entry == "__init__.py"
+    return not (named or defines(source, assignment.defines))
 
 
 def in_zone(time: datetime | None, zone: tzinfo | None) -> datetime | None:
@@ -91,7 +104,7 @@ def _attempt_notes(taken: Attempt, timely: Sequence[Attempt], attempts: Sequence
         return []
     text = f"Of {len(attempts)} attempts, the one of {taken.time:%Y-%m-%d %H:%M} was taken"
     if taken is not timely[-1]:
-        return [Note("earlier-attempt", f"{text}, since the latest one holds no code.")]
+        return [Note("earlier-attempt", f"{text}, since no later one holds the work.")]
     why = "the latest" if taken is attempts[-1] else "the latest before the cut-off"
     return [Note("attempts", f"{text}: {why}.", needs_human=False)]
 
@@ -111,7 +124,7 @@ def _entries_holding(paths: Collection[Path], root: Path) -> set[str]:
 
 def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth: int = 0) -> Download | None:
     """A platform's download, or a cohort inside an enclosing folder. None if it is neither."""
-    if download := sort_platform(nodes):
+    if (download := sort_platform(nodes)) and not _is_false_canvas(download, assignment):
         return download
     holders = [node for node in nodes if _can_enclose(node)]
     loose = [node for node in nodes if not _can_enclose(node)]
@@ -129,13 +142,21 @@ def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth
     return download and replace(download, notes=[*map(stray, loose), *download.notes])
 
 
+def _is_false_canvas(download: Download, assignment: Assignment) -> bool:
+    """A class's files named like lab_2_5001_ann.py read as the many files of one Canvas user."""
+    if download.layout != "Canvas" or len(download.hand_ins) > 1:
+        return False
+    return _is_cohort(download.hand_ins[0].attempts[0].nodes, assignment)
+
+
 def _can_enclose(node: Node) -> bool:
     return isinstance(node, Folder) or (isinstance(node, File) and node.name.lower().endswith(".zip"))
 
 
 def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:
     workers = (node for node in nodes if holds_work(node, assignment))
-    return len(list(islice(workers, 2))) == 2 and all(node.name != assignment.file for node in nodes)
+    named = any(is_meant_as(node.name, assignment.file) for node in nodes)
+    return not named and len(list(islice(workers, 2))) == 2
 
 
 def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Download:

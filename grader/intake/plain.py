@@ -27,7 +27,7 @@ def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:
     for node in nodes:
         if _is_student(node, kind, assignment):
             owned[node.name if isinstance(node, Folder) else _owner(node)].append(node)
-        elif not _is_tooling(node):
+        else:
             notes.append(stray(node))
     hand_ins = [
         HandIn(Submission(name, identifiers={"folder": name}), [Attempt(_contents(own, assignment))])
@@ -44,7 +44,7 @@ def holds_work(node: Node, assignment: Assignment) -> bool:
 
 def _is_student(node: Node, kind: str, assignment: Assignment) -> bool:
     if isinstance(node, Folder):
-        return not _is_tooling(node)
+        return not is_environment(contents(node))
     if isinstance(node, Barred):
         return "/" not in node.name and (node.why == LINK or node.name.lower().endswith((".py", ".zip")))
     if node.is_python:
@@ -53,10 +53,6 @@ def _is_student(node: Node, kind: str, assignment: Assignment) -> bool:
     return node.is_archive or node.name.lower().endswith(
         _HANDED_IN + (DOCUMENT_SUFFIXES if kind != "folder" else ())
     )
-
-
-def _is_tooling(node: Node) -> bool:
-    return isinstance(node, Folder) and is_environment(contents(node))
 
 
 def _owner(node: File | Barred) -> str:

@@ -77,7 +77,9 @@ def _choose(student: Submission, found: Findings, assignment: Assignment) -> Sub
         return noted(student, wording.refused(found.limit))
     unread = {path: why for path, why in found.unread.items() if _matters(path, why)}
     best = _best(found.candidates)
-    if not best or (best[0].claim == Claim.PYTHON and (len(found.candidates) > 1 or unread)):
+    # A file with neither the name nor the class is taken only if nothing else could be the work.
+    alone = len(found.candidates) == 1 and not unread and not any(map(wording.why_not_code, found.seen))
+    if not best or (best[0].claim == Claim.PYTHON and not alone):
         if found.unread:
             return noted(student, *wording.not_read(found.unread, fatal=True))
         return noted(student, wording.no_code(found.seen, assignment))

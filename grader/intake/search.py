@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
-from grader.intake.source import defines, original_name
+from grader.intake.source import defines, is_meant_as, original_name
 from grader.intake.tree import Folder
 from grader.intake.walk import Place, Walk
 from grader.library.model import Assignment
@@ -19,7 +19,7 @@ class Claim(IntEnum):
     """Why a file could be the one, strongest first."""
 
     NAMED = 0  # it has the right name, and defines the class or imports a sibling that does
-    RENAMED = 1  # the same, once a platform's renaming is undone
+    RENAMED = 1  # the same, but for a platform's renaming or letter case
     DEFINES = 2
     NAME_ONLY = 3
     PYTHON = 4
@@ -32,9 +32,11 @@ class Candidate:
     claim: Claim = Claim.PYTHON
 
     @property
-    def rank(self) -> tuple[int, int]:
+    def rank(self) -> tuple[int, int, int]:
         # Depth says which copy is the work and which a backup, but not which of two unrelated files is.
-        return self.claim, len(self.place.folders) if self.claim < Claim.PYTHON else 0
+        # It says more than renaming does: lab(1).py is the work, and old/lab.py the backup.
+        depth = len(self.place.folders) if self.claim < Claim.PYTHON else 0
+        return max(self.claim, Claim.RENAMED), depth, self.claim
 
     @cached_property
     def companions(self) -> Companions:
@@ -89,7 +91,9 @@ def has_right_name(place: Place, assignment: Assignment) -> bool:
 
 def _consider(found: Findings, candidate: Candidate, assignment: Assignment) -> None:
     name = candidate.place.node.name
-    named = assignment.file is not None and has_right_name(candidate.place, assignment)
+    named = assignment.file is not None and (
+        has_right_name(candidate.place, assignment) or is_meant_as(name, assignment.file)
+    )
     provides = defines(candidate.source, assignment.defines)
     if named and not provides and found.followed < MOST_FOLLOWED:
         found.followed += 1
@@ -98,7 +102,7 @@ def _consider(found: Findings, candidate: Candidate, assignment: Assignment) -> 
         candidate.claim = Claim.NAMED if name in (assignment.file, "__init__.py") else Claim.RENAMED
     elif provides:
         candidate.claim = Claim.DEFINES
-    elif named or name.lower() == (assignment.file or "").lower():
+    elif named:
         candidate.claim = Claim.NAME_ONLY
     # Other Python files matter only if there is just one, so two are enough to hold in memory.
     if candidate.claim < Claim.PYTHON or len(found.candidates) < 2:

@@ -28,9 +28,14 @@ def mentions(source: bytes) -> set[str]:
 def original_name(name: str) -> str:
     """Without what a platform or browser adds to a repeated name: lab-1.py and lab (2).py were lab.py."""
     stem, dot, suffixes = name.partition(".")
-    for _ in range(2):  # a renamed file that is uploaded again
+    for _ in range(4):  # a renamed file that is uploaded again
         stem = _COPY_SUFFIX.sub("", stem) or stem
     return stem + dot + suffixes
+
+
+def is_meant_as(name: str, wanted: str | None) -> bool:
+    """Whether only renaming and letter case set it apart from the `wanted` name."""
+    return wanted is not None and wanted.lower() in (name.lower(), original_name(name).lower())
 
 
 def _text(source: bytes) -> str:

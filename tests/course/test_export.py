@@ -20,13 +20,14 @@ def record(id="1", final="17/2", note=None, missing=False):
 
 @pytest.fixture
 def fill(tmp_path):
-    def fill(sheet, *options, records=None, command="grade"):
+    def fill(sheet, *options, records=None, command="grade", notes=()):
         results = {
             "format": 1,
             "command": command,
             "assignment": "tally",
             "title": "Tally",
             "max_score": 10.0,
+            "notes": notes,
         }
         write_tree(
             tmp_path,
@@ -57,6 +58,10 @@ def fill(tmp_path):
             '"8,50"',
         ),
         ("Username,Tally Points Grade,End-of-Line Indicator\r#u1,{},#\r", "", "8.50"),
+        ('Username,Sections,Tally |7\nu1,"1,2",{}\n', "", "8.50"),
+        ("Identifier;Username;Grade;Maximum grade\nParticipant 5;u1;{};10,00\n", "", "8,50"),
+        ("Student,ID,Section,Quiz (5),Tally\nA,1,S,7,{}\n", "", "8.50"),
+        ("Username,Tally comments,Lab |7\nu1,Good,{}\n", "", "8.50"),
         ("Username,Name,Tally |7\nu1{}\n", "", ",,8.50"),
         ('Username,Note,Tally |7\nu1,5" disk,{}\nu2,x,\n', "Needs Grading", "8.50"),
     ],
@@ -118,6 +123,18 @@ def test_everyone_who_is_left_out_is_named_with_the_reason(fill, capsys):
 def test_a_locked_moodle_grade_is_left(fill):
     sheet = "Identifier,Username,Grade,Maximum grade,Grade can be changed\nParticipant 5,u1,,10.00,No\n"
     assert fill(sheet) == sheet
+
+
+def test_a_student_who_is_excused_in_one_of_two_rows_is_left(fill):
+    sheet = "Username,Tally |7\nu1,\nu1,EX\n"
+    assert fill(sheet) == sheet
+
+
+def test_what_may_make_a_mark_wrong_is_repeated(fill, capsys):
+    notes = [{"kind": "stray-entry", "text": "emailed belongs to no student"}]
+    fill(CANVAS.format(""), records=[record(note="unreadable")], notes=notes)
+    said = capsys.readouterr().out
+    assert "emailed belongs to no student" in said and "a note of unreadable" in said
 
 
 def test_the_figure_from_a_check_is_no_mark(fill):

@@ -104,6 +104,13 @@ def test_an_extension_moves_the_cut_off_that_picks_the_attempt(settle):
     assert settle(files=files, own="{extension: 7 days}").submission.files["tally.py"] == RIGHT
 
 
+def test_the_time_of_one_attempt_chooses_that_attempt(settle):
+    files = {f"Lab_007_attempt_2026-04-0{n}-12-00-30_tally.py": code for n, code in [(1, WRONG), (5, RIGHT)]}
+    for time, code in ("2026-04-01 12:00", WRONG), ("2026-04-03 17:00", RIGHT):
+        result = settle(files=files, own=f"{{submitted: {time}}}")
+        assert (result.submission.files["tally.py"], result.final) == (code, 8)
+
+
 def test_staff_can_choose_among_candidates(settle):
     files = {"007/a/tally.py": WRONG, "007/b/tally.py": RIGHT, "007/tally.py": WRONG}
     assert settle(files=files, own="{file: b/tally.py}").submission.files == {"tally.py": RIGHT}

@@ -66,6 +66,18 @@ def test_a_list_that_cannot_be_read_names_the_cause(roster, text, cause):
         roster(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Role,State\n1,Student,Missing\n2,Student,Submitted\n",
+        "ID,Name,Forum\n1,Muted,\n2,A B,Muted\n",
+        "Student,ID,Section,Lab (7)\n,,,Manual Posting\n Points Possible,,,10\nA,1,S,\nB,2,S,\n",
+    ],
+)
+def test_a_word_in_a_cell_costs_no_student_their_row(roster, text):
+    assert [each.id for each in roster(text).people] == ["1", "2"]
+
+
 def test_day_and_month_are_told_apart_only_by_evidence(roster):
     sheet = "id,submitted\n1,01/02/2026 9:00\n2,-\n"
     with pytest.raises(GraderError, match=r":2: .* day first or month first"):
@@ -103,6 +115,12 @@ def test_a_moodle_groups_number_is_not_taken_for_a_participants(enrol):
         "2": None,
         "3": "tally.py",
     }
+
+
+def test_a_canvas_groups_work_goes_to_each_member(enrol):
+    sheet = "Student,ID,Section,Group,Lab (7)\nA B,1,S,Team Red,\nC D,2,S,Team Red,\nE F,3,S,Blue,\n"
+    course = enrol(["teamred_2_88_tally.py"], sheet)
+    assert [each.entry for each in course.submissions] == ["tally.py", "tally.py", None]
 
 
 SAME_NAME = {"11-5 - Same Name - Mar 1, 2026 915 AM/tally.py": RIGHT}

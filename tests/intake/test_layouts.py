@@ -53,6 +53,24 @@ def test_dated_file_names_are_not_taken_for_canvas(read):
     assert len(entries(read({"ab_2026_03_tally.py": RIGHT, "cd_2026_03_tally.py": RIGHT}))) == 2
 
 
+def test_files_with_a_common_numbered_prefix_are_not_one_canvas_user(read):
+    cohort = read({"lab_2_5001_ab.py": RIGHT, "lab_2_5002_cd.py": WRONG})
+    assert list(entries(cohort)) == ["lab_2_5001_ab", "lab_2_5002_cd"]
+
+
+@pytest.mark.parametrize(
+    ("other", "ids"), [("class/b/tally.ipynb", ["a", "b"]), ("class/tally.py", ["a"]), ("class/a/x", ["a"])]
+)
+def test_a_zipped_folder_is_the_cohort_and_not_a_student(tmp_path, other, ids):
+    write_tree(tmp_path, {"class.zip": zipped({"class/a/tally.py": RIGHT, other: WRONG})})
+    assert list(entries(read_cohort(tmp_path / "class.zip", TALLY))) == ids
+
+
+def test_a_folder_that_is_skipped_as_a_virtual_environment_is_named(read):
+    cohort = read({"a/tally.py": RIGHT, "b/pyvenv.cfg": "", "b/src/tally.py": RIGHT})
+    assert [note.text for note in cohort.notes] == ["b belongs to no student and was not graded."]
+
+
 def test_a_student_who_handed_in_only_clutter_is_still_there(tmp_path):
     write_tree(tmp_path, {"d.zip": zipped({"a/.git/HEAD": "", "b/tally.py": RIGHT})})
     assert entries(read_cohort(tmp_path / "d.zip", TALLY)) == {"a": None, "b": "tally.py"}
@@ -78,6 +96,7 @@ def test_the_instructors_own_files_are_not_students(read):
         ({"x/a.py": RIGHT, "x/b.py": WRONG}, ["a", "b"]),
         ({"all.zip": zipped({"ab_1_88_tally.py": RIGHT})}, ["1"]),
         ({"a/src/tally.py": RIGHT, "a/tests/test.py": ""}, ["a"]),
+        ({"a/Tally.py": RIGHT, "a/old/tally.py": WRONG}, ["a"]),
         ({"a/tally.py": RIGHT, "a/old.py": WRONG, "a/older.py": WRONG}, ["a"]),
     ],
 )
@@ -105,9 +124,16 @@ def test_the_latest_attempt_up_to_the_cut_off_is_taken(read, hour, minute, taken
     assert student.files["tally.py"].startswith(taken)
 
 
-def test_a_later_attempt_without_code_does_not_hide_the_work(read):
-    [student] = read(ATTEMPTS | {"1-5 - A B - Mar 11, 2026 100 PM/report.pdf": ""}).submissions
+@pytest.mark.parametrize("name", ["report.pdf", "test.py"])
+def test_a_later_attempt_without_the_work_does_not_hide_it(read, name):
+    [student] = read(ATTEMPTS | {f"1-5 - A B - Mar 11, 2026 100 PM/{name}": ""}).submissions
     assert (student.submitted_at, kinds(student)) == (datetime(2026, 3, 10, 0, 5), ["earlier-attempt"])
+
+
+def test_work_past_the_cut_off_is_mentioned_when_the_attempt_before_it_has_no_code(read):
+    files = ATTEMPTS | {"1-5 - A B - Mar 1, 2026 100 PM/report.pdf": ""}
+    [student] = read(files, cut_off=datetime(2026, 3, 2, tzinfo=timezone.utc)).submissions
+    assert (student.entry, kinds(student)) == (None, ["no-code", "attempts"])
 
 
 def test_attempts_whose_dates_cannot_be_read_are_not_put_in_order(read):
