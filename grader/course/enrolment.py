@@ -16,6 +16,8 @@ from grader.intake.submission import Note, Submission
 from grader.intake.wording import listed
 from grader.library.nodes import Node
 
+OTHER_NAME = Note("other-name", "The id matches, but the work was handed in under quite another name.")
+
 
 @dataclass(frozen=True)
 class Enrolment:
@@ -39,6 +41,12 @@ def enrol(
             student = _joined(students[number], roster, row, times[row], kind, shared)
             if how := matching.loosely.get(number):
                 student = noted(student, Note("matched-loosely", f"Found on the class list by {how}.", False))
+            if not shared and person_of(students[number]).is_named_unlike(roster.people[row]):
+                student = noted(student, OTHER_NAME)
+            if roster.is_draft(row):
+                student = noted(
+                    student, Note("draft", "The platform lists this as a draft, not as submitted.")
+                )
             enrolments.append(Enrolment(replace(hand_ins[number], student=student), students[number].id))
     enrolments += _absent(roster, matching, kind)
     for number, hand_in in enumerate(hand_ins):

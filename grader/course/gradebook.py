@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.course.columns import Column, column_headed, number_in
-from grader.course.enrolment import person_of
+from grader.course.enrolment import OTHER_NAME, person_of
 from grader.course.marks import Mark, Marks
 from grader.course.matching import match
 from grader.course.people import described, squeeze
@@ -22,6 +22,8 @@ _WORTH_A_LOOK = {
     "late-without-time",
     "other-candidates",
     "earlier-attempt",
+    "other-name",
+    "draft",
     "cut-short",
     "missing-package",
     "late-disputed",
@@ -79,6 +81,8 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
             cautions.append("another submission may be this student's too")
         if mark and (owner[number] in matching.loosely or _has_note(mark, "matched-loosely")):
             filling.loosely += 1
+        elif mark and person_of(mark.student).is_named_unlike(person):
+            cautions.append(OTHER_NAME.text)
         filling.to_check += ((who, caution) for caution in cautions)
     for number, mark in enumerate(marks.students):
         if number not in matching.rows:

@@ -82,11 +82,11 @@ class _Index:
     def by_exact_id(self, person: Person) -> set[int]:
         # With several ids, all must be heard: a mistyped student number can be somebody else's.
         own = [value for kind, value in person.identifiers.items() if kind in PUBLIC]
-        return self._find(["exact"], own) if len(own) == 1 else set()
+        return self._without_lookalikes(person, self._find(["exact"], own)) if len(own) == 1 else set()
 
     def by_id(self, person: Person) -> set[int]:
         alike = {row for kind in PUBLIC for row in self._find([kind], _ids(person, [kind]))}
-        return alike or self._find(PUBLIC, _ids(person, PUBLIC))
+        return alike or self._without_lookalikes(person, self._find(PUBLIC, _ids(person, PUBLIC)))
 
     def by_number_and_name(self, person: Person) -> set[int]:
         found = self._find((*PUBLIC, *INTERNAL), _ids(person, (*PUBLIC, *INTERNAL)))
@@ -113,6 +113,15 @@ class _Index:
         """Too little to pair them, but worth a look."""
         digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind in PUBLIC]
         return self._find(["digits"], digits) | self._find(["name"], person.spellings)
+
+    def _without_lookalikes(self, person: Person, found: set[int]) -> set[int]:
+        """One student's username can be another's number. A folder's name can be an id of any kind."""
+        known = {
+            kind: person.identifiers[kind]
+            for kind in ("student_id", "username")
+            if kind in person.identifiers
+        }
+        return {n for n in found if not Person(identifiers=known).contradicts(self._rows[n])}
 
     def _find(self, kinds: Iterable[str], values: Iterable[str]) -> set[int]:
         values = list(filter(None, values))

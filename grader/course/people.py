@@ -32,6 +32,11 @@ class Person:
         """Enough to confirm an id. Some sites put a username in front of the name."""
         return any(a.endswith(b) or b.endswith(a) for a in self.spellings for b in other.spellings)
 
+    def is_named_unlike(self, other: "Person") -> bool:
+        """Whether both have names, with nothing in common: a mistyped id can be somebody else's."""
+        own, others = set(words_of(self.name)), set(words_of(other.name))
+        return bool(own and others) and own.isdisjoint(others) and not self.is_named_like(other)
+
     def contradicts(self, other: "Person") -> bool:
         """Whether the two have different ids of one kind, beyond zeros that a spreadsheet may have eaten."""
         shared = self.identifiers.keys() & other.identifiers.keys()

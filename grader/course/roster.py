@@ -52,6 +52,9 @@ class Roster:
     def is_marked_late(self, person: int) -> bool:
         return bool(re.search(r"\d.* late\b", self.cell(self.rows[person][0], "status")))
 
+    def is_draft(self, person: int) -> bool:
+        return self.cell(self.rows[person][0], "status").lower().startswith("draft")
+
     def times(self) -> list[datetime | None]:
         """When each person submitted. A date such as 01/02/2026 is read only if another shows the order."""
         rows = [own[0] for own in self.rows]

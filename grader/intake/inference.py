@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.intake.limits import MB, NESTED_FOLDERS, Budget, LimitError, UnreadableError
-from grader.intake.source import defines, original_name
+from grader.intake.source import defines, is_meant_as
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
 from grader.intake.walk import Place, Walk
 from grader.library.model import Assignment
@@ -65,4 +65,5 @@ def _evidence(node: Node, candidates: Sequence[Assignment]) -> set[str]:
 
 def _fits(place: Place, source: bytes | None, candidates: Sequence[Assignment]) -> Iterable[str]:
     defined = [each.name for each in candidates if source and defines(source, each.defines)]
-    return defined or [each.name for each in candidates if each.file == original_name(place.node.name)]
+    name = place.node.name.replace(".ipynb", ".py")  # so that its author hears why a notebook is not graded
+    return defined or [each.name for each in candidates if is_meant_as(name, each.file)]

@@ -137,6 +137,11 @@ def test_what_may_make_a_mark_wrong_is_repeated(fill, capsys):
     assert "emailed belongs to no student" in said and "a note of unreadable" in said
 
 
+def test_a_row_with_the_id_but_another_name_is_worth_a_look(fill, capsys):
+    fill(CANVAS.format(""), records=[record() | {"name": "Other Person"}])
+    assert "1 (A): The id matches, but" in capsys.readouterr().out
+
+
 def test_the_figure_from_a_check_is_no_mark(fill):
     with pytest.raises(GraderError, match="Marks come from `grader grade`"):
         fill(CANVAS.format(""), command="check")

@@ -152,6 +152,31 @@ def test_a_student_number_that_contradicts_the_email_is_not_trusted(enrol):
     assert summary(course) == {"1": ["uncertain-match"], "2": ["uncertain-match"], "2~2": ["not-on-roster"]}
 
 
+def test_a_username_is_not_taken_for_another_students_number(enrol):
+    files = {f"Lab_{user}_attempt_2026-03-01-09-00-00_tally.py": RIGHT for user in ("ab", "7", "8")}
+    course = enrol(files, "username,student id\nab,7\n7,1\ncd,8\n")
+    assert {each.identifiers.get("student_id"): bool(each.entry) for each in course.submissions} == {
+        "7": True,
+        "1": True,
+        "8": False,
+        None: True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "notes"), [("Other Person", ["other-name"]), ('"Name, Nick"', []), ("", [])]
+)
+def test_an_id_under_quite_another_name_is_flagged(enrol, name, notes):
+    metadata = "submission_1:\n  :submitters:\n  - :sid: '2'\n    :name: Full Name\n"
+    files = {"submission_metadata.yml": metadata, "submission_1/tally.py": RIGHT}
+    assert summary(enrol(files, f"student id,name\n2,{name}\n")) == {"2": notes}
+
+
+def test_a_moodle_draft_is_flagged(enrol):
+    sheet = "Identifier,Full name,Status\nParticipant 1,A B,Draft (not submitted)\n"
+    assert summary(enrol(["A B_1_assignsubmission_file/tally.py"], sheet)) == {"1": ["draft"]}
+
+
 def test_a_repository_matches_its_whole_login_only(enrol):
     course = enrol(
         [f"lab-{login}/tally.py" for login in ("ab-cd", "ef", "gh")], "github_username\ncd\nef\ngh\n"

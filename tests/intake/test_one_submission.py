@@ -168,6 +168,7 @@ def test_a_plain_folder_needs_no_archive_or_cohort_code(tmp_path):
     ("files", "name"),
     [
         ({"tally.py": ""}, "tally"),
+        ({"Tally.ipynb": "{}"}, "tally"),
         ({"x/y.zip": zipped({"a.py": "class Other: pass"})}, "other"),
         ({"tally.py": RIGHT, "last-week/a.py": "class Other: pass"}, "tally"),
         ({f"c/{n}/tally.py": RIGHT for n in range(5)} | {"c/lost.py": "class Other: pass"}, "tally"),
