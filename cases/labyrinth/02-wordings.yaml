@@ -3,7 +3,7 @@ cases:
   - id: one-open-square
     about: The smallest size, with no wall at all.
     why: Each side of the square is a gate. With four ways out, it is an intersection and no path.
-    hint: "2 rows of 2 digits is a valid size: it has one inner point."
+    hint: Count gates by side, all round the border. One square can have up to four.
     #   + +
     #
     #   + +
@@ -91,7 +91,7 @@ cases:
 
   - id: several-of-each
     about: The wordings for two or more, on every line.
-    hint: For two or more, the last line says "paths with no intersections", with an s on both.
+    hint: For two or more, the last line has an s on both "path" and "intersection".
     #   + +-+-+ +-+
     #   | |   | |
     #   + +-+-+ +-+

@@ -38,7 +38,7 @@ cases:
 
   - id: set-fill
     about: setCell changes one cell and nothing else.
-    hint: A position is (row, column), counted from 0.
+    hint: setCell writes into self.data itself, at (row, column), counted from 0.
     given:
       s: |-
         # ###

@@ -103,9 +103,8 @@ def _report(
     for number, problem in enumerate(others, len(found) + 1):
         yield from ("", *replace(describer, verbose=False).problem(number, problem))
     if feedback.hidden_summary and not any(explanation.hidden for explanation in found):
-        advice = (
-            "" if found else " Try `--random` with more inputs, or `--reveal` to start from the hidden cases."
-        )
+        more = "`--random` with more inputs, or " * Toolkit(assignment).can("generate")
+        advice = "" if found else f" Try {more}`--reveal` to start from the hidden cases."
         yield from ("", *style.wrap(feedback.hidden_summary + advice))
 
 

@@ -76,7 +76,7 @@ class Attention:
         near = [problem for problem in feedback.problems if problem.kind in NEAR_MISSES]
         cost = sum((problem.cost for problem in near), Fraction())
         if near and cost >= MANY_MARKS * self._assignment.max_score:
-            yield "near-miss", f"{near[0].title}. Near misses cost {format_mark(cost)} marks."
+            yield "near-miss", f"{near[0].title}. Near misses cost {_marks(cost)}."
         if slow := [each for each in result.cases if each.verdict == "timeout"]:
             yield "timeout", f"Timed out in {_named(slow)}."
         if close := [each for each in result.cases if each.near_limit]:
@@ -84,14 +84,19 @@ class Attention:
         failed = [each for each in result.cases if not each.passed]
         public = any(not each.case.hidden for each in result.cases)
         if public and failed and result.score is not None and all(each.case.hidden for each in failed):
-            lost = format_mark(self._assignment.max_score - result.score)
-            yield "hidden-only", f"Lost {lost} marks in {_named(failed)}."
+            lost = _marks(self._assignment.max_score - result.score)
+            yield "hidden-only", f"Lost {lost} in {_named(failed)}."
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:
         for case in self._assignment.cases:
             failures = self._failures[case.id]
             if self._working >= MIN_STUDENTS and failures >= ALMOST_EVERYBODY * self._working:
                 yield case.id, f"Failed by {failures} of the {self._working} programs that pass any case."
+
+
+def _marks(amount: Fraction) -> str:
+    shown = format_mark(amount)
+    return "1 mark" if shown == "1" else f"{shown} marks"
 
 
 def _named(results: Sequence[CaseResult]) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grader.feedback.evidence import input_size
-from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.survey import Survey, criteria_of
+from grader.feedback.hints.traits import has_trait
 from grader.feedback.model import Explanation, Problem
-from grader.feedback.problems import AUTHORS_HINT, find_problems
+from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
 from grader.feedback.search import RANDOM_CASES, Search
 from grader.library.model import Assignment, Case
@@ -34,9 +35,11 @@ def explain(
     found = public.known((), hidden=False)
     if any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases):
         # What a student is shown never depends on how a hidden case failed, only on the fact that one did.
-        found += public.random(seed, count, found)
+        found += public.random(seed, count)
         if hidden:
-            found += _Explainer(assignment, result, runner).known(found, hidden=True)
+            found += _Explainer(assignment, result, runner).known(
+                (each.problem for each in found), hidden=True
+            )
     return tuple(found)
 
 
@@ -50,7 +53,7 @@ def explore(
 ) -> tuple[tuple[Explanation, ...], int]:
     """What random inputs show of a submission that passes every case, and how many of them it answered."""
     explainer = _Explainer(assignment, result.redacted(), runner)
-    return tuple(explainer.random(seed, count, ())), explainer.search.tried
+    return tuple(explainer.random(seed, count)), explainer.search.tried
 
 
 class _Explainer:
@@ -62,30 +65,41 @@ class _Explainer:
         quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
+        self._feedback = diagnose(assignment, result)
         self.search = Search(quick, result.submission, runner)
 
-    def known(self, told: Iterable[Explanation], hidden: bool) -> list[Explanation]:
+    def known(self, told: Iterable[Problem], hidden: bool) -> list[Explanation]:
         """Start from failed cases of one sort only, so that a hint drawn from hidden ones stays hidden."""
-        problems = find_problems(self._survey, self._survey.cases)
+        problems = self._feedback.problems
         chosen = (each for each in problems if each.example and each.example.case.hidden == hidden)
         return list(self._each(chosen, told, generated=False))
 
-    def random(self, seed: int, count: int, told: Iterable[Explanation]) -> list[Explanation]:
+    def random(self, seed: int, count: int) -> list[Explanation]:
+        """Where public cases fail, look only for what they leave unexplained: the rest would repeat them."""
+        known, unexplained = self._feedback.problems, set(self._feedback.hidden_criteria)
+        if known and not unexplained:
+            return []
+
+        def wanted(case: Case) -> bool:
+            covered = any(each.trait and has_trait(case, each.trait) for each in known)
+            return not known or (not covered and bool(criteria_of(case) & unexplained))
+
         # Overrunning our short limit proves nothing against a program that has always met the real one.
         doubtful = self._hurried and not self._times_out
-        found = (
-            each for each in self.search.find(seed, count) if not (doubtful and each.verdict == "timeout")
-        )
+        trials = self.search.find(seed, count, wanted)
+        found = (each for each in trials if not (doubtful and each.verdict == "timeout"))
         failures = [
             replace(each, case=replace(each.case, id=str(number), hint=""))
             for number, each in enumerate(found)
         ]
-        return list(self._each(find_problems(self._survey, failures), told, generated=True))
+        problems = find_problems(self._survey, failures)
+        new = (each for each in problems if not known or unexplained.intersection(each.criteria))
+        return list(self._each(new, known, generated=True))
 
     def _each(
-        self, problems: Iterable[Problem], told: Iterable[Explanation], generated: bool
+        self, problems: Iterable[Problem], told: Iterable[Problem], generated: bool
     ) -> Iterator[Explanation]:
-        keys = {explanation.problem.key for explanation in told}
+        keys = {problem.key for problem in told}
         fresh = [each for each in problems if each.key not in keys and each.kind not in NO_INPUT_TO_BLAME]
         for problem in fresh[:MAX_EXPLAINED]:
             if problem.example:
@@ -104,9 +118,8 @@ class _Explainer:
         if changed and self._hurried and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
-        if changed and not generated:
-            carried = (hint for hint in problem.hints if hint.startswith(AUTHORS_HINT))
-            alone = replace(alone, hints=(*alone.hints, *carried))
+        own = (hint for hint in alone.hints if hint not in alone.asides)
+        alone = replace(alone, hints=(*own, *problem.asides), asides=problem.asides)
         assert alone.example
         steps = recipe(self._assignment, survey.submission, alone.example)
         return Explanation(

@@ -82,6 +82,8 @@ class Problem:
     example: Failure | None = None  # the smallest input that shows it; None if no case ran
     error: str = ""  # the unexpected exception, as "Name: message", of the example or of the import
     trace: tuple[SourceLine, ...] = ()  # where that was raised, outermost first
+    asides: tuple[str, ...] = ()  # those of `hints` that rest on other cases than the example
+    trait: str = ""  # if it stands for several problems: the key of `hints.traits.TRAITS` that they share
 
 
 @dataclass(frozen=True)

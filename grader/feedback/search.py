@@ -37,12 +37,14 @@ class Search:
         self._toolkit = Toolkit(assignment)
         self.tried = 0  # random cases that have ended in time
 
-    def find(self, seed: int = 0, count: int = RANDOM_CASES) -> Iterator[CaseResult]:
-        """The failures among `count` random cases, run only as they are asked for."""
+    def find(
+        self, seed: int = 0, count: int = RANDOM_CASES, wanted: Callable[[Case], bool] = lambda _: True
+    ) -> Iterator[CaseResult]:
+        """The failures among the `wanted` of `count` random cases, run only as they are asked for."""
         random = Random(seed)
         generated = filter(None, (self._toolkit.generate(random) for _ in range(count)))
         timeouts = 0
-        for batch in _batches(generated):
+        for batch in _batches(filter(wanted, generated)):
             results = self._run(batch)
             self.tried += sum(result.verdict != "timeout" for result in results)
             yield from (result for result in results if not result.passed)

@@ -16,6 +16,11 @@ def tally():
 
 
 @pytest.fixture(scope="session")
+def libraries():
+    return {name: load_assignment(name) for name in ("labyrinth", "perfect-maze", "perfect-doolhof")}
+
+
+@pytest.fixture(scope="session")
 def mistaken():
     """The source of the right answer, with each `old` replaced by the `new` after it."""
 

@@ -104,6 +104,14 @@ def test_the_command_keeps_hidden_cases_hidden_unless_revealed(run, tmp_path):
     assert (tmp_path / "out/1/sky.txt").read_text().replace("\n", "") == "****"
 
 
+def test_random_inputs_are_suggested_only_where_there_are_some(cli, tally, mistaken, tmp_path):
+    library = shutil.copytree(tally.folder, tmp_path / "library")
+    (library / "toolkit/__init__.py").write_text("")
+    (tmp_path / "tally.py").write_text(mistaken(*RUNS_MERGE))
+    told = cli("explain", tmp_path / "tally.py", "--assignment", library).stdout
+    assert ("--reveal" in told, "--random" in told) == (True, False)
+
+
 def test_the_command_finds_nothing_wrong_with_a_right_answer(run):
     done = run((), "--random", "10")
     assert done.stdout == "Tally: 10 of 10 cases passed, and 10 random inputs showed nothing wrong.\n"

@@ -34,6 +34,7 @@ MISTAKES = [
     (("counted", "coutned"), "spelling", "Write `counted:` where you have `coutned:`"),
     ((', 1: "a single star"', ""), "wording", "Write `The sky has a single star.`"),
     (('0: "no star"', '0: "0 stars"'), "wording", "Write `The sky has no star.`"),
+    (("{len(self.rows)}", "{len(self.rows):.2f}"), "wording", "wrong decimal places"),
     ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "You print `RESULTS`"),
     (("read().split()", "read().split(); print(self.rows)"), "extra-output", "debugging prints"),
     ((ROWS, "pass"), "missing-output", "Rows counted"),
@@ -72,6 +73,8 @@ MISTAKES = [
     (("class Tally:", "class tally:"), "undefined-name", "Line 5 defines `tally`"),
     (("def first_star", "def firstStar"), "undefined-name", "Line 20 defines `firstStar`"),
     (("def __init__", "def _init_"), "undefined-name", "Line 6 defines `_init_`"),
+    ((SIZE, "return sum(map(len, rows))"), "undefined-name", "`rows` is used before anything"),
+    ((ROWS, f"print({ROWS})"), "extra-output", "a call that returns nothing"),
     (("def size(self)", "def size()"), "signature", "`self`"),
 ]
 
@@ -135,6 +138,11 @@ def test_a_cases_own_hint_is_told_unless_the_cause_is_plainly_another(tally, gra
     assert "every row" not in told(*diagnose(three, grade("The", "the", assignment=three)).problems)
 
 
+def test_one_slip_of_spacing_is_told_once_whatever_follows_it(tally, grade):
+    (problem,) = diagnose(tally, grade("sky has", "sky has ")).problems
+    assert sum(hint.startswith("Write") for hint in problem.hints) == 1
+
+
 def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):
     result = grade(PLACE, 'return (0, 2) if r == 2 else (r, row.index("*"))')
     assert [problem.kind for problem in diagnose(tally, result).problems] == ["wrong-answer"]
@@ -146,6 +154,8 @@ def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):
         ("x = -5", "x = 5"),
         ("1.5 metres", "15 metres"),
         ("0.5", "5"),
+        ("1.05 metres", "1.5 metres"),
+        ("10 metres", "1.0 metres"),
         ("1 23", "12 3"),
         ("x > 3", "x < 3"),
         ("# #", "## "),

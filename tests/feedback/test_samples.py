@@ -8,7 +8,6 @@ from grader.feedback import diagnose
 from grader.feedback.explain import explain
 from grader.grading import grade_one
 from grader.intake import read_submission
-from grader.library import load_assignment
 from grader.reporting.terminal import print_check
 
 SAMPLES = Path(__file__).parents[2] / "submissions"
@@ -31,29 +30,17 @@ TOLD = {
     "perfect-doolhof/english-header": ["wrong wording"],
     "perfect-doolhof/prints-results": ["printed where it should be returned"],
     "perfect-doolhof/skips-last-row": ["Wrong answer for dead-ends"],
-    "perfect-maze/column-first": [
-        "Row and column are swapped",
-        "Wrong answer for cells",
-    ],
+    "perfect-maze/column-first": ["Row and column are swapped"],
     "perfect-maze/list-for-tuple": ["A list where a tuple"],
     "perfect-maze/missing-colon": ["SyntaxError at line 31"],
     "perfect-maze/one-pass": ["Wrong answer for route"],
     "perfect-maze/route-printed": ["More is printed"],
     "perfect-maze/rows-as-strings": ["A list of strings where a list of lists"],
     "perfect-maze/shared-data": ["Wrong answer for data"],
-    "perfect-maze/square-only": [
-        "Wrong answer for route",
-        "Wrong answer for dead-ends",
-        "Wrong answer for text",
-    ],
+    "perfect-maze/square-only": ["Wrong answer for text"],
     "perfect-maze/stale-text": ["Wrong answer for text"],
-    "perfect-maze/strips-lines": ["Wrong answer for data", "IndexError"],
+    "perfect-maze/strips-lines": ["Wrong answer for data"],
 }
-
-
-@pytest.fixture(scope="module")
-def libraries():
-    return {name: load_assignment(name) for name in ("labyrinth", "perfect-maze", "perfect-doolhof")}
 
 
 def test_every_wrong_sample_is_listed():

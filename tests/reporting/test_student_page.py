@@ -32,6 +32,11 @@ def words(markup):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup.partition("<body>")[2])).split())
 
 
+def test_source_in_a_declared_encoding_is_listed_as_python_reads_it():
+    source = Source(Submission("a", {"a.py": "# coding: latin-1\r\n# déjà\r".encode("latin-1")}, "a.py"))
+    assert [line.striptags() for line in source.listings["a.py"].lines] == ["# coding: latin-1", "# déjà"]
+
+
 def test_the_mark_comes_first_then_what_to_fix_then_the_cases_and_the_code(tmp_path):
     text = words(page(tmp_path, graded("a", FIRST_WORD)))
     order = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grader.feedback.evidence import is_expected
 from grader.feedback.hints.answers import wrong_answer, wrong_output
-from grader.feedback.hints.errors import never_raised, wrong_exception
+from grader.feedback.hints.errors import never_raised, no_str, wrong_exception
 from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom
@@ -36,10 +36,12 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
 
 def _of_step(survey: Survey, result: CaseResult, step: StepResult) -> list[Symptom]:
     raised, wanted = step.outcome.raised, step.answer.raises
-    if symptom := survey.swaps.in_lookup(result.case, step):
+    if symptom := survey.swaps.in_lookup(result.case, step) or survey.swaps.in_write(result, step):
         return [symptom]
     if raised and not is_expected(raised, wanted):
         return [wrong_exception(survey, result.case, step, raised)]
     if wanted and not raised:
         return [never_raised(survey, step, wanted)]
+    if symptom := no_str(survey, step):
+        return [symptom]
     return (wanted and wrong_output(survey, step)) or wrong_answer(survey, step)

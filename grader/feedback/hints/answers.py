@@ -1,10 +1,8 @@
 """A step that ran to its end with the wrong output or value."""
 
-import builtins
 import re
-from functools import lru_cache
 
-from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.survey import Survey, subject
 from grader.feedback.hints.swaps import transposed
 from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.hints.text import near_miss, spacing
@@ -15,11 +13,10 @@ from grader.marking.lines import split_lines
 from grader.marking.results import StepResult
 
 FLOOD = 200  # with this many lines too many, the others are not worth reading
-PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
 
 
 def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
-    if symptom := _wrong_channel(step) or _constant(survey, step):
+    if symptom := _wrong_channel(step) or _no_return(survey, step) or _constant(survey, step):
         return [symptom]
     found = wrong_output(survey, step)
     expected, actual = step.answer.returns, step.outcome.returned
@@ -33,14 +30,6 @@ def wrong_output(survey: Survey, step: StepResult) -> list[Symptom]:
     if expected and not actual:
         return [Symptom("no-output", "Nothing is printed", ("This code should print its answer.",))]
     return _wrong_lines(survey, step, expected, actual) if expected != actual else []
-
-
-@lru_cache(maxsize=1024)
-def subject(run: str) -> str:
-    """The last thing of the student's that some code uses."""
-    bare = re.sub(r"\b(print|str)\(\w+\)", ".__str__", re.sub(r"'[^']*'|\"[^\"]*\"", "", run))
-    names = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", bare)
-    return str([run.strip(), *(name for name in names if name not in PYTHONS_OWN)][-1])
 
 
 def _criterion(step: StepResult, line: int | None = None) -> str | None:
@@ -88,9 +77,8 @@ def _prints_the_value(expected: str, printed: str, returned: str) -> bool:
         return True
     # Several calls in one list, each of which printed its answer and returned nothing.
     values = [atom for atom in atoms(expected) if atom != "None"]
-    return set(atoms(returned)) == {"None"} and [] != values == [
-        atom for atom in atoms(printed) if atom != "None"
-    ]
+    as_printed = ([atom for atom in atoms(printed) if atom != "None"], [repr(line) for line in lines])
+    return set(atoms(returned)) == {"None"} and bool(values) and values in as_printed
 
 
 def printed_not_returned(name: str) -> Symptom:
@@ -107,11 +95,15 @@ def _constant(survey: Survey, step: StepResult) -> Symptom | None:
         unscored and given in survey.constants.values()
     ):
         return None
-    if given != ("", "None"):
-        return same_answer(survey)
-    if step.answer.returns is None:
-        return None
+    return None if given == ("", "None") else same_answer(survey)
+
+
+def _no_return(survey: Survey, step: StepResult) -> Symptom | None:
     name = subject(step.answer.run)
+    return returns_nothing(name) if step.answer.returns and name in survey.always_none else None
+
+
+def returns_nothing(name: str) -> Symptom:
     hint = (
         f"{code(name)} gives `None` in every case. That is what a function gives if it reaches no `return`."
     )
@@ -189,6 +181,9 @@ def _extra_lines(lines: list[str]) -> Symptom:
     shown = next((line for line in lines if line.strip()), None)
     if shown is None:
         return spacing("You have a blank line too many.")
+    if shown == "None":
+        hint = "You print `None`, as happens when `print` is given the result of a call that returns nothing."
+        return Symptom("extra-output", "More is printed than is asked for", (hint,), variant=shown)
     hints = (
         f"You print {code(shown)}, which is not asked for.",
         "Remove banners and debugging prints, or send them to `file=sys.stderr`, which is never compared.",

@@ -5,10 +5,11 @@ from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
 
-from grader.feedback.hints.answers import printed_not_returned, same_answer
-from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.answers import printed_not_returned, returns_nothing, same_answer
+from grader.feedback.hints.survey import Survey, subject
 from grader.feedback.hints.symptom import Symptom, clipped, code
 from grader.feedback.hints.text import near_miss, spacing
+from grader.feedback.literals import as_string
 from grader.library.model import Case, ExpectedError
 from grader.marking.results import StepResult
 from grader.runner.observation import Raised
@@ -63,6 +64,15 @@ def never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sym
     return Symptom(
         "accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (hint,), str(wanted)
     )
+
+
+def no_str(survey: Survey, step: StepResult) -> Symptom | None:
+    """Python's own text for an object, which it gives where the class has none."""
+    text = step.outcome.printed or as_string(step.outcome.returned or "") or ""
+    match = re.fullmatch(r"<(?:\w+\.)*(\w+) object at [^>]*>\n?", text[:300])
+    if match and subject(step.answer.run) == "__str__":
+        return _undefined(survey, "__str__", f"{clipped(match[1])} has no __str__")
+    return None
 
 
 def known_cause(survey: Survey, raised: Raised, case: Case | None) -> Symptom | None:
@@ -136,7 +146,7 @@ def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Sym
             f"You raise {code(wrong)} where it should be {code(right)}",
             "Check which rule this input breaks and, if it breaks several, which of them comes first.",
         )
-        return Symptom("other-error", f"The other {wanted.name} is raised", hints, str(wanted))
+        return Symptom("other-error", f"The other {wanted.name} is raised", hints, wanted.name, right)
     if right == wrong.rstrip():
         return spacing("Your exception's message ends with whitespace that should not be there.")
     hint = f"The class is right. Its message should be {code(right)}" + (
@@ -176,8 +186,8 @@ def _call_failed(survey: Survey, step: StepResult, raised: Raised) -> Symptom | 
             return _undefined(survey, name, f"{owner} has no {name}")
     if raised.name != "TypeError":
         return None
-    if message == "__str__ returned non-string (type NoneType)" and step.outcome.printed:
-        return printed_not_returned("__str__")
+    if message == "__str__ returned non-string (type NoneType)":
+        return (printed_not_returned if step.outcome.printed else returns_nothing)("__str__")
     if message.endswith("() takes no arguments"):
         return _undefined(survey, "__init__", "The class has no __init__")
     if match := re.match(r"([\w.]+)\(\) (takes|missing|got) ", message):
@@ -189,6 +199,8 @@ def _call_failed(survey: Survey, step: StepResult, raised: Raised) -> Symptom | 
 def _undefined(survey: Survey, name: str, title: str) -> Symptom:
     name, defined = clipped(name), survey.source.definitions
     hint = f"Define {code(name)}, with exactly that spelling and letter case."
+    if name not in survey.names and not name.startswith("__"):  # the task does not ask for it
+        hint = f"{code(name)} is used before anything gives it a value. Check its spelling, and your imports."
     if name in defined:
         hint = f"Line {defined[name]} defines {code(name)}, but not where or when it is looked for."
     elif close := _misspelling(survey, name):

@@ -1,16 +1,35 @@
 """What the cases of one result show when taken together, which no single case can."""
 
+import builtins
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from grader.feedback.hints.swaps import Swaps
 from grader.feedback.hints.wording import Wordings
+from grader.feedback.literals import atoms
 from grader.feedback.source import Source
-from grader.library.model import Assignment, ExpectedError
+from grader.library.model import Assignment, Case, ExpectedError
 from grader.marking.results import StepResult, SubmissionResult
 
 VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
+PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
+
+
+@lru_cache(maxsize=1024)
+def names_in(run: str) -> tuple[str, ...]:
+    """The things of the student's that some code uses."""
+    bare = re.sub(r"\b(print|str)\(\w+\)", ".__str__", re.sub(r"'[^']*'|\"[^\"]*\"", "", run))
+    names = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", bare)
+    return tuple(name for name in names if name not in PYTHONS_OWN)
+
+
+def subject(run: str) -> str:
+    return (run.strip(), *names_in(run))[-1]
+
+
+def criteria_of(case: Case) -> set[str]:
+    return {mark for step in case.steps for mark in step.marks}
 
 
 class Survey:
@@ -55,6 +74,16 @@ class Survey:
             ):
                 found[marks] = given.pop()
         return found
+
+    @cached_property
+    def always_none(self) -> set[str]:
+        """What was asked for a value more than once, and never gave or printed anything but `None`."""
+        silent = defaultdict(list)
+        for step in (step for each in self.cases for step in each.steps):
+            returned, printed = step.outcome.returned, step.outcome.printed
+            if step.answer.returns not in (None, "None") and returned is not None:
+                silent[subject(step.answer.run)].append(not printed and set(atoms(returned)) == {"None"})
+        return {name for name, calls in silent.items() if len(calls) > 1 and all(calls)}
 
     @cached_property
     def fixed_file(self) -> tuple[int, str] | None:

@@ -10,6 +10,7 @@ from grader.marking.align import common_ends
 
 PUNCTUATION = re.compile("[.,:;!?'\"()\\-\u2010-\u2015\u2018-\u201f\u2026]")
 SIGN = re.compile(r"[<>=+*/%]")
+IDLE_ZEROS = re.compile(r"(?<=\d)(?:\.0+|(\.\d*[1-9])0+)(?!\.?\d)")
 EXACTLY = "Text is compared exactly, character by character."
 
 
@@ -22,7 +23,7 @@ def near_miss(expected: str, actual: str, wordings: Wordings, criterion: str | N
         spread = expected.strip() and actual.rstrip() == " ".join(expected).rstrip()
         return spacing("Your line has a space between its characters.") if spread else None
     if numbers_in(expected) != numbers_in(actual):
-        return _count_in_other_words(expected, actual, wordings, criterion)
+        return _notation(expected, actual) or _count_in_other_words(expected, actual, wordings, criterion)
     if wordings.knows(actual):  # it is another answer, however alike the two look
         return None
     return (
@@ -49,7 +50,7 @@ def _line_end(expected: str, actual: str) -> str:
 @lru_cache(maxsize=1024)
 def _characters(expected: str, actual: str) -> Symptom | None:
     if _squeezed(expected) == _squeezed(actual):
-        return spacing(_replacement(expected, actual))
+        return spacing(_replacement(expected, actual))._replace(variant=_edit(expected, actual))
     if expected.lower() == actual.lower():
         kind, title = "letter-case", "Only the letter case is wrong"
     elif PUNCTUATION.sub("", expected) == PUNCTUATION.sub("", actual):
@@ -62,6 +63,23 @@ def _characters(expected: str, actual: str) -> Symptom | None:
         return None
     hint = _replacement(expected, actual)
     return Symptom(kind, title, (hint, EXACTLY), title if "," in title else "", variant=pattern(hint))
+
+
+def _edit(expected: str, actual: str) -> str:
+    """What changes, and after which word: the same wherever one slip shows, whatever follows it."""
+    head, tail = common_ends(expected, actual)
+    start = expected.rfind(" ", 0, max(head - 1, 0)) + 1
+    return pattern(f"{expected[start : len(expected) - tail]}|{actual[head : len(actual) - tail]}")
+
+
+def _notation(expected: str, actual: str) -> Symptom | None:
+    """Equal numbers with more or fewer zeros after the point."""
+    if pattern(expected) != pattern(actual) or IDLE_ZEROS.sub(r"\1", expected) != IDLE_ZEROS.sub(
+        r"\1", actual
+    ):
+        return None
+    hints = (f"Write {code(expected)} where you have {code(actual)}", EXACTLY)
+    return Symptom("wording", "The right number with the wrong decimal places", hints, "decimals")
 
 
 def _squeezed(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.feedback import diagnose
-from grader.feedback.hints.answers import subject
+from grader.feedback.hints.survey import subject
 from grader.feedback.model import Problem
 from grader.feedback.source import Source
 from grader.intake.submission import Submission

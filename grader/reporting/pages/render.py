@@ -14,6 +14,7 @@ from grader import __version__
 from grader.marking.diff import line_diff
 from grader.marking.results import Verdict, format_mark
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
+from grader.reporting.terminal.style import counted
 
 # A sign as well as a word, so that no verdict rests on its colour.
 VERDICTS: dict[Verdict, tuple[str, str]] = {
@@ -44,11 +45,7 @@ def clip(text: str, lines: int = 12, width: int = 1000) -> str:
     """The start of `text`, and a word on how much is left out."""
     text = text.removesuffix("\n")
     start = "\n".join(text[:width].split("\n")[:lines])
-    return text if start == text else f"{start}\n… and {plural(len(text) - len(start), 'more character')}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return text if start == text else f"{start}\n… and {counted(len(text) - len(start), 'more character')}"
 
 
 def _prose(text: str) -> Markup:
@@ -98,7 +95,7 @@ def _environment() -> Environment:
         clip=clip,
         mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
         percent=_percent,
-        plural=plural,
+        plural=counted,
         prose=_prose,
         url=lambda text: quote(text, safe="", errors="replace"),
     )

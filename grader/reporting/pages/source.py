@@ -11,12 +11,12 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 from grader.feedback.model import SourceLine
+from grader.feedback.source import MAX_BYTES, source_lines
 from grader.intake.submission import Submission
 from grader.reporting.pages.render import visible
 
 MAX_FILES = 12
-MAX_BYTES = 150_000  # of all files together
-MAX_LINES = 3_000  # likewise
+MAX_LINES = 3_000  # of all files together, as is MAX_BYTES here
 MAX_HIGHLIGHTED = 50_000  # bytes, likewise; the rest is shown plain
 MAX_WIDTH = 500
 
@@ -65,7 +65,7 @@ class Source:
             if size >= MAX_BYTES or length >= MAX_LINES:
                 return
             content = self._submission.files[name]
-            lines = content[: MAX_BYTES - size].splitlines()  # of bytes, so split exactly where Python does
+            lines = source_lines(content, MAX_BYTES - size)
             shown = lines[: MAX_LINES - length]
             size, length = size + len(content), length + len(shown)
             text = "\n".join(map(_readable, shown))
@@ -74,8 +74,8 @@ class Source:
             yield Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut)
 
 
-def _readable(line: bytes) -> str:
-    text = line.decode("utf-8-sig", errors="replace").rstrip(" \t")
+def _readable(line: str) -> str:
+    text = line.rstrip(" \t")
     return visible(text if len(text) <= MAX_WIDTH else text[:MAX_WIDTH] + "…")
 
 
