@@ -139,9 +139,8 @@ def main() -> None:
     install_peers(args.peers.resolve())
     compileall.compile_dir(Path(grader.__file__).parent, quiet=2)
     labyrinth = grader.load_assignment("labyrinth")
-    print(
-        f"{args.cases} cases, {CORES} cores\n\n| Measure | Result | Time | Compared with |\n| --- | --- | --- | --- |"
-    )
+    print(f"{args.cases} cases, {CORES} cores\n")
+    print("| Measure | Result | Time | Compared with |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(
             labyrinth.with_cases(spread(labyrinth.cases, args.cases)), Path(folder), args.repeats

@@ -61,7 +61,9 @@ def check(
     """One submission's result. Of a hidden case it holds only the id and the verdict."""
     from grader.intake import read_submission
 
-    chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, cases)
+    _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
+    patterns = [cases] if isinstance(cases, str) else cases
+    chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, patterns)
     submission = read_submission(Path(path), chosen)
     with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
         return grade_one(chosen, submission, runner, max_timeouts).redacted()
@@ -86,6 +88,7 @@ def grade(
     """Grade a cohort on every case, and write its reports to `out`."""
     from grader.course import open_course
 
+    _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
     chosen = choose_assignment(assignment, Path(path), timeout)
     folder = Path(out) if out else default_out(chosen)
     class_list, rules = (Path(each) if each else None for each in (roster, policy))
@@ -96,6 +99,12 @@ def grade(
             require_confinement(runner)
         options = {"fresh": fresh, "reveal": reveal, "explain": explain}
         return grade_course(chosen, course, runner, folder, Listener(), max_timeouts=max_timeouts, **options)
+
+
+def _require_positive(**options: float | None) -> None:
+    for name, value in options.items():
+        if value is not None and not value > 0:
+            raise GraderError(f"{name} must be more than 0, not {value}.")
 
 
 def grade_course(
@@ -204,6 +213,7 @@ def open_runner(
 
 def require_confinement(runner: Runner) -> None:
     if runner.lacking:
+        runner.close()
         raise GraderError(
             f"Student code cannot be confined here: {runner.lacking}. It could read the answers and change "
             "your files. Grade on a machine where `grader doctor` passes or, if this one is disposable or "

@@ -6,8 +6,8 @@ class LabyrinthError(Exception):
 
 
 class Labyrinth:
-    def __init__(self, filename):
+    def __init__(self, filename: str) -> None:
         """Read the file, and raise LabyrinthError if it does not hold a labyrinth."""
 
-    def display_features(self):
+    def display_features(self) -> None:
         """Print six lines: gates, walls, inaccessible points, areas, cul-de-sacs and entry-exit paths."""

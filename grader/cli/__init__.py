@@ -8,9 +8,12 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import TypeVar
 
 from grader import __version__
 from grader.errors import GraderError
+
+Arguments = TypeVar("Arguments")
 
 COMMANDS = {
     "check": "check one submission, and say what is wrong",
@@ -32,6 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
         _spare_the_collector()
+    return run_guarded(_dispatch, arguments)
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog="grader", description="An autograder for Python assignments.")
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -45,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             command.set_defaults(run=module.run)
             module.configure(command)
     args = parser.parse_args(arguments or ["--help"])
-    return run_guarded(args.run, args)
+    return int(args.run(args))
 
 
 def _spare_the_collector() -> None:
@@ -54,7 +61,7 @@ def _spare_the_collector() -> None:
     atexit.register(gc.freeze)
 
 
-def run_guarded(run: Callable[[argparse.Namespace], int], args: argparse.Namespace) -> int:
+def run_guarded(run: Callable[[Arguments], int], args: Arguments) -> int:
     """Turn whatever stops a command into a message and an exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from contextlib import AbstractContextManager
+from fractions import Fraction
 from pathlib import Path
 
 from grader.cli import options
@@ -76,7 +77,8 @@ class _Console:
         self._assignment, self._display, self._out = assignment, display, out
         self._warnings: Counter[str] = Counter()
         self._faults: list[str] = []
-        self._cases_run = 0
+        self._scores: list[Fraction] = []  # of those who handed something in
+        self._missing = self._cases_run = 0
         self._told_of_slow = False
 
     def on_waiting(self) -> None:
@@ -86,6 +88,10 @@ class _Console:
         with self._display.paused():
             print_cohort_line(self._assignment, result)
             sys.stdout.flush()
+        if result.submission.entry is None:
+            self._missing += 1
+        elif result.score is not None:
+            self._scores.append(result.score)
         self._warnings.update(note.text for note in result.notes if note.kind == "missing-package")
         self._faults += [note.text for note in result.notes if note.kind == "grader-error"]
 
@@ -111,10 +117,12 @@ class _Console:
             _say(f"{_count(len(graded.changes), 'mark')} changed:")
             for change in graded.changes:
                 _say(f"  {change}")
-        if scores := [score for score in graded.scores.values() if score is not None]:
-            mean = f"{format_mark(sum(scores[1:], scores[0]) / len(scores))}"
+        if scores := self._scores:
+            mean = format_mark(sum(scores, Fraction()) / len(scores))
             reused = "" if self._cases_run else " Nothing had to run again."
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
+        if self._missing:
+            _say(f"Nothing to grade for {_count(self._missing, 'student')}.")
         _say(f"Reports: {graded.out / 'index.html'}")
         if self._faults:
             raise GraderError(f"{_count(len(self._faults), 'student')} got no mark. {self._faults[0]}")

@@ -36,9 +36,9 @@ def grading_notes(
         yield Note(
             "too-large", f"{submission.entry} has {size:,} bytes; the limit is {assignment.max_bytes:,}."
         )
-    verdicts = [case.verdict for case in cases]
-    if skipped := verdicts.count("not-run"):
-        cut = f"Grading stopped after {_count(verdicts.count('timeout'), 'timeout')}"
+    if skipped := sum(case.verdict == "not-run" for case in cases):
+        timeouts = sum(each.end == "timeout" for each in observed.cases if each)
+        cut = f"Grading stopped after {_count(timeouts, 'timeout')}"
         yield Note("cut-short", f"{cut}, which left {_count(skipped, 'case')} not run and earning nothing.")
     # Staff see a hidden case's time through its result; a note would tell the student as well.
     if close := sum(case.near_limit and not case.case.hidden for case in cases):

@@ -43,12 +43,7 @@ def judge_many(
     on_observed: Callable[[Case | None, Observation], None] | None = None,
 ) -> Iterator[SubmissionResult]:
     """The same for many, each as soon as it is done. What `store` has kept is not run again."""
-
-    def is_timeout(case: Case, observation: Observation) -> bool:
-        """A case that crashed at an earlier step has ended there, whatever its process went on to do."""
-        return mark_case(assignment, case, observation).verdict == "timeout"
-
-    scheduler = Scheduler(assignment, runner, is_timeout, max_timeouts, store, on_progress, on_observed)
+    scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed)
     for observed in scheduler.observe(submissions):
         yield mark_submission(assignment, observed, runner.machine)
 

@@ -7,14 +7,14 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from grader.intake.submission import Submission
 from grader.library.model import Assignment, Case
 from grader.library.steps import split_code
 from grader.runner.observation import Frame, Observation, Outcome, Raised
-
-RUNNER_VERSION = 1  # raise it with any change that could alter an observation
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
@@ -44,7 +44,14 @@ def program_key(assignment: Assignment, submission: Submission, fingerprint: str
     """All that can change an observation besides the case's inputs and the time limit."""
     limits = asdict(assignment.limits) | {"seconds": None}
     setting = (assignment.file, assignment.defines, sorted(assignment.files.items()), limits)
-    return _digest(ascii((RUNNER_VERSION, fingerprint, submission.digest, setting)))
+    return _digest(ascii((_runner_version(), fingerprint, submission.digest, setting)))
+
+
+@cache
+def _runner_version() -> str:
+    """A digest of the code that runs cases, which nobody can forget to raise."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[Inputs]) -> str:
@@ -61,7 +68,7 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
         "warm": [] if any(map(_is_library, (module, *own))) else _libraries_named(sources),
-        "mirror": any(b"__file__" in source or b"sys.path" in source for source in sources),
+        "mirror": any(b"__file__" in source for source in sources),
     }
     return f'{{"program": {json.dumps(program)}, "cases": [{", ".join(case.json for case in cases)}]}}'
 

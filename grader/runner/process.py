@@ -116,6 +116,7 @@ def _environment(interpreter: Interpreter, work: str) -> dict[str, str]:
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), work),
         **ONE_THREAD,
+        **dict.fromkeys(("USER", "USERNAME"), "student"),
         "PATH": os.defpath,
         "LANG": "C.UTF-8",
         "MALLOC_ARENA_MAX": "2",  # each arena reserves 64 MB of address space

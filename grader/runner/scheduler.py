@@ -67,7 +67,6 @@ class Scheduler:
 
     assignment: Assignment
     pool: Pool
-    is_timeout: Callable[[Case, Observation], bool]
     max_timeouts: int | None = None
     store: "Store | None" = None
     on_progress: Callable[[Progress], None] | None = None
@@ -115,7 +114,7 @@ class Scheduler:
         return self._in_flight < 2 * self.pool.jobs
 
     def _admit(self, submission: Submission) -> _Entry:
-        key = program_key(self.assignment, submission, self.pool.fingerprint)
+        key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
         entry = _Entry(submission, key, cut=len(self.assignment.cases))
         self._prompt.append(entry)
         kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
@@ -175,8 +174,7 @@ class Scheduler:
         if entry in self._prompt:
             self._prompt.remove(entry)
             self._slow.append(entry)
-        if self.is_timeout(self.assignment.cases[position], observation):
-            entry.timeouts.append(position)
+        entry.timeouts.append(position)
         if self.max_timeouts and len(entry.timeouts) >= self.max_timeouts:
             entry.cut = sorted(entry.timeouts)[self.max_timeouts - 1] + 1
 
@@ -201,7 +199,7 @@ class Scheduler:
 
     def _seconds_left(self, entry: _Entry) -> float:
         """Supposing that its remaining cases go as those since its first timeout have."""
-        first = min(entry.timeouts, default=0)
+        first = min(entry.timeouts)
         times = [observation.seconds for position, observation in entry.seen.items() if position >= first]
         seconds = (entry.cut + 1 - len(entry.seen)) * sum(times) / len(times)
         if self.max_timeouts:

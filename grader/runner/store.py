@@ -42,7 +42,7 @@ class Store:
                 return database
             except BaseException as error:
                 database.close()
-                if "locked" not in str(error):
+                if not (isinstance(error, sqlite3.OperationalError) and "locked" in str(error)):
                     raise
             if not told:
                 waiting()
@@ -85,7 +85,7 @@ class Store:
         rows = [
             (program, inputs, time_limit, zlib.compress(json.dumps(reply).encode(), 1))
             for inputs, reply in replies.items()
-            if reply["end"] != "grader-error"
+            if reply["end"] != "grader-error" and not reply.get("doubtful")
         ]
         with self._explaining(), self._database:
             self._database.executemany("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?)", rows)

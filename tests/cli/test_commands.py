@@ -12,6 +12,7 @@ from grader.cli import COMMANDS, main
 
 RIGHT = "def solve(n): return 2 * n"
 HALF_RIGHT = "def solve(n): return 2 * n if n < 3 else 0"
+POLICY = "format: 1\nstudents: {right: {adjustments: [{marks: -0.5, reason: Agreed}]}}"
 LOOPS = "import time\ndef solve(n): return 2 * n if n == 1 else time.sleep(60)"
 
 
@@ -64,6 +65,14 @@ def test_a_regrade_runs_nothing_and_says_whose_mark_changed(run, project):
     assert "Nothing had to run again" in printed
     assert "2 marks changed" in printed
     assert "Nothing had to run again" not in run("grade", "class", "--fresh").stdout
+
+
+def test_the_terminal_shows_a_final_mark_and_leaves_the_missing_out_of_the_mean(run, project):
+    (project / "class/absent").mkdir()
+    (project / "policy.yaml").write_text(POLICY)
+    printed = run("grade", "class", "--policy", "policy.yaml").stdout
+    assert "1 / 1  final 0.5" in printed
+    assert "Graded 3: mean 0.44 of 1.\nNothing to grade for 1 student." in printed
 
 
 def test_reports_inside_the_cohort_are_not_a_student(cli, project):
@@ -192,3 +201,5 @@ def test_the_python_api(project):
     assert graded.scores == graded.finals == {"broken": 0, "half": result.score, "right": 1}
     with pytest.raises(grader.GraderError, match="neither a folder nor a bundled assignment"):
         grader.check(project, "absent")
+    with pytest.raises(grader.GraderError, match="jobs must be more than 0"):
+        grader.check(project / "class/half", project / "double", jobs=-1)

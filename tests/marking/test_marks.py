@@ -140,6 +140,14 @@ def test_a_module_that_does_not_load_earns_nothing_and_is_told_once(runner, top)
     assert [note.kind for note in result.notes] == ["did-not-load"]
 
 
+def test_a_hang_after_a_crash_counts_towards_the_cut(runner):
+    cases = [tiny.case("1 / 0", "time.sleep(60)", name=str(number)) for number in range(3)]
+    result = grade_one(
+        tiny.assignment(*cases, limits={"seconds": 0.3}), tiny.submission("import time"), runner, 1
+    )
+    assert [case.verdict for case in result.cases] == ["crashed", "not-run", "not-run"]
+
+
 def test_nothing_to_grade_is_missing(runner):
     result = grade_one(tiny.assignment(tiny.case("0")), Submission("absent"), runner)
     assert (result.score, result.cases[0].verdict) == (0, "missing")

@@ -34,6 +34,7 @@ def test_a_plain_value_reads_back_as_itself(value):
         (enum.IntEnum("Walls", "ONE").ONE, "1"),
         ((numpy.int64(5), numpy.bool_(True), numpy.float32(0.5), numpy.str_("#")), "(5, True, 0.5, '#')"),
         (-0.0, "0.0"),
+        ("\U0001fae8\U000e0fff'\"\\\n\ud800", "'\U0001fae8\U000e0fff\\'\"\\\\\\n\\ud800'"),
         (numpy.array([1]), "<ndarray object>"),
         (range(2), "<range object>"),
         ("x" * 10**6, "<very large str object>"),

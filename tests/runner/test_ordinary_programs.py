@@ -153,6 +153,29 @@ def test_input_files_lie_beside_the_module_for_a_program_that_looks_there(either
     assert [case.verdict for case in result.cases] == ["passed", *["crashed"] * 4]
 
 
+def test_what_was_laid_beside_the_module_is_gone_for_the_next_case(either):
+    source = (
+        "import os\ndef solve(): return sorted(set(os.listdir(os.path.dirname(__file__))) - {'__pycache__'})"
+    )
+    work = tiny.submission(source, **{"shared/own": ""})
+    cases = [
+        tiny.case(
+            tiny.step("solve()", returns=repr([name, "shared", "task.py"])), name=path, files={path: ""}
+        )
+        for name, path in [("a", "a/x"), ("b", "b/x"), ("a", "a"), ("b", "b"), ("c", "c")]
+    ]
+    assert grade_one(tiny.assignment(*cases, files={"shared": ""}), work, either).passed
+
+
+def test_the_courses_module_wins_over_the_students_copy(either):
+    assignment = tiny.assignment(tiny.case(tiny.step("x", returns="1")), files={"helper.py": "x = 1"})
+    assert grade_one(assignment, tiny.submission("from helper import x", helper="x = 0"), either).passed
+
+
+def test_many_large_values_are_no_fault(either):
+    assert grade_one(tiny.assignment(tiny.case(*["'é' * 200_000"] * 6)), tiny.submission(""), either).passed
+
+
 def test_every_case_starts_clean(either):
     source = """
         import builtins, os

@@ -4,8 +4,10 @@ import zlib
 from contextlib import closing
 
 import pytest
+import tiny
 
 from grader import GraderError
+from grader.grading import grade_many
 from grader.runner.batches import read_reply
 from grader.runner.observation import Frame, Observation, Outcome, Raised
 from grader.runner.store import FILE_NAME, Store
@@ -35,7 +37,25 @@ def test_it_is_one_file(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == [FILE_NAME]
 
 
+def test_a_case_that_was_killed_twice_is_crashed_but_not_kept(confined, tmp_path):
+    work = tiny.submission("import os\ndef solve(): os.kill(os.getpid(), 9)")
+    for cases_run in (2, 1):  # the trial import is kept
+        seen = []
+        with Store(tmp_path) as store:
+            (result,) = grade_many(
+                tiny.assignment(tiny.case("solve()")), [work], confined, None, seen.append, store
+            )
+        assert (result.cases[0].verdict, seen[-1].cases_run) == ("crashed", cases_run)
+
+
+def test_a_case_that_is_killed_once_is_run_again(portable, tmp_path):
+    source = "import os\ndef solve(mark): os.path.exists(mark) or (os.mkdir(mark), os.kill(os.getpid(), 9))"
+    assert tiny.outcome(portable, source, f"solve({str(tmp_path / 'mark')!r})").returned == "None"
+
+
 def test_a_later_format_is_left_alone(tmp_path):
+    tmp_path = tmp_path / "unlocked"  # a word that must not be taken for SQLite's
+    tmp_path.mkdir()
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
         database.execute("PRAGMA user_version = 2")
     before = (tmp_path / FILE_NAME).read_bytes()

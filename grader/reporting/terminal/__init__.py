@@ -19,7 +19,7 @@ def print_cohort_line(assignment: Assignment, result: SubmissionResult) -> None:
 
 
 def cohort_line(assignment: Assignment, result: SubmissionResult, style: Style) -> str:
-    """A student's id and raw mark, and what became of the cases that did not pass."""
+    """A student's id and raw mark, any other final mark, and what became of the cases that did not pass."""
     name = printable(result.submission.id)
     mark = (
         "no mark"
@@ -33,6 +33,8 @@ def cohort_line(assignment: Assignment, result: SubmissionResult, style: Style) 
         summary = "did not load"
     else:
         summary = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))
+    if result.final is not None and result.final != result.score:
+        summary = f"final {format_mark(result.final)}  {summary}"
     painted = style.paint(f"{mark:>11}", "green" if result.passed else None)
     return f"{name}{' ' * (28 - columns(name))} {painted}  {summary}".rstrip()
 

@@ -45,7 +45,7 @@ def try_promises(pool: Pool) -> dict[str, bool]:
     with _targets() as given:
         cases = [Case(name, (Step((Answer(probe.code),)),), given=given) for name, probe in PROBES.items()]
         assignment = Assignment("doctor", Path(), "", ("os",), {}, tuple(cases), limits=LIMITS)
-        scheduler = Scheduler(assignment, pool, is_timeout=lambda case, observation: False)
+        scheduler = Scheduler(assignment, pool)
         (observed,) = scheduler.observe([Submission("probe", {"probe.py": PROGRAM}, "probe.py")])
     if observed.load and not observed.load.loaded:
         raise OSError(observed.load.detail or str(observed.load.load.raised))

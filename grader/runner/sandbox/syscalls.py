@@ -18,7 +18,7 @@ OWN_PID = 0x7A5E1F1D  # no real pid; each case puts its own in place of this one
 
 # Landlock decides which paths these may touch.
 FILES = """
-    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range creat
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close creat
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     link linkat ftruncate fsync fdatasync fadvise64 flock umask dup dup2 dup3 sendfile copy_file_range"""
@@ -64,6 +64,7 @@ def shared_filter(landlock_guards_truncation: bool) -> bytes:
         _add(rules, pyseccomp.ERRNO(code), names)
     allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
     allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, 0))
+    allow("close_range", Arg(2, EQ, 0))  # a flag would give a thread open files that we cannot see
     allow("prlimit64", Arg(0, EQ, 0))
     # Shared anonymous memory outlives its mapping, and so escapes both limits on memory.
     allow("mmap", Arg(3, MASKED_EQ, MAP_SHARED, 0))

@@ -42,32 +42,32 @@ class Bench:
 
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         """The observation of one case, as plain data."""
+        observation = self._attempt(program, inputs)
+        # SIGKILL that we did not send is usually a machine short of memory, but a program can arrange one.
+        return self._attempt(program, inputs) if observation["doubtful"] else observation
+
+    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         scratch, limits = self._scratch, program["limits"]
         self.stage(program)
         files = {name: text.encode() for name, text in (program["shared"] | inputs["files"]).items()}
-        request = self._request | {
-            "given": inputs["given"],
-            "runs": [_compile(*run) for run in inputs["runs"]],
-        }
+        runs = [_compile(*run) for run in inputs["runs"]]
+        request = self._request | {"given": inputs["given"], "runs": runs}
         mirrored = self._mirror(files) if program["mirror"] else []
         stop, seconds = self._launch(request, files, inputs["stdin"].encode(), limits)
         for path in mirrored:
             os.unlink(path)
-        outcomes, finished = read_outcomes(
-            scratch, len(inputs["runs"]), limits["output_kb"] * 1024, bool(stop)
-        )
         if not stop and scratch.is_full():
             raise OSError(f"no space is left in {os.path.dirname(scratch.root)}")
-        end, detail = stop or (
-            ("finished", "") if finished else ("died", _how_it_died(self._launcher.status))
-        )
-        stderr = read_stderr(scratch)
+        outcomes, finished = read_outcomes(scratch, len(runs), limits["output_kb"] * 1024, bool(stop))
+        status = self._launcher.status
+        end, detail = stop or (("finished", "") if finished else ("died", _how_it_died(status)))
         return {
             "end": end,
             "detail": detail,
             "seconds": round(seconds, 3),
-            "stderr": stderr,
+            "stderr": read_stderr(scratch),
             "outcomes": outcomes,
+            "doubtful": end == "died" and status == -9,
         }
 
     def stage(self, program: dict[str, Any]) -> None:
@@ -118,14 +118,17 @@ class Bench:
 
     def _mirror(self, files: dict[str, bytes]) -> list[str]:
         """Under `python -c` a case's files lie beside the module, and some programs look for them there."""
-        scratch = self._scratch
-        if any(os.path.exists(scratch.code + name) for name in files):
-            self._staged = (
-                None  # one of the student's files is about to go, so the next case needs a new copy
-            )
+        code, mirrored = self._scratch.code, []
+        # Deleting them would not undo a new folder or a replaced file, so the next case gets a new copy.
+        if any("/" in name or os.path.exists(code + name) for name in files):
+            self._staged = None
         for name, content in files.items():
-            scratch.write(scratch.code, name, content)
-        return [scratch.code + name for name in files]
+            try:
+                self._scratch.write(code, name, content)
+            except (FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError):
+                continue  # the student has a folder where this has a file, or the reverse
+            mirrored.append(code + name)
+        return mirrored
 
     def _launch(
         self, request: dict[str, Any], files: dict[str, bytes], stdin: bytes, limits: dict[str, Any]

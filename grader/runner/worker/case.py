@@ -100,7 +100,7 @@ def _become_python_dash_c(request: dict[str, Any]) -> dict[str, Any]:
     for name in request["forget"]:
         sys.modules.pop(name, None)
     sys.argv[:] = ["-c"]
-    sys.path[:0] = [request["code"].rstrip(os.sep), ""]
+    sys.path[:0] = ["", request["code"].rstrip(os.sep)]
     sys.dont_write_bytecode = True
     sys.meta_path.insert(0, _EntryFinder(request["module"], request["entry"]))
     sys.modules["__main__"] = main = ModuleType("__main__")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SIGKILL = 9
+STACK = 8 << 20
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
 LANDLOCK_RESTRICT_SELF = 446  # the same on every architecture
@@ -60,6 +61,11 @@ class Confinement:
         # One byte, since a system that pipes core dumps to a program ignores a limit of zero.
         lower_limit(resource.RLIMIT_CORE, 1)
         lower_limit(resource.RLIMIT_NOFILE, 256)
+        # Linux's usual size, so that deep recursion does not depend on the shell that started the grader.
+        hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        resource.setrlimit(
+            resource.RLIMIT_STACK, (STACK if hard == resource.RLIM_INFINITY else min(STACK, hard), hard)
+        )
         for name in ("chmod", "fchmod", "utime"):
             setattr(os, name, partial(_skip_inside, work, getattr(os, name)))
         _load_filter(self._shared_filter)

@@ -57,7 +57,9 @@ def _spell_scalar(value: Any) -> str:
     kind = type(value)
     if value is None or kind is bool:
         return repr(value)
-    for plain in (str, int, bytes):
+    if issubclass(kind, str):
+        return _spell_text(str.__str__(value))
+    for plain in (int, bytes):
         if issubclass(kind, plain):
             return plain.__repr__(value)
     if issubclass(kind, float):
@@ -70,6 +72,17 @@ def _spell_scalar(value: Any) -> str:
         if type(item) in (bool, int, float, complex):
             return _spell_scalar(item)
     return f"<{kind.__name__} object>"
+
+
+def _spell_text(text: str) -> str:
+    """As `repr` does, except that what it escapes past Latin-1 depends on the version of Python."""
+    if text.isascii() or len(text) > MAX_LENGTH:
+        return repr(text)
+    quote = '"' if "'" in text and '"' not in text else "'"
+    plain = (
+        each if each > "\xff" and not "\ud800" <= each <= "\udfff" else repr(each)[1:-1] for each in text
+    )
+    return quote + "".join(plain).replace(quote, "\\" + quote) + quote
 
 
 def _use(room: list[int], length: int) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 
+from .case import MAX_MESSAGE
+from .literal import MAX_LENGTH
 from .scratch import read
 
 TYPE_CHECKING = False
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 
     from .scratch import Scratch
 
-MAX_REPLY = 1 << 20
+MAX_RECORD = 4 << 20  # room for the longest value, with every character escaped
 MAX_IMPORT_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
 KEPT_IMPORT_OUTPUT = 4096
 KEPT_STDERR = 2048  # from each end
@@ -23,7 +25,7 @@ def printed_too_much(scratch: Scratch, limit: int) -> bool:
     size = os.stat(scratch.io + "stdout").st_size
     if size <= limit:
         return False
-    records, _ = _read_records(scratch)
+    records, _ = _read_records(scratch, 1)
     during_import = min(records[0][0] if records else size, MAX_IMPORT_OUTPUT)
     return size - during_import > limit
 
@@ -33,7 +35,7 @@ def read_outcomes(scratch: Scratch, runs: int, limit: int, stopped: bool) -> tup
 
     Unless all finished, the last one has neither a value nor an exception.
     """
-    records, sound = _read_records(scratch)
+    records, sound = _read_records(scratch, 1 + runs)
     expected = 1 if records and records[0][2] else 1 + runs
     finished = sound and not stopped and len(records) == expected
     size = os.stat(scratch.io + "stdout").st_size
@@ -63,19 +65,21 @@ def read_stderr(scratch: Scratch) -> str:
     return _tidy(scratch, text.decode(errors="replace"))
 
 
-def _read_records(scratch: Scratch) -> tuple[list[list[Any]], bool]:
+def _read_records(scratch: Scratch, most: int) -> tuple[list[list[Any]], bool]:
     """The records up to the first that is malformed, and whether there was none such."""
     path = scratch.io + "reply"
     records: list[list[Any]] = []
-    for line in read(path, 0, min(os.stat(path).st_size, MAX_REPLY)).splitlines():
+    for line in read(path, 0, min(os.stat(path).st_size, most * MAX_RECORD)).split(b"\n", most + 1):
+        if not line:
+            break
         try:
-            end, returned, raised = json.loads(line)
+            end, returned, raised = json.loads(line[:MAX_RECORD])
             if _typed(end, int) < (records[-1][0] if records else 0) or (returned is None) == (
                 raised is None
             ):
                 raise ValueError
             if raised is None:
-                records.append([end, _text(returned), None])
+                records.append([end, _text(returned)[:MAX_LENGTH], None])
             else:
                 records.append([end, None, _checked_error(scratch, *raised)])
         except (ValueError, TypeError, RecursionError):
@@ -88,9 +92,9 @@ def _checked_error(scratch: Scratch, names: Any, message: Any, frames: Any) -> l
         raise ValueError
     return [
         [_text(name)[:200] for name in names[:50]],
-        _tidy(scratch, _text(message)),
+        _tidy(scratch, _text(message)[:MAX_MESSAGE]),
         [
-            [_text(file), _counted(line), _text(function)[:200], _counted(repeats)]
+            [_text(file)[:1000], _counted(line), _text(function)[:200], _counted(repeats)]
             for file, line, function, repeats in _typed(frames, list)[:50]
         ],
     ]

@@ -115,9 +115,9 @@ class Watch:
                 continue
             if file.st_nlink == 0:
                 sizes[file.st_ino] = file.st_size
-        work = os.fsencode(self._scratch.work)
-        for line in _read(self._proc + "maps").splitlines():
-            if line.endswith(b"(deleted)") and work in line:
+        root = os.fsencode(self._scratch.root)
+        for line in _read(self._proc + "maps").split(b"\n"):  # a name can hold any other kind of line end
+            if line.endswith(b"(deleted)") and root in line:
                 # Its size cannot be asked, so it counts as the largest that a file may be.
                 sizes.setdefault(int(line.split()[4]), self._limits["disk_mb"] * MB)
         return sum(sizes.values())

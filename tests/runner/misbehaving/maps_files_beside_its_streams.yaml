@@ -1,0 +1,3 @@
+verdict: output-limit
+cause: 2 MB
+unconfined: output-limit

@@ -1,0 +1,3 @@
+verdict: crashed
+cause: PermissionError
+unconfined: passed
