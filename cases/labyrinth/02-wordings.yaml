@@ -178,24 +178,28 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: wording-04
-    about: No gate, and several rooms.
+    about: No gate, several rooms, and a wall that stands free in one of them.
+    why: A closed border does not make all walls connected.
     hidden: true
-    #   +-+-+-+-+
-    #   |   |   |
-    #   + +-+ + +
-    #   | |     |
-    #   +-+-+-+-+
+    #   +-+-+-+-+-+
+    #   |   |     |
+    #   + +-+ + + +
+    #   | | | |   |
+    #   + +-+ + + +
+    #   |   |     |
+    #   +-+-+-+-+-+
     files:
       layout-a.txt: |
-        31312
-        23002
-        11110
+        313112
+        232202
+        212002
+        111110
     steps:
       - run: Labyrinth('layout-a.txt').display_features()
         prints: |
           The labyrinth has no gate.
-          The labyrinth has walls that are all connected.
-          The labyrinth has 8 inaccessible inner points.
+          The labyrinth has 2 sets of walls that are all connected.
+          The labyrinth has 15 inaccessible inner points.
           The labyrinth has no accessible area.
           The labyrinth has no accessible cul-de-sac.
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.

@@ -147,20 +147,22 @@ cases:
         marks: incorrect-input
 
   - id: input-03
-    about: One row, between blank lines.
+    about: One row, between blank lines, which also draws walls out of the grid.
+    why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
-      hedge_north.txt: "\n1 1 0 1 0\n \n"
+      hedge_north.txt: "\n3 1 2 0 1\n \n"
     steps:
       - run: Labyrinth('hedge_north.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-04
-    about: One column, which spaces make look wider.
+    about: One column, which spaces make look wider, and whose walls also leave the grid.
+    why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
-      vault-e.txt: "2 \n 2\n0 \n"
+      vault-e.txt: "1 \n 2\n2 \n"
     steps:
       - run: Labyrinth('vault-e.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -219,14 +221,15 @@ cases:
         marks: incorrect-input
 
   - id: input-06
-    about: 32 digits in each row of an otherwise good labyrinth.
+    about: 32 digits in each row, with walls that also leave the grid.
+    why: Incorrect input comes first when both errors apply.
     hidden: true
     files:
       input239.txt: |
-        11123311110223101211221212102312
+        11123311110223101211221212102311
         21310231130311231230330323333120
         12121112120211122033021111231100
-        11100010011110011000001101011100
+        11100010011110011000001101011120
     steps:
       - run: Labyrinth('input239.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -257,25 +260,28 @@ cases:
         marks: incorrect-input
 
   - id: input-09
-    about: Unequal rows whose digits would just fill a rectangle.
+    about: >-
+      Unequal rows whose digits would just fill a rectangle, between a row that ends in 1 and a last row with
+      a 2.
+    why: Incorrect input comes first, wherever in the file each fault is.
     hidden: true
     files:
       data_n3.txt: |
-        000
+        001
         00
         0000
-        000
+        020
     steps:
       - run: Labyrinth('data_n3.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-10
-    about: A wider grid follows a blank line.
-    why: A blank line is skipped. It does not end the file.
+    about: A row of one digit follows a blank line.
+    why: A blank line is skipped, and does not end the file. A line with a digit is a row, however short.
     hidden: true
     files:
-      maze_98.txt: "32\n10\n\n312\n110\n"
+      maze_98.txt: "312\n110\n\n0\n"
     steps:
       - run: Labyrinth('maze_98.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -295,14 +301,14 @@ cases:
         marks: incorrect-input
 
   - id: input-12
-    about: A 7 as the very last digit.
+    about: A 9 as the very last digit.
     why: "It is odd and above 1, but it draws no wall: it is no valid digit at all."
     hidden: true
     files:
       vault_v5.txt: |
         312
         202
-        117
+        119
     steps:
       - run: Labyrinth('vault_v5.txt')
         raises: "LabyrinthError: Incorrect input."
@@ -365,53 +371,55 @@ cases:
         marks: incorrect-input
 
   - id: input-17
-    about: A row ends in 3, and a later one holds a letter.
+    about: A row ends in 3, and the last holds a 2 and then a letter.
     why: Incorrect input comes first, wherever in the file each fault is.
     hidden: true
     files:
       tower_82.txt: |
         313
         202
-        1X0
+        2X0
     steps:
       - run: Labyrinth('tower_82.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-18
-    about: A row ends in 1, and a later one is too short.
-    why: Incorrect input comes first, wherever in the file each fault is.
+    about: A 5 inside the grid.
     hidden: true
     files:
       grid660.txt: |
-        3111
-        2002
-        110
+        3112
+        2052
+        1110
     steps:
       - run: Labyrinth('grid660.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-19
-    about: A single row, which also draws walls out of the grid.
-    why: Incorrect input comes first when both errors apply.
+    about: Vertical bars between the digits.
+    why: The digits alone would make a labyrinth. In a regular expression, [0|1|2|3] matches the bar too.
     hidden: true
     files:
       hall-b.txt: |
-        3121
+        3|1|2
+        2|0|2
+        1|1|0
     steps:
       - run: Labyrinth('hall-b.txt')
         raises: "LabyrinthError: Incorrect input."
         marks: incorrect-input
 
   - id: input-20
-    about: Rows that are too long, and also end in 1.
-    why: Incorrect input comes first when both errors apply.
+    about: A full stop after one of the spaced digits.
+    why: float() reads 0. as 0, but the full stop is another character.
     hidden: true
     files:
       hedge_v4.txt: |
-        111111111111111111111111111111111
-        111111111111111111111111111111111
+        3 1 2
+        2 0. 2
+        1 1 0
     steps:
       - run: Labyrinth('hedge_v4.txt')
         raises: "LabyrinthError: Incorrect input."

@@ -61,10 +61,11 @@ cases:
         marks: not-a-labyrinth
 
   - id: input-23
-    about: A middle row ends in 1, followed by spaces.
+    about: Two middle rows end in 1, followed by spaces.
+    why: Two faults do not cancel out.
     hidden: true
     files:
-      sample_south.txt: "3 1 2  \n2 0 1  \n1 1 0  \n"
+      sample_south.txt: "3 1 2  \n2 0 1  \n2 0 1  \n1 1 0  \n"
     steps:
       - run: Labyrinth('sample_south.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."
@@ -112,11 +113,12 @@ cases:
         marks: not-a-labyrinth
 
   - id: input-27
-    about: The last row starts with 2.
+    about: The last row starts with 2, and is the same as the first.
+    why: A 2 is allowed in the first row. Looking a row up by its digits finds only that one.
     hidden: true
     files:
       sample-d.txt: |
-        312
+        210
         202
         210
     steps:
@@ -137,10 +139,10 @@ cases:
         marks: not-a-labyrinth
 
   - id: input-29
-    about: A 2 in the last row, with lines of spaces after it.
+    about: Two 2s in the last row, with lines of spaces after it.
     hidden: true
     files:
-      sample942.txt: "312\n202\n120\n   \n\n"
+      sample942.txt: "3112\n2002\n1220\n   \n\n"
     steps:
       - run: Labyrinth('sample942.txt')
         raises: "LabyrinthError: Input does not represent a labyrinth."

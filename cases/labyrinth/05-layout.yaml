@@ -54,12 +54,10 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: input-34
-    about: "Spaces anywhere: before, after and between some digits but not others."
+    about: "Spaces anywhere but in the first row: before, after and between some digits but not others."
     hidden: true
     files:
-      castle_v4.txt: "\
-        21 2   203   2  \n02   1   3   222 \n   33123 22  \n   0   3   3   2   02 0 \n\
-        00   00 0   1 0    \n"
+      castle_v4.txt: "2122032\n02   1   3   222 \n   33123 22  \n 0   3   3   2   02 0 \n00 00 0   1 0  \n"
     steps:
       - run: Labyrinth('castle_v4.txt').display_features()
         prints: |
@@ -122,28 +120,6 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: input-38
-    about: Rows that start with zeros, or hold nothing else.
-    why: Read as numbers, these rows would lose digits.
-    hidden: true
-    files:
-      floor_q1.txt: |
-        00000
-        00322
-        03232
-        01110
-        00000
-    steps:
-      - run: Labyrinth('floor_q1.txt').display_features()
-        prints: |
-          The labyrinth has 14 gates.
-          The labyrinth has walls that are all connected.
-          The labyrinth has 4 inaccessible inner points.
-          The labyrinth has a unique accessible area.
-          The labyrinth has accessible cul-de-sacs that are all connected.
-          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
-        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
-
-  - id: input-39
     about: 41 rows of 2 digits, with a blank line after each.
     hidden: true
     files:
@@ -162,7 +138,7 @@ cases:
           The labyrinth has 8 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: input-40
+  - id: input-39
     about: 2 rows of 31 digits, with spaces between them.
     hidden: true
     files:

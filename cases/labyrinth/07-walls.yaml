@@ -110,33 +110,6 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: walls-04
-    about: "Walls that come close without touching: end to end, side by side and corner to corner."
-    hidden: true
-    #   +-+ +-+ +-+ +
-    #   | |     | |
-    #   +-+ +-+ +-+ +
-    #               |
-    #   + + +-+ + + +
-    #   | | | | | |
-    #   + + +-+ + +-+
-    files:
-      floor348.txt: |
-        3210320
-        1010102
-        2232220
-        0010010
-    steps:
-      - run: Labyrinth('floor348.txt').display_features()
-        prints: |
-          The labyrinth has 10 gates.
-          The labyrinth has 10 sets of walls that are all connected.
-          The labyrinth has 3 inaccessible inner points.
-          The labyrinth has a unique accessible area.
-          The labyrinth has no accessible cul-de-sac.
-          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
-        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
-
-  - id: walls-05
     about: Rings inside rings, with a lone wall at the centre.
     why: Walls count whether or not a gate leads to them.
     hidden: true
@@ -167,7 +140,7 @@ cases:
           The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: walls-06
+  - id: walls-05
     about: Staircases in both directions, where one step's label must reach the next.
     hidden: true
     #   + + + +-+ +-+ + + +

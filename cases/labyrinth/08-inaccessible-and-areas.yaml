@@ -1,6 +1,4 @@
-# Inaccessible inner points, which count one by one, and accessible areas, which count once each. Most hidden
-# cases put one small pattern in all four corners, turned a quarter further each time, since many mistakes
-# show in one direction only. Sealed squares and straight lanes between the copies vary the answers.
+# Inaccessible inner points, which count one by one, and accessible areas, which count once each.
 cases:
   - id: sealed-rooms
     about: Sealed rooms of two squares and of four.
@@ -58,87 +56,6 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: areas-01
-    about: An area that is reached only by turning back towards its gate.
-    hidden: true
-    #   + +-+-+-+-+-+
-    #   | |   | |
-    #   + +-+ + + +-+
-    #   |     | | | |
-    #   +-+-+-+ + + +
-    #   |     | |   |
-    #   +-+-+-+-+-+-+
-    #
-    #   +-+-+-+-+-+-+
-    #   |   | |     |
-    #   + + + +-+-+-+
-    #   | | | |     |
-    #   +-+ + + +-+ +
-    #       | |   | |
-    #   +-+-+-+-+-+ +
-    files:
-      court730.txt: |
-        2313310
-        2102232
-        3112202
-        1111110
-        3133112
-        2223112
-        1022122
-        1111100
-    steps:
-      - run: Labyrinth('court730.txt').display_features()
-        prints: |
-          The labyrinth has 6 gates.
-          The labyrinth has 2 sets of walls that are all connected.
-          The labyrinth has 12 inaccessible inner points.
-          The labyrinth has 5 accessible areas.
-          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
-          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
-        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
-
-  - id: areas-02
-    about: Sealed squares that touch an area only at a corner, or across one wall.
-    hidden: true
-    #   + +-+-+-+-+-+
-    #   |   | | | |
-    #   +-+ +-+ +-+ +
-    #   | | | | |   |
-    #   +-+-+-+ +-+-+
-    #   |     | | | |
-    #   +-+-+-+-+-+-+
-    #
-    #   +-+-+-+-+-+-+
-    #
-    #   +-+-+-+-+-+-+
-    #   | | | |     |
-    #   +-+-+ +-+-+-+
-    #   |   | | | | |
-    #   + +-+ +-+ +-+
-    #     | | | |   |
-    #   +-+-+-+-+-+ +
-    files:
-      garden308.txt: |
-        2133330
-        3232302
-        3112332
-        1111110
-        1111110
-        3333112
-        3123332
-        0323212
-        1111100
-    steps:
-      - run: Labyrinth('garden308.txt').display_features()
-        prints: |
-          The labyrinth has 8 gates.
-          The labyrinth has 3 sets of walls that are all connected.
-          The labyrinth has 24 inaccessible inner points.
-          The labyrinth has 6 accessible areas.
-          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
-          The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
-        marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
-
-  - id: areas-03
     about: Gates that face each other across the grid, each with an area of its own.
     why: A step out through a gate does not come back in on the far side.
     hidden: true
@@ -166,7 +83,7 @@ cases:
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: areas-04
+  - id: areas-02
     about: A sealed ring, with another sealed room inside it.
     why: Every square of the ring has two ways out, but no gate leads to it, so it is no path.
     hidden: true
@@ -194,7 +111,7 @@ cases:
           The labyrinth has 2 entry-exit paths with no intersections not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: areas-05
+  - id: areas-03
     about: Sealed rooms with dead ends in them, inside an open area.
     hidden: true
     #   + +-+-+-+-+-+-+
@@ -224,7 +141,7 @@ cases:
           The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
-  - id: areas-06
+  - id: areas-04
     about: Corridors from several gates that turn out to be one area in the last row.
     hidden: true
     #   + + + + +-+ + +

@@ -425,42 +425,38 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: cul-de-sacs-09
-    about: A branch that ends at a gate, beside one that ends at a wall.
-    why: The gate is a way out, so its branch stays.
+    about: A lone gate straight into a bare room of four squares.
+    why: >-
+      The four squares form a loop round a pillar, so none of them is removed. The straight lane between the
+      copies is a path.
     hidden: true
-    #   + +-+ +-+ +-+
-    #   |     | |
-    #   + +-+-+ + + +
-    #         | | | |
-    #   +-+-+-+ + + +
-    #   |     | | |
-    #   +-+-+-+-+-+-+
+    #   + +-+-+-+-+
+    #   |   | |
+    #   + + + + + +
+    #   |   | |   |
+    #   +-+-+-+-+-+
     #
-    #   +-+-+-+-+-+-+
-    #     | | |     |
-    #   + + + +-+-+-+
-    #   | | | |
-    #   + + + +-+-+ +
-    #       | |     |
-    #   +-+ +-+ +-+ +
+    #   +-+-+-+-+-+
+    #   |   | |   |
+    #   + + + + + +
+    #       | |   |
+    #   +-+-+-+-+ +
     files:
       maze_p7.txt: |
-        2103210
-        0112222
-        3112220
-        1111110
-        1333112
-        2223110
-        0023102
-        1010100
+        213310
+        202202
+        111110
+        313312
+        002202
+        111100
     steps:
       - run: Labyrinth('maze_p7.txt').display_features()
         prints: |
-          The labyrinth has 14 gates.
-          The labyrinth has 10 sets of walls that are all connected.
-          The labyrinth has 12 inaccessible inner points.
+          The labyrinth has 6 gates.
+          The labyrinth has 2 sets of walls that are all connected.
+          The labyrinth has 4 inaccessible inner points.
           The labyrinth has 5 accessible areas.
-          The labyrinth has 4 sets of accessible cul-de-sacs that are all connected.
+          The labyrinth has no accessible cul-de-sac.
           The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 

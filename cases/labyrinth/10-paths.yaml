@@ -140,37 +140,37 @@ cases:
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: paths-02
-    about: A path that doubles back along one wall.
-    why: Its squares lie side by side, but the wall between them is no way out.
+    about: A corner square with two gates, on a loop.
+    why: The corner square has four ways out, so its two gates make no path.
     hidden: true
-    #   + + +-+-+
-    #   | | |
-    #   + + + +-+
-    #   |   |
-    #   +-+-+-+-+
-    #   |       |
-    #   +-+-+-+-+
-    #       |   |
-    #   +-+ + + +
-    #       | | |
-    #   +-+-+ + +
+    #   + +-+-+-+ +
+    #       | |
+    #   + + + + + +
+    #   |   | |   |
+    #   +-+-+-+-+-+
+    #   |   | |   |
+    #   +-+-+-+-+-+
+    #   |   | |   |
+    #   + + + + + +
+    #       | |
+    #   + +-+-+-+ +
     files:
       grid_14.txt: |
-        22310
-        20210
-        31112
-        11312
-        10222
-        11000
+        013300
+        202202
+        313312
+        313312
+        002200
+        011100
     steps:
       - run: Labyrinth('grid_14.txt').display_features()
         prints: |
           The labyrinth has 8 gates.
-          The labyrinth has 5 sets of walls that are all connected.
-          The labyrinth has 4 inaccessible inner points.
+          The labyrinth has walls that are all connected.
+          The labyrinth has 9 inaccessible inner points.
           The labyrinth has 4 accessible areas.
           The labyrinth has no accessible cul-de-sac.
-          The labyrinth has 4 entry-exit paths with no intersections not to cul-de-sacs.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: paths-03
@@ -224,7 +224,9 @@ cases:
 
   - id: paths-04
     about: Two gates, with a loop on the way between them.
-    why: The route parts round the pillar. The straight lane between the copies is a path.
+    why: >-
+      The route parts round the pillar. The lane between the copies crosses a ring twice, so it is no path
+      either.
     hidden: true
     #   +-+-+ + +-+-+
     #   | |   |   | |
@@ -233,7 +235,11 @@ cases:
     #   + +-+-+ + + +
     #     |   | |
     #   +-+-+-+-+-+-+
+    #   |           |
+    #   + +-+-+-+-+ +
     #
+    #   + +-+-+-+-+ +
+    #   |           |
     #   +-+-+-+-+-+-+
     #       | |   |
     #   + + + +-+-+ +
@@ -246,7 +252,9 @@ cases:
         3302132
         3003212
         0312200
-        1111110
+        3111112
+        0111100
+        2111102
         1133130
         2023102
         3212032
@@ -255,11 +263,11 @@ cases:
       - run: Labyrinth('layout_v5.txt').display_features()
         prints: |
           The labyrinth has 10 gates.
-          The labyrinth has 6 sets of walls that are all connected.
+          The labyrinth has 8 sets of walls that are all connected.
           The labyrinth has 12 inaccessible inner points.
           The labyrinth has 5 accessible areas.
           The labyrinth has no accessible cul-de-sac.
-          The labyrinth has a unique entry-exit path with no intersection not to cul-de-sacs.
+          The labyrinth has no entry-exit path with no intersection not to cul-de-sacs.
         marks: [gates, walls, inaccessible, areas, cul-de-sacs, paths]
 
   - id: paths-05

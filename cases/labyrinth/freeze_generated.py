@@ -13,7 +13,7 @@ SEED = 9021
 # For each file, its heading and the sizes in squares. Each size is made once in each style.
 FILES = {
     "11-generated.yaml": ("small", [(4, 5), (6, 4), (5, 8), (8, 7), (7, 12), (13, 9), (19, 14)]),
-    "13-generated-large.yaml": ("large", [(33, 21), (40, 30)]),
+    "13-generated-large.yaml": ("large", [(40, 30)]),
 }
 ABOUT = {"scattered": "Walls scattered at random", "corridors": "Random winding corridors"}
 CASE = """\

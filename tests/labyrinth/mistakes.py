@@ -68,14 +68,12 @@ READING = {
     "accepts shorter rows": (LENGTH, "len(row) <= len(grid[0])"),
     "compares only the first and last rows": (LENGTH, "len(grid[-1]) == len(grid[0])"),
     "does not measure the last row": (LENGTH, f"(row is grid[-1] or {LENGTH})"),
-    "checks only the total of digits": (LENGTH, "len(''.join(grid)) == len(grid) * len(grid[0])"),
     "accepts any digit": (DIGITS, "row.isdigit()"),
     "accepts 4": ('"0123"', '"01234"'),
     "calls int() on anything": (DIGITS, "all(int(char) < 4 for char in row)"),
     "matches only the start of a row": (DIGITS, "row[0] in DIGITS"),
     "looks at the right edge first": first(LAST_COLUMN),
     "looks at the bottom edge first": first(f"grid and {LAST_ROW}"),
-    "looks at the edges before the characters": first(f"{LAST_COLUMN} and set(''.join(grid)) - DIGITS"),
     "looks at the edges before the size": first(f"grid and {LAST_COLUMN} and not ({HEIGHT} and {WIDTH})"),
     "lets a row end in 3": (LAST_COLUMN, 'any(row[-1] == "1" for row in grid)'),
     "lets a row end in 1": (LAST_COLUMN, 'any(row[-1] == "3" for row in grid)'),
@@ -212,7 +210,64 @@ COUNTING = {
     ),
     "recurses over walls": ("return found", "return found if len(graph) == 1200 else too_deep(found)"),
 }
-MISTAKES = READING | COUNTING
+
+# Not worth a public case each.
+RARE = {
+    "looks at the edges before the characters": first(f"{LAST_COLUMN} and set(''.join(grid)) - DIGITS"),
+    "checks only the total of digits": (LENGTH, "len(''.join(grid)) == len(grid) * len(grid[0])"),
+    "looks at the bottom edge before the characters": first(
+        f"grid and {LAST_ROW} and set(''.join(grid)) - DIGITS"
+    ),
+    "looks at the bottom edge before the lengths": first(f"len(set(map(len, grid))) > 1 and {LAST_ROW}"),
+    "looks at the edges before the least width": first(f"grid and len(grid[0]) == 1 and {LAST_COLUMN}"),
+    "skips a row of one digit": (GRID, "grid = [row for row in rows if len(row) > 1]"),
+    "accepts 5": ('"0123"', '"01235"'),
+    "accepts 9": ('"0123"', '"01239"'),
+    "accepts a vertical bar": ('"0123"', '"0|1|2|3"'),
+    "drops full stops": rows('(line.strip().replace(" ", "").replace(".", "") for line in lines)'),
+    "takes the spacing from the first row": (
+        ROWS,
+        "lines = [line.strip() for line in lines if line.strip()]; "
+        'rows = (line.replace(" ", "") if " " in lines[0] else line for line in lines)',
+    ),
+    "reads 4,096 characters of a line": (ROWS, f"lines = [line[:4096] for line in lines]; {ROWS}"),
+    "reads 128 lines": (ROWS, f"lines = list(lines)[:128]; {ROWS}"),
+    "reads 8,192 characters": (ROWS, f"lines = lines.read(8192).splitlines(); {ROWS}"),
+    "finds the last row by its digits": (LAST_ROW, f"grid.index(grid[-1]) == len(grid) - 1 and {LAST_ROW}"),
+    "adds up the row ends": (LAST_COLUMN, "sum(int(row[-1]) for row in grid) % 2"),
+    "wants exactly one fault in the last row": (LAST_ROW, "sum(digit in DOWN for digit in grid[-1]) == 1"),
+    "takes a closed border for one set of walls": (WALLS, f"{WALLS} if self.gates else [0]"),
+    "joins coordinates into a key": (
+        WALLS,
+        f"{{min(f'{{y}}{{x}}' for y, x in group) for group in {WALLS}}}",
+    ),
+    "runs out of labels for walls": (WALLS, f"{WALLS}[:512]"),
+    "runs out of labels for areas": (AREAS, f"{AREAS}[:128]"),
+    "runs out of labels for dead ends": (SACS, f"{SACS}[:512]"),
+    "runs out of labels for paths": ("self.paths]", "self.paths[:32]]"),
+    "takes a bare room of four squares for a dead end": (
+        SACS,
+        f"{SACS} + [g for g in self.areas if len(g) == 4 and g <= set(remaining) and {GATES_OF('g')} == 1]",
+    ),
+    "overlooks forks at a corner with two gates": (
+        IS_PATH,
+        f"{GATES_OF('group')} == 2 and "
+        "all(remaining[at] == 2 or sum(to not in ways for to in ways[at]) == 2 for at in group)",
+    ),
+    "goes straight through a ring that crosses the path": (
+        IS_PATH,
+        f"{GATES_OF('group')} == 2 and [remaining[at] for at in group if remaining[at] > 2] in ([], [4, 4])",
+    ),
+    "recurses over sealed rooms": (
+        "self.cul_de_sacs = ",
+        "too_deep(groups(self.inaccessible, ways)); self.cul_de_sacs = ",
+    ),
+    "recurses over areas with one gate": (
+        "self.cul_de_sacs = ",
+        f"too_deep([area for area in self.areas if {GATES_OF('area')} == 1]); self.cul_de_sacs = ",
+    ),
+}
+MISTAKES = READING | COUNTING | RARE
 
 TOO_DEEP = """
 def too_deep(found):

@@ -3,12 +3,9 @@ from collections import Counter
 
 import pytest
 from labyrinth import naive
-from labyrinth.mistakes import MISTAKES, Program
+from labyrinth.mistakes import MISTAKES, RARE, Program
 
 from grader.library.toolkit import import_file
-
-# Rare enough not to be worth a public case.
-CAUGHT_ONLY_IN_HIDDEN = {"checks only the total of digits", "looks at the edges before the characters"}
 
 
 @pytest.fixture(scope="module")
@@ -102,4 +99,4 @@ def test_a_mistake_costs_marks_and_shows_in_a_public_case(labyrinth, inputs, mis
 
     assert any(program.passes(case, text) for case, text in inputs), "The edit breaks the whole program."
     assert caught(lambda case: case.hidden and scored(case))
-    assert caught(lambda case: not case.hidden) != (mistake in CAUGHT_ONLY_IN_HIDDEN)
+    assert caught(lambda case: not case.hidden) != (mistake in RARE)
