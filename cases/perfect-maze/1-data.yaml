@@ -73,7 +73,7 @@ cases:
            ['#', '#', '#', '#', '#', ' ', '#']]
         marks: data
 
-  - id: data-smallest
+  - id: data-hidden-01
     about: The smallest maze there is.
     hidden: true
     given:
@@ -91,7 +91,7 @@ cases:
            ['#', ' ', '#']]
         marks: data
 
-  - id: data-wide
+  - id: data-hidden-02
     about: More columns than rows.
     hidden: true
     given:
@@ -112,7 +112,7 @@ cases:
            ['#', '#', '#', '#', '#', '#', '#', '#', '#', ' ', '#']]
         marks: data
 
-  - id: data-tall
+  - id: data-hidden-03
     about: More rows than columns.
     hidden: true
     given:
@@ -145,7 +145,7 @@ cases:
            ['#', ' ', '#', '#', '#']]
         marks: data
 
-  - id: data-even-sides
+  - id: data-hidden-04
     about: An even number of rows and of columns.
     hidden: true
     given:
@@ -168,7 +168,7 @@ cases:
            ['#', '#', '#', ' ', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-left
+  - id: data-hidden-05
     about: Both entryways are on the left.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -194,7 +194,7 @@ cases:
            ['#', '#', '#', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-right
+  - id: data-hidden-06
     about: Both entryways are on the right.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -220,7 +220,7 @@ cases:
            ['#', '#', '#', '#', '#', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-open-row
+  - id: data-hidden-07
     about: One row holds nothing but spaces.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -242,7 +242,7 @@ cases:
            ['#', '#', '#', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-second-maze
+  - id: data-hidden-08
     about: A maze built after another holds only its own rows.
     hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
     hidden: true
@@ -275,7 +275,7 @@ cases:
            ['#', '#', '#', ' ', '#', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-same-text
+  - id: data-hidden-09
     about: Two mazes built from one string have rows of their own.
     hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
     hidden: true
@@ -299,7 +299,7 @@ cases:
            ['#', ' ', '#', '#', '#', '#', '#', '#', '#']]
         marks: data
 
-  - id: data-larger
+  - id: data-hidden-10
     about: Two digits of rows and of columns.
     hidden: true
     given:

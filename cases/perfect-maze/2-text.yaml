@@ -79,7 +79,35 @@ cases:
             returns: *turned-1
         marks: text
 
-  - id: text-smallest
+  - id: text-asked-twice
+    about: Asking changes nothing, so the text stays the same.
+    hint: If only the first text is right, __str__ changes something. Build the text in a local variable, and leave self.data as it is.
+    given:
+      s: |-
+        # ###
+        #   #
+        # # #
+        # # #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: "[maze.__str__(), maze.__str__()]"
+        returns: |-
+          [('5 x 5 maze:\n'
+            '# ###\n'
+            '#   #\n'
+            '# # #\n'
+            '# # #\n'
+            '### #'),
+           ('5 x 5 maze:\n'
+            '# ###\n'
+            '#   #\n'
+            '# # #\n'
+            '# # #\n'
+            '### #')]
+        marks: text
+
+  - id: text-hidden-01
     about: The smallest maze there is.
     hidden: true
     given:
@@ -93,7 +121,7 @@ cases:
         returns: "'3 x 3 maze:\\n# #\\n# #\\n# #'"
         marks: text
 
-  - id: text-tall
+  - id: text-hidden-02
     about: More rows than columns.
     hidden: true
     given:
@@ -135,7 +163,7 @@ cases:
                '### #')
         marks: text
 
-  - id: text-three-rows
+  - id: text-hidden-03
     about: A single row inside the border.
     hidden: true
     given:
@@ -159,7 +187,7 @@ cases:
                '####### ###')
         marks: text
 
-  - id: text-even-sides
+  - id: text-hidden-04
     about: An even number of rows and of columns.
     hidden: true
     given:
@@ -192,7 +220,7 @@ cases:
                '###### ###')
         marks: text
 
-  - id: text-two-digits
+  - id: text-hidden-05
     about: Both sizes have two digits.
     hidden: true
     given:
@@ -240,7 +268,7 @@ cases:
                '############# #')
         marks: text
 
-  - id: text-larger-square
+  - id: text-hidden-06
     about: A square maze of another size than the example.
     hidden: true
     given:
@@ -270,7 +298,7 @@ cases:
            '### #####')
         marks: text
 
-  - id: text-side-entryways
+  - id: text-hidden-07
     about: Rows that start or end with a space keep it.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -301,9 +329,9 @@ cases:
                '#######')
         marks: text
 
-  - id: text-before-and-after
-    about: Asking for the text before a change does not freeze it.
-    hint: If the change does not show, build the text from self.data at each call, not from the original string.
+  - id: text-hidden-08
+    about: Asking for the text before a change neither freezes it nor stops the change.
+    hint: If only the first text is right, build it anew from self.data at each call, and leave self.data as it is.
     hidden: true
     given:
       s: |-
@@ -316,60 +344,57 @@ cases:
         # ###
     steps:
       - run: maze = PerfectMaze(s)
-      - run: maze.__str__()
-        any_of:
-          - returns: |-
-              ('7 x 5 maze:\n'
-               '# ###\n'
-               '# # #\n'
-               '# # #\n'
-               '#   #\n'
-               '# # #\n'
-               '# # #\n'
-               '# ###')
-          - returns: |-
-              ('5 x 7 maze:\n'
-               '# ###\n'
-               '# # #\n'
-               '# # #\n'
-               '#   #\n'
-               '# # #\n'
-               '# # #\n'
-               '# ###')
-        marks: text
       - any_of:
-          - run: &by-setCell-2 |-
+          - run: &by-setCell-41 |-
+              before = maze.__str__()
               maze.setCell((5, 3), '#')
-              maze.__str__()
-            returns: &rows-2 |-
-              ('7 x 5 maze:\n'
-               '# ###\n'
-               '# # #\n'
-               '# # #\n'
-               '#   #\n'
-               '# # #\n'
-               '# ###\n'
-               '# ###')
-          - run: *by-setCell-2
-            returns: &turned-2 |-
-              ('5 x 7 maze:\n'
-               '# ###\n'
-               '# # #\n'
-               '# # #\n'
-               '#   #\n'
-               '# # #\n'
-               '# ###\n'
-               '# ###')
-          - run: &by-data-2 |-
+              [before, maze.__str__()]
+            returns: &rows-41 |-
+              [('7 x 5 maze:\n'
+                '# ###\n'
+                '# # #\n'
+                '# # #\n'
+                '#   #\n'
+                '# # #\n'
+                '# # #\n'
+                '# ###'),
+               ('7 x 5 maze:\n'
+                '# ###\n'
+                '# # #\n'
+                '# # #\n'
+                '#   #\n'
+                '# # #\n'
+                '# ###\n'
+                '# ###')]
+          - run: *by-setCell-41
+            returns: &turned-41 |-
+              [('5 x 7 maze:\n'
+                '# ###\n'
+                '# # #\n'
+                '# # #\n'
+                '#   #\n'
+                '# # #\n'
+                '# # #\n'
+                '# ###'),
+               ('5 x 7 maze:\n'
+                '# ###\n'
+                '# # #\n'
+                '# # #\n'
+                '#   #\n'
+                '# # #\n'
+                '# ###\n'
+                '# ###')]
+          - run: &by-data-41 |-
               maze = PerfectMaze(s)
+              before = maze.__str__()
               maze.data[5][3] = '#'
-              maze.__str__()
-            returns: *rows-2
-          - run: *by-data-2
-            returns: *turned-2
+              [before, maze.__str__()]
+            returns: *rows-41
+          - run: *by-data-41
+            returns: *turned-41
         marks: text
 
-  - id: text-wall-opened
+  - id: text-hidden-09
     about: A wall that was opened shows as a space.
     hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
@@ -410,7 +435,7 @@ cases:
             returns: *turned-3
         marks: text
 
-  - id: text-border-changed
+  - id: text-hidden-10
     about: A change to the last row shows too.
     hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
@@ -448,7 +473,7 @@ cases:
             returns: *turned-4
         marks: text
 
-  - id: text-wide-changed
+  - id: text-hidden-11
     about: A change far along a row shows too.
     hint: If the change does not show, build the text from self.data at each call, not from the original string.
     hidden: true
@@ -489,7 +514,67 @@ cases:
             returns: *turned-5
         marks: text
 
-  - id: text-two-mazes
+  - id: text-hidden-12
+    about: A wide and a tall maze give their sizes in the same order.
+    why: Rows or columns may come first, but the same one in every maze.
+    hint: If each header alone looks right, see that the order of the sizes does not depend on which is larger.
+    hidden: true
+    given:
+      s: |-
+        ### ###
+        #     #
+        # ### #
+        # #####
+      s2: |-
+        # ###
+        #   #
+        ### #
+        #   #
+        # ###
+        #   #
+        ### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - run: other = PerfectMaze(s2)
+      - any_of:
+          - run: &ask-42 "[other.__str__(), maze.__str__()]"
+            returns: |-
+              [('7 x 5 maze:\n'
+                '# ###\n'
+                '#   #\n'
+                '### #\n'
+                '#   #\n'
+                '# ###\n'
+                '#   #\n'
+                '### #'),
+               ('4 x 7 maze:\n'
+                '### ###\n'
+                '#     #\n'
+                '# ### #\n'
+                '# #####')]
+          - run: *ask-42
+            returns: |-
+              [('5 x 7 maze:\n'
+                '# ###\n'
+                '#   #\n'
+                '### #\n'
+                '#   #\n'
+                '# ###\n'
+                '#   #\n'
+                '### #'),
+               ('7 x 4 maze:\n'
+                '### ###\n'
+                '#     #\n'
+                '# ### #\n'
+                '# #####')]
+          # Mazes that share one list lose marks for it under `data` alone.
+          - run: |-
+              assert maze.data is other.data
+              ''.join(maze.data[-1])
+            returns: "'### #'"
+        marks: text
+
+  - id: text-hidden-13
     about: The header gives this maze's size, not that of the last one built.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true

@@ -89,7 +89,7 @@ cases:
             returns: *rows-2
         marks: cells
 
-  - id: get-square
+  - id: cells-hidden-01
     about: Cells that differ from their mirror image in the diagonal.
     hidden: true
     given:
@@ -110,7 +110,7 @@ cases:
         returns: "[' ', '#', '#', '#', ' ', ' ']"
         marks: cells
 
-  - id: get-tall
+  - id: cells-hidden-02
     about: Rows go further than columns do.
     hidden: true
     given:
@@ -135,7 +135,7 @@ cases:
         returns: "[' ', '#', ' ', ' ', '#', '#']"
         marks: cells
 
-  - id: get-border
+  - id: cells-hidden-03
     about: The corners and the entryways are cells like any other.
     hidden: true
     given:
@@ -153,7 +153,7 @@ cases:
         returns: "['#', ' ', '#', '#', ' ', '#']"
         marks: cells
 
-  - id: get-side-entryways
+  - id: cells-hidden-04
     about: The first and last cell of a row.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -172,7 +172,7 @@ cases:
         returns: "[' ', '#', '#', ' ', '#']"
         marks: cells
 
-  - id: get-larger
+  - id: cells-hidden-05
     about: Rows and columns with two digits.
     hidden: true
     given:
@@ -196,7 +196,7 @@ cases:
         returns: "['#', '#', ' ', ' ', ' ', '#']"
         marks: cells
 
-  - id: get-even-sides
+  - id: cells-hidden-06
     about: An even number of rows and of columns.
     hidden: true
     given:
@@ -213,7 +213,61 @@ cases:
         returns: "[' ', '#', '#', ' ', '#', ' ']"
         marks: cells
 
-  - id: get-two-mazes
+  - id: cells-hidden-07
+    about: getCell sees a cell that was filled after it was asked about.
+    hint: If the change is missed, read self.data as it is now, at every call.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        #   # #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: |-
+              before = maze.getCell((3, 2))
+              maze.setCell((3, 2), '#')
+              [before, maze.getCell((3, 2))]
+            returns: "[' ', '#']"
+          - run: |-
+              maze = PerfectMaze(s)
+              before = maze.getCell((3, 2))
+              maze.data[3][2] = '#'
+              [before, maze.getCell((3, 2))]
+            returns: "[' ', '#']"
+        marks: cells
+
+  - id: cells-hidden-08
+    about: getCell sees a wall that was opened after it was asked about.
+    hint: If the change is missed, read self.data as it is now, at every call.
+    hidden: true
+    given:
+      s: |-
+        ### ###
+        #     #
+        # #####
+        # #####
+        # #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: |-
+              before = maze.getCell((2, 5))
+              maze.setCell((2, 5), ' ')
+              [before, maze.getCell((2, 5))]
+            returns: "['#', ' ']"
+          - run: |-
+              maze = PerfectMaze(s)
+              before = maze.getCell((2, 5))
+              maze.data[2][5] = ' '
+              [before, maze.getCell((2, 5))]
+            returns: "['#', ' ']"
+        marks: cells
+
+  - id: cells-hidden-09
     about: getCell reads this maze, not the last one built.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true
@@ -245,7 +299,7 @@ cases:
             returns: "'##### #'"
         marks: cells
 
-  - id: set-wide
+  - id: cells-hidden-10
     about: A column beyond the number of rows.
     hidden: true
     given:
@@ -272,7 +326,7 @@ cases:
             returns: *rows-4
         marks: cells
 
-  - id: set-tall
+  - id: cells-hidden-11
     about: A row beyond the number of columns.
     hidden: true
     given:
@@ -311,7 +365,7 @@ cases:
             returns: *rows-5
         marks: cells
 
-  - id: set-and-restore
+  - id: cells-hidden-12
     about: A cell can be set twice.
     hidden: true
     given:
@@ -359,7 +413,7 @@ cases:
             returns: *rows-7
         marks: cells
 
-  - id: set-same-character
+  - id: cells-hidden-13
     about: Setting a cell to what it holds leaves it so.
     hint: setCell writes its second argument; it does not toggle the cell.
     hidden: true
@@ -393,7 +447,7 @@ cases:
             returns: *rows-8
         marks: cells
 
-  - id: set-border
+  - id: cells-hidden-14
     about: Cells of the border can be set.
     hidden: true
     given:
@@ -422,7 +476,7 @@ cases:
             returns: *rows-9
         marks: cells
 
-  - id: set-equal-rows
+  - id: cells-hidden-15
     about: Rows that look the same are still separate rows.
     hidden: true
     given:
@@ -453,7 +507,7 @@ cases:
             returns: *rows-10
         marks: cells
 
-  - id: set-several
+  - id: cells-hidden-16
     about: Each of several changes stays.
     hidden: true
     given:
@@ -491,7 +545,7 @@ cases:
             returns: *rows-11
         marks: cells
 
-  - id: set-two-mazes
+  - id: cells-hidden-17
     about: setCell changes this maze, not the last one built.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true

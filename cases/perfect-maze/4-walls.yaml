@@ -84,7 +84,7 @@ cases:
           - {prints: "2", original_only: true}
         marks: walls
 
-  - id: walls-dead-ends
+  - id: walls-hidden-01
     about: Dead ends that face each of the four ways.
     hidden: true
     given:
@@ -121,7 +121,7 @@ cases:
           - {prints: "3", original_only: true}
         marks: walls
 
-  - id: walls-forks
+  - id: walls-hidden-02
     about: Forks that face each of the four ways.
     hidden: true
     given:
@@ -160,7 +160,7 @@ cases:
           - {prints: "1", original_only: true}
         marks: walls
 
-  - id: walls-corridors
+  - id: walls-hidden-03
     about: Both straight corridors and all four bends.
     hidden: true
     given:
@@ -207,7 +207,7 @@ cases:
           - {prints: "2", original_only: true}
         marks: walls
 
-  - id: walls-crossings
+  - id: walls-hidden-04
     about: Crossings, whose only walls are diagonal.
     hidden: true
     given:
@@ -239,7 +239,7 @@ cases:
           - {prints: "0", original_only: true}
         marks: walls
 
-  - id: walls-thick
+  - id: walls-hidden-05
     about: Cells that are walls themselves, in a maze with thick walls.
     hidden: true
     given:
@@ -277,7 +277,7 @@ cases:
           - {prints: "1", original_only: true}
         marks: walls
 
-  - id: walls-corners
+  - id: walls-hidden-06
     about: The four corners inside the border.
     hidden: true
     given:
@@ -312,7 +312,7 @@ cases:
           - {prints: "2", original_only: true}
         marks: walls
 
-  - id: walls-by-side-entryways
+  - id: walls-hidden-07
     about: Cells next to an entryway on the left and on the right.
     hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
     hidden: true
@@ -338,7 +338,7 @@ cases:
           - {prints: "1", original_only: true}
         marks: walls
 
-  - id: walls-wide
+  - id: walls-hidden-08
     about: Columns beyond the number of rows.
     hidden: true
     given:
@@ -361,7 +361,7 @@ cases:
           - {prints: "1", original_only: true}
         marks: walls
 
-  - id: walls-tall
+  - id: walls-hidden-09
     about: Rows beyond the number of columns.
     hidden: true
     given:
@@ -394,7 +394,7 @@ cases:
           - {prints: "2", original_only: true}
         marks: walls
 
-  - id: walls-smallest
+  - id: walls-hidden-10
     about: The one cell inside the smallest maze.
     hidden: true
     given:
@@ -410,7 +410,7 @@ cases:
           - {prints: "2", original_only: true}
         marks: walls
 
-  - id: walls-after-fill
+  - id: walls-hidden-11
     about: A cell that was filled counts as a wall.
     hint: If the change is missed, count in self.data as it is now.
     hidden: true
@@ -423,30 +423,60 @@ cases:
         # #####
     steps:
       - run: maze = PerfectMaze(s)
-      - run: maze.numberWalls((3, 4))
-        any_of:
-          - returns: "2"
-          - {prints: "2", original_only: true}
-        marks: walls
       - any_of:
-          - run: &by-setCell-1 |-
+          - run: &by-setCell-45 |-
+              before = maze.numberWalls((3, 4))
               maze.setCell((3, 3), '#')
-              maze.numberWalls((3, 4))
-            returns: "3"
-          - run: *by-setCell-1
-            prints: "3"
+              [before, maze.numberWalls((3, 4))]
+            returns: "[2, 3]"
+          - run: *by-setCell-45
+            prints: "2\n3"
             original_only: true
-          - run: &by-data-1 |-
+          - run: &by-data-45 |-
               maze = PerfectMaze(s)
+              before = maze.numberWalls((3, 4))
               maze.data[3][3] = '#'
-              maze.numberWalls((3, 4))
-            returns: "3"
-          - run: *by-data-1
-            prints: "3"
+              [before, maze.numberWalls((3, 4))]
+            returns: "[2, 3]"
+          - run: *by-data-45
+            prints: "2\n3"
             original_only: true
         marks: walls
 
-  - id: walls-all-round
+  - id: walls-hidden-12
+    about: A wall that was opened no longer counts.
+    hint: If the change is missed, count in self.data as it is now.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        ##### #
+        ##### #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-46 |-
+              before = maze.numberWalls((1, 3))
+              maze.setCell((2, 3), ' ')
+              [before, maze.numberWalls((1, 3))]
+            returns: "[2, 1]"
+          - run: *by-setCell-46
+            prints: "2\n1"
+            original_only: true
+          - run: &by-data-46 |-
+              maze = PerfectMaze(s)
+              before = maze.numberWalls((1, 3))
+              maze.data[2][3] = ' '
+              [before, maze.numberWalls((1, 3))]
+            returns: "[2, 1]"
+          - run: *by-data-46
+            prints: "2\n1"
+            original_only: true
+        marks: walls
+
+  - id: walls-hidden-13
     about: An open cell that has been walled in.
     hidden: true
     given:
@@ -476,7 +506,7 @@ cases:
             original_only: true
         marks: walls
 
-  - id: walls-two-mazes
+  - id: walls-hidden-14
     about: The count is of this maze, not of the last one built.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true

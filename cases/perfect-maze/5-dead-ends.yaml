@@ -178,7 +178,7 @@ cases:
           - {prints: "(3, 3)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-top-left
+  - id: dead-ends-hidden-01
     about: The very first cell off the border.
     hidden: true
     given:
@@ -198,7 +198,7 @@ cases:
           - {prints: "(1, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-top-right
+  - id: dead-ends-hidden-02
     about: The last column off the border.
     hidden: true
     given:
@@ -218,7 +218,7 @@ cases:
           - {prints: "(1, 7)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-bottom-left
+  - id: dead-ends-hidden-03
     about: The last row off the border.
     hidden: true
     given:
@@ -238,7 +238,7 @@ cases:
           - {prints: "(5, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-facing-a
+  - id: dead-ends-hidden-04
     about: The first dead end points up.
     hidden: true
     given:
@@ -260,7 +260,7 @@ cases:
           - {prints: "(5, 3)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-facing-b
+  - id: dead-ends-hidden-05
     about: The first dead end points down.
     hidden: true
     given:
@@ -282,7 +282,7 @@ cases:
           - {prints: "(3, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-facing-c
+  - id: dead-ends-hidden-06
     about: The first dead end points left.
     hidden: true
     given:
@@ -304,7 +304,7 @@ cases:
           - {prints: "(1, 3)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-facing-d
+  - id: dead-ends-hidden-07
     about: The first dead end points right.
     hidden: true
     given:
@@ -326,7 +326,7 @@ cases:
           - {prints: "(3, 7)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-same-row
+  - id: dead-ends-hidden-08
     about: Of several dead ends in one row, the leftmost comes first.
     hidden: true
     given:
@@ -346,7 +346,7 @@ cases:
           - {prints: "(1, 9)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-not-by-column
+  - id: dead-ends-hidden-09
     about: A dead end further left but lower down comes later.
     hidden: true
     given:
@@ -368,7 +368,7 @@ cases:
           - {prints: "(3, 9)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-wide
+  - id: dead-ends-hidden-10
     about: A column beyond the number of rows.
     hidden: true
     given:
@@ -386,7 +386,7 @@ cases:
           - {prints: "(1, 11)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-tall
+  - id: dead-ends-hidden-11
     about: A row beyond the number of columns.
     hidden: true
     given:
@@ -414,7 +414,7 @@ cases:
           - {prints: "(9, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-even-sides
+  - id: dead-ends-hidden-12
     about: An even row and column, in a maze with thick walls.
     hidden: true
     given:
@@ -435,7 +435,7 @@ cases:
           - {prints: "(2, 4)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-three-rows
+  - id: dead-ends-hidden-13
     about: A single row inside the border.
     hidden: true
     given:
@@ -451,7 +451,7 @@ cases:
           - {prints: "(1, 8)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-three-columns
+  - id: dead-ends-hidden-14
     about: A single column inside the border.
     hidden: true
     given:
@@ -472,7 +472,7 @@ cases:
           - {prints: "(6, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-left-entryways
+  - id: dead-ends-hidden-15
     about: Entryways on the left come before the first dead end.
     hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
@@ -495,7 +495,7 @@ cases:
           - {prints: "(7, 1)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-right-entryways
+  - id: dead-ends-hidden-16
     about: Entryways on the right come before the first dead end.
     hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
@@ -518,7 +518,7 @@ cases:
           - {prints: "(5, 7)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-top-entryways
+  - id: dead-ends-hidden-17
     about: Both entryways are at the top.
     hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
@@ -539,7 +539,7 @@ cases:
           - {prints: "(5, 9)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-far-down
+  - id: dead-ends-hidden-18
     about: A larger maze, whose first dead end comes late.
     hidden: true
     given:
@@ -569,7 +569,7 @@ cases:
           - {prints: "(13, 19)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-asked-twice
+  - id: dead-ends-hidden-19
     about: Asking changes nothing, so the answer stays the same.
     hint: firstThreeWalls only looks. It fills nothing, and starts from the top at every call.
     hidden: true
@@ -592,7 +592,7 @@ cases:
           - {prints: "(7, 3)\n(7, 3)", original_only: true}
         marks: dead-ends
 
-  - id: dead-end-moves-up
+  - id: dead-ends-hidden-20
     about: The next dead end can lie before the one just filled.
     hidden: true
     given:
@@ -628,7 +628,7 @@ cases:
             original_only: true
         marks: dead-ends
 
-  - id: dead-end-opened
+  - id: dead-ends-hidden-21
     about: There is none until a wall is opened.
     hidden: true
     given:
@@ -666,7 +666,7 @@ cases:
             original_only: true
         marks: dead-ends
 
-  - id: dead-end-none-left-by-side
+  - id: dead-ends-hidden-22
     about: None is left in a maze entered from the sides.
     hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
     hidden: true
@@ -706,7 +706,7 @@ cases:
             original_only: true
         marks: dead-ends
 
-  - id: dead-end-exactly-three
+  - id: dead-ends-hidden-23
     about: An open cell with four walls around it is no dead end.
     why: Filling (2, 5) walls in (1, 5), which leaves it four walls and not exactly three.
     hidden: true
@@ -737,7 +737,43 @@ cases:
             original_only: true
         marks: dead-ends
 
-  - id: dead-end-two-mazes
+  - id: dead-ends-hidden-24
+    about: A wall opened far above and left of the last answer gives the next one.
+    hint: If the change is missed, search self.data as it is now, from the top, at every call.
+    hidden: true
+    given:
+      s: |-
+        ### #####
+        ### #####
+        ### #####
+        ### #####
+        ###     #
+        ### ### #
+        ### ### #
+        ### #####
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-setCell-47 |-
+              before = maze.firstThreeWalls()
+              maze.setCell((1, 2), ' ')
+              [before, maze.firstThreeWalls()]
+            returns: "[(6, 7), (1, 2)]"
+          - run: *by-setCell-47
+            prints: "(6, 7)\n(1, 2)"
+            original_only: true
+          - run: &by-data-47 |-
+              maze = PerfectMaze(s)
+              before = maze.firstThreeWalls()
+              maze.data[1][2] = ' '
+              [before, maze.firstThreeWalls()]
+            returns: "[(6, 7), (1, 2)]"
+          - run: *by-data-47
+            prints: "(6, 7)\n(1, 2)"
+            original_only: true
+        marks: dead-ends
+
+  - id: dead-ends-hidden-25
     about: The search is of this maze, not of the last one built.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true

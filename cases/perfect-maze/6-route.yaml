@@ -1,7 +1,64 @@
 # findRoute. A check is earned if either `data` or getCell shows the right maze, whatever __str__ does.
-# An empty method also returns and prints nothing, so that is scored only together with the route, in the
-# `quiet` cases. No maze has so many open cells that one recursive call for each exhausts Python's stack.
+# An empty method also returns and prints nothing, so that is scored only together with the route, in three
+# cases. No maze has so many open cells that one recursive call for each exhausts Python's stack.
 cases:
+  # It counts for `text`, but stands here so that an endless findRoute cuts no other criterion short.
+  - id: text-hidden-14
+    about: The text shows what findRoute fills.
+    why: The one dead end is filled in `data` or, failing that, by findRoute, so a broken findRoute costs nothing here.
+    hint: If the change does not show, build the text from self.data at each call, not from a copy.
+    hidden: true
+    given:
+      s: |-
+        ### ###
+        ###   #
+        ##### #
+        ####  #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: &by-data-51 |-
+              before = maze.__str__()
+              maze.data[3][4] = '#'
+              [before, maze.__str__()]
+            returns: &rows-51 |-
+              [('5 x 7 maze:\n'
+                '### ###\n'
+                '###   #\n'
+                '##### #\n'
+                '####  #\n'
+                '##### #'),
+               ('5 x 7 maze:\n'
+                '### ###\n'
+                '###   #\n'
+                '##### #\n'
+                '##### #\n'
+                '##### #')]
+          - run: *by-data-51
+            returns: &turned-51 |-
+              [('7 x 5 maze:\n'
+                '### ###\n'
+                '###   #\n'
+                '##### #\n'
+                '####  #\n'
+                '##### #'),
+               ('7 x 5 maze:\n'
+                '### ###\n'
+                '###   #\n'
+                '##### #\n'
+                '##### #\n'
+                '##### #')]
+          - run: &by-route-51 |-
+              maze = PerfectMaze(s)
+              before = maze.__str__()
+              maze.findRoute()
+              [before, maze.__str__()]
+            returns: *rows-51
+          - run: *by-route-51
+            returns: *turned-51
+        marks: text
+
   - id: route-one-cell
     about: One cell to fill.
     given:
@@ -273,7 +330,7 @@ cases:
               [''.join(maze.getCell((r, c)) for c in range(5)) for r in range(5)]
             returns: *rows-8
 
-  - id: route-twice
+  - id: route-hidden-01
     about: A second call finds nothing to fill, and changes nothing.
     hint: A maze may have no dead end at all.
     hidden: true
@@ -308,7 +365,7 @@ cases:
             returns: *rows-9
         marks: route
 
-  - id: route-quiet-tall
+  - id: route-hidden-02
     about: findRoute returns None and prints nothing, in a tall maze.
     hidden: true
     given:
@@ -348,7 +405,7 @@ cases:
             returns: *rows-10
         marks: route
 
-  - id: route-quiet-square
+  - id: route-hidden-03
     about: findRoute returns None and prints nothing, in a square maze.
     hidden: true
     given:
@@ -384,7 +441,7 @@ cases:
             returns: *rows-11
         marks: route
 
-  - id: route-tall
+  - id: route-hidden-04
     about: More rows than columns.
     hidden: true
     given:
@@ -440,7 +497,7 @@ cases:
             returns: *rows-12
         marks: route
 
-  - id: route-three-rows
+  - id: route-hidden-05
     about: A single row inside the border.
     hidden: true
     given:
@@ -464,7 +521,7 @@ cases:
             returns: *rows-13
         marks: route
 
-  - id: route-three-columns
+  - id: route-hidden-06
     about: A single column inside the border.
     hidden: true
     given:
@@ -500,7 +557,7 @@ cases:
             returns: *rows-14
         marks: route
 
-  - id: route-even-sides
+  - id: route-hidden-07
     about: An even number of rows and of columns, and thick walls.
     hidden: true
     given:
@@ -538,7 +595,7 @@ cases:
             returns: *rows-15
         marks: route
 
-  - id: route-even-by-odd
+  - id: route-hidden-08
     about: Ragged walls, with cells that touch at a corner only.
     hidden: true
     given:
@@ -580,7 +637,7 @@ cases:
             returns: *rows-16
         marks: route
 
-  - id: route-top-top
+  - id: route-hidden-09
     about: Both entryways are at the top.
     hidden: true
     given:
@@ -612,7 +669,7 @@ cases:
             returns: *rows-17
         marks: route
 
-  - id: route-bottom-bottom
+  - id: route-hidden-10
     about: Both entryways are at the bottom.
     hidden: true
     given:
@@ -648,7 +705,7 @@ cases:
             returns: *rows-18
         marks: route
 
-  - id: route-left-left
+  - id: route-hidden-11
     about: Both entryways are on the left.
     hidden: true
     given:
@@ -684,7 +741,7 @@ cases:
             returns: *rows-19
         marks: route
 
-  - id: route-right-right
+  - id: route-hidden-12
     about: Both entryways are on the right.
     hidden: true
     given:
@@ -720,7 +777,7 @@ cases:
             returns: *rows-20
         marks: route
 
-  - id: route-top-right
+  - id: route-hidden-13
     about: In at the top, out on the right.
     hidden: true
     given:
@@ -752,7 +809,7 @@ cases:
             returns: *rows-21
         marks: route
 
-  - id: route-left-bottom
+  - id: route-hidden-14
     about: In on the left, out at the bottom.
     hidden: true
     given:
@@ -788,7 +845,7 @@ cases:
             returns: *rows-22
         marks: route
 
-  - id: route-round-first-corner
+  - id: route-hidden-15
     about: The entryways flank the top left corner, so nearly all is filled.
     hidden: true
     given:
@@ -820,7 +877,7 @@ cases:
             returns: *rows-23
         marks: route
 
-  - id: route-round-last-corner
+  - id: route-hidden-16
     about: The entryways flank the bottom right corner.
     hidden: true
     given:
@@ -856,7 +913,7 @@ cases:
             returns: *rows-24
         marks: route
 
-  - id: route-other-corners
+  - id: route-hidden-17
     about: The entryways lie next to the top right and bottom left corners.
     hidden: true
     given:
@@ -892,7 +949,7 @@ cases:
             returns: *rows-25
         marks: route
 
-  - id: route-straight-through
+  - id: route-hidden-18
     about: The route is one straight line, with branches on both sides.
     hidden: true
     given:
@@ -924,7 +981,7 @@ cases:
             returns: *rows-26
         marks: route
 
-  - id: route-winding-dead-end
+  - id: route-hidden-19
     about: One dead end winds through the whole maze, against the order of the rows.
     hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
     hidden: true
@@ -985,7 +1042,7 @@ cases:
             returns: *rows-27
         marks: route
 
-  - id: route-winding-upwards
+  - id: route-hidden-20
     about: One long dead end ends at the top.
     hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
     hidden: true
@@ -1034,7 +1091,7 @@ cases:
             returns: *rows-28
         marks: route
 
-  - id: route-long-way-round
+  - id: route-hidden-21
     about: The route itself winds through most of the maze.
     hidden: true
     given:
@@ -1078,7 +1135,7 @@ cases:
             returns: *rows-29
         marks: route
 
-  - id: route-many-dead-ends
+  - id: route-hidden-22
     about: Many short branches.
     hidden: true
     given:
@@ -1126,7 +1183,7 @@ cases:
             returns: *rows-30
         marks: route
 
-  - id: route-large-tall
+  - id: route-hidden-23
     about: A large maze with more rows than columns.
     hidden: true
     given:
@@ -1210,7 +1267,7 @@ cases:
             returns: *rows-31
         marks: route
 
-  - id: route-large-ragged
+  - id: route-hidden-24
     about: A large maze with thick walls.
     hidden: true
     given:
@@ -1268,7 +1325,229 @@ cases:
             returns: *rows-32
         marks: route
 
-  - id: route-two-mazes
+  - id: route-hidden-25
+    about: Dead ends that were opened after the maze was built are filled too.
+    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hidden: true
+    given:
+      s: |-
+        # #######
+        #       #
+        # ##### #
+        # #######
+        # #######
+        #     ###
+        ##### ###
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: |-
+              maze.setCell((3, 2), ' ')
+              maze.setCell((3, 3), ' ')
+              maze.setCell((4, 5), ' ')
+              maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: &rows-48 |-
+              ['# #######',
+               '# #######',
+               '# #######',
+               '# #######',
+               '# #######',
+               '#     ###',
+               '##### ###']
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.setCell((3, 2), ' ')
+              maze.setCell((3, 3), ' ')
+              maze.setCell((4, 5), ' ')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-48
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.setCell((3, 2), ' ')
+              maze.setCell((3, 3), ' ')
+              maze.setCell((4, 5), ' ')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(9)) for r in range(7)]
+            returns: *rows-48
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.data[3][2] = ' '
+              maze.data[3][3] = ' '
+              maze.data[4][5] = ' '
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-48
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.data[3][2] = ' '
+              maze.data[3][3] = ' '
+              maze.data[4][5] = ' '
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(9)) for r in range(7)]
+            returns: *rows-48
+        marks: route
+
+  - id: route-hidden-26
+    about: One wall is opened and the old route is closed, so the route takes another way.
+    why: After both changes the maze is perfect again, with the same entryways.
+    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        #   # #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: |-
+              maze.setCell((3, 4), ' ')
+              maze.setCell((1, 3), '#')
+              maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: &rows-49 |-
+              ['# #####',
+               '# #####',
+               '# #####',
+               '#     #',
+               '##### #']
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.setCell((3, 4), ' ')
+              maze.setCell((1, 3), '#')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-49
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.setCell((3, 4), ' ')
+              maze.setCell((1, 3), '#')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
+            returns: *rows-49
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.data[3][4] = ' '
+              maze.data[1][3] = '#'
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-49
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              maze.data[3][4] = ' '
+              maze.data[1][3] = '#'
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(5)]
+            returns: *rows-49
+        marks: route
+
+  - id: route-hidden-27
+    about: A solved maze can be changed, and solved again.
+    why: The changes move a bend of the route and open a dead end, which leaves a perfect maze.
+    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hidden: true
+    given:
+      s: |-
+        # #####
+        #     #
+        # ### #
+        # ### #
+        # ##  #
+        ##### #
+    steps:
+      - run: maze = PerfectMaze(s)
+      - any_of:
+          - run: |-
+              maze.findRoute()
+              maze.setCell((2, 4), ' ')
+              maze.setCell((1, 5), '#')
+              maze.setCell((3, 4), ' ')
+              maze.setCell((2, 5), '#')
+              maze.setCell((2, 1), ' ')
+              maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: &rows-50 |-
+              ['# #####',
+               '#    ##',
+               '#### ##',
+               '####  #',
+               '##### #',
+               '##### #']
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              maze.setCell((2, 4), ' ')
+              maze.setCell((1, 5), '#')
+              maze.setCell((3, 4), ' ')
+              maze.setCell((2, 5), '#')
+              maze.setCell((2, 1), ' ')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-50
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              maze.setCell((2, 4), ' ')
+              maze.setCell((1, 5), '#')
+              maze.setCell((3, 4), ' ')
+              maze.setCell((2, 5), '#')
+              maze.setCell((2, 1), ' ')
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(6)]
+            returns: *rows-50
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              maze.data[2][4] = ' '
+              maze.data[1][5] = '#'
+              maze.data[3][4] = ' '
+              maze.data[2][5] = '#'
+              maze.data[2][1] = ' '
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(row) for row in maze.data]
+            returns: *rows-50
+          - run: |-
+              import contextlib, io
+              from builtins import range
+              maze = PerfectMaze(s)
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              maze.data[2][4] = ' '
+              maze.data[1][5] = '#'
+              maze.data[3][4] = ' '
+              maze.data[2][5] = '#'
+              maze.data[2][1] = ' '
+              with contextlib.redirect_stdout(io.StringIO()): maze.findRoute()
+              [''.join(maze.getCell((r, c)) for c in range(7)) for r in range(6)]
+            returns: *rows-50
+        marks: route
+
+  - id: route-hidden-28
     about: Solving one maze leaves nothing behind that upsets the next.
     hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
     hidden: true

@@ -22,10 +22,14 @@ def first_dead_end(text):
     return next((t for t in sorted(spaces(text)) if off_border(text, t) and walls(text, t) == 3), None)
 
 
+def edited(text, cell, character):
+    index = cell[0] * (size(text)[1] + 1) + cell[1]
+    return text[:index] + character + text[index + 1 :]
+
+
 def solved(text):
     while cell := first_dead_end(text):
-        index = cell[0] * (size(text)[1] + 1) + cell[1]
-        text = text[:index] + "#" + text[index + 1 :]
+        text = edited(text, cell, "#")
     return text
 
 

@@ -40,11 +40,32 @@ def test_every_step_accepts_all_that_the_rulings_allow(edition, package):
         assert plain(case.steps) == plain(ruled.steps), case.id
 
 
+def test_a_hidden_id_tells_only_its_criterion(english):
+    for case in english.cases:
+        if case.hidden:
+            assert re.fullmatch(rf"{case.steps[-1].marks[0]}-hidden-\d\d", case.id)
+
+
+def test_no_fallback_forgets_an_earlier_step(english):
+    """One that builds the maze anew would let off a method that works only once."""
+    for case in english.cases:
+        for index, step in enumerate(case.steps):
+            if any("maze = PerfectMaze(s)" in run for run in step.runs[1:]):
+                assert index == 1, case.id
+
+
 def test_every_route_is_the_naive_one(english):
     for case, step in scored_steps(english):
         if step.marks == ("route",):
             rows = ast.literal_eval(step.answers[0].returns.replace("None,", "[],"))
-            assert "\n".join(rows[1] if rows[0] == [] else rows) == naive.solved(case.given["s"]), case.id
+            text = case.given["s"]
+            for line in step.run.splitlines():
+                if edit := re.fullmatch(r"maze.setCell\((.*)\)", line):
+                    text = naive.edited(text, *ast.literal_eval(edit[1]))
+                elif line == "maze.findRoute()":
+                    assert naive.is_perfect(text), case.id
+                    text = naive.solved(text)
+            assert "\n".join(rows[1] if rows[0] == [] else rows) == naive.solved(text), case.id
 
 
 def test_the_route_cases_have_entryways_on_every_pair_of_sides(english):

@@ -1,5 +1,7 @@
 """What submissions earn, through the real runner."""
 
+from dataclasses import replace
+
 import pytest
 
 from grader.grading import grade_one, reference_submission
@@ -17,33 +19,35 @@ EXPECTED = {
         "column-first": {"cells": "0"},
         "list-for-tuple": {"dead-ends": "0"},
         "missing-colon": dict.fromkeys(["data", "text", "cells", "walls", "dead-ends", "route"], "0"),
-        "one-pass": {"route": "0.09"},
-        "route-printed": {"route": "2.72"},
+        "one-pass": {"route": "0.17"},
+        "route-printed": {"route": "2.74"},
         "rows-as-strings": {"data": "0"},
         "shared-data": {"data": "0.77"},
-        "square-only": {"text": "0.19", "dead-ends": "0.84", "route": "0.28"},
-        "stale-text": {"text": "0.69"},
+        "square-only": {"text": "0.22", "dead-ends": "0.81", "route": "0.34"},
+        "stale-text": {"text": "0.67"},
         "strips-lines": {
             "data": "0.77",
             "text": "0.94",
             "cells": "0.96",
             "walls": "1.91",
-            "dead-ends": "1.87",
-            "route": "2.53",
+            "dead-ends": "1.88",
+            "route": "2.57",
         },
     },
     "perfect-doolhof": {
         "correct-other-name": {},
         "correct-plain": {},
-        "compares-in-set": {"cells": "0.52"},
+        "compares-in-set": {"cells": "0.56"},
         "english-header": {"text": "0"},
         "prints-results": {"walls": "0", "dead-ends": "0"},
-        "skips-last-row": {"dead-ends": "1.23"},
+        "skips-last-row": {"dead-ends": "1.19"},
     },
 }
 
 # Its methods lean on nothing but `rows`, so any cost beyond a method's own criterion is the library's doing.
 INDEPENDENT = """
+from functools import cache
+
 span = range
 
 def walls(rows, r, c):
@@ -102,6 +106,44 @@ MISTAKES = {
         "route",
         "done = []\ndef findRoute(self): self.done or super().findRoute(); self.done += [1]",
     ),
+    "remembers its text": ("text", "__str__ = cache(Right.__str__)"),
+    "text piles up": ("text", "out = ''\ndef __str__(self): self.out += super().__str__(); return self.out"),
+    "__str__ joins the rows": (
+        "text",
+        "def __str__(self): self.rows[:] = map(''.join, self.rows); return super().__str__()",
+    ),
+    "text follows setCell alone": (
+        "text",
+        "def __init__(self, s): super().__init__(s); self.copy = Right(s)\n"
+        "def setCell(self, t, c): super().setCell(t, c); self.copy.setCell(t, c)\n"
+        "def __str__(self): return str(self.copy)",
+    ),
+    "smaller size first": (
+        "text",
+        "def __str__(self):\n"
+        "    header = '{} x {} maze:'.format(*sorted([len(self.rows), len(self.rows[0])]))\n"
+        "    return '\\n'.join([header, *map(''.join, self.rows)])",
+    ),
+    "remembers cells": ("cells", "getCell = cache(Right.getCell)"),
+    "remembers counts": ("walls", "numberWalls = cache(Right.numberWalls)"),
+    "resumes its search": (
+        "dead-ends",
+        "top = 0\ndef firstThreeWalls(self):\n"
+        "    t = min((t for t in dead_ends(self.rows) if t[0] >= self.top), default=None)\n"
+        "    self.top = t[0] - 1 if t else 0\n"
+        "    return t",
+    ),
+    "solves the original": (
+        "route",
+        "def __init__(self, s): super().__init__(s); self.s = s\n"
+        "def findRoute(self): super().__init__(self.s); super().findRoute()",
+    ),
+    "solves each maze once": ("route", "findRoute = cache(Right.findRoute)"),
+    "findRoute joins the rows": (
+        "route",
+        "def findRoute(self): super().findRoute(); self.rows[:] = map(''.join, self.rows)",
+    ),
+    "no findRoute": ("route", "findRoute = None"),
 }
 
 FAIR_READINGS = {
@@ -111,6 +153,14 @@ FAIR_READINGS = {
     ),
     "prints nothing for None": "def firstThreeWalls(self): (t := super().firstThreeWalls()) and print(t)",
     "setCell returns": "def setCell(self, t, c): super().setCell(t, c); return c",
+    "columns first": (
+        "def __str__(self):\n"
+        "    return '\\n'.join([f'{len(self.rows[0])} x {len(self.rows)} maze:', *map(''.join, self.rows)])"
+    ),
+    "data is a copy": (
+        "def __init__(self, s): self.rows = Right(s).rows\n"
+        "data = property(lambda self: [row[:] for row in self.rows])"
+    ),
     "shadows names": "global s, s2, maze, range, str, list\ns = s2 = maze = range = str = list = 0",
 }
 
@@ -154,6 +204,13 @@ def test_one_mistake_costs_once(english, runner, mistake):
 @pytest.mark.parametrize("reading", FAIR_READINGS)
 def test_a_fair_reading_passes(english, runner, reading):
     assert grade_one(english, variant(FAIR_READINGS[reading]), runner).passed
+
+
+def test_an_endless_find_route_costs_no_text(english, runner):
+    cases = [case for case in english.cases if case.group == "6-route" and case.steps[-1].marks == ("text",)]
+    hurried = replace(english.with_cases(cases), limits=replace(english.limits, seconds=1))
+    result = grade_one(hurried, variant("def findRoute(self):\n    while True: pass"), runner)
+    assert (result.cases[0].verdict, result.criteria["text"]) == ("timeout", 1)
 
 
 def test_the_starter_earns_nothing(edition, runner):

@@ -1,4 +1,5 @@
 import ast
+from dataclasses import replace
 from itertools import islice
 from random import Random
 from xml.etree import ElementTree
@@ -7,6 +8,7 @@ import pytest
 from perfect_maze import naive
 
 from grader.grading import grade_one, reference_submission
+from grader.intake.submission import Submission
 from grader.library.model import Answer, Case, Step
 from grader.library.toolkit import Focus, Toolkit
 
@@ -42,6 +44,28 @@ def test_every_case_shrinks_to_simpler_perfect_mazes(english):
 def test_shrunk_cases_have_right_answers(edition, runner):
     cases = [each for case in edition.cases[::4] for each in islice(Toolkit(edition).shrink(case), 1, 9, 3)]
     assert grade_one(edition.with_cases(cases), reference_submission(edition), runner).passed
+
+
+@pytest.mark.parametrize("name", ["dead-end-single", "dead-end-then-none", "route-one-cell", "route-quiet"])
+def test_no_shrunk_case_scores_what_an_empty_method_passes(edition, runner, name):
+    cases = [
+        replace(case, id=f"shrunk-{number}")
+        for number, case in enumerate(Toolkit(edition).shrink(case_called(edition, name)))
+    ]
+    empty = "firstThreeWalls = eersteDrieMuren = findRoute = vindRoute = lambda self: None"
+    source = edition.reference.read_text() + "".join(
+        f"\nclass {each}({each}): {empty}" for each in ("PerfectMaze", "PerfectDoolhof")
+    )
+    result = grade_one(
+        edition.with_cases(cases), Submission("idle", {"a.py": source.encode()}, "a.py"), runner
+    )
+    assert result.load.loaded and cases
+    assert result.score == 0
+
+
+def test_a_route_that_edits_have_moved_is_drawn_where_it_now_runs(english):
+    picture = Toolkit(english).draw(case_called(english, "route-hidden-26"), Focus(1))
+    assert picture.text.split("\n")[2:5] == [" 1 #.+O++#", " 2 #.###+#", " 3 #...O.#"]
 
 
 def test_a_large_maze_shrinks_to_the_least_that_has_a_long_dead_end(english):

@@ -62,7 +62,7 @@ def _questions(random: Random, maze: Maze, criterion: str) -> list[Line]:
         case "data":
             return [("maze.data", marks)]
         case "text":
-            return [("maze.__str__()", marks), (f"{flip}\nmaze.__str__()", marks)]
+            return [("maze.__str__()", marks), (f"maze.__str__()\n{flip}\nmaze.__str__()", marks)]
         case "cells":
             return [(f"[maze.getCell(t) for t in {anywhere}]", marks), (flip, ()), (ROWS, marks)]
         case "walls":
@@ -72,6 +72,6 @@ def _questions(random: Random, maze: Maze, criterion: str) -> list[Line]:
             twice = f"before = maze.firstThreeWalls()\n{fill}\n[before, maze.firstThreeWalls()]"
             return [("maze.firstThreeWalls()", marks), (twice, marks)]
         case "dead-ends":
-            return [("maze.firstThreeWalls()", ())]  # an empty method passes this
+            return [("maze.firstThreeWalls()", marks)]
         case _:
-            return [("maze.findRoute()", ()), (ROWS, marks if maze.dead_ends else ())]
+            return [("maze.findRoute()", ()), (ROWS, marks)]

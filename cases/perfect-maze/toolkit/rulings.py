@@ -1,13 +1,16 @@
 """From code to a complete case: the reference gives one answer, and the rulings add the others.
 
 A script is in English. The maze that it asks about is `maze`, built from `s`; a second one is `other`.
+A fallback starts from a new maze, so calls that must follow one another belong in one step.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from io import StringIO
+from itertools import product
 from typing import Any
 
 from grader.library.model import Answer, Assignment, Case, Step
@@ -22,12 +25,17 @@ Line = tuple[str, tuple[str, ...]]  # a step's code and its marks
 
 BUILD = "maze = PerfectMaze(s)"
 ROWS = "[''.join(row) for row in maze.data]"  # whatever kind of sequence a row is
+SOLVE = "maze.findRoute()"
 SHARES_DATA = "assert maze.data is other.data\n''.join(maze.data[-1])"
 
 POSITION = re.compile(r"\((\d+), (\d+)\)")
 EDIT = re.compile(r"maze\.setCell\(\((\d+), (\d+)\), '(.)'\)")
+WRITE = re.compile(r"maze\.data\[(\d+)\]\[(\d+)\] = '(.)'")
 MAY_PRINT = re.compile(r"numberWalls|firstThreeWalls")
 _HEADER = re.compile(r"(\d+) x (\d+) maze:")
+_SOLVE_QUIETLY = f"with contextlib.redirect_stdout(io.StringIO()): {SOLVE}"
+# The criteria whose methods can look right by doing nothing.
+_MAY_IDLE = {"cells": "setCell", "dead-ends": "firstThreeWalls", "route": "findRoute"}
 
 
 class Undefined(Exception):
@@ -50,15 +58,40 @@ def asks(code: str) -> bool:
 
 
 def complete(assignment: Assignment, name: str, given: Mapping[str, str], script: Sequence[Line]) -> Case:
-    names: dict[str, Any] = {"PerfectMaze": reference_module(assignment).PerfectMaze, **given}
-    steps = tuple(_step(line, names, english=not assignment.words) for line in script)
-    return translate(Case(name, steps, given=given), assignment.words)
+    solution = _on_perfect_mazes(reference_module(assignment).PerfectMaze)
+    names: dict[str, Any] = {"PerfectMaze": solution, **given}
+    steps = [_step(line, names, english=not assignment.words) for line in script]
+    for criterion in _MAY_IDLE.keys() & {mark for step in steps for mark in step.marks}:
+        idle = type("Idle", (solution,), {_MAY_IDLE[criterion]: lambda *_: None})
+        for index in _passed(steps, {"PerfectMaze": idle, **given}):
+            if steps[index].marks == (criterion,) and "getCell" not in steps[index].run:
+                steps[index] = replace(steps[index], marks=())  # an empty method earns nothing
+    return translate(Case(name, tuple(steps), given=given), assignment.words)
+
+
+def _on_perfect_mazes(reference: Any) -> Any:
+    """The reference, declining to find a route in what edits have made of a maze if that is not perfect."""
+
+    def find_route(maze: Any) -> None:
+        if not Maze.parse("\n".join(map("".join, maze.data))).is_perfect:
+            raise Undefined
+        reference.findRoute(maze)
+
+    return type(reference.__name__, (reference,), {"findRoute": find_route})
+
+
+def _passed(steps: Sequence[Step], names: dict[str, Any]) -> list[int]:
+    passed = []
+    with suppress(Exception):  # which ends a case
+        for index, step in enumerate(steps):
+            printed, value = _run(step.run, names)
+            if Answer(step.run, printed, literal(value)) in step.answers:
+                passed.append(index)
+    return passed
 
 
 def _step(line: Line, names: dict[str, Any], *, english: bool) -> Step:
     code, marks = line
-    if "maze.findRoute" in code and not Maze.parse(eval(f"'\\n'.join({ROWS})", names)).is_perfect:
-        raise Undefined
     printed, value = _run(code, names)
     # The task says what every method returns but setCell.
     judged = (asks(code) and not printed) or code.endswith("findRoute()")
@@ -85,14 +118,27 @@ def _run(code: str, names: dict[str, Any]) -> tuple[str, object]:
 def _ways_to_look(code: str, names: dict[str, Any]) -> Iterator[str]:
     """The code, then the same without the method it leans on, so that one mistake costs once."""
     yield code
+    by_data = EDIT.sub(r"maze.data[\1][\2] = '\3'", code)
     if ROWS in code:
         height, width = len(names["maze"].data), len(names["maze"].data[0])
         rows = f"[''.join(maze.getCell((r, c)) for c in range({width})) for r in range({height})]"
-        afresh = [] if code == ROWS else [BUILD]
         # The student's module may have a `range` of its own.
-        yield "\n".join(["from builtins import range", *afresh, code.replace(ROWS, rows)])
+        if SOLVE in code.splitlines():
+            # What findRoute prints is paid for in the quiet cases alone.
+            for changes, look in product((code, by_data), (ROWS, rows)):
+                quiet = changes.replace(SOLVE, _SOLVE_QUIETLY).replace(ROWS, look)
+                yield "\n".join(["import contextlib, io", "from builtins import range", BUILD, quiet])
+        else:
+            afresh = [] if code == ROWS else [BUILD]
+            yield "\n".join(["from builtins import range", *afresh, code.replace(ROWS, rows)])
     elif EDIT.search(code) and asks(code):
-        yield "\n".join([BUILD, EDIT.sub(r"maze.data[\1][\2] = '\3'", code)])
+        yield "\n".join([BUILD, by_data])
+    elif WRITE.search(code) and "__str__" in code:
+        # The write stands in for findRoute, and goes first so that an endless findRoute costs nothing.
+        by_route = "\n".join([BUILD, WRITE.sub(SOLVE, code)])
+        if _run(by_route, dict(names))[1] != _run(f"{BUILD}\n{code}", dict(names))[1]:
+            raise Undefined
+        yield by_route
 
 
 def _fair_answers(answer: Answer, value: object, english: bool) -> Iterator[Answer]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from grader.library.toolkit import Focus
 
 from .mazes import Maze, Position
-from .rulings import EDIT, Line, asks, positions
+from .rulings import EDIT, SOLVE, WRITE, Line, asks, positions
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Scene:
     maze: Maze  # with the script's edits, but its dead ends still open
     route: list[Position]
     legend: tuple[str, ...]  # sentences
-    filled: frozenset[Position] = frozenset()  # by findRoute
+    filled: frozenset[Position] = frozenset()  # by findRoute, and not set since
     ringed: frozenset[Position] = frozenset()
     crossed: frozenset[Position] = frozenset()
 
@@ -56,16 +56,26 @@ def scene_at(maze: Maze, script: list[Line], focus: Focus) -> Scene:
 
 
 def _replay(maze: Maze, code: str) -> Scene:
-    cells = set(maze.open)
-    for row, column, character in EDIT.findall(code):
-        (cells.add if character == " " else cells.discard)((int(row), int(column)))
-    size = f"{maze.height} rows and {maze.width} columns, counted from 0."
-    scene = Scene(maze.with_open(cells), [], (size,))
-    if cells.issuperset(route := maze.route()):
-        scene = replace(scene, route=route, legend=(size, "Dots follow the route."))
-        if "maze.findRoute" in code and (filled := frozenset(cells.difference(route))):
-            scene = replace(scene, filled=filled, legend=(*scene.legend, "+ marks what findRoute must fill."))
-    return scene
+    now, filled = maze, frozenset[Position]()
+    for line in code.splitlines():
+        for row, column, character in EDIT.findall(line) + WRITE.findall(line):
+            cell = {(int(row), int(column))}
+            now, filled = (
+                now.with_open(now.open | cell if character == " " else now.open - cell),
+                filled - cell,
+            )
+        if SOLVE in line and now.is_perfect:
+            solved = now.with_open(now.route())
+            now, filled = solved, filled | (now.open - solved.open)
+    legend = [f"{maze.height} rows and {maze.width} columns, counted from 0."]
+    route = (now if now.is_perfect else maze).route()
+    if not now.open.issuperset(route):
+        route = []
+    if route:
+        legend.append("Dots follow the route.")
+    if filled:
+        legend.append("+ marks what findRoute must fill.")
+    return Scene(now.with_open(now.open | filled), route, tuple(legend), filled)
 
 
 def _with_dead_end(scene: Scene, focus: Focus) -> Scene:
@@ -84,6 +94,7 @@ def _with_dead_end(scene: Scene, focus: Focus) -> Scene:
 
 def _with_characters(scene: Scene, right: Maze, asked: list[Position], theirs: object) -> Scene:
     answers = theirs if isinstance(theirs, list) else [theirs] if isinstance(theirs, str) else []
+    answers = answers[-len(asked) :]  # any others are from before a change
     wrong = [cell for cell, answer in zip(asked, answers, strict=False) if answer != right[cell]]
     scene = scene.ring(
         [cell for cell in asked if cell not in wrong],
@@ -101,6 +112,8 @@ def _value(text: str | None, room: int) -> object:
 
 
 def _rows(value: object) -> list[str | list[object]]:
+    if isinstance(value, list) and value and isinstance(value[-1], str) and "\n" in value[-1]:
+        value = value[-1]  # of several texts, the last is of this maze as it stands
     if isinstance(value, str):
         return [row for row in value.split("\n") if row and not re.search(r"\w", row)]  # less the header
     if isinstance(value, list) and len(value) == 2 and isinstance(value[1], list):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from grader.library.model import Assignment, Case
 
 from .mazes import Maze, Position, tree
-from .rulings import POSITION, Line, asks, complete, positions, script_of
+from .rulings import POSITION, WRITE, Line, asks, complete, positions, script_of
 
 WINDOWS = ((1, 1), (1, 3), (3, 1), (3, 3), (5, 5))  # rows and columns off the border
 
@@ -71,9 +71,12 @@ def _single_questions(script: list[Line]) -> Iterator[list[Line]]:
 
 
 def _moved(script: list[Line], cut: Cut) -> list[Line]:
-    return [
-        (POSITION.sub(lambda at: str(cut.move(*positions(at[0]))), code), marks) for code, marks in script
-    ]
+    def moved(code: str) -> str:
+        code = POSITION.sub(lambda at: str(cut.move(*positions(at[0]))), code)
+        write = "maze.data[{}][{}] = {!r}"
+        return WRITE.sub(lambda at: write.format(*cut.move((int(at[1]), int(at[2]))), at[3]), code)
+
+    return [(moved(code), marks) for code, marks in script]
 
 
 def _cuts(maze: Maze, asked: list[Position]) -> Iterator[Cut]:
