@@ -70,6 +70,11 @@ def problems(libraries, edited):
             "`getCell` prints its answer",
         ),
         ("labyrinth", ("= 2, 41", "= 3, 41"), "Valid input is refused"),
+        (
+            "labyrinth",
+            ("[row for row in rows if row]", "list(iter(lambda: next(rows, ''), ''))"),
+            "is refused",
+        ),
         ("labyrinth", (FORM, "0", WALLS, FORM, "Error(0)", f"Error({WALLS})"), "The other LabyrinthError"),
     ],
 )
@@ -98,6 +103,7 @@ def test_a_swapped_write_is_told_from_none(libraries, edited, changes, kinds):
         ("labyrinth", ("self.gates, self.walls,", "self.gates, [0, *self.walls],"), None),
         ("labyrinth", ("ways = ways_out(grid)", "ways = [][0]"), None),
         ("labyrinth", ("raise LabyrinthError", "return ['00'] * 2  # "), None),
+        ("labyrinth", ("_ in self.gates}", "(y, _) in self.gates if y >= 0}"), None),
         ("labyrinth", ("41, 31", "41, 32"), "too-many-digits"),
         ("perfect-maze", STRIPS, "data-side-entryways"),
         ("perfect-maze", SQUARE, None),

@@ -30,7 +30,8 @@ def _fits(survey: Survey, symptom: Symptom, case: Case, failing: Sequence[Case],
         in_name = {name for name in criteria if name in case.group}
         named = in_name or {name for name in criteria if name in case.hint}
         if wrong_answer:
-            return symptom.which in named if named else len(ids) == 1
+            lost = _lost(survey, case) or {symptom.which}
+            return lost <= named if named else len(ids) == 1
         if named and not in_name:  # it is about one answer, and the program gave none
             return False
     if any(each.hint and each.group != case.group for each in failing):
@@ -41,3 +42,8 @@ def _fits(survey: Survey, symptom: Symptom, case: Case, failing: Sequence[Case],
     if len(peers) < SEVERAL or sum(each.id in ids for each in peers) <= MOST * len(peers):
         return True
     return wrong_answer and sum(each.hint == case.hint for each in peers) > 1  # a rule of the whole criterion
+
+
+def _lost(survey: Survey, case: Case) -> set[str]:
+    steps = (step for each in survey.cases if each.case is case for step in each.steps)
+    return {mark for step in steps for mark, got in zip(step.step.marks, step.earned, strict=True) if got < 1}
