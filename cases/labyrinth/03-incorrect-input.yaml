@@ -59,7 +59,7 @@ cases:
   - id: both-errors
     about: Rows of unequal length, one of which also ends in 1.
     why: Incorrect input comes first when both errors apply.
-    hint: Check the form of the whole file before you look at any wall.
+    hint: Check the form of the whole file, with every row's length, before you look at any wall.
     files:
       both_errors.txt: |
         01

@@ -17,7 +17,7 @@ cases:
 
   - id: row-ends-in-3
     about: A 3 at the end of a row, with a space after it.
-    hint: Remove the spaces first, then look at the last digit of every row.
+    hint: No row may end in 1 or 3, the first included. Remove the spaces before you look.
     files:
       row_ends_in_3.txt: "0 0 3 \n0 0 0 \n"
     steps:
@@ -39,7 +39,7 @@ cases:
 
   - id: last-row-holds-3
     about: A 3 in the last row, with a blank line after it.
-    hint: The last row is the last line that has digits.
+    hint: No digit of the last row may be 2 or 3. The last row is the last line that has digits.
     files:
       last_row_holds_3.txt: "00\n30\n\n"
     steps:

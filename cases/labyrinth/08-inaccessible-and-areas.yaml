@@ -28,9 +28,7 @@ cases:
   - id: areas-back-to-back
     about: Areas on opposite borders, one of them with several gates.
     why: Areas are not joined by the outside, nor by touching at a corner.
-    hint: >-
-      An area counts once, however many gates it has. In Python, index -1 wraps round to the far side of the
-      grid.
+    hint: Spread from the gates on all four sides, and count each area once. Index -1 wraps round the grid.
     #   + + +-+
     #       |
     #   +-+-+-+

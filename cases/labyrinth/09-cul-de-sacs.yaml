@@ -60,7 +60,7 @@ cases:
   - id: tree-behind-one-gate
     about: An area with one gate and no loop is one whole set.
     why: Once its branches are gone, the square at the gate has one way out, and goes too.
-    hint: "Do not spare the squares at gates: a gate is just one way out."
+    hint: Remove dead ends until none is left, those at gates too, then count the connected groups removed.
     #   +-+ +-+ +
     #   |     |
     #   + + + +-+
