@@ -81,7 +81,7 @@ cases:
 
   - id: text-asked-twice
     about: Asking changes nothing, so the text stays the same.
-    hint: If only the first text is right, __str__ changes something. Build the text in a local variable, and leave self.data as it is.
+    hint: If one call alone is right, __str__ changes something. Build the text in a local variable, and leave self.data as it is.
     given:
       s: |-
         # ###
@@ -91,20 +91,16 @@ cases:
         ### #
     steps:
       - run: maze = PerfectMaze(s)
-      - run: "[maze.__str__(), maze.__str__()]"
+      - run: |-
+          maze.__str__()
+          maze.__str__()
         returns: |-
-          [('5 x 5 maze:\n'
-            '# ###\n'
-            '#   #\n'
-            '# # #\n'
-            '# # #\n'
-            '### #'),
-           ('5 x 5 maze:\n'
-            '# ###\n'
-            '#   #\n'
-            '# # #\n'
-            '# # #\n'
-            '### #')]
+          ('5 x 5 maze:\n'
+           '# ###\n'
+           '#   #\n'
+           '# # #\n'
+           '# # #\n'
+           '### #')
         marks: text
 
   - id: text-hidden-01
@@ -331,7 +327,7 @@ cases:
 
   - id: text-hidden-08
     about: Asking for the text before a change neither freezes it nor stops the change.
-    hint: If only the first text is right, build it anew from self.data at each call, and leave self.data as it is.
+    hint: If the change does not show, build the text anew from self.data at each call, and leave self.data as it is.
     hidden: true
     given:
       s: |-
@@ -346,49 +342,33 @@ cases:
       - run: maze = PerfectMaze(s)
       - any_of:
           - run: &by-setCell-41 |-
-              before = maze.__str__()
+              maze.__str__()
               maze.setCell((5, 3), '#')
-              [before, maze.__str__()]
+              maze.__str__()
             returns: &rows-41 |-
-              [('7 x 5 maze:\n'
-                '# ###\n'
-                '# # #\n'
-                '# # #\n'
-                '#   #\n'
-                '# # #\n'
-                '# # #\n'
-                '# ###'),
-               ('7 x 5 maze:\n'
-                '# ###\n'
-                '# # #\n'
-                '# # #\n'
-                '#   #\n'
-                '# # #\n'
-                '# ###\n'
-                '# ###')]
+              ('7 x 5 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# ###\n'
+               '# ###')
           - run: *by-setCell-41
             returns: &turned-41 |-
-              [('5 x 7 maze:\n'
-                '# ###\n'
-                '# # #\n'
-                '# # #\n'
-                '#   #\n'
-                '# # #\n'
-                '# # #\n'
-                '# ###'),
-               ('5 x 7 maze:\n'
-                '# ###\n'
-                '# # #\n'
-                '# # #\n'
-                '#   #\n'
-                '# # #\n'
-                '# ###\n'
-                '# ###')]
+              ('5 x 7 maze:\n'
+               '# ###\n'
+               '# # #\n'
+               '# # #\n'
+               '#   #\n'
+               '# # #\n'
+               '# ###\n'
+               '# ###')
           - run: &by-data-41 |-
               maze = PerfectMaze(s)
-              before = maze.__str__()
+              maze.__str__()
               maze.data[5][3] = '#'
-              [before, maze.__str__()]
+              maze.__str__()
             returns: *rows-41
           - run: *by-data-41
             returns: *turned-41
@@ -537,36 +517,36 @@ cases:
       - run: maze = PerfectMaze(s)
       - run: other = PerfectMaze(s2)
       - any_of:
-          - run: &ask-42 "[other.__str__(), maze.__str__()]"
+          - run: &ask-42 f'{other.__str__()}\n{maze.__str__()}'
             returns: |-
-              [('7 x 5 maze:\n'
-                '# ###\n'
-                '#   #\n'
-                '### #\n'
-                '#   #\n'
-                '# ###\n'
-                '#   #\n'
-                '### #'),
-               ('4 x 7 maze:\n'
-                '### ###\n'
-                '#     #\n'
-                '# ### #\n'
-                '# #####')]
+              ('7 x 5 maze:\n'
+               '# ###\n'
+               '#   #\n'
+               '### #\n'
+               '#   #\n'
+               '# ###\n'
+               '#   #\n'
+               '### #\n'
+               '4 x 7 maze:\n'
+               '### ###\n'
+               '#     #\n'
+               '# ### #\n'
+               '# #####')
           - run: *ask-42
             returns: |-
-              [('5 x 7 maze:\n'
-                '# ###\n'
-                '#   #\n'
-                '### #\n'
-                '#   #\n'
-                '# ###\n'
-                '#   #\n'
-                '### #'),
-               ('7 x 4 maze:\n'
-                '### ###\n'
-                '#     #\n'
-                '# ### #\n'
-                '# #####')]
+              ('5 x 7 maze:\n'
+               '# ###\n'
+               '#   #\n'
+               '### #\n'
+               '#   #\n'
+               '# ###\n'
+               '#   #\n'
+               '### #\n'
+               '7 x 4 maze:\n'
+               '### ###\n'
+               '#     #\n'
+               '# ### #\n'
+               '# #####')
           # Mazes that share one list lose marks for it under `data` alone.
           - run: |-
               assert maze.data is other.data

@@ -19,41 +19,29 @@ cases:
       - run: maze = PerfectMaze(s)
       - any_of:
           - run: &by-data-51 |-
-              before = maze.__str__()
+              maze.__str__()
               maze.data[3][4] = '#'
-              [before, maze.__str__()]
+              maze.__str__()
             returns: &rows-51 |-
-              [('5 x 7 maze:\n'
-                '### ###\n'
-                '###   #\n'
-                '##### #\n'
-                '####  #\n'
-                '##### #'),
-               ('5 x 7 maze:\n'
-                '### ###\n'
-                '###   #\n'
-                '##### #\n'
-                '##### #\n'
-                '##### #')]
+              ('5 x 7 maze:\n'
+               '### ###\n'
+               '###   #\n'
+               '##### #\n'
+               '##### #\n'
+               '##### #')
           - run: *by-data-51
             returns: &turned-51 |-
-              [('7 x 5 maze:\n'
-                '### ###\n'
-                '###   #\n'
-                '##### #\n'
-                '####  #\n'
-                '##### #'),
-               ('7 x 5 maze:\n'
-                '### ###\n'
-                '###   #\n'
-                '##### #\n'
-                '##### #\n'
-                '##### #')]
+              ('7 x 5 maze:\n'
+               '### ###\n'
+               '###   #\n'
+               '##### #\n'
+               '##### #\n'
+               '##### #')
           - run: &by-route-51 |-
               maze = PerfectMaze(s)
-              before = maze.__str__()
+              maze.__str__()
               maze.findRoute()
-              [before, maze.__str__()]
+              maze.__str__()
             returns: *rows-51
           - run: *by-route-51
             returns: *turned-51

@@ -112,10 +112,9 @@ def _value(text: str | None, room: int) -> object:
 
 
 def _rows(value: object) -> list[str | list[object]]:
-    if isinstance(value, list) and value and isinstance(value[-1], str) and "\n" in value[-1]:
-        value = value[-1]  # of several texts, the last is of this maze as it stands
     if isinstance(value, str):
-        return [row for row in value.split("\n") if row and not re.search(r"\w", row)]  # less the header
+        # What follows the last header, since another maze's text may come first.
+        return [row for row in re.split(r"(?m)^.*\w.*$", value)[-1].split("\n") if row]
     if isinstance(value, list) and len(value) == 2 and isinstance(value[1], list):
         value = value[1]  # what findRoute returned, and the rows; no maze has just two
     return [row for row in value if isinstance(row, str | list)] if isinstance(value, list) else []
