@@ -192,7 +192,7 @@ def _extra_lines(lines: list[str]) -> Symptom:
 
 
 def _wrong_value(survey: Survey, step: StepResult, expected: str, actual: str) -> list[Symptom]:
-    text, other = map(as_string, _first_wrong_text(expected, actual))
+    text, other = as_string(expected), as_string(actual)
     if text is not None and other is not None and len(text) > 1:
         if text.rstrip("\n") == other.rstrip("\n"):
             more = len(other) > len(text)
@@ -213,14 +213,6 @@ def _wrong_value(survey: Survey, step: StepResult, expected: str, actual: str) -
     )
     whole = all(re.fullmatch(r"-?\d{1,18}", value) for value in (expected, actual))
     return [symptom or _unexplained(step, excess=int(actual) - int(expected) if whole else None)]
-
-
-def _first_wrong_text(expected: str, actual: str) -> tuple[str, str]:
-    """Of two lists of texts of several lines, the first pair that differs. Other values stay whole."""
-    texts, others = atoms(expected), atoms(actual)
-    if len(texts) != len(others) or not all("\\n" in text for text in texts):
-        return expected, actual
-    return next((pair for pair in zip(texts, others, strict=True) if pair[0] != pair[1]), (expected, actual))
 
 
 def _other_brackets(expected: str, actual: str) -> Symptom | None:

@@ -9,7 +9,7 @@ from grader.feedback.hints.answers import printed_not_returned, returns_nothing,
 from grader.feedback.hints.survey import Survey, subject
 from grader.feedback.hints.symptom import Symptom, clipped, code
 from grader.feedback.hints.text import near_miss, spacing
-from grader.feedback.literals import as_string, atoms
+from grader.feedback.literals import as_string
 from grader.library.model import Case, ExpectedError
 from grader.marking.results import StepResult
 from grader.runner.observation import Raised
@@ -68,7 +68,7 @@ def never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sym
 
 def no_str(survey: Survey, step: StepResult) -> Symptom | None:
     """Python's own text for an object, which it gives where the class has none."""
-    text = step.outcome.printed or as_string("".join(atoms(step.outcome.returned or "")[:1])) or ""
+    text = step.outcome.printed or as_string(step.outcome.returned or "") or ""
     match = re.fullmatch(r"<(?:\w+\.)*(\w+) object at [^>]*>\n?", text[:300])
     if match and subject(step.answer.run) == "__str__":
         return _undefined(survey, "__str__", f"{clipped(match[1])} has no __str__")
