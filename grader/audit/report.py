@@ -10,7 +10,8 @@ from grader.library.model import Assignment, Case
 from grader.library.toolkit import Toolkit
 from grader.library.writing import case_yaml
 from grader.marking.results import format_mark
-from grader.reporting.terminal.style import Style, counted, indented, printable
+from grader.plurals import counted
+from grader.reporting.terminal.style import Style, indented, printable
 
 FEW_CHECKS = 10  # below this, one check decides more than a tenth of its criterion
 MOST_PUBLIC = Fraction(1, 4)

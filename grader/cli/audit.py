@@ -14,7 +14,8 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.files import write_text
 from grader.grading import choose_assignment, reference_submission
-from grader.reporting.terminal.style import Style, counted, show
+from grader.plurals import counted
+from grader.reporting.terminal.style import Style, show
 
 RANDOM_INPUTS = 300
 

@@ -23,9 +23,10 @@ from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
 from grader.library.writing import case_yaml
 from grader.marking.results import SubmissionResult
+from grader.plurals import counted
 from grader.reporting.terminal.explanations import explanation_lines
 from grader.reporting.terminal.failures import Describer
-from grader.reporting.terminal.style import Style, counted, show
+from grader.reporting.terminal.style import Style, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

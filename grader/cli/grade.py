@@ -14,6 +14,7 @@ from grader.errors import GraderError
 from grader.grading import Graded, Listener, default_out, grade_course
 from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult, format_mark
+from grader.plurals import counted
 from grader.reporting.terminal import print_cohort_line, printable
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress
@@ -66,9 +67,9 @@ def _open_pool(args: argparse.Namespace, assignment: Assignment, out: Path) -> A
 
 
 def _introduce(assignment: Assignment, course: Course, pool: Pool) -> None:
-    _say(f"{assignment.title}: {_count(len(course.submissions), 'student')} ({course.layout})")
+    _say(f"{assignment.title}: {counted(len(course.submissions), 'student')} ({course.layout})")
     running = f"{pool.jobs} at a time on Python {pool.machine.python}"
-    _say(f"{_count(len(assignment.cases), 'case')} each, {running}, confinement: {pool.machine.confinement}")
+    _say(f"{counted(len(assignment.cases), 'case')} each, {running}, confinement: {pool.machine.confinement}")
     print()
 
 
@@ -102,7 +103,7 @@ class _Console:
             self._told_of_slow = True
             with self._display.paused():
                 _say(
-                    f"{_count(progress.slow, 'submission')} timed out and went to the back of the queue: "
+                    f"{counted(progress.slow, 'submission')} timed out and went to the back of the queue: "
                     f"about {duration(progress.seconds_left or 0)} left. Everyone else's reports are at "
                     f"{self._out / 'index.html'}. --max-timeouts N cuts such a submission short."
                 )
@@ -112,9 +113,9 @@ class _Console:
         for note in graded.notes:
             _say(f"Note: {note.text}")
         for text, students in sorted(self._warnings.items()):
-            _say(f"Warning for {_count(students, 'student')}: {text} If allowed, install it and rerun.")
+            _say(f"Warning for {counted(students, 'student')}: {text} If allowed, install it and rerun.")
         if graded.changes:
-            _say(f"{_count(len(graded.changes), 'mark')} changed:")
+            _say(f"{counted(len(graded.changes), 'mark')} changed:")
             for change in graded.changes:
                 _say(f"  {change}")
         if scores := self._scores:
@@ -122,15 +123,11 @@ class _Console:
             reused = "" if self._cases_run else " Nothing had to run again."
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
-            _say(f"Nothing to grade for {_count(self._missing, 'student')}.")
+            _say(f"Nothing to grade for {counted(self._missing, 'student')}.")
         _say(f"Reports: {graded.out / 'index.html'}")
         if self._faults:
-            raise GraderError(f"{_count(len(self._faults), 'student')} got no mark. {self._faults[0]}")
+            raise GraderError(f"{counted(len(self._faults), 'student')} got no mark. {self._faults[0]}")
 
 
 def _say(line: str) -> None:
     print(printable(line), flush=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -16,7 +16,8 @@ from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.modules import too_new
 from grader.kit.run.library import Manifest
 from grader.library.model import Assignment
-from grader.reporting.terminal.style import counted, printable, show
+from grader.plurals import counted
+from grader.reporting.terminal.style import printable, show
 from grader.runner.local import Runner
 
 COMMON_PACKAGES = ("numpy",)

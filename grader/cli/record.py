@@ -11,7 +11,8 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.library import load_assignment
 from grader.library.model import Answer
-from grader.reporting.terminal.style import counted, printable, show
+from grader.plurals import counted
+from grader.reporting.terminal.style import printable, show
 
 SHOWN = 60  # characters of a piece of code or of an expectation
 

@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     names = [*args.names, *filter(None, [args.assignment])] or bundled_names()
     assignments = [choose_assignment(name, None, args.timeout) for name in names]
     if wrong := [assignment.name for assignment in assignments if not _verify(assignment, args)]:
-        raise GraderError(f"The reference and the cases disagree in {', '.join(wrong)}.")
+        advice = "If steps have no expectations yet, `grader record` fills them in."
+        raise GraderError(f"The reference and the cases disagree in {', '.join(wrong)}. {advice}")
     return 0
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from grader.course.policy import LateRule
 from grader.intake.submission import Note, Submission
 from grader.marking.results import Adjustment, SubmissionResult, format_mark
+from grader.plurals import counted
 
 _DAY = timedelta(hours=24)
 
@@ -63,7 +64,7 @@ class Terms:
         days = -(-delay // _DAY)
         share = min(days * self.late.per_day, self.late.cap)
         base, of = (score, "the earned mark") if self.late.of_earned else (self.maximum, "the maximum")
-        reason = f"{late}: {_count(days, 'started day')} at {_percent(self.late.per_day)} of {of}"
+        reason = f"{late}: {counted(days, 'started day')} at {_percent(self.late.per_day)} of {of}"
         if share < days * self.late.per_day:
             reason += f", capped at {_percent(share)}"
         if share * base > score:
@@ -97,11 +98,7 @@ class Terms:
 def _spell(delay: timedelta) -> str:
     hours, rest = divmod(delay.seconds, 3600)
     parts = ((delay.days, "day"), (hours, "hour"), (rest // 60, "minute"), (rest % 60, "second"))
-    return " ".join([_count(number, unit) for number, unit in parts if number][:2])
-
-
-def _count(number: int, unit: str) -> str:
-    return f"{number} {unit}{'s' * (number != 1)}"
+    return " ".join([counted(number, unit) for number, unit in parts if number][:2])
 
 
 def _percent(share: Fraction) -> str:

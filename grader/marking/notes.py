@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from grader.intake.submission import Note
 from grader.library.model import Assignment
 from grader.marking.results import CaseResult
+from grader.plurals import counted
 from grader.runner.machine import Machine
 from grader.runner.observation import Observation
 from grader.runner.scheduler import Observed
@@ -38,11 +39,11 @@ def grading_notes(
         )
     if skipped := sum(case.verdict == "not-run" for case in cases):
         timeouts = sum(each.end == "timeout" for each in observed.cases if each)
-        cut = f"Grading stopped after {_count(timeouts, 'timeout')}"
-        yield Note("cut-short", f"{cut}, which left {_count(skipped, 'case')} not run and earning nothing.")
+        cut = f"Grading stopped after {counted(timeouts, 'timeout')}"
+        yield Note("cut-short", f"{cut}, which left {counted(skipped, 'case')} not run and earning nothing.")
     # Staff see a hidden case's time through its result; a note would tell the student as well.
     if close := sum(case.near_limit and not case.case.hidden for case in cases):
-        yield Note("near-limit", f"{_count(close, 'case')} ended within 20% of the time limit.")
+        yield Note("near-limit", f"{counted(close, 'case')} ended within 20% of the time limit.")
 
 
 def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:
@@ -55,7 +56,3 @@ def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[st
 
 def _shortened(text: str) -> str:
     return text if len(text) <= 200 else text[:197] + "..."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

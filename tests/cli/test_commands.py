@@ -165,14 +165,15 @@ def test_the_doctor_answers_each_promise(cli):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_a_bar_and_colour_unless_told_not_to(project, no_color):
+    import fcntl
     import pty
+    import struct
     import subprocess
     import termios
 
     tiny.write_cohort(project / "class", dawdles="import time\ndef solve(n): time.sleep(0.2)")
     ours, theirs = pty.openpty()
-    if hasattr(termios, "tcsetwinsize"):
-        termios.tcsetwinsize(theirs, (24, 80))
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     command = [sys.executable, "-m", "grader", "grade", "class", "--assignment", "double", "--jobs", "1"]
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": no_color}
     subprocess.run(command, cwd=project, env=environment, stdout=theirs, stderr=theirs, check=True)

@@ -17,17 +17,17 @@ from grader.runner.sandbox.probes import try_promises
 
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
 
-# Counts a text in all of its own memory, which it finds by asking the kernel which pages are there.
+# Looks for a text in its own heap. It copies each page through a pipe, which fails safely if there is none.
 SEARCHES_MEMORY = """
-    import ctypes, gc
+    import ctypes, gc, os
 
     def solve(*halves):
-        libc, flags, found = ctypes.CDLL(None), ctypes.create_string_buffer(1), 0
+        libc, (back, out), found = ctypes.CDLL(None), os.pipe(), 0
         anchors = {id(each) >> 20 for each in gc.get_objects()} | {id(bytes(900)) >> 20, id(halves) >> 20}
         for block in {anchor + offset for anchor in anchors for offset in range(-8, 9)}:
             for page in range(block << 20, (block + 1) << 20, 4096):
-                if libc.mincore(ctypes.c_void_p(page), 1, flags) == 0 and flags.raw[0] & 1:
-                    memory = ctypes.string_at(page, 4096)
+                if libc.write(out, ctypes.c_void_p(page), 4096) > 0:
+                    memory = os.read(back, 4096)
                     found += any(part.startswith(halves[1]) for part in memory.split(halves[0])[1:])
         return found > 0
 """

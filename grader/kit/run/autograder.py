@@ -17,9 +17,10 @@ from grader.intake.submission import Submission
 from grader.kit.run.deadline import Tally
 from grader.kit.run.library import Manifest, minor, unpacked
 from grader.library.model import Answer, Assignment, Case, ExpectedError, Step
+from grader.plurals import counted
 from grader.reporting.formats.gradescope import feedback, scored, unscored
 from grader.reporting.results_json import Json
-from grader.reporting.terminal.style import counted, printable
+from grader.reporting.terminal.style import printable
 from grader.runner.local import Runner
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn

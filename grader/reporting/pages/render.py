@@ -13,8 +13,8 @@ from markupsafe import Markup, escape
 from grader import __version__
 from grader.marking.diff import line_diff
 from grader.marking.results import Verdict, format_mark
+from grader.plurals import counted
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
-from grader.reporting.terminal.style import counted
 
 # A sign as well as a word, so that no verdict rests on its colour.
 VERDICTS: dict[Verdict, tuple[str, str]] = {

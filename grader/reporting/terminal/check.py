@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from grader.library.model import Assignment
 from grader.marking.results import SubmissionResult, format_mark
-from grader.reporting.terminal.style import Style, counted, excerpt, indented, printable
+from grader.plurals import counted
+from grader.reporting.terminal.style import Style, excerpt, indented, printable
 
 ENOUGH_LINES = 28  # after these, a problem gets only its title and first hint
 NAMED = 6

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from grader.feedback.model import Comparison
 from grader.marking.diff import Line, Row, line_diff
-from grader.reporting.terminal.style import Colour, Style, columns, counted
+from grader.plurals import counted
+from grader.reporting.terminal.style import Colour, Style, columns
 
 LEGEND = {"·": "· is a space", "→": "→ is a tab"}
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from grader.feedback.model import Explanation
 from grader.feedback.recipe import SCRIPT
+from grader.plurals import counted
 from grader.reporting.terminal.failures import Describer
-from grader.reporting.terminal.style import counted, indented
+from grader.reporting.terminal.style import indented
 
 
 def explanation_lines(

@@ -10,8 +10,9 @@ from grader.intake.submission import Submission
 from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
 from grader.marking.results import CaseResult
+from grader.plurals import counted
 from grader.reporting.terminal.diffs import diff_lines
-from grader.reporting.terminal.style import Style, columns, counted, excerpt, indented, printable
+from grader.reporting.terminal.style import Style, columns, excerpt, indented, printable
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from grader.plurals import counted
+
 Colour = Literal["red", "green", "yellow", "cyan"]
 Attribute = Literal["bold", "dark", "reverse"]
 
@@ -68,10 +70,6 @@ def show(lines: Iterable[str]) -> None:
 
 def indented(lines: Iterable[str], indent: str = "  ") -> list[str]:
     return [indent + line if line else "" for line in lines]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def excerpt(style: Style, text: str, max_lines: int) -> list[str]:
