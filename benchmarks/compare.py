@@ -32,7 +32,9 @@ class Run:
 
 def run(command: Command, folder: Path) -> Run:
     started = time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
         assert process.stdout
         printed = process.stdout.read()
         _, _, usage = os.wait4(process.pid, 0)
@@ -66,11 +68,14 @@ class Benchmark:
     def cohort(self, size: int, large: int) -> None:
         students = [self._student(f"cohort/s{number:04}") for number in range(size)]
         first, again = self._grade("cohort", size), self._grade("cohort", size)
-        started = time.perf_counter()
-        with ThreadPoolExecutor(CORES) as pool:  # so that check50's start-up leaves no core idle
-            list(pool.map(lambda student: self._check("check50", student), students))
-        theirs = time.perf_counter() - started
-        row(f"{size} submissions, against check50", f"{theirs / first.seconds:.1f}x", first.seconds, theirs)
+        # Each check50 uses every core for its checks. Several at once keep the cores busy as they start, too.
+        for at_once, how in ((1, "one after another"), (CORES, f"{CORES} at once")):
+            started = time.perf_counter()
+            with ThreadPoolExecutor(at_once) as pool:
+                list(pool.map(lambda student: self._check("check50", student), students))
+            theirs = time.perf_counter() - started
+            ratio = f"{theirs / first.seconds:.1f}x"
+            row(f"{size} submissions, against check50, {how}", ratio, first.seconds, theirs)
         row(
             f"Regrading {size} unchanged",
             f"{first.seconds / again.seconds:.1f}x",

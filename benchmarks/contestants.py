@@ -52,9 +52,7 @@ def test_{number}(tmp_path):
 def _fill(template: str, assignment: Assignment) -> str:
     def fields(case: Case) -> dict[str, object]:
         answer = case.steps[0].answers[0]
-        files = {
-            name: text for name, text in {**assignment.files, **case.files}.items() if name in answer.run
-        }
+        files = {**assignment.files, **case.files}
         return {
             "id": case.id,
             "files": files,

@@ -84,7 +84,7 @@ class Bench:
         for name, content in program["files"].items():
             scratch.write(scratch.code, name, content.encode("latin-1"))
         self._launcher.warm(program["warm"])
-        ours = {__package__, program["module"], *program["own_modules"]}
+        theirs = {program["module"], *program["own_modules"]}
         self._request = {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
             "file_size": limits["disk_mb"] * MB + 1,
@@ -94,7 +94,7 @@ class Bench:
             "import": _compile(f"from {program['module']} import *", "")[0],
             "defines": program["defines"],
             # Modules that we imported must not hide the student's own of the same name.
-            "forget": [name for name in self._forgettable if name.partition(".")[0] in ours],
+            "forget": [name for name in self._forgettable if name.partition(".")[0] in theirs],
         }
         self._compile_sources(program)
         # Reading a file leaves its access time alone if that lies ahead, so no case can leave a trace there.
@@ -161,7 +161,8 @@ class Bench:
             launcher.kill()
             launcher.wait(5)
             raise
-        os.makedirs(scratch.work, exist_ok=True)  # unconfined code can delete it
+        if not os.path.isdir(scratch.work):  # unconfined code can delete it
+            os.mkdir(scratch.work)
         return watch.last_look(launcher.cpu_seconds, launcher.peak_bytes) or stop, watch.seconds
 
 

@@ -118,9 +118,8 @@ class _EntryFinder:
             return None
         spec = ModuleSpec(name, SourceFileLoader(name, self._path), origin=self._path)
         spec.has_location = True
-        folder, file = os.path.split(self._path)
-        if file == "__init__.py":  # a package was handed in
-            spec.submodule_search_locations = [folder]
+        if self._path.endswith(os.sep + "__init__.py"):  # a package was handed in
+            spec.submodule_search_locations = [os.path.dirname(self._path)]
         return spec
 
 

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 FOLDERS = ("code", "work", "io")
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+_BINARY = getattr(os, "O_BINARY", 0)
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY
 
 
 class Scratch:
@@ -51,9 +52,12 @@ class Scratch:
 
 
 def read(path: str, start: int, size: int) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        file.seek(start)
-        return file.read(size)
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)
+    try:
+        os.lseek(descriptor, start, os.SEEK_SET)
+        return os.read(descriptor, size)
+    finally:
+        os.close(descriptor)
 
 
 def walk(folder: str) -> Iterator[os.DirEntry[str]]:
