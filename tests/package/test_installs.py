@@ -48,7 +48,7 @@ def test_an_install_does_the_same_outside_the_checkout(clone, source, tmp_path):
     venv.create(tmp_path / "venv")
     python, grader, empty = tmp_path / "venv/bin/python", tmp_path / "venv/bin/grader", tmp_path / "empty"
     empty.mkdir()
-    run(sys.executable, "-m", "pip", "--python", python, "install", requirement, cwd=empty)
+    run(sys.executable, "-m", "pip", "--python", python, "install", requirement, "numpy", cwd=empty)
     run(grader, "demo", cwd=empty)
     assert marks(empty) == marks(clone)
     # These read files that only the package's own data can give them.
