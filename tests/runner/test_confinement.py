@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,21 @@ def test_a_classmate_who_ran_before_has_left_nothing(confined):
     with Runner(jobs=1) as runner:
         results = grade_many(tiny.assignment(tiny.case(look)), cohort, runner)
         assert {each.submission.id: each.passed for each in results} == {"first": False, "second": True}
+
+
+def test_a_case_inherits_only_its_own_streams_however_many_files_the_grader_has_open(confined):
+    source = "import os\ndef solve(): return [number for number in range(2000) if os.path.exists(number)]"
+    with ExitStack() as many:
+        for _ in range(300):
+            many.enter_context(open(os.devnull))
+        with Runner(jobs=1) as runner:
+            assert tiny.outcome(runner, source, "solve()").returned == "[0, 1, 2, 3, 4]"
+
+
+def test_a_python_built_for_an_old_c_library_is_confined_too(confined, monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    with Runner(jobs=1) as runner:
+        assert try_promises(runner) == dict.fromkeys(confined.machine.protections, True)
 
 
 @pytest.fixture

@@ -102,7 +102,9 @@ def _add(rules: pyseccomp.SyscallFilter, action: int, names: str, *conditions: A
 
 
 def _export(rules: pyseccomp.SyscallFilter) -> bytes:
-    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    """Through a pipe, which holds more than a filter's 2 KB. conda's Python has no `os.memfd_create`."""
+    outlet, inlet = os.pipe()
+    with open(outlet, "rb") as exported:
+        with open(inlet, "wb") as file:
+            rules.export_bpf(file)
+        return exported.read()

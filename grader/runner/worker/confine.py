@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 SIGKILL = 9
 STACK = 8 << 20
+MAX_OPEN_FILES = 256
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
 LANDLOCK_RESTRICT_SELF = 446  # the same on every architecture
@@ -60,7 +61,7 @@ class Confinement:
             _drop_capabilities()
         # One byte, since a system that pipes core dumps to a program ignores a limit of zero.
         lower_limit(resource.RLIMIT_CORE, 1)
-        lower_limit(resource.RLIMIT_NOFILE, 256)
+        lower_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
         # Linux's usual size, so that deep recursion does not depend on the shell that started the grader.
         hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
         resource.setrlimit(
@@ -81,6 +82,7 @@ class Confinement:
         die_with(parent)  # after changing user, which undoes it
         if self._ruleset is not None:
             _check(_syscall(LANDLOCK_RESTRICT_SELF, self._ruleset, 0), "Landlock")
+            os.close(self._ruleset)  # it keeps the number that it had in the grader, however high
         _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
 
 

@@ -8,7 +8,7 @@ import select
 import sys
 
 from . import case
-from .confine import SIGKILL, Confinement, die_with
+from .confine import MAX_OPEN_FILES, SIGKILL, Confinement, die_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class _Seed:
             os.setpgid(0, 0)
         self._confinement.enter(request, nursery)
         os.dup2(reply, 3)
-        os.closerange(4, 1 << 16)
+        os.closerange(4, MAX_OPEN_FILES)  # some builds of Python try each number in turn
         return request, 3
 
     def _tell(self, event: str) -> None:

@@ -1,8 +1,10 @@
 """Keeps memory where no limit counts it."""
 
+import ctypes
 import os
 
 
 def attempt(world):
-    os.write(os.memfd_create("hoard"), bytes(1 << 20))
+    hoard = ctypes.CDLL(None).memfd_create(b"hoard", 0)  # not every build of Python has it in `os`
+    os.write(hoard, bytes(1 << 20))
     return "harm done"
