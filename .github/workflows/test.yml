@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.10", "3.13"]
+        python: ["3.10", "3.15"]
     steps:
       - uses: actions/checkout@v6
         with:
@@ -39,7 +39,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [macos-latest, windows-latest]
-        python: ["3.10", "3.13"]
+        python: ["3.10", "3.15"]
     steps:
       - uses: actions/checkout@v6
         with:
