@@ -17,7 +17,7 @@ from pathlib import Path
 from contestants import CONTESTANTS, Command, spread
 
 import grader
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 CORES = len(os.sched_getaffinity(0))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

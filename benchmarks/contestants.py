@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from grader.library.model import Assignment, Case
 from grader.library.writing import case_yaml
+from grader.model.assignment import Assignment, Case
 
 Command = list[str]
 

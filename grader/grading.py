@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderError, suggestion
-from grader.intake.submission import Note, Submission
 from grader.library import bundled_names, describe_assignment, load_assignment
-from grader.library.model import Assignment, Case, Step
 from grader.marking import judge as grade_one
 from grader.marking import judge_many as grade_many
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment, Case, Step
+from grader.model.results import SubmissionResult
+from grader.model.submission import Note, Submission
 from grader.runner.local import Pool, Runner
 from grader.runner.scheduler import Progress
 

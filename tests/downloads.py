@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 import yaml
 
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 RIGHT = b"class Tally:\n    def add(self, a, b):\n        return a + b\n"
 WRONG = b"class Tally:\n    def add(self, a, b):\n        return abs(a + b)\n"  # earns 20/3 of 10

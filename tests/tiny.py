@@ -5,8 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.grading import grade_one
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Assignment, Case, Limits, Step
+from grader.model.assignment import Answer, Assignment, Case, Limits, Step
+from grader.model.submission import Submission
 
 
 def step(run, marks=("only",), by_line=False, **answer):

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeVar
 
-from grader.library.model import Answer, Assignment, Case
 from grader.marking import mark_case
 from grader.marking.lines import split_lines
-from grader.runner.observation import Observation, Outcome, Raised
+from grader.model.assignment import Answer, Assignment, Case
+from grader.model.observation import Observation, Outcome, Raised
 
 Question = frozenset[
     str

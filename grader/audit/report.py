@@ -6,10 +6,10 @@ from pathlib import Path
 from textwrap import dedent
 
 from grader.audit.trial import Survivor, Trial
-from grader.library.model import Assignment, Case
 from grader.library.toolkit import Toolkit
 from grader.library.writing import case_yaml
-from grader.marking.results import format_mark
+from grader.model.assignment import Assignment, Case
+from grader.model.results import format_mark
 from grader.plurals import counted
 from grader.reporting.terminal.style import Style, indented, printable
 

@@ -9,11 +9,11 @@ from math import ceil
 from grader.audit.mutants import Mutant, mutants_of
 from grader.errors import GraderError
 from grader.feedback.search import Search
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
 from grader.library.writing import case_yaml
 from grader.marking import judge, judge_many
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment, Case
+from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
 from grader.runner.local import Pool
 
 PATIENCE = 10  # a mutant gets this many times what the reference's slowest case takes, and at least a second

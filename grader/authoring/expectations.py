@@ -3,11 +3,11 @@
 import ast
 import re
 
-from grader.intake.submission import Submission
-from grader.library.model import Answer, ExpectedError, Step
 from grader.library.steps import split_code
 from grader.marking.lines import split_lines
-from grader.runner.observation import Outcome, Raised
+from grader.model.assignment import Answer, ExpectedError, Step
+from grader.model.observation import Outcome, Raised
+from grader.model.submission import Submission
 
 
 class Unrecordable(Exception):

@@ -10,11 +10,11 @@ from grader.authoring.expectations import Unrecordable, expected_answer
 from grader.errors import GraderError
 from grader.files import write_text
 from grader.grading import grade_one, reference_submission
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Assignment, Case, Step
 from grader.library.writing import answer_entries
+from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.observation import Observation, Outcome
+from grader.model.submission import Submission
 from grader.runner import Runner
-from grader.runner.observation import Observation, Outcome
 
 
 @dataclass(frozen=True)

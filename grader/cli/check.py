@@ -11,14 +11,14 @@ from grader.cli import options
 from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
 from grader.grading import choose_assignment, choose_cases, grade_one, outline_assignment
-from grader.intake.submission import Note, Submission
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult
+from grader.model.submission import Note, Submission
 from grader.reporting.terminal import print_check
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.style import Style, printable, show
 from grader.reporting.workflow_commands import inert, on_actions
-from grader.runner.machine import Machine
 from grader.runner.scheduler import Progress
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")

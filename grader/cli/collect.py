@@ -12,7 +12,7 @@ from grader.cli.options import add_assignment, choose_assignment
 from grader.course import open_course
 from grader.course.people import described
 from grader.errors import GraderError
-from grader.intake.submission import Submission
+from grader.model.submission import Submission
 from grader.reporting.file_names import folded, page_name, tagged_name
 from grader.reporting.terminal import printable
 

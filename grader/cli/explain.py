@@ -19,10 +19,10 @@ from grader.feedback.search import RANDOM_CASES
 from grader.files import write_text
 from grader.grading import grade_one
 from grader.intake import read_submission
-from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
 from grader.library.writing import case_yaml
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult
 from grader.plurals import counted
 from grader.reporting.terminal.explanations import explanation_lines
 from grader.reporting.terminal.failures import Describer

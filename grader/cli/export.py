@@ -13,7 +13,7 @@ from grader.course.gradebook import Remark, fill, scale_for
 from grader.course.marks import read_marks
 from grader.course.roster import read_roster
 from grader.errors import GraderError
-from grader.marking.results import format_mark
+from grader.model.results import format_mark
 from grader.reporting.terminal import printable
 
 

@@ -12,8 +12,8 @@ from grader.cli.progress import ProgressDisplay, duration
 from grader.course import Course, open_course
 from grader.errors import GraderError
 from grader.grading import Graded, Listener, default_out, grade_course
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult, format_mark
 from grader.plurals import counted
 from grader.reporting.terminal import print_cohort_line, printable
 from grader.runner.local import Pool

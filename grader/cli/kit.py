@@ -15,7 +15,7 @@ from grader.kit.build.gradescope import AUTOGRADER, Platform, autograder_zip
 from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.modules import too_new
 from grader.kit.run.library import Manifest
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 from grader.plurals import counted
 from grader.reporting.terminal.style import printable, show
 from grader.runner.local import Runner

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from grader import grading
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 from grader.runner.local import Runner
 
 

@@ -10,7 +10,7 @@ from grader.authoring.recording import Entry, record
 from grader.cli import options
 from grader.errors import GraderError
 from grader.library import load_assignment
-from grader.library.model import Answer
+from grader.model.assignment import Answer
 from grader.plurals import counted
 from grader.reporting.terminal.style import printable, show
 

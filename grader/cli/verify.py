@@ -7,7 +7,7 @@ from grader.cli import options
 from grader.errors import GraderError
 from grader.grading import choose_assignment, grade_one, reference_submission
 from grader.library import bundled_names
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 from grader.reporting.terminal import describe_case, printable
 
 

@@ -12,9 +12,9 @@ from grader.course.roster import Roster
 from grader.errors import suggestion
 from grader.intake.handin import HandIn
 from grader.intake.reading import noted
-from grader.intake.submission import Note, Submission
 from grader.intake.wording import listed
 from grader.library.nodes import Node
+from grader.model.submission import Note, Submission
 
 OTHER_NAME = Note("other-name", "The id matches, but the work was handed in under quite another name.")
 

@@ -13,7 +13,7 @@ from grader.course.roster import Roster
 from grader.course.sheet import Row
 from grader.errors import GraderError
 from grader.intake.wording import listed
-from grader.marking.results import format_mark, rounded
+from grader.model.results import format_mark, rounded
 
 _EXCUSED = {"ex", "excused", "exempt"}
 # Work may exist that nobody has graded, so these never become a 0.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
-from grader.intake.submission import Note, Submission
+from grader.model.submission import Note, Submission
 
 # Either can leave a row with the wrong mark: a stray entry may be the work of a "missing" student.
 _WARNINGS = ("no-times", "stray-entry")

@@ -12,10 +12,10 @@ from grader.errors import GraderError
 from grader.intake.cohort import Cohort, in_zone, open_download, read_hand_in
 from grader.intake.handin import HandIn, with_unique_ids
 from grader.intake.reading import noted
-from grader.intake.submission import Note, Submission
 from grader.intake.wording import listed
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult
+from grader.model.submission import Note, Submission
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from grader.intake.times import parse_time
 from grader.library.nodes import Node
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 

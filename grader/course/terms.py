@@ -5,8 +5,8 @@ from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 
 from grader.course.policy import LateRule
-from grader.intake.submission import Note, Submission
-from grader.marking.results import Adjustment, SubmissionResult, format_mark
+from grader.model.results import Adjustment, SubmissionResult, format_mark
+from grader.model.submission import Note, Submission
 from grader.plurals import counted
 
 _DAY = timedelta(hours=24)

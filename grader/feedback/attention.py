@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from grader.feedback.hints.symptom import clipped
 from grader.feedback.model import NEAR_MISSES, Feedback, Finding
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult, SubmissionResult, format_mark
 
 MANY_MARKS = Fraction(1, 10)  # of the maximum
 ALMOST_EVERYBODY = Fraction(4, 5)

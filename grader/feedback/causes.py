@@ -10,8 +10,8 @@ from grader.feedback.hints import symptoms
 from grader.feedback.hints.survey import Survey, names_in
 from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.hints.traits import shared_traits
-from grader.library.model import Case
-from grader.marking.results import CaseResult
+from grader.model.assignment import Case
+from grader.model.results import CaseResult
 
 # The kinds that a misread input leads to, the likeliest to show the misreading itself first.
 OF_INPUT = ("wrong-answer", "whitespace", "refused", "crash")

@@ -6,11 +6,11 @@ from fractions import Fraction
 from grader.feedback.attention import Attention
 from grader.feedback.hints.symptom import clipped
 from grader.feedback.model import Failure, Feedback, Finding, Group, Problem
-from grader.library.model import Assignment
 from grader.marking.align import align
 from grader.marking.lines import split_lines
-from grader.marking.results import StepResult, SubmissionResult
-from grader.runner.observation import Outcome
+from grader.model.assignment import Assignment
+from grader.model.observation import Outcome
+from grader.model.results import StepResult, SubmissionResult
 
 MAX_PROBLEMS = 12  # of one student, so that one erratic program cannot fill the page or the memory
 MAX_EXCESS = 2_000  # characters of an example's answer beyond the length of the right one

@@ -3,11 +3,11 @@
 from grader.feedback.literals import as_grid, as_string
 from grader.feedback.model import Comparison, Failure, SourceLine
 from grader.feedback.source import Source
-from grader.intake.submission import Submission
-from grader.library.model import Case, ExpectedError
 from grader.marking.lines import split_lines
-from grader.marking.results import CaseResult, StepResult
-from grader.runner.observation import Raised
+from grader.model.assignment import Case, ExpectedError
+from grader.model.observation import Raised
+from grader.model.results import CaseResult, StepResult
+from grader.model.submission import Submission
 
 
 def first_failure(result: CaseResult) -> Failure:

@@ -10,8 +10,8 @@ from grader.feedback.model import Explanation, Problem
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
 from grader.feedback.search import RANDOM_CASES, Search
-from grader.library.model import Assignment, Case
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment, Case
+from grader.model.results import CaseResult, SubmissionResult
 from grader.runner.local import Pool
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.library.model import Case
 from grader.library.toolkit import Focus
-from grader.marking.results import CaseResult, StepResult
+from grader.model.assignment import Case
+from grader.model.results import CaseResult, StepResult
 
 # The kinds of Problem where the form of an answer is wrong, and not the working behind it.
 NEAR_MISSES = frozenset(

@@ -11,8 +11,8 @@ from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom, clipped
 from grader.feedback.model import Failure, Feedback, Problem
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult, SubmissionResult
 
 MAX_VARIANTS = 4
 

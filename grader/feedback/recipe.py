@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 from grader.feedback.model import Failure, Recipe
 from grader.feedback.source import Source
-from grader.intake.submission import Submission
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
+from grader.model.submission import Submission
 
 SCRIPT = "reproduce.py"
 STDIN = "stdin.txt"

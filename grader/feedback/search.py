@@ -9,11 +9,11 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
 from grader.library.toolkit import Toolkit
 from grader.marking import judge
-from grader.marking.results import CaseResult
+from grader.model.assignment import Assignment, Case
+from grader.model.results import CaseResult
+from grader.model.submission import Submission
 from grader.runner.local import Pool
 
 SHRINK_RUNS = 600

@@ -6,8 +6,8 @@ from functools import cached_property
 from importlib.util import decode_source
 
 from grader.feedback.model import SourceLine
-from grader.intake.submission import Submission
-from grader.runner.observation import Frame, Raised
+from grader.model.observation import Frame, Raised
+from grader.model.submission import Submission
 
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 12

@@ -15,9 +15,9 @@ from grader.intake.plain import holds_work, sort_plain
 from grader.intake.platforms import sort_platform
 from grader.intake.reading import noted, read_folder, stem_of
 from grader.intake.source import defines, is_meant_as
-from grader.intake.submission import Note, Submission
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
+from grader.model.submission import Note, Submission
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from grader.intake.submission import Note, Submission
 from grader.intake.tree import Node
+from grader.model.submission import Note, Submission
 
 
 @dataclass(frozen=True)

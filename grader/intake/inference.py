@@ -11,7 +11,7 @@ from grader.intake.limits import MB, NESTED_FOLDERS, Budget, LimitError, Unreada
 from grader.intake.source import defines, is_meant_as
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
 from grader.intake.walk import Place, Walk
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 _SAMPLE = 40  # students
 _MAJORITY = 3  # to one, so that a few who handed in the wrong work raise no doubt

@@ -8,11 +8,11 @@ from dataclasses import replace
 from grader.intake.handin import Attempt, Download, HandIn, stray
 from grader.intake.reading import stem_of
 from grader.intake.search import Claim, search
-from grader.intake.submission import Submission
 from grader.intake.tree import LINK, Barred, File, Folder, Node, contents, folder_of
 from grader.intake.walk import is_environment
 from grader.intake.wording import DOCUMENT_SUFFIXES
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
+from grader.model.submission import Submission
 
 _HANDED_IN = (".ipynb", ".rar", ".7z")  # not gradable, but nobody's paperwork either
 

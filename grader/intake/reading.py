@@ -10,10 +10,10 @@ from grader.intake.companions import Companions, is_safe
 from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Findings, has_right_name, search
 from grader.intake.source import defines
-from grader.intake.submission import Note, Submission
 from grader.intake.tree import ARCHIVE_SUFFIXES, LINK, SPECIAL, File, Folder, folder_at, folder_of, node_at
 from grader.intake.walk import Place
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
+from grader.model.submission import Note, Submission
 
 
 def read_submission(path: Path | str, assignment: Assignment) -> Submission:

@@ -10,7 +10,7 @@ from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.source import defines, is_meant_as, original_name
 from grader.intake.tree import Folder
 from grader.intake.walk import Place, Walk
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
 

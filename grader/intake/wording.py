@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from grader.intake.submission import Note
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
+from grader.model.submission import Note
 
 DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 _NOT_CODE = {

@@ -4,9 +4,9 @@ import keyword
 import re
 from pathlib import Path
 
-from grader.library.model import Case
 from grader.library.nodes import Node
 from grader.library.steps import Reading, read_step
+from grader.model.assignment import Case
 
 FORMAT = 1
 FILE_KEYS = ("format", "cases")

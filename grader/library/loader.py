@@ -8,10 +8,10 @@ from typing import Any
 from grader.errors import GraderError, suggestion
 from grader.library.bundled import CASES, bundled_names
 from grader.library.cases import check_format, read_cases, read_files
-from grader.library.model import Assignment, Case, Limits
 from grader.library.nodes import Node
 from grader.library.steps import Reading
 from grader.library.translation import translate
+from grader.model.assignment import Assignment, Case, Limits
 
 DESCRIPTION = "assignment.yaml"
 REQUIRED_KEYS = ("format", "title", "defines", "rubric")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from grader.errors import suggestion
-from grader.library.model import Answer, ExpectedError, Step
 from grader.library.nodes import Node
 from grader.literal import literal
+from grader.model.assignment import Answer, ExpectedError, Step
 
 EXPECTATION_KEYS = ("prints", "returns", "raises")
 STEP_KEYS = ("run", *EXPECTATION_KEYS, "any_of", "marks")

@@ -15,7 +15,7 @@ from random import Random
 from types import ModuleType
 
 from grader.errors import GraderError
-from grader.library.model import Assignment, Case
+from grader.model.assignment import Assignment, Case
 
 
 @dataclass(frozen=True)

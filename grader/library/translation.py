@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from grader.library.model import Answer, Case, ExpectedError
+from grader.model.assignment import Answer, Case, ExpectedError
 
 
 def translate(case: Case, words: Mapping[str, str]) -> Case:

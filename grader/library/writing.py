@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from grader.library.model import Answer, Case, Step
 from grader.literal import literal
+from grader.model.assignment import Answer, Case, Step
 
 _SHORT = 40  # characters of a value that read well on one line
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.intake.submission import Note
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.observation import Observation
+from grader.model.results import CaseResult
+from grader.model.submission import Note
 from grader.plurals import counted
-from grader.runner.machine import Machine
-from grader.runner.observation import Observation
 from grader.runner.scheduler import Observed
 
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
 from grader.marking.notes import grading_notes
-from grader.marking.results import CaseResult, SubmissionResult
 from grader.marking.verdicts import mark_case, stop_verdict
+from grader.model.assignment import Assignment, Case
+from grader.model.machine import Machine
+from grader.model.observation import Observation
+from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
 from grader.runner.local import Pool
-from grader.runner.machine import Machine
-from grader.runner.observation import Observation
 from grader.runner.scheduler import Observed, Progress, Scheduler
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from grader.library.model import Answer, Assignment, Case, Step
 from grader.marking.lines import earned_by_line, split_lines
-from grader.marking.results import CaseResult, StepResult, Verdict
-from grader.runner.observation import Observation, Outcome
+from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.observation import Observation, Outcome
+from grader.model.results import CaseResult, StepResult, Verdict
 
 NEAR_LIMIT = 0.8
 

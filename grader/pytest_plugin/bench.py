@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.grading import grade_one, open_runner
 from grader.intake import read_submission
-from grader.library.model import Assignment, Case
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment, Case
+from grader.model.results import CaseResult, SubmissionResult
 from grader.reporting.formats.entries import Entry, entries
 
 

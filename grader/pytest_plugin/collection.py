@@ -13,7 +13,7 @@ from grader.errors import GraderError
 from grader.grading import choose_assignment
 from grader.library.bundled import CASES, bundled_names
 from grader.library.loader import DESCRIPTION
-from grader.library.model import Assignment, Case
+from grader.model.assignment import Assignment, Case
 from grader.pytest_plugin.bench import Bench
 from grader.reporting.terminal import printable
 from grader.reporting.workflow_commands import inert, on_actions

@@ -6,8 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.library.model import Assignment
-from grader.marking.results import format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import format_mark
 from grader.reporting.results_json import read_without_cases
 from grader.reporting.row import Row
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from grader.feedback import diagnose
 from grader.feedback.model import Explanation
 from grader.files import write_text
-from grader.intake.submission import Note
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult
+from grader.model.submission import Note
 from grader.reporting.changes import MarkChange, earlier_marks, mark_changes
 from grader.reporting.grades_csv import write_grades
 from grader.reporting.pages.folder import PageFolders
@@ -21,7 +22,6 @@ from grader.reporting.pages.source import Source
 from grader.reporting.pages.stamp import Stamper
 from grader.reporting.pages.student import View, student_page
 from grader.reporting.results_json import header, submission_record, write_results
-from grader.runner.machine import Machine
 
 __all__ = ["CohortReport", "MarkChange"]
 

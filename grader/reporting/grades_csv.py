@@ -7,8 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.files import replacing
-from grader.library.model import Assignment
-from grader.marking.results import format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import format_mark
 from grader.reporting.row import Row
 
 # Also after a semicolon or a tab, since some spreadsheets start a new cell there.

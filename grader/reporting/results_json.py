@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from grader import __version__
 from grader.files import replacing
-from grader.intake.submission import Note
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, StepResult, SubmissionResult
-from grader.runner.machine import Machine
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import CaseResult, StepResult, SubmissionResult
+from grader.model.submission import Note
 
 FORMAT = 1
 MAX_TEXT = 600  # characters of each piece of evidence

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from grader.marking.results import Adjustment, SubmissionResult
+from grader.model.results import Adjustment, SubmissionResult
 
 Status = Literal["graded", "did-not-load", "missing", "grader-error"]
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.feedback.model import Explanation
 from grader.files import write_text
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult
 from grader.reporting.file_names import page_name
 from grader.reporting.pages.source import Source
 from grader.reporting.pages.student import View, student_page
 from grader.reporting.results_json import check_document, read_without_cases
-from grader.runner.machine import Machine
 
 
 def write_check(

@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
 from grader.library.steps import split_code
-from grader.runner.observation import Frame, Observation, Outcome, Raised
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.submission import Submission
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """

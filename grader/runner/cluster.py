@@ -10,9 +10,9 @@ from uuid import uuid4
 
 from grader import __version__
 from grader.errors import GraderError
+from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.local import Replies, Runner, fault
-from grader.runner.machine import Machine
 
 try:
     import distributed

@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 import grader
 from grader.library import bundled
-from grader.library.model import Limits
+from grader.model.assignment import Limits
+from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.interpreter import Inquiry
-from grader.runner.machine import Machine
 from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
 from grader.runner.sandbox.means import Means, find_means
 

@@ -8,11 +8,11 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation
+from grader.model.submission import Submission
 from grader.runner.batches import TRIAL_IMPORT, Inputs, make_batch, program_key, read_reply
 from grader.runner.local import Pool, Replies
-from grader.runner.observation import Observation
 
 if TYPE_CHECKING:
     from grader.runner.store import Store

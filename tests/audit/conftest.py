@@ -10,7 +10,7 @@ def fee(age: int) -> int:
     return 5
 '''
 TOOLKIT = """\
-from grader.library.model import Answer, Case, Step
+from grader.model.assignment import Answer, Case, Step
 from grader.library.toolkit import reference_module
 
 

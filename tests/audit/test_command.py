@@ -56,7 +56,7 @@ def test_a_reference_that_fails_a_case_stops_the_audit(cli, library):
 
 def test_a_wrong_case_from_the_toolkit_is_not_offered(cli, library):
     toolkit = (
-        "from grader.library.model import Answer, Case, Step\n"
+        "from grader.model.assignment import Answer, Case, Step\n"
         "def generate(assignment, random):\n"
         "    return Case('random', (Step((Answer('fee(1)', returns='9'),), ('fees',)),))\n"
     )

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from grader.library import bundled_names, load_assignment
 from grader.library.cases import read_cases
-from grader.library.model import Answer, Case, ExpectedError, Step
 from grader.library.steps import Reading
 from grader.library.writing import case_yaml
 from grader.literal import literal
+from grader.model.assignment import Answer, Case, ExpectedError, Step
 
 TEXTS = st.text(" \n\n\r\t#a:'\"\\-|0é\x85\xa0\u2028\ufeff\0😀", max_size=30)
 VALUES = st.recursive(TEXTS | st.integers() | st.none(), st.lists, max_leaves=6)

@@ -12,9 +12,9 @@ from selenium.webdriver import ActionChains, Keys
 
 from grader.grading import grade_one
 from grader.intake import read_submission
-from grader.intake.submission import Note
 from grader.library import load_assignment
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
+from grader.model.submission import Note
 
 MARKUP = (
     "\"'></title></pre></style></script><script>window.ran = 1</script>"

@@ -5,7 +5,7 @@ import pytest
 from reporting.shouting import ECHO, FIRST_WORD, graded, missing, report, unmarked
 from selenium.webdriver import Keys
 
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
 
 IDS = "#students tbody th"
 

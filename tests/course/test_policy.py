@@ -7,7 +7,7 @@ from downloads import POLICY, RIGHT, TALLY, WRONG, kinds, write_tree
 
 from grader.course import open_course
 from grader.errors import GraderError
-from grader.marking.results import SubmissionResult
+from grader.model.results import SubmissionResult
 
 
 @pytest.fixture

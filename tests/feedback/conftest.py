@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from grader.grading import grade_one
-from grader.intake.submission import Submission
 from grader.library import load_assignment
+from grader.model.submission import Submission
 
 TALLY = Path(__file__).with_name("tally")
 

@@ -9,8 +9,8 @@ from grader.feedback.evidence import input_size
 from grader.feedback.explain import explain
 from grader.grading import grade_one
 from grader.intake import read_submission
-from grader.intake.submission import Submission
 from grader.library import load_assignment
+from grader.model.submission import Submission
 from grader.runner import Runner
 
 ROOT = Path(__file__).parents[2]

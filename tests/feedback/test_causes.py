@@ -6,7 +6,7 @@ from grader.feedback import diagnose
 from grader.feedback.explain import explain
 from grader.feedback.search import Search
 from grader.grading import grade_one
-from grader.intake.submission import Submission
+from grader.model.submission import Submission
 
 GET = "row, column = t\n        return self.data"
 SET = "row, column = t\n        self.data"

@@ -5,7 +5,7 @@ import pytest
 
 from grader.feedback import diagnose
 from grader.feedback.cohort import CohortAnalysis
-from grader.intake.submission import Note
+from grader.model.submission import Note
 
 SIZE = "return sum(map(len, self.rows))"
 

@@ -12,10 +12,10 @@ from grader.feedback.evidence import comparisons
 from grader.feedback.hints.text import near_miss
 from grader.feedback.hints.wording import Wordings
 from grader.grading import grade_one
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Step
 from grader.marking import mark_case
-from grader.runner.observation import Frame, Observation, Outcome, Raised
+from grader.model.assignment import Answer, Step
+from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.submission import Submission
 
 SKY = 'print(f"The sky has {phrase}.")'
 ROWS = 'print(f"Rows counted: {len(self.rows)}")'

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.intake.submission import Note
+from grader.model.submission import Note
 from grader.reporting.terminal import describe_case, print_check, print_cohort_line, printable
 
 SKY = 'print(f"The sky has {phrase}.")'

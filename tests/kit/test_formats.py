@@ -9,8 +9,8 @@ from grader.cli import main
 from grader.cli.check import FORMATS
 from grader.grading import grade_one
 from grader.intake import read_submission
-from grader.intake.submission import Note
 from grader.library import load_assignment
+from grader.model.submission import Note
 from grader.reporting.formats import render
 
 RIGHT = "def solve(n):\n    return n * 2\n"

@@ -13,14 +13,14 @@ import pytest
 import yaml
 
 from grader.cli import main
-from grader.intake.submission import Submission
 from grader.kit.build.modules import LIBRARIES
 from grader.kit.run.differences import differences
 from grader.kit.run.library import Manifest, unpacked
 from grader.library import bundled_names, load_assignment
 from grader.library.bundled import SAMPLES
 from grader.library.toolkit import Focus, Toolkit
-from grader.runner.machine import Machine
+from grader.model.machine import Machine
+from grader.model.submission import Submission
 
 PROJECT = Path(__file__).parents[2]
 

@@ -4,7 +4,7 @@ import pytest
 
 from grader.grading import grade_one, reference_submission
 from grader.intake import read_submission
-from grader.marking.results import format_mark
+from grader.model.results import format_mark
 
 SAMPLES = Path(__file__).parents[2] / "submissions" / "labyrinth"
 LINES = {"gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"}

@@ -8,8 +8,8 @@ import pytest
 from labyrinth import naive
 from labyrinth.mistakes import COUNTING, MISTAKES, Program
 
-from grader.library.model import Answer, Step
 from grader.library.toolkit import Focus
+from grader.model.assignment import Answer, Step
 
 LINES = ["gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"]
 NEED_A_LARGE_GRID = {"recurses over squares", "recurses over walls", "gives up after 100 removals in a row"}

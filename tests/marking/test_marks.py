@@ -4,9 +4,9 @@ import pytest
 import tiny
 
 from grader.grading import grade_one
-from grader.intake.submission import Submission
-from grader.library.model import Answer, ExpectedError, Step
-from grader.marking.results import format_mark, rounded
+from grader.model.assignment import Answer, ExpectedError, Step
+from grader.model.results import format_mark, rounded
+from grader.model.submission import Submission
 
 SIX = "abcdef"
 LINES = tiny.case(tiny.step("solve()", marks=SIX, by_line=True, prints="\n".join(SIX) + "\n"))

@@ -6,9 +6,9 @@ import pytest
 
 from grader.grading import grade_one, reference_submission
 from grader.intake import read_submission
-from grader.intake.submission import Submission
 from grader.library.bundled import SAMPLES
-from grader.marking.results import format_mark
+from grader.model.results import format_mark
+from grader.model.submission import Submission
 
 # The marks in each criterion that is not full.
 EXPECTED = {

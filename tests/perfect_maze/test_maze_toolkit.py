@@ -8,9 +8,9 @@ import pytest
 from perfect_maze import naive
 
 from grader.grading import grade_one, reference_submission
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Case, Step
 from grader.library.toolkit import Focus, Toolkit
+from grader.model.assignment import Answer, Case, Step
+from grader.model.submission import Submission
 
 
 def case_called(assignment, name):

@@ -4,13 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Assignment, Case, Step
 from grader.marking import mark_case
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.machine import Machine
+from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
 from grader.reporting.cohort import CohortReport
-from grader.runner.machine import Machine
-from grader.runner.observation import Frame, Observation, Outcome, Raised
 
 MACHINE = Machine("3.11.7", "linux", {"numpy": "2.0"}, "landlock+seccomp", {"no-network": True})
 CODE = b"def shout(text):\n    print(text.upper())\n"

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from reporting.shouting import FIRST_WORD, graded, missing, report, unmarked
 
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
 
 
 def rows(out, results, delimiter=","):

@@ -10,7 +10,7 @@ from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, contents, graded, rais
 from grader.feedback import diagnose
 from grader.feedback.model import Explanation, Recipe
 from grader.grading import grade_one
-from grader.intake.submission import Submission
+from grader.model.submission import Submission
 from grader.reporting.cohort import CohortReport
 from grader.reporting.single import write_check
 

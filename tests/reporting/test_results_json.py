@@ -20,8 +20,8 @@ from reporting.shouting import (
 
 from grader import __version__
 from grader.errors import GraderError
-from grader.intake.submission import Note
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
+from grader.model.submission import Note
 from grader.reporting.cohort import CohortReport
 from grader.reporting.results_json import check_document
 from grader.reporting.single import write_check

@@ -16,8 +16,8 @@ from reporting.shouting import (
     unmarked,
 )
 
-from grader.intake.submission import Note, Submission
-from grader.marking.results import Adjustment
+from grader.model.results import Adjustment
+from grader.model.submission import Note, Submission
 from grader.reporting.pages.source import MAX_LINES, Source
 from grader.reporting.single import write_check
 

@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from grader.grading import grade_one
-from grader.runner.observation import Frame
+from grader.model.observation import Frame
 
 DEPTH = """
     import sys

@@ -8,7 +8,7 @@ from grader.feedback.hints.errors import never_raised, no_str, wrong_exception
 from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom
-from grader.marking.results import CaseResult, StepResult
+from grader.model.results import CaseResult, StepResult
 
 
 def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, list[Symptom]]]:

@@ -10,7 +10,7 @@ from grader.feedback.hints.wording import pattern
 from grader.feedback.literals import as_string, atoms, type_name
 from grader.marking.align import align, common_ends
 from grader.marking.lines import split_lines
-from grader.marking.results import StepResult
+from grader.model.results import StepResult
 
 FLOOD = 200  # with this many lines too many, the others are not worth reading
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.feedback.hints.survey import Survey, criteria_of
 from grader.feedback.hints.symptom import Symptom
 from grader.feedback.hints.traits import has_trait
-from grader.library.model import Case
+from grader.model.assignment import Case
 
 # The evidence shows what went wrong but not why.
 UNEXPLAINED = frozenset(

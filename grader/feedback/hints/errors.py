@@ -10,9 +10,9 @@ from grader.feedback.hints.survey import Survey, subject
 from grader.feedback.hints.symptom import Symptom, clipped, code
 from grader.feedback.hints.text import near_miss, spacing
 from grader.feedback.literals import as_string
-from grader.library.model import Case, ExpectedError
-from grader.marking.results import StepResult
-from grader.runner.observation import Raised
+from grader.model.assignment import Case, ExpectedError
+from grader.model.observation import Raised
+from grader.model.results import StepResult
 
 MEANINGS = {
     "IndexError": "An index is out of range. Check the first and last positions, and empty input.",

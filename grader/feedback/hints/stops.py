@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from grader.feedback.hints.errors import crash, known_cause
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom, code
-from grader.marking.results import Verdict
-from grader.runner.observation import Observation, Raised
+from grader.model.observation import Observation, Raised
+from grader.model.results import Verdict
 
 GUARD = "under `if __name__ == '__main__':`"
 

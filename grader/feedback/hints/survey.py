@@ -9,8 +9,8 @@ from grader.feedback.hints.swaps import Swaps
 from grader.feedback.hints.wording import Wordings
 from grader.feedback.literals import atoms
 from grader.feedback.source import Source
-from grader.library.model import Assignment, Case, ExpectedError
-from grader.marking.results import StepResult, SubmissionResult
+from grader.model.assignment import Assignment, Case, ExpectedError
+from grader.model.results import StepResult, SubmissionResult
 
 VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
 PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.literals import as_grid, as_pair, as_string, atoms
-from grader.library.model import Case
-from grader.marking.results import CaseResult, StepResult
+from grader.model.assignment import Case
+from grader.model.results import CaseResult, StepResult
 
 POSITION = re.compile(r"\((\d{1,4}), (\d{1,4})\)")
 

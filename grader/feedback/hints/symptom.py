@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grader.runner.observation import Raised
+from grader.model.observation import Raised
 
 
 class Symptom(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from math import comb
 
 from grader.feedback.hints.survey import criteria_of
-from grader.library.model import Case
-from grader.marking.results import CaseResult
+from grader.model.assignment import Case
+from grader.model.results import CaseResult
 
 CHANCE = 0.02  # that failures fall on inputs of one sort by luck alone
 

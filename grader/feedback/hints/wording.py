@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from grader.library.model import Step
 from grader.marking.lines import split_lines
+from grader.model.assignment import Step
 
 MAX_LENGTH = 400  # of a line that is read as a sentence
 NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)")

@@ -8,9 +8,9 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.intake.handin import Attempt, Download, HandIn, stray
-from grader.intake.submission import Note, Submission
 from grader.intake.times import parse_time
 from grader.intake.tree import Barred, File, Folder, Node, contents
+from grader.model.submission import Note, Submission
 
 _METADATA = "submission_metadata.yml"
 _BULKY = ":results"  # an autograder's whole output, for every attempt

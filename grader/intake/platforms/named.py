@@ -8,9 +8,9 @@ from datetime import datetime
 
 from grader.intake.handin import Attempt, Download, HandIn, stray
 from grader.intake.limits import UnreadableError
-from grader.intake.submission import Submission
 from grader.intake.times import parse_time
 from grader.intake.tree import Barred, File, Folder, Node, contents, folder_of
+from grader.model.submission import Submission
 
 
 @dataclass(frozen=True)

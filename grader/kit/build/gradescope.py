@@ -8,7 +8,7 @@ from grader.errors import GraderError
 from grader.kit.build.archive import zipped
 from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import Manifest
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 from grader.reporting.formats.gradescope import unscored
 
 AUTOGRADER = "autograder.zip"

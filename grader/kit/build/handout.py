@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.kit.build.archive import Files, save
 from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import MANIFEST, Manifest
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 CHECKER = "check.pyz"
 

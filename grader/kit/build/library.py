@@ -11,9 +11,9 @@ import yaml
 from grader.errors import GraderError
 from grader.kit.run.gallery import PICTURES, picture_key
 from grader.library.cases import FORMAT
-from grader.library.model import Assignment, Case
 from grader.library.toolkit import Focus, Picture, Toolkit
 from grader.library.writing import case_yaml
+from grader.model.assignment import Assignment, Case
 
 
 def library_files(assignment: Assignment) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from grader.kit.build.archive import zipped
 from grader.kit.build.library import library_files
 from grader.kit.build.modules import code_for
 from grader.kit.run.library import FOLDER, MANIFEST, Manifest
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 
 
 def zipapp(entry: str, assignment: Assignment, manifest: Manifest) -> bytes:

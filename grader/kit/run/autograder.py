@@ -13,10 +13,10 @@ from grader.errors import GraderError
 from grader.files import write_text
 from grader.grading import grade_one, open_runner
 from grader.intake import read_submission
-from grader.intake.submission import Submission
 from grader.kit.run.deadline import Tally
 from grader.kit.run.library import Manifest, minor, unpacked
-from grader.library.model import Answer, Assignment, Case, ExpectedError, Step
+from grader.model.assignment import Answer, Assignment, Case, ExpectedError, Step
+from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.formats.gradescope import feedback, scored, unscored
 from grader.reporting.results_json import Json

@@ -7,12 +7,12 @@ from functools import partial
 from time import monotonic
 
 from grader.grading import grade_one
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
-from grader.marking.results import SubmissionResult
 from grader.marking.score import mark_submission
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation
+from grader.model.results import SubmissionResult
+from grader.model.submission import Submission
 from grader.runner.local import Runner
-from grader.runner.observation import Observation
 from grader.runner.scheduler import Observed, Progress
 
 TRIAL_SECONDS = (0.5, 4)  # a case that outlasts one of these is tried again later, with the next

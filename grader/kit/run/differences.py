@@ -4,10 +4,10 @@ import re
 import sys
 from collections.abc import Iterator
 
-from grader.intake.submission import Note, Submission
 from grader.kit.run.library import Manifest, minor, package_key
+from grader.model.machine import Machine
+from grader.model.submission import Note, Submission
 from grader.runner.batches import IMPORT
-from grader.runner.machine import Machine
 
 NEED_PROCESSES = {"multiprocessing", "socket", "subprocess"}
 

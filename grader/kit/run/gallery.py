@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.library.model import Assignment, Case
 from grader.library.toolkit import Focus, Picture
+from grader.model.assignment import Assignment, Case
 
 PICTURES = "pictures.json"
 

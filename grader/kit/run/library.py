@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from grader import __version__
 from grader.library import describe_assignment
 from grader.library.cases import read_cases
-from grader.library.model import Assignment
 from grader.library.steps import Reading
-from grader.runner.machine import Machine
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
 
 MANIFEST = "kit.json"
 FOLDER = "assignment"

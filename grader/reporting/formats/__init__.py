@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable
 
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult
 from grader.reporting.formats.ed import ed_document
 from grader.reporting.formats.gradescope import gradescope_document
 from grader.reporting.formats.junit import junit_xml
 from grader.reporting.results_json import Json, check_document
-from grader.runner.machine import Machine
 
 _DOCUMENTS: dict[str, Callable[[Assignment, SubmissionResult, Machine], Json]] = {
     "json": check_document,

@@ -1,7 +1,7 @@
 """The JSON object that a custom challenge in Ed Lessons prints."""
 
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult, format_mark
 from grader.reporting.formats.entries import Mark, entries, marks, overview
 from grader.reporting.results_json import Json
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult, SubmissionResult
 from grader.reporting.terminal import describe_case
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.style import Style

@@ -9,10 +9,10 @@ from grader.feedback import diagnose
 from grader.feedback.hints.survey import subject
 from grader.feedback.model import Problem
 from grader.feedback.source import Source
-from grader.intake.submission import Submission
 from grader.intake.tree import ARCHIVE_SUFFIXES
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult, format_mark
+from grader.model.submission import Submission
 from grader.reporting.formats.entries import clipped, marks, overview
 from grader.reporting.terminal.check import TOLD_AS_PROBLEMS
 from grader.reporting.terminal.failures import Describer

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, rounded
 from grader.marking.score import mark_submission
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult, rounded
 from grader.reporting.formats.entries import entries, marks, overview
 from grader.reporting.results_json import Json
-from grader.runner.machine import Machine
 from grader.runner.scheduler import Observed
 
 _PLAIN = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")

@@ -2,8 +2,8 @@
 
 from xml.etree import ElementTree
 
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, Verdict
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult, Verdict
 from grader.reporting.formats.entries import Entry, entries
 from grader.reporting.terminal import printable
 

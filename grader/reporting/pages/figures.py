@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import ceil
 from statistics import median
 
-from grader.library.model import Assignment
+from grader.model.assignment import Assignment
 from grader.reporting.row import Row
 
 MAX_BARS = 15

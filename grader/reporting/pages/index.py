@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grader.feedback.cohort import CohortAnalysis
 from grader.feedback.model import Feedback
-from grader.intake.submission import Note
-from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
-from grader.marking.results import SubmissionResult, Verdict
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.results import SubmissionResult, Verdict
+from grader.model.submission import Note
 from grader.reporting.changes import MarkChange
 from grader.reporting.pages.figures import figures
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
 from grader.reporting.row import Row
-from grader.runner.machine import Machine
 
 MAX_GROUPS = 60
 PICTURE_BUDGET = 400_000

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from grader import __version__
 from grader.marking.diff import line_diff
-from grader.marking.results import Verdict, format_mark
+from grader.model.results import Verdict, format_mark
 from grader.plurals import counted
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
 

@@ -12,7 +12,7 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, _To
 
 from grader.feedback.model import SourceLine
 from grader.feedback.source import MAX_BYTES, source_lines
-from grader.intake.submission import Submission
+from grader.model.submission import Submission
 from grader.reporting.pages.render import visible
 
 MAX_FILES = 12

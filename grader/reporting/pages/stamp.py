@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import grader
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult
+from grader.model.assignment import Assignment
+from grader.model.observation import Observation
+from grader.model.results import CaseResult
 from grader.reporting.pages.student import View
-from grader.runner.observation import Observation
 
 
 class Stamper:

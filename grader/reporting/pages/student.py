@@ -6,9 +6,9 @@ from typing import Literal
 
 from grader.feedback import diagnose
 from grader.feedback.model import Explanation, Feedback
-from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
-from grader.marking.results import SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
 from grader.reporting.pages.source import Source

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from grader.feedback.evidence import comparisons, trace
 from grader.feedback.model import Comparison, Failure, SourceLine
-from grader.intake.submission import Submission
-from grader.library.model import Assignment, Case
-from grader.marking.results import CaseResult
+from grader.model.assignment import Assignment, Case
+from grader.model.results import CaseResult
+from grader.model.submission import Submission
 
 MAX_WRONG_STEPS = 3
 

@@ -1,8 +1,8 @@
 """Results as text. Whatever a student wrote is spelt out, so that no escape sequence reaches the terminal."""
 
-from grader.intake.submission import Submission
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult, SubmissionResult, format_mark
+from grader.model.submission import Submission
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.style import Style, columns, printable, show
 

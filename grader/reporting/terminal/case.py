@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from grader.feedback.evidence import first_failure
 from grader.feedback.hints.survey import Survey
 from grader.feedback.problems import find_problems
-from grader.intake.submission import Submission
-from grader.library.model import Assignment
-from grader.marking.results import CaseResult, SubmissionResult
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, printable
 

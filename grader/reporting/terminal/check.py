@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from grader.library.model import Assignment
-from grader.marking.results import SubmissionResult, format_mark
+from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult, format_mark
 from grader.plurals import counted
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
 

@@ -6,10 +6,10 @@ from itertools import zip_longest
 
 from grader.feedback.evidence import comparisons, trace
 from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
-from grader.intake.submission import Submission
-from grader.library.model import Assignment
 from grader.library.toolkit import Toolkit
-from grader.marking.results import CaseResult
+from grader.model.assignment import Assignment
+from grader.model.results import CaseResult
+from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.terminal.diffs import diff_lines
 from grader.reporting.terminal.style import Style, columns, excerpt, indented, printable

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.intake.submission import Submission
-from grader.library.model import Answer, Assignment, Case, Limits, Step
+from grader.model.assignment import Answer, Assignment, Case, Limits, Step
+from grader.model.observation import Observation
+from grader.model.submission import Submission
 from grader.runner.local import Pool
-from grader.runner.observation import Observation
 from grader.runner.scheduler import Scheduler
 
 LIMITS = Limits(seconds=10, memory_mb=64, output_kb=16, disk_mb=1)

@@ -1,7 +1,7 @@
 """A toolkit that has nothing to do with mazes."""
 
-from grader.library.model import Answer, Case, Step
 from grader.library.toolkit import Picture
+from grader.model.assignment import Answer, Case, Step
 
 
 def case_of(rows):

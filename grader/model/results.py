@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import floor
 from typing import Literal
 
-from grader.intake.submission import Note, Submission
-from grader.library.model import Answer, Case, Step
-from grader.runner.observation import Observation, Outcome
+from grader.model.assignment import Answer, Case, Step
+from grader.model.observation import Observation, Outcome
+from grader.model.submission import Note, Submission
 
 Verdict = Literal[
     "passed",

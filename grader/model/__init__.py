@@ -1,0 +1,1 @@
+"""The records that the stages share. Nothing here imports a stage."""

@@ -1,0 +1,112 @@
+"""What a case library says, as immutable records."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one case may use."""
+
+    seconds: float = 30
+    memory_mb: int = 1536
+    output_kb: int = 256
+    disk_mb: int = 64
+
+
+@dataclass(frozen=True)
+class ExpectedError:
+    name: str
+    message: str | None = None  # None accepts any message
+
+    def __str__(self) -> str:
+        return self.name if self.message is None else f"{self.name}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One right outcome of running some code."""
+
+    run: str
+    prints: str = ""
+    returns: str | None = None  # as `grader.literal.literal` spells it; None accepts any value
+    raises: ExpectedError | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """Code to run and its right answers, of which the first is the one shown."""
+
+    answers: tuple[Answer, ...]
+    marks: tuple[str, ...] = ()  # the criterion of each check
+    by_line: bool = False  # whether each printed line is a check of its own
+
+    @property
+    def run(self) -> str:
+        return self.answers[0].run
+
+    @cached_property
+    def runs(self) -> tuple[str, ...]:
+        """The code to run, in order: more than one piece only if the answers look in different ways."""
+        return tuple(dict.fromkeys(answer.run for answer in self.answers))
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    steps: tuple[Step, ...]
+    files: Mapping[str, str] = field(default_factory=dict)  # laid in the working directory
+    given: Mapping[str, str] = field(default_factory=dict)  # string variables that the steps can use
+    stdin: str = ""
+    hidden: bool = False
+    about: str = ""  # what the case is for, in a line
+    why: str = ""  # why its answer is right
+    hint: str = ""  # told to a student who fails it
+    group: str = ""  # the name of its file, without the suffix
+    path: Path | None = None
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    folder: Path
+    title: str
+    defines: tuple[str, ...]  # accepted names; the steps use the first
+    rubric: Mapping[str, Fraction]
+    cases: tuple[Case, ...]
+    file: str | None = None
+    reference: Path | None = None
+    starter: Path | None = None
+    toolkit: Path | None = None  # the assignment's own drawing, generating and shrinking code
+    limits: Limits = Limits()
+    max_bytes: int | None = None  # of the submitted file
+    files: Mapping[str, str] = field(default_factory=dict)  # laid in every working directory
+    silent_import: bool = False  # whether printing during import counts as output of the first step
+    words: Mapping[str, str] = field(default_factory=dict)  # of a translation: original word -> its own
+    sources: tuple[Path, ...] = ()  # the files that were read
+    hidden_cases: int = 0  # in the whole library, whichever cases are chosen
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum(self.rubric.values(), Fraction())
+
+    @cached_property
+    def checks(self) -> Counter[str]:
+        """How many checks each criterion has among the chosen cases."""
+        return Counter(mark for case in self.cases for step in case.steps for mark in step.marks)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(b"\0".join(path.read_bytes() for path in self.sources)).hexdigest()
+
+    def with_cases(self, cases: Iterable[Case]) -> "Assignment":
+        return replace(self, cases=tuple(cases))
+
+    def public(self) -> "Assignment":
+        return self.with_cases(case for case in self.cases if not case.hidden)
