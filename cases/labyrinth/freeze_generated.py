@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from grader.library.toolkit import import_file
+from grader.toolkit import import_file
 
 FOLDER = Path(__file__).resolve().parent
 SEED = 9021

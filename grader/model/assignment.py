@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class ExpectedError:
 
 
 @dataclass(frozen=True)
+class Expectation:
+    """What an answer asks of one matcher, as the author wrote it."""
+
+    key: str  # of the matcher
+    text: str
+    options: tuple[tuple[str, str], ...] = ()  # the matcher's further keys, each with its text
+
+
+@dataclass(frozen=True)
 class Answer:
     """One right outcome of running some code."""
 
@@ -36,6 +46,8 @@ class Answer:
     prints: str = ""
     returns: str | None = None  # as `grader.literal.literal` spells it; None accepts any value
     raises: ExpectedError | None = None
+    exits: int | Literal["nonzero"] | None = None  # the exit status
+    others: tuple[Expectation, ...] = ()  # for the matchers that have no field above
 
 
 @dataclass(frozen=True)

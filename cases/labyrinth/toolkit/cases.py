@@ -3,8 +3,7 @@
 import io
 import re
 
-from grader.library.model import Answer, Assignment, Case, ExpectedError, Step
-from grader.library.toolkit import reference_module
+from grader.toolkit import Answer, Assignment, Case, ExpectedError, Step, reference_module
 
 LINES = ("gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths")
 INCORRECT = "Incorrect input."

@@ -3,8 +3,7 @@
 from functools import lru_cache
 from types import ModuleType
 
-from grader.library.model import Assignment, Case
-from grader.library.toolkit import Focus, Picture, reference_module
+from grader.toolkit import Assignment, Case, Focus, Picture, reference_module
 
 from .cases import INCORRECT, LINES, error_in, input_of, rows_of
 from .faults import draw_incorrect, draw_overhang

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 from types import ModuleType
 
-from grader.library.toolkit import Picture
+from grader.toolkit import Picture
 
 from . import svg, text
 from .plan import RIGHT, Plan, Point

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from grader.library.model import Assignment, Case
+from grader.toolkit import Assignment, Case
 
 from .cases import case_for, plain_text
 from .plan import Plan, Point, wall_between

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from grader.library.model import Assignment, Case
-from grader.library.toolkit import reference_module
+from grader.toolkit import Assignment, Case, reference_module
 
 from .cases import case_for, error_in, input_of, plain_text, rows_of
 from .plan import DOWN, Plan, Point

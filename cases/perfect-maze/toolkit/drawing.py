@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from grader.library.model import Assignment, Case
-from grader.library.toolkit import Focus, Picture
+from grader.toolkit import Assignment, Case, Focus, Picture
 
 from .mazes import Maze, Position
 from .rulings import script_of

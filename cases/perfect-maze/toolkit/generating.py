@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from grader.library.model import Assignment, Case
+from grader.toolkit import Assignment, Case
 
 from .mazes import Maze, Position, neighbours
 from .rulings import BUILD, ROWS, Line, complete

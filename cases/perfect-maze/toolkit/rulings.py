@@ -13,11 +13,7 @@ from io import StringIO
 from itertools import product
 from typing import Any
 
-from grader.library.model import Answer, Assignment, Case, Step
-from grader.library.steps import split_code
-from grader.library.toolkit import reference_module
-from grader.library.translation import translate
-from grader.literal import literal
+from grader.toolkit import Answer, Assignment, Case, Step, literal, reference_module, split_code, translate
 
 from .mazes import Maze, Position
 

@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass, replace
 
-from grader.library.toolkit import Focus
+from grader.toolkit import Focus
 
 from .mazes import Maze, Position
 from .rulings import EDIT, SOLVE, WRITE, Line, asks, positions

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from grader.library.model import Assignment, Case
+from grader.toolkit import Assignment, Case
 
 from .mazes import Maze, Position, tree
 from .rulings import POSITION, WRITE, Line, asks, complete, positions, script_of

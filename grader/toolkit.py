@@ -1,0 +1,29 @@
+"""All that an assignment's own code may import. These names keep working from release to release.
+
+docs/authoring.md shows how to write a toolkit.
+"""
+
+from grader.library.steps import split_code
+from grader.library.toolkit import Focus, Picture, import_file, reference_module
+from grader.library.translation import translate
+from grader.library.writing import case_yaml
+from grader.literal import literal
+from grader.model.assignment import Answer, Assignment, Case, Expectation, ExpectedError, Limits, Step
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Case",
+    "Expectation",
+    "ExpectedError",
+    "Focus",
+    "Limits",
+    "Picture",
+    "Step",
+    "case_yaml",
+    "import_file",
+    "literal",
+    "reference_module",
+    "split_code",
+    "translate",
+]
