@@ -6,19 +6,35 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+_DRAFT = ".draft-"
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Where to make a file or a folder, which becomes `path` if the block ends well."""
+    # Not derived from the name of `path`, which may already be as long as a name can be.
+    draft = path.parent / f"{_DRAFT}{os.urandom(8).hex()}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            _remove(draft)
+    except OSError as error:
+        if not error.filename or str(error.filename).startswith(str(draft)):
+            error.filename = str(path)  # the draft's name would mean nothing to the user
+        raise
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """A UTF-8 stream whose text becomes `path` if the block ends well. Line ends are written as given."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Not derived from the name of `path`, which may already be as long as a name can be.
-    draft = path.with_name(f".draft-{os.getpid()}-{id(path):x}")
-    try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            yield stream
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        drafting(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
+    ):
+        yield stream
 
 
 def write_text(path: Path, text: str) -> None:
@@ -26,7 +42,22 @@ def write_text(path: Path, text: str) -> None:
         stream.write(text)
 
 
+def write_bytes(path: Path, content: bytes, *, executable: bool = False) -> None:
+    with drafting(path) as draft:
+        draft.touch(0o777 if executable else 0o666)
+        draft.write_bytes(content)
+
+
 def sweep_drafts(folder: Path) -> None:
     """Delete what a killed run left half written. The caller holds the folder's lock."""
-    for draft in (*folder.glob(".draft-*"), *folder.glob("*/.draft-*")):
-        draft.unlink()
+    for draft in (*folder.glob(f"{_DRAFT}*"), *folder.glob(f"*/{_DRAFT}*")):
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        from shutil import rmtree
+
+        rmtree(draft)
+    else:
+        draft.unlink(missing_ok=True)

@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING
 
 from grader.errors import GraderError, suggestion
 from grader.library import bundled_names, describe_assignment, load_assignment
-from grader.marking import judge as grade_one
-from grader.marking import judge_many as grade_many
 from grader.model.assignment import Assignment, Case, Step
 from grader.model.results import SubmissionResult
 from grader.model.submission import Note, Submission
 from grader.runner.local import Pool, Runner
 from grader.runner.scheduler import Progress
+from grader.scoring import grade_many, grade_one
 
 if TYPE_CHECKING:
     from grader.course import Course

@@ -10,11 +10,11 @@ from grader.audit.mutants import Mutant, mutants_of
 from grader.errors import GraderError
 from grader.feedback.search import Search
 from grader.library.writing import case_yaml
-from grader.marking import judge, judge_many
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
 from grader.runner.local import Pool
+from grader.scoring import grade_many, grade_one
 
 PATIENCE = 10  # a mutant gets this many times what the reference's slowest case takes, and at least a second
 GROWTH = 3  # each round has this many times the cases of the one before, and far fewer mutants
@@ -60,7 +60,7 @@ def try_mutants(
     for cases in _rounds(assignment):
         passing = set()
         for done, result in enumerate(
-            judge_many(hurried.with_cases(cases), alive, runner, max_timeouts=1), 1
+            grade_many(hurried.with_cases(cases), alive, runner, max_timeouts=1), 1
         ):
             lost = {each.verdict for each in _sound(result).cases if _loses_marks(each)}
             if not lost:
@@ -79,7 +79,7 @@ def try_mutants(
 
 def _verified(assignment: Assignment, reference: Submission, runner: Pool) -> SubmissionResult:
     """If the reference itself lost marks, every mutant would seem to be caught."""
-    result = _sound(judge(assignment, reference, runner, max_timeouts=1))
+    result = _sound(grade_one(assignment, reference, runner, max_timeouts=1))
     if failure := next((each for each in result.cases if not each.passed), None):
         raise GraderError(
             f"The reference does not pass the case {failure.case.id!r}. Run `grader verify` to see why."
@@ -114,9 +114,8 @@ def _loses_marks(result: CaseResult) -> bool:
 
 def _sound(result: SubmissionResult) -> SubmissionResult:
     """A fault of the machine must not pass for a mutant caught."""
-    if result.score is None:
-        causes = (note.text for note in result.notes if note.kind == "grader-error")
-        raise GraderError(next(causes, "The grader failed."))
+    if result.fault:
+        raise GraderError(result.fault)
     return result
 
 
@@ -144,7 +143,7 @@ class _Hunt:
         return case
 
     def _costs(self, case: Case, submission: Submission) -> bool:
-        result = judge(self._assignment.with_cases([case]), submission, self._runner)
+        result = grade_one(self._assignment.with_cases([case]), submission, self._runner)
         return _loses_marks(_sound(result).cases[0])
 
 

@@ -110,8 +110,8 @@ def _check(
             result = grade_one(assignment, submission, runner, None if args.keep_going else 1, on_progress)
     result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
     _report(args, assignment, result, runner.machine)
-    if result.score is None:
-        raise GraderError(next(note.text for note in result.notes if note.kind == "grader-error"))
+    if result.fault:
+        raise GraderError(result.fault)
     return 0 if result.passed else 1
 
 

@@ -4,7 +4,6 @@ The tree is for inspection, or for a similarity checker such as JPlag or Dolos. 
 """
 
 import argparse
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from grader.cli.options import add_assignment, choose_assignment
 from grader.course import open_course
 from grader.course.people import described
 from grader.errors import GraderError
+from grader.files import drafting
 from grader.model.submission import Submission
 from grader.reporting.file_names import folded, page_name, tagged_name
 from grader.reporting.terminal import printable
@@ -65,9 +65,7 @@ def _write(out: Path, folders: Mapping[str, Submission]) -> None:
     """The tree appears whole or not at all."""
     try:
         out = out.resolve()
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=out.parent) as scratch:
-            tree = Path(scratch, "tree")
+        with drafting(out) as tree:
             tree.mkdir()
             for folder, submission in folders.items():
                 for name, content in submission.files.items():
@@ -75,6 +73,5 @@ def _write(out: Path, folders: Mapping[str, Submission]) -> None:
                     (tree / folder / name).write_bytes(content)
             if out.exists():
                 out.rmdir()
-            tree.rename(out)
     except OSError as error:
         raise GraderError(f"Cannot write {out}: {error.strerror}.") from error

@@ -64,9 +64,8 @@ def run(args: argparse.Namespace) -> int:
     submission = read_submission(args.path, assignment)
     with open_runner(args, assignment, args.path) as runner:
         result = grade_one(assignment, submission, runner, max_timeouts=1)
-        if result.score is None:
-            causes = (note.text for note in result.notes if note.kind == "grader-error")
-            raise GraderError(next(causes, "The grader failed."))
+        if result.fault:
+            raise GraderError(result.fault)
         if result.passed:
             found, tried = explore(assignment, result, runner, seed=args.seed, count=args.random)
         else:

@@ -4,7 +4,6 @@ The filled sheet is a copy in which one column differs. Marks are rounded once, 
 """
 
 import argparse
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from grader.course.gradebook import Remark, fill, scale_for
 from grader.course.marks import read_marks
 from grader.course.roster import read_roster
 from grader.errors import GraderError
+from grader.files import write_bytes
 from grader.model.results import format_mark
 from grader.reporting.terminal import printable
 
@@ -77,10 +77,6 @@ def _section(title: str, remarks: Sequence[Remark]) -> None:
 def _write(out: Path, content: bytes) -> None:
     """`out` may be the instructor's only copy, so it is replaced whole or not at all."""
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=out.parent) as scratch:
-            draft = Path(scratch, "sheet")
-            draft.write_bytes(content)
-            draft.replace(out)
+        write_bytes(out, content)
     except OSError as error:
         raise GraderError(f"Cannot write {out}: {error.strerror}.") from error

@@ -94,7 +94,8 @@ class _Console:
         elif result.score is not None:
             self._scores.append(result.score)
         self._warnings.update(note.text for note in result.notes if note.kind == "missing-package")
-        self._faults += [note.text for note in result.notes if note.kind == "grader-error"]
+        if result.fault:
+            self._faults.append(result.fault)
 
     def on_progress(self, progress: Progress) -> None:
         self._cases_run = progress.cases_run

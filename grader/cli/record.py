@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from grader.authoring.recording import Entry, record
 from grader.cli import options
+from grader.clipping import clipped
 from grader.errors import GraderError
 from grader.library import load_assignment
 from grader.model.assignment import Answer
 from grader.plurals import counted
 from grader.reporting.terminal.style import printable, show
 
-SHOWN = 60  # characters of a piece of code or of an expectation
+SHOWN = 57  # characters of a piece of code or of an expectation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,12 +48,8 @@ def _outcome(answer: Answer) -> str:
         "returns": answer.returns,
         "raises": answer.raises,
     }
-    told = " and ".join(f"{verb} {_clipped(str(text))}" for verb, text in parts.items() if text)
-    return f"{_clipped(answer.run.splitlines()[-1])} {told}"
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= SHOWN else text[: SHOWN - 3] + "..."
+    told = " and ".join(f"{verb} {clipped(str(text), SHOWN)}" for verb, text in parts.items() if text)
+    return f"{clipped(answer.run.splitlines()[-1], SHOWN)} {told}"
 
 
 def _summary(recorded: int, left: int) -> str:

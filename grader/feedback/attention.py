@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from grader.feedback.hints.symptom import clipped
+from grader.clipping import clipped
 from grader.feedback.model import NEAR_MISSES, Feedback, Finding
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult, format_mark

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from grader.clipping import clipped
 from grader.feedback.attention import Attention
-from grader.feedback.hints.symptom import clipped
 from grader.feedback.model import Failure, Feedback, Finding, Group, Problem
 from grader.marking.align import align
 from grader.marking.lines import split_lines

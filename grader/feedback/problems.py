@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from grader.clipping import clipped
 from grader.feedback.causes import Cause, Sighting, find_causes
 from grader.feedback.evidence import input_size
 from grader.feedback.hints.authors import authors_hint
 from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, clipped
+from grader.feedback.hints.symptom import Symptom
 from grader.feedback.model import Failure, Feedback, Problem
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult

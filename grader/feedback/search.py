@@ -10,11 +10,11 @@ from random import Random
 from typing import NamedTuple
 
 from grader.library.toolkit import Toolkit
-from grader.marking import judge
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
 from grader.runner.local import Pool
+from grader.scoring import grade_one
 
 SHRINK_RUNS = 600
 RANDOM_CASES = 300
@@ -79,7 +79,9 @@ class Search:
         if not cases:
             return []
         numbered = (replace(case, id=f"trial-{number}") for number, case in enumerate(cases))
-        result = judge(self._assignment.with_cases(numbered), self._submission, self._runner, max_timeouts=1)
+        result = grade_one(
+            self._assignment.with_cases(numbered), self._submission, self._runner, max_timeouts=1
+        )
         # A fault of the machine says nothing about the submission.
         return [each for each in result.cases if each.verdict not in ("not-run", "grader-error")]
 

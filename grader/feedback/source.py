@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from importlib.util import decode_source
 
+from grader.clipping import clipped
 from grader.feedback.model import SourceLine
 from grader.model.observation import Frame, Raised
 from grader.model.submission import Submission
@@ -39,7 +40,7 @@ class Source:
         lines = self._lines_of(frame.file)
         if not 1 <= frame.line <= len(lines):
             return None
-        text = _clipped(lines[frame.line - 1].strip())
+        text = clipped(lines[frame.line - 1].strip(), MAX_WIDTH)
         return SourceLine(frame.file, frame.line, text, frame.function[:MAX_WIDTH], frame.repeats)
 
     def trace(self, raised: Raised) -> tuple[SourceLine, ...]:
@@ -51,7 +52,7 @@ class Source:
     @cached_property
     def entry(self) -> list[str]:
         """The lines of the file that is imported, with their indentation."""
-        return [_clipped(line) for line in self._lines_of(self._submission.entry or "")[:MAX_LINES]]
+        return [clipped(line, MAX_WIDTH) for line in self._lines_of(self._submission.entry or "")[:MAX_LINES]]
 
     def search(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
         """Line numbers and matches in the file that is imported, outside comment lines."""
@@ -96,7 +97,3 @@ class Source:
         if file not in self._lines:
             self._lines[file] = source_lines(self._submission.files[file])
         return self._lines[file]
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= MAX_WIDTH else text[:MAX_WIDTH] + "..."

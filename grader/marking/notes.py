@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from grader.clipping import clipped
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.observation import Observation
@@ -24,7 +25,7 @@ def grading_notes(
         )
         return
     if not load.loaded:
-        cause = _shortened(str(load.load.raised or load.detail))
+        cause = clipped(str(load.load.raised or load.detail), 197)
         yield Note("did-not-load", f"{submission.entry} could not be imported, so no case could run: {cause}")
     elif load.load.printed and not assignment.silent_import:
         advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
@@ -52,7 +53,3 @@ def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[st
     errors = (each.raised for each in outcomes if each.raised and each.raised.name == "ModuleNotFoundError")
     matches = (re.fullmatch(r"No module named '(\w{1,80})'", error.message) for error in errors)
     return sorted({match[1] for match in matches if match})[:5]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 200 else text[:197] + "..."

@@ -1,51 +1,14 @@
 """One submission: its verdicts, its marks and the notes that go with them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from grader.marking.notes import grading_notes
 from grader.marking.verdicts import mark_case, stop_verdict
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Assignment
 from grader.model.machine import Machine
-from grader.model.observation import Observation
 from grader.model.results import CaseResult, SubmissionResult
-from grader.model.submission import Submission
-from grader.runner.local import Pool
-from grader.runner.scheduler import Observed, Progress, Scheduler
-
-if TYPE_CHECKING:
-    from grader.runner.store import Store
-
-
-def judge(
-    assignment: Assignment,
-    submission: Submission,
-    runner: Pool,
-    max_timeouts: int | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
-    on_observed: Callable[[Case | None, Observation], None] | None = None,
-) -> SubmissionResult:
-    """Run one submission on the assignment's cases, and mark it."""
-    (result,) = judge_many(
-        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed
-    )
-    return result
-
-
-def judge_many(
-    assignment: Assignment,
-    submissions: Sequence[Submission],
-    runner: Pool,
-    max_timeouts: int | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
-    store: "Store | None" = None,
-    on_observed: Callable[[Case | None, Observation], None] | None = None,
-) -> Iterator[SubmissionResult]:
-    """The same for many, each as soon as it is done. What `store` has kept is not run again."""
-    scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed)
-    for observed in scheduler.observe(submissions):
-        yield mark_submission(assignment, observed, runner.machine)
+from grader.runner.scheduler import Observed
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:

@@ -73,6 +73,11 @@ class SubmissionResult:
         return all(case.passed for case in self.cases)
 
     @property
+    def fault(self) -> str | None:
+        """Why there is no mark, if the grader or the machine failed."""
+        return next((note.text for note in self.notes if note.kind == "grader-error"), None)
+
+    @property
     def final(self) -> Fraction | None:
         """The mark for the gradebook."""
         return None if self.score is None else sum((each.amount for each in self.adjustments), self.score)

@@ -26,8 +26,8 @@ class Bench:
             result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
         else:
             result = grade_one(chosen, self._submission, self.runner)
-        if result.score is None:
-            raise GraderError(next(note.text for note in result.notes if note.kind == "grader-error"))
+        if result.fault:
+            raise GraderError(result.fault)
         if not (result.load and result.load.loaded):
             self._not_loaded = result
         notes = [note.text for note in result.notes if note.text not in self._told]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from grader import __version__
+from grader.clipping import clipped
 from grader.files import replacing
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
@@ -143,9 +144,7 @@ def _first_difference(one: str, other: str) -> int:
 
 
 def _clipped(text: str, around: int = 0) -> str:
-    start = max(around - MAX_TEXT // 2, 0) if len(text) > MAX_TEXT else 0
-    end = start + MAX_TEXT
-    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+    return clipped(text, MAX_TEXT, "…", around=around)
 
 
 def _note(note: Note) -> Json:

@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
 
+from grader.clipping import clipped
 from grader.feedback.hints.answers import printed_not_returned, returns_nothing, same_answer
 from grader.feedback.hints.survey import Survey, subject
-from grader.feedback.hints.symptom import Symptom, clipped, code
+from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.hints.text import near_miss, spacing
 from grader.feedback.literals import as_string
 from grader.model.assignment import Case, ExpectedError

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grader.clipping import clipped
 from grader.model.observation import Raised
 
 
@@ -20,10 +21,6 @@ class Symptom(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.which}" if self.which else self.kind
-
-
-def clipped(text: str, width: int = 120) -> str:
-    return text if len(text) <= width else text[: width - 3] + "..."
 
 
 def code(text: str, width: int = 120) -> str:

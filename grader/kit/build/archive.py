@@ -6,6 +6,8 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader.files import write_bytes
+
 Files = Mapping[str, bytes]  # by POSIX path
 UNIX = 3
 
@@ -25,11 +27,4 @@ def zipped(files: Files, prefix: bytes = b"") -> bytes:
 
 def save(path: Path, content: bytes) -> None:
     """Whole or not at all, and executable if it starts with `#!`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{path.name}")
-    try:
-        draft.touch(0o777 if content.startswith(b"#!") else 0o666)
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_bytes(path, content, executable=content.startswith(b"#!"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
+from grader.clipping import clipped
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult
 from grader.reporting.terminal import describe_case
@@ -13,6 +14,7 @@ from grader.reporting.terminal.style import Style
 
 MAX_CASE_TEXT = 8_000  # characters
 MAX_OVERVIEW = 40_000
+AND_MORE = "\n... and {more}"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def entries(assignment: Assignment, result: SubmissionResult) -> Iterator[Entry]
             yield Entry(each.case.id, each, "")
         else:
             text = common or describe_case(assignment, result.submission, each)
-            yield Entry(each.case.id, each, clipped(text, MAX_CASE_TEXT))
+            yield Entry(each.case.id, each, clipped(text, MAX_CASE_TEXT, AND_MORE))
 
 
 def marks(assignment: Assignment, result: SubmissionResult) -> list[Mark]:
@@ -53,14 +55,10 @@ def marks(assignment: Assignment, result: SubmissionResult) -> list[Mark]:
 
 def overview(assignment: Assignment, result: SubmissionResult) -> str:
     """What `check --verbose` prints, as plain text."""
-    return clipped("\n".join(check_lines(assignment, result, Style(), verbose=True)), MAX_OVERVIEW)
+    return clipped("\n".join(check_lines(assignment, result, Style(), verbose=True)), MAX_OVERVIEW, AND_MORE)
 
 
 def cause(assignment: Assignment, result: SubmissionResult) -> str:
     """Why no case could run: the overview from its first problem on."""
     text = overview(assignment, result)
     return text.partition("\n\n1. ")[2] or text
-
-
-def clipped(text: str, size: int) -> str:
-    return text if len(text) <= size else f"{text[:size]}\n... and {len(text) - size:,} more characters"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.clipping import clipped
 from grader.feedback import diagnose
 from grader.feedback.hints.survey import subject
 from grader.feedback.model import Problem
@@ -13,7 +14,7 @@ from grader.intake.tree import ARCHIVE_SUFFIXES
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
-from grader.reporting.formats.entries import clipped, marks, overview
+from grader.reporting.formats.entries import AND_MORE, marks, overview
 from grader.reporting.terminal.check import TOLD_AS_PROBLEMS
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, printable
@@ -32,7 +33,7 @@ def annotations(assignment: Assignment, result: SubmissionResult, path: Path) ->
     problems = [problem for problem in feedback.problems if problem.kind != "not-run"]
     for problem in problems[:MAX_ANNOTATIONS]:
         _, *body = describer.problem(0, problem)
-        message = clipped("\n".join(line.removeprefix("   ") for line in body).strip(), MAX_MESSAGE)
+        message = clipped("\n".join(line.removeprefix("   ") for line in body).strip(), MAX_MESSAGE, AND_MORE)
         place = _place(path, submission, *_blamed(submission, problem))
         yield command("error", message or printable(problem.title), **place, title=printable(problem.title))
     if feedback.hidden_summary and len(problems) < MAX_ANNOTATIONS:

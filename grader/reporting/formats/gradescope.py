@@ -33,7 +33,7 @@ def feedback(public: Assignment, result: SubmissionResult) -> Json:
 def scored(assignment: Assignment, result: SubmissionResult, shown: Json, release: str) -> Json:
     """`shown` is the `feedback`. The marks and the hidden verdicts get the visibility `release`."""
     if result.score is None:
-        return unscored(next(note.text for note in result.notes if note.kind == "grader-error"))
+        return unscored(str(result.fault))
     tests = [*_criteria(assignment, result, release), *shown["tests"], *_hidden(result, release)]
     return {"score": float(rounded(result.score)), "output": shown["output"], **_PLAIN, "tests": tests}
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader import __version__
+from grader.clipping import clipped
 from grader.marking.diff import line_diff
 from grader.model.results import Verdict, format_mark
 from grader.plurals import counted
@@ -45,7 +46,7 @@ def clip(text: str, lines: int = 12, width: int = 1000) -> str:
     """The start of `text`, and a word on how much is left out."""
     text = text.removesuffix("\n")
     start = "\n".join(text[:width].split("\n")[:lines])
-    return text if start == text else f"{start}\n… and {counted(len(text) - len(start), 'more character')}"
+    return clipped(text, len(start), "\n… and {more}")
 
 
 def _prose(text: str) -> Markup:

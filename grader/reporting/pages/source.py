@@ -10,6 +10,7 @@ from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
+from grader.clipping import clipped
 from grader.feedback.model import SourceLine
 from grader.feedback.source import MAX_BYTES, source_lines
 from grader.model.submission import Submission
@@ -76,7 +77,7 @@ class Source:
 
 def _readable(line: str) -> str:
     text = line.rstrip(" \t")
-    return visible(text if len(text) <= MAX_WIDTH else text[:MAX_WIDTH] + "…")
+    return visible(clipped(text, MAX_WIDTH, "…"))
 
 
 def _highlighted(text: str) -> str:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from grader.clipping import clipped
 from grader.plurals import counted
 
 Colour = Literal["red", "green", "yellow", "cyan"]
@@ -76,5 +77,5 @@ def excerpt(style: Style, text: str, max_lines: int) -> list[str]:
     """The first lines of somebody's text, each behind a bar so that it cannot pass for ours."""
     lines = text.removesuffix("\n").split("\n")
     room = style.width - 12
-    shown = ["| " + printable(line[:room]) + "..." * (len(line) > room) for line in lines[:max_lines]]
+    shown = ["| " + printable(clipped(line, room)) for line in lines[:max_lines]]
     return shown + [f"... and {counted(len(lines) - max_lines, 'more line')}"] * (len(lines) > max_lines)

@@ -1,0 +1,45 @@
+"""Observe and mark: the middle of the pipeline, which also serves whatever tries out an input or an edit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from grader.marking import mark_submission
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation
+from grader.model.results import SubmissionResult
+from grader.model.submission import Submission
+from grader.runner.local import Pool
+from grader.runner.scheduler import Progress, Scheduler
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+
+def grade_one(
+    assignment: Assignment,
+    submission: Submission,
+    runner: Pool,
+    max_timeouts: int | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    on_observed: Callable[[Case | None, Observation], None] | None = None,
+) -> SubmissionResult:
+    """Run one submission on the assignment's cases, and mark it."""
+    (result,) = grade_many(
+        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed
+    )
+    return result
+
+
+def grade_many(
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    runner: Pool,
+    max_timeouts: int | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+    store: "Store | None" = None,
+    on_observed: Callable[[Case | None, Observation], None] | None = None,
+) -> Iterator[SubmissionResult]:
+    """The same for many, each as soon as it is done. What `store` has kept is not run again."""
+    scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed)
+    for observed in scheduler.observe(submissions):
+        yield mark_submission(assignment, observed, runner.machine)
