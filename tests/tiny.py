@@ -38,7 +38,7 @@ def submission(source, name="student", entry="task.py", **siblings):
 def outcome(runner, source, run="solve()", **fields):
     """What one piece of code does with this submission."""
     result = grade_one(assignment(case(run, **fields)), submission(source), runner)
-    assert result.load.loaded, result.load
+    assert result.started, result.trial
     return result.cases[0].observation.outcomes[0]
 
 

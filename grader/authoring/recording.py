@@ -55,10 +55,10 @@ def _observe(assignment: Assignment, reference: Submission, runner: Runner) -> l
     result = grade_one(assignment.with_cases(unscored), reference, runner)
     pairs = zip(assignment.cases, result.cases, strict=True)
     observed = [(case, each.observation) for case, each in pairs if each.observation]
-    if result.score is None or not (result.load and result.load.loaded) or len(observed) < len(result.cases):
+    if result.score is None or not result.started or len(observed) < len(result.cases):
         causes = " ".join(note.text for note in result.notes)
         raise GraderError(f"Nothing was recorded, since {assignment.reference} did not run. {causes}")
-    if assignment.silent_import and result.load.load.printed:
+    if assignment.silent_import and result.setup.printed:
         raise GraderError(f"Nothing was recorded, since {assignment.reference} prints when it is imported.")
     return observed
 

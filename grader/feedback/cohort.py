@@ -112,7 +112,7 @@ def _small(problem: Problem) -> Problem:
         for index, step in enumerate(result.steps[: (example.step or 0) + 1])
     )
     observation = result.observation and replace(
-        result.observation, load=Outcome(returned="None"), outcomes=(), stderr=""
+        result.observation, setup=Outcome(returned="None"), outcomes=(), stderr=""
     )
     small = Failure(replace(result, steps=steps, observation=observation), example.step, example.criterion)
     return replace(problem, cases=(), example=small)

@@ -29,7 +29,7 @@ def explain(
     hidden: bool = True,
 ) -> tuple[Explanation, ...]:
     """For the whole result of one submission. A student may see only those that are not `hidden`."""
-    if result.passed or result.score is None or not (result.load and result.load.loaded):
+    if result.passed or result.score is None or not result.started:
         return ()
     public = _Explainer(assignment, result.redacted(), runner)
     found = public.known((), hidden=False)

@@ -23,8 +23,8 @@ def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
     if result.passed:
         return Feedback()
     survey = Survey(assignment, result)
-    if result.load and not result.load.loaded:
-        return Feedback((_whole(survey, did_not_load(survey, result.load)),))
+    if result.blocker:
+        return Feedback((_whole(survey, did_not_load(survey, result.blocker)),))
     problems = find_problems(survey, survey.cases)
     hidden = [each for each in result.cases if not each.case.steps and not each.passed]
     if not hidden or result.submission.entry is None:

@@ -16,7 +16,7 @@ from grader.runner.scheduler import Observed
 def grading_notes(
     assignment: Assignment, observed: Observed, cases: Sequence[CaseResult], machine: Machine
 ) -> Iterator[Note]:
-    submission, load = observed.submission, observed.load
+    submission, load = observed.submission, observed.trial
     if load is None:
         return
     if fault := next((each for each in (load, *observed.cases) if each and each.end == "grader-error"), None):
@@ -24,10 +24,10 @@ def grading_notes(
             "grader-error", f"{fault.detail} This is no fault of the submission, so it has no mark yet."
         )
         return
-    if not load.loaded:
-        cause = clipped(str(load.load.raised or load.detail), 197)
+    if not load.ready:
+        cause = clipped(str(load.setup.raised or load.detail), 197)
         yield Note("did-not-load", f"{submission.entry} could not be imported, so no case could run: {cause}")
-    elif load.load.printed and not assignment.silent_import:
+    elif load.setup.printed and not assignment.silent_import:
         advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
         yield Note("import-prints", f"{submission.entry} prints while it is imported. {advice}", False)
     for name in _missing_packages(load, cases):
@@ -49,7 +49,7 @@ def grading_notes(
 
 def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:
     failed = (case for case in cases if not case.case.hidden and not case.passed and case.observation)
-    outcomes = [load.load, *(step.outcome for case in failed for step in case.steps)]
+    outcomes = [load.setup, *(step.outcome for case in failed for step in case.steps)]
     errors = (each.raised for each in outcomes if each.raised and each.raised.name == "ModuleNotFoundError")
     matches = (re.fullmatch(r"No module named '(\w{1,80})'", error.message) for error in errors)
     return sorted({match[1] for match in matches if match})[:5]

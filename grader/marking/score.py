@@ -17,13 +17,13 @@ def mark_submission(assignment: Assignment, observed: Observed, machine: Machine
     faulty = any(case.verdict == "grader-error" for case in cases)
     score = None if faulty else sum(criteria.values(), Fraction())
     notes = (*observed.submission.notes, *grading_notes(assignment, observed, cases, machine))
-    return SubmissionResult(observed.submission, cases, criteria, score, observed.load, notes)
+    return SubmissionResult(observed.submission, cases, criteria, score, observed.trial, notes)
 
 
 def _mark_cases(assignment: Assignment, observed: Observed) -> Iterable[CaseResult]:
-    load = observed.load
-    if load is None or not load.loaded:
-        verdict = stop_verdict(load, load.load) if load else "missing"
+    load = observed.trial
+    if load is None or not load.ready:
+        verdict = stop_verdict(load, load.setup) if load else "missing"
         return (CaseResult(case, verdict) for case in assignment.cases)
     return (
         mark_case(assignment, case, observation) if observation else CaseResult(case, "not-run")

@@ -11,11 +11,11 @@ NEAR_LIMIT = 0.8
 
 
 def mark_case(assignment: Assignment, case: Case, observation: Observation) -> CaseResult:
-    if not observation.loaded:
-        return CaseResult(case, stop_verdict(observation, observation.load), (), observation)
+    if not observation.ready:
+        return CaseResult(case, stop_verdict(observation, observation.setup), (), observation)
     outcomes = list(observation.outcomes)
     if assignment.silent_import and outcomes:
-        outcomes[0] = replace(outcomes[0], printed=observation.load.printed + outcomes[0].printed)
+        outcomes[0] = replace(outcomes[0], printed=observation.setup.printed + outcomes[0].printed)
     remaining = iter(outcomes)
     steps: list[StepResult] = []
     verdict: Verdict = "passed"

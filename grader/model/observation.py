@@ -32,11 +32,12 @@ class Raised:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What one piece of code did."""
+    """What one action did, with a field for each channel."""
 
     printed: str = ""
     returned: str | None = None  # as `grader.literal.literal` spells it; None unless the code returned
     raised: Raised | None = None
+    exit_status: int | None = None  # None unless the code ended the program, as `sys.exit` does
 
     @property
     def interrupted(self) -> bool:
@@ -46,15 +47,16 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Observation:
-    """One process: the import, then each piece of code that started."""
+    """One process: the set-up, then each action of the steps that started."""
 
     end: End
-    load: Outcome = Outcome()
+    setup: Outcome = Outcome()  # of all that comes before the first step, such as the import
     outcomes: tuple[Outcome, ...] = ()
     stderr: str = ""
     seconds: float = 0.0  # not counting any wait for a core
     detail: str = ""  # the grader's sentence on any end but "finished"
 
     @property
-    def loaded(self) -> bool:
-        return self.load.returned is not None
+    def ready(self) -> bool:
+        """Whether the set-up finished, so that the steps could start."""
+        return self.setup.returned is not None

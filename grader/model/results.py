@@ -64,9 +64,24 @@ class SubmissionResult:
     cases: tuple[CaseResult, ...]  # in library order
     criteria: Mapping[str, Fraction]  # marks earned, for each criterion of the rubric
     score: Fraction | None  # the raw mark; None after a fault of the grader or the machine
-    load: Observation | None = None  # the trial import; if it failed, it stands for every case
+    trial: Observation | None = None  # the set-up, run once with no case; None if no file was found
     notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
     adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def started(self) -> bool:
+        """Whether there was a program, and it got as far as its cases."""
+        return self.trial is not None and self.trial.ready
+
+    @property
+    def blocker(self) -> Observation | None:
+        """The run of the set-up, if it failed. It then stands for every case."""
+        return None if self.started else self.trial
+
+    @property
+    def setup(self) -> Outcome:
+        """What the program did before any case, such as printing while it was imported."""
+        return self.trial.setup if self.trial else Outcome()
 
     @property
     def passed(self) -> bool:

@@ -28,7 +28,7 @@ class Bench:
             result = grade_one(chosen, self._submission, self.runner)
         if result.fault:
             raise GraderError(result.fault)
-        if not (result.load and result.load.loaded):
+        if not result.started:
             self._not_loaded = result
         notes = [note.text for note in result.notes if note.text not in self._told]
         self._told.update(notes)

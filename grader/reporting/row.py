@@ -48,4 +48,4 @@ def status(result: SubmissionResult) -> Status:
         return "grader-error"
     if result.submission.entry is None:
         return "missing"
-    return "did-not-load" if result.load and not result.load.loaded else "graded"
+    return "did-not-load" if result.blocker else "graded"

@@ -23,7 +23,7 @@ LOAD = -1  # stands for the trial import among the positions of the cases
 @dataclass(frozen=True)
 class Observed:
     submission: Submission
-    load: Observation | None  # None if there was nothing to import
+    trial: Observation | None  # the set-up, run with no case; None if no file was found
     cases: tuple[Observation | None, ...]  # in library order; None for one that was not run
 
 
@@ -52,7 +52,7 @@ class _Entry:
     def needed(self) -> list[int]:
         if self.fault or self.submission.entry is None:
             return []
-        if LOAD in self.seen and not self.seen[LOAD].loaded:
+        if LOAD in self.seen and not self.seen[LOAD].ready:
             return []
         return [position for position in range(LOAD, self.cut) if position not in self.seen]
 
@@ -180,7 +180,7 @@ class Scheduler:
 
     def _observed(self, entry: _Entry) -> Observed:
         load = entry.seen.get(LOAD)
-        cut = entry.cut if load and load.loaded else 0
+        cut = entry.cut if load and load.ready else 0
         positions = range(len(self.assignment.cases))
         cases = tuple(entry.seen.get(each, entry.fault) if each < cut else None for each in positions)
         return Observed(entry.submission, load, cases)

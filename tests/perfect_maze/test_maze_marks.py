@@ -215,7 +215,7 @@ def test_an_endless_find_route_costs_no_text(english, runner):
 
 def test_the_starter_earns_nothing(edition, runner):
     result = grade_one(edition, read_submission(edition.starter, edition), runner)
-    assert (result.load.loaded, result.score) == (True, 0)
+    assert (result.started, result.score) == (True, 0)
 
 
 def test_empty_methods_earn_nothing_beside_a_right_constructor(english, runner):

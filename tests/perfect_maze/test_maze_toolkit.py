@@ -59,7 +59,7 @@ def test_no_shrunk_case_scores_what_an_empty_method_passes(edition, runner, name
     result = grade_one(
         edition.with_cases(cases), Submission("idle", {"a.py": source.encode()}, "a.py"), runner
     )
-    assert result.load.loaded and cases
+    assert result.started and cases
     assert result.score == 0
 
 

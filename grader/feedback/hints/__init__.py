@@ -16,7 +16,7 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
     observation = result.observation
     if observation is None:
         yield None, [never_ran(survey, result.verdict)]
-    elif not observation.loaded:
+    elif not observation.ready:
         yield None, [did_not_load(survey, observation)]
     elif all(step.matched for step in result.steps) or observation.end == "grader-error":
         yield None, [stopped(survey, observation)]
@@ -28,7 +28,7 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
                 yield index, [stopped(survey, observation)]
             elif result.verdict == "memory-limit" and step is result.steps[-1]:
                 yield index, [out_of_memory(survey)._replace(raised=step.outcome.raised)]
-            elif index == 0 and survey.silent_import and observation.load.printed:
+            elif index == 0 and survey.silent_import and observation.setup.printed:
                 yield index, [prints_on_import()]
             else:
                 yield index, _of_step(survey, result, step)

@@ -43,7 +43,7 @@ def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
 
 
 def did_not_load(survey: Survey, observation: Observation) -> Symptom:
-    raised = observation.load.raised
+    raised = observation.setup.raised
     hints: tuple[str, ...]
     if raised is None or observation.end != "finished":
         symptom = stopped(survey, observation)

@@ -32,7 +32,7 @@ class Tally:
 
     def left(self, assignment: Assignment) -> list[Case]:
         """The cases that have yet to run."""
-        if self.submission.entry is None or (self._load and not self._load.loaded):
+        if self.submission.entry is None or (self._load and not self._load.ready):
             return []
         return [case for case in assignment.cases if case.id not in self._cases]
 

@@ -34,7 +34,7 @@ class Mark:
 def entries(assignment: Assignment, result: SubmissionResult) -> Iterator[Entry]:
     result, numbers = result.redacted(), count(1)
     # With no import there is one cause for every case, and no case has evidence of its own.
-    common = "" if result.load and result.load.loaded else cause(assignment, result)
+    common = "" if result.started else cause(assignment, result)
     for each in result.cases:
         if each.case.hidden:
             yield Entry(f"Hidden case {next(numbers)}", each, "" if each.passed else each.verdict)

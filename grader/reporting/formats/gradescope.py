@@ -18,7 +18,7 @@ def gradescope_document(assignment: Assignment, result: SubmissionResult, machin
     if len(public.cases) == len(assignment.cases):
         return scored(assignment, result, feedback(assignment, result), "visible")
     seen = tuple(each.observation for each in result.cases if not each.case.hidden)
-    shown = mark_submission(public, Observed(result.submission, result.load, seen), machine)
+    shown = mark_submission(public, Observed(result.submission, result.trial, seen), machine)
     return scored(assignment, result, feedback(public, shown), "after_published")
 
 

@@ -32,7 +32,7 @@ class Stamper:
 def _parts(view: View) -> Iterator[object]:
     result, submission = view.result, view.result.submission
     yield view.audience, submission.digest, replace(submission, files={})
-    yield result.criteria, result.score, result.notes, result.adjustments, _untimed(result.load)
+    yield result.criteria, result.score, result.notes, result.adjustments, _untimed(result.trial)
     yield from map(_case, result.cases)
     for each in view.explanations:
         yield each.problem.key, each.origin, each.size_before, each.failure.case, _case(each.failure.result)
@@ -44,7 +44,7 @@ def _case(result: CaseResult) -> object:
 
 
 def _untimed(seen: Observation | None) -> object:
-    return seen and (seen.end, seen.load, seen.outcomes, seen.stderr, seen.detail)
+    return seen and (seen.end, seen.setup, seen.outcomes, seen.stderr, seen.detail)
 
 
 def _is_source(path: Path) -> bool:

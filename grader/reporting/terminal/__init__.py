@@ -29,7 +29,7 @@ def cohort_line(assignment: Assignment, result: SubmissionResult, style: Style) 
     verdicts = [each.verdict for each in result.cases if not each.passed]
     if result.submission.entry is None:
         summary = "nothing to grade"
-    elif result.load and not result.load.loaded and result.score is not None:
+    elif result.blocker and result.score is not None:
         summary = "did not load"
     else:
         summary = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))

@@ -51,11 +51,11 @@ def _notes(result: SubmissionResult, style: Style, verbose: bool) -> Iterator[st
     for note in result.notes:
         if note.kind not in TOLD_AS_PROBLEMS:
             yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
-        if note.kind == "import-prints" and result.load:
-            yield from indented(excerpt(style, result.load.load.printed, 20 if verbose else 2), "      ")
-    if result.load and result.load.stderr.strip() and (result.passed or not result.load.loaded):
+        if note.kind == "import-prints" and result.trial:
+            yield from indented(excerpt(style, result.setup.printed, 20 if verbose else 2), "      ")
+    if result.trial and result.trial.stderr.strip() and (result.passed or not result.started):
         yield "Importing your file wrote this on stderr, which is not compared:"
-        yield from indented(excerpt(style, result.load.stderr, 20 if verbose else 3))
+        yield from indented(excerpt(style, result.trial.stderr, 20 if verbose else 3))
 
 
 def _problems(assignment: Assignment, result: SubmissionResult, style: Style, verbose: bool) -> Iterator[str]:

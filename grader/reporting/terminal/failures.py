@@ -126,8 +126,8 @@ class Describer:
     def _aftermath(self, result: CaseResult) -> list[str]:
         observation = result.observation
         lines = []
-        if observation and observation.load.raised:
-            raised = observation.load.raised
+        if observation and observation.setup.raised:
+            raised = observation.setup.raised
             lines += [*self.traceback(trace(self.submission, raised)), *self.style.wrap(str(raised)[:500])]
         if observation and observation.detail:
             lines += self.style.wrap(observation.detail)

@@ -47,8 +47,8 @@ def try_promises(pool: Pool) -> dict[str, bool]:
         assignment = Assignment("doctor", Path(), "", ("os",), {}, tuple(cases), limits=LIMITS)
         scheduler = Scheduler(assignment, pool)
         (observed,) = scheduler.observe([Submission("probe", {"probe.py": PROGRAM}, "probe.py")])
-    if observed.load and not observed.load.loaded:
-        raise OSError(observed.load.detail or str(observed.load.load.raised))
+    if observed.trial and not observed.trial.ready:
+        raise OSError(observed.trial.detail or str(observed.trial.setup.raised))
     stopped = {
         name: _was_stopped(PROBES[name], seen) for name, seen in zip(PROBES, observed.cases, strict=True)
     }
