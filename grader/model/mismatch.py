@@ -1,0 +1,45 @@
+"""How an outcome differs from an answer. A matcher decides this once, and everything else reads it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# What a piece of code printed, what it returned, and the exception or exit that ended it.
+Channel = Literal["output", "value", "ending"]
+LineKind = Literal["same", "changed", "missing", "extra"]
+
+
+def split_lines(text: str) -> list[str]:
+    """Only a newline ends a line, and a missing final one is no difference."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Neighbouring lines of one kind. "missing" ones are only expected, and "extra" ones only actual."""
+
+    kind: LineKind
+    expected_start: int  # the index of its first line on each side, or of the next if it has none there
+    actual_start: int
+    length: int
+
+    @property
+    def expected(self) -> range:
+        length = 0 if self.kind == "extra" else self.length
+        return range(self.expected_start, self.expected_start + length)
+
+    @property
+    def actual(self) -> range:
+        length = 0 if self.kind == "missing" else self.length
+        return range(self.actual_start, self.actual_start + length)
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """`actual` is the student's own text, and untrusted."""
+
+    channel: Channel
+    label: str  # the heading of its diff, such as "Output"
+    expected: str  # both as a student should read them
+    actual: str
+    alignment: tuple[Stretch, ...]  # every line of both texts, in order
+    reason: str = ""  # the matcher's sentence on what is wrong, if the lines do not show it
