@@ -53,7 +53,7 @@ def _longest_common(expected: Sequence[str], actual: Sequence[str]) -> Iterator[
 
 
 def _spare_lines(expected: Sequence[str], actual: Sequence[str]) -> list[int]:
-    """For each i, the set of those j where `expected[i:]` shares no more with `actual[j:]` than with the rest.
+    """For each i, the set of those `actual[j]` that can be skipped at no loss in matching `expected[i:]`.
 
     This is the textbook table of common subsequences in its bit-parallel form. A whole row is one integer,
     so thousands of lines take milliseconds.
@@ -94,7 +94,7 @@ class _Alignment:
         self.i, self.j = stretch.expected.stop, stretch.actual.stop
 
     def by_likeness(self, i_stop: int, j_stop: int) -> None:
-        """Give each line of the shorter side its likest partner, so that a banner is not taken for an answer."""
+        """Give each line of the shorter side its likest partner, so that a banner answers nothing."""
         while self.i < i_stop and self.j < j_stop:
             wanted, got = i_stop - self.i, j_stop - self.j
             surplus = abs(got - wanted)
