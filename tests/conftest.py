@@ -1,10 +1,20 @@
+import io
+import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
+import grader
+from grader.cli import main
 from grader.runner import Runner
+
+SAMPLES = Path(__file__).parents[1] / "submissions"
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +38,48 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Like `cli`, but in this process, which spares starting Python and importing the grader."""
+
+    def run(*arguments, cwd=None, env=None):
+        arguments = [str(each) for each in arguments]
+        stdout, stderr = io.StringIO(), io.StringIO()
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
+            patch.chdir(cwd or ".")
+            for name, value in (env or {}).items():
+                patch.setenv(name, value)
+            try:
+                status = main(arguments)
+            except SystemExit as leaving:
+                status = leaving.code
+        return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+
+    return run
+
+
+class SampleReports(NamedTuple):
+    folder: Path
+    students: dict  # each one's entry in results.json, by id
+
+
+@pytest.fixture(scope="session")
+def sample_reports(tmp_path_factory):
+    """The reports on a bundled cohort, which is graded once for the whole suite. Do not change them."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+
+    @cache
+    def reports(name):
+        folder = shared / "sample-reports" / name
+        results = folder / "results.json"
+        if not results.exists():
+            # If another worker is at it, this waits for that one and then has nothing left to run.
+            grader.grade(SAMPLES / name, name, out=folder)
+        submissions = json.loads(results.read_bytes())["submissions"]
+        return SampleReports(folder, {each["id"]: each for each in submissions})
+
+    return reports

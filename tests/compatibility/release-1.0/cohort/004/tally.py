@@ -1,0 +1,2 @@
+class Tally:
+    size = 1 / 0
