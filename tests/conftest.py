@@ -46,7 +46,7 @@ def command():
 
     def run(*arguments, cwd=None, env=None):
         arguments = [str(each) for each in arguments]
-        stdout, stderr = io.StringIO(), io.StringIO()
+        stdout, stderr = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
         with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
             patch.chdir(cwd or ".")
             for name, value in (env or {}).items():
@@ -55,7 +55,9 @@ def command():
                 status = main(arguments)
             except SystemExit as leaving:
                 status = leaving.code
-        return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read())
 
     return run
 
