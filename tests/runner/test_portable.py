@@ -12,14 +12,22 @@ from grader.intake import read_cohort
 from grader.library import bundled, load_assignment
 from grader.runner import Runner
 
-# Run at the start of every interpreter in the worker's environment.
+# These run at the start of every interpreter in the worker's environment.
+NO_PROC = """
+import os
+exists = os.path.exists
+os.path.exists = lambda path: not str(path).startswith("/proc") and exists(path)
+"""
 NO_POSIX = """
 import os, subprocess, sys
 for name in "fork killpg setsid setpgid wait4 statvfs sysconf chown getuid geteuid symlink".split():
     os.__dict__.pop(name, None)
 sys.modules.update(dict.fromkeys(["resource", "fcntl", "select", "ctypes", "pwd", "termios"]))
-exists = os.path.exists
-os.path.exists = lambda path: not str(path).startswith("/proc") and exists(path)
+"""
+IN_A_CASE = """
+import os, sys, time
+if "worker.spawning" in " ".join(sys.orig_argv):
+    {}
 """
 
 
@@ -37,18 +45,26 @@ def test_the_sample_cohort_gets_the_same_verdicts(confined, portable):
     assert marks(portable) == marks(confined)
 
 
-@pytest.fixture(scope="module")
-def python_without_posix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("venv")
+def python_that_starts_with(folder, code):
     builder = venv.EnvBuilder()
     builder.create(folder)
     packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
-    (packages / "no_posix.py").write_text(NO_POSIX)
-    (packages / "no_posix.pth").write_text("import no_posix\n")
+    (packages / "start_up.py").write_text(code)
+    (packages / "start_up.pth").write_text("import start_up\n")
     return builder.ensure_directories(folder).env_exe
 
 
-def test_it_needs_nothing_that_only_posix_has(python_without_posix):
+def observe(python, runs, source="import os, time", **limits):
+    cases = [tiny.case(run, name=run) for run in runs]
+    with Runner(python, sandbox=False) as runner:
+        return grade_one(tiny.assignment(*cases, limits=limits), tiny.submission(source), runner)
+
+
+def verdicts(result):
+    return {case.case.id: case.verdict for case in result.cases}
+
+
+def test_it_needs_nothing_that_only_posix_has(tmp_path):
     runs = {
         "assert not hasattr(os, 'fork')": "passed",
         "print('wrong')": "failed",
@@ -56,9 +72,32 @@ def test_it_needs_nothing_that_only_posix_has(python_without_posix):
         "while True: print('again')": "output-limit",
         "time.sleep(60)": "timeout",
     }
-    cases = [tiny.case(run, name=run) for run in runs]
-    with Runner(python_without_posix, sandbox=False) as runner:
-        result = grade_one(
-            tiny.assignment(*cases, limits={"seconds": 3}), tiny.submission("import os, time"), runner
-        )
-    assert {case.case.id: case.verdict for case in result.cases} == runs
+    python = python_that_starts_with(tmp_path, NO_PROC + NO_POSIX)
+    assert verdicts(observe(python, runs, seconds=3)) == runs
+
+
+def test_memory_is_measured_without_proc(tmp_path):
+    runs = {"assert b'x' * (20 << 20)": "passed", "assert b'x' * (150 << 20)": "memory-limit"}
+    assert verdicts(observe(python_that_starts_with(tmp_path, NO_PROC), runs, memory_mb=100)) == runs
+
+
+@pytest.mark.parametrize("system", ["", NO_PROC], ids=["with /proc", "without"])
+def test_starting_python_is_not_charged(tmp_path, system):
+    python = python_that_starts_with(
+        tmp_path, system + IN_A_CASE.format("while time.process_time() < 0.6: 0")
+    )
+    runs = {"time.sleep(0.05)": "passed"}
+    assert verdicts(observe(python, runs, seconds=0.5)) == runs
+
+
+def test_a_library_that_a_fork_has_for_nothing_is_not_charged(tmp_path):
+    python = python_that_starts_with(tmp_path, "")
+    (next(tmp_path.rglob("site-packages")) / "numpy.py").write_text("import time; time.sleep(0.6)")
+    assert observe(python, ["pass"], "import numpy", seconds=0.5).passed
+
+
+def test_an_interpreter_that_does_not_start_is_no_mark(tmp_path):
+    python = python_that_starts_with(tmp_path, IN_A_CASE.format("os.write(2, b'no room'); os._exit(1)"))
+    result = observe(python, ["pass"])
+    assert result.score is None
+    assert "Python did not start: no room" in result.fault

@@ -149,10 +149,10 @@ class Bench:
         for name, content in streams.items():
             scratch.write(scratch.io, name, content)
         launcher.start()
-        watch, stop = Watch(launcher.pid, scratch, limits), None
+        watch, stop = Watch(launcher.pid, scratch, limits, launcher.start_up_seconds), None
         try:
             while not launcher.wait(next_look()):
-                stop = stop or watch.look()
+                stop = stop or watch.look(launcher.peak_bytes)
                 if stop or watch.exiting:
                     launcher.kill()
                 if self._abandoned():

@@ -39,6 +39,7 @@ class Forker:
         self._warm: list[str] | None = None
         self.modules = list(sys.modules)  # those that a case finds already imported
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
+        self.start_up_seconds = 0.0  # a fork has Python started already
 
     def warm(self, modules: list[str]) -> None:
         """Have exactly these imported ahead, so that no case depends on whose cases ran before it."""

@@ -1,19 +1,25 @@
-"""Starting cases on any system: a new interpreter for each, with no confinement."""
+"""Starting cases on any system: a new interpreter for each, with no confinement.
+
+A forked case finds Python started and its libraries imported, and pays for neither. So that a spawned one
+pays no more, it says on a pipe when it has got that far, and only then does its time begin.
+"""
 
 from __future__ import annotations
 
 import os
 import sys
+import time
 
 from . import case
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from subprocess import Popen
+    from typing import IO
 
     from .scratch import Scratch
 
 BOOT = "import sys; sys.path[0] = sys.argv[1]; from worker.spawning import main; main()"
+READY = "the case is ready:"
 
 
 class Spawner:
@@ -21,62 +27,83 @@ class Spawner:
 
     def __init__(self, scratch: Scratch, home: str) -> None:
         self._scratch, self._home = scratch, home
-        self._process: Popen[bytes]
+        self._warm: list[str] = []
         self.modules = list(sys.modules)
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
+        self.start_up_seconds = 0.0  # of computing, before the case began
 
     def warm(self, modules: list[str]) -> None:
-        """A new interpreter inherits nothing."""
+        self._warm = modules
 
     def start(self) -> None:
-        from subprocess import Popen
+        from subprocess import PIPE
+
+        if sys.platform == "win32":
+            from .windows import Job as Family
+        else:
+            from .unix import ProcessGroup as Family
 
         io = self._scratch.io
-        with (
-            open(io + "stdin", "rb") as stdin,
-            open(io + "stdout", "ab") as out,
-            open(io + "stderr", "ab") as err,
-        ):
-            self._process = Popen(
-                [sys.executable, "-u", "-c", BOOT, self._home, io],
-                stdin=stdin,
-                stdout=out,
-                stderr=err,
-                cwd=self._scratch.work,
-                start_new_session=True,  # Windows ignores it
-            )
-        self.pid = self._process.pid
+        command = [sys.executable, "-u", "-c", BOOT, self._home, io, *self._warm]
+        with open(io + "stdin", "rb") as stdin, open(io + "stdout", "ab") as stdout:
+            self._family = Family(command, stdin=stdin, stdout=stdout, stderr=PIPE, cwd=self._scratch.work)
+        assert self._family.process.stderr
+        with self._family.process.stderr as pipe:
+            self.pid, self.start_up_seconds = self._await_readiness(pipe)
+        if sys.platform == "win32":
+            self._family.measure(self.pid)
 
     def wait(self, seconds: float) -> bool:
-        from subprocess import TimeoutExpired
-
-        try:
-            self.status = self._process.wait(seconds)
-        except TimeoutExpired:
+        status = self._family.wait(seconds)
+        self.peak_bytes = self._family.peak_bytes
+        if status is None:
             return False
-        self.kill()  # whatever it started
+        self.status = status
+        self._family.close()  # which ends whatever it started
         return True
 
     def kill(self) -> None:
-        self._process.kill()
-        try:
-            os.killpg(self.pid, 9)
-        except (AttributeError, OSError):  # a system with no process groups, or nothing left in it
-            pass
+        self._family.kill()
+
+    def _await_readiness(self, pipe: IO[bytes]) -> tuple[int, float]:
+        """No student code has run yet, so an interpreter that ends here is the machine's fault."""
+        said = "it gave no reason"
+        for line in pipe:
+            said = line.decode(errors="replace").strip() or said
+            if said.startswith(READY):
+                pid, seconds = said.removeprefix(READY).split()
+                return int(pid), float(seconds)
+        self.kill()
+        self.wait(5)
+        raise OSError(f"Python did not start: {said}")
 
 
 def main() -> None:
     """The start of a spawned case."""
-    io = sys.argv[2]
+    io, *libraries = sys.argv[2:]
     del sys.path[0]
     request = case.read_request(io)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(newline="\n")  # type: ignore[union-attr]
+    for name in libraries:
+        try:
+            __import__(name)
+        except Exception:
+            continue  # the student's own import will fail in the same way, and be reported
+    _limit_resources(request["file_size"], request["address_space"])
+    stderr = os.open(io + "stderr", case.APPEND)
+    reply = os.open(io + "reply", case.APPEND)
+    os.write(2, f"\n{READY} {os.getpid()} {time.process_time()}\n".encode())
+    os.dup2(stderr, 2)
+    os.close(stderr)
+    case.serve(request, reply)
+
+
+def _limit_resources(file_size: int, address_space: int) -> None:
     try:
         import resource
 
-        resource.setrlimit(resource.RLIMIT_FSIZE, (request["file_size"],) * 2)
-        resource.setrlimit(resource.RLIMIT_AS, (request["address_space"],) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
+        resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
     except (ImportError, OSError, ValueError):  # Windows has no such limits, and macOS refuses some
         pass
-    case.serve(request, os.open(io + "reply", case.APPEND))

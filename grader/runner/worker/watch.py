@@ -1,7 +1,7 @@
 """Holding a running case to its limits, from outside.
 
 A case is charged for the time that it computes and the time that it sleeps or blocks, never for the time
-that it waits for a core. Without Linux's /proc there is only the clock, and memory cannot be seen.
+that it waits for a core. Without Linux's /proc there is only the clock, and the launcher measures memory.
 """
 
 from __future__ import annotations
@@ -34,8 +34,9 @@ def next_look() -> float:
 
 
 class Watch:
-    def __init__(self, pid: int, scratch: Scratch, limits: dict[str, Any]) -> None:
+    def __init__(self, pid: int, scratch: Scratch, limits: dict[str, Any], start_up_seconds: float) -> None:
         self._proc, self._scratch, self._limits = f"/proc/{pid}/", scratch, limits
+        self._start_up_seconds = start_up_seconds
         self._looked = monotonic()
         self._computed = self._blocked = 0.0
         self._memory = self._threads = 0
@@ -45,18 +46,20 @@ class Watch:
     def seconds(self) -> float:
         return self._computed + self._blocked
 
-    def look(self) -> Stop | None:
+    def look(self, peak_bytes: int) -> Stop | None:
         """Take a sample of the running case, and name any limit that it is over."""
         now = monotonic()
         elapsed, self._looked = now - self._looked, now
         if not HAS_PROC:
             self._blocked += elapsed
+            self._memory = peak_bytes
             return self._over(0)
         fields = _stat(self._proc)
         self.exiting = not fields or fields[STATE] == b"Z"
         if self.exiting:
             return None
-        self._computed = (int(fields[USER_TICKS]) + int(fields[SYSTEM_TICKS])) / os.sysconf("SC_CLK_TCK")
+        ticks = int(fields[USER_TICKS]) + int(fields[SYSTEM_TICKS])
+        self._computed = max(ticks / os.sysconf("SC_CLK_TCK") - self._start_up_seconds, 0)
         self._memory = int(fields[RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
         self._threads = int(fields[THREADS])
         if self._threads <= MAX_THREADS and fields[STATE] != b"R" and not self._has_ready_thread():

@@ -1,0 +1,132 @@
+"""The students' kit gives on Windows the verdicts that it gives on Linux."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import PureWindowsPath
+
+import pytest
+from tiny import write_doubling, write_library
+
+from grader.cli import main
+from grader.library.bundled import SAMPLES
+
+RIGHT = "def solve(n):\n    return 2 * n\n"
+UNRULY = """
+import ctypes, os, stat, subprocess, sys, time
+
+def leave_a_child():
+    held = open("held.txt", "w")
+    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=held)
+
+def leave_a_grandchild():
+    subprocess.run([sys.executable, "-c", "import subprocess, sys;"
+        "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"])
+
+def leave_a_read_only_file():
+    os.mkdir("inner")
+    open("inner/kept.txt", "w").close()
+    os.chmod("inner/kept.txt", stat.S_IREAD)
+    os.chdir("inner")
+
+def hoard():
+    kept = []
+    while len(kept) < 600:
+        kept.append(b"x" * 2**20)
+    time.sleep(600)
+
+def solve():
+    pass
+"""
+VERDICTS = {
+    "leave_a_child()": "passed",
+    "leave_a_grandchild()": "passed",
+    "leave_a_child(); time.sleep(600)": "timeout",
+    "leave_a_read_only_file()": "passed",
+    "assert b'x' * 50 * 2**20": "passed",
+    "assert b'x' * 400 * 2**20; time.sleep(0.2)": "memory-limit",
+    "hoard()": "memory-limit",
+    "while True: print('again')": "output-limit",
+    "ctypes.memset(0, 0, 1); os.abort()": "crashed",
+    "os._exit(3)": "crashed",
+    "print('é', file=sys.stderr)": "passed",
+}
+
+
+def build_kit(assignment, folder):
+    assert main(["kit", str(assignment), "--out", str(folder / "kit")]) == 0
+    return folder / "kit" / "check.pyz"
+
+
+def save_work(folder, source):
+    (folder / "work").mkdir()
+    (folder / "work" / "task.py").write_text(source, encoding="utf-8")
+    return folder / "work"
+
+
+def result(finished):
+    assert finished.returncode in (0, 1), finished.stderr.decode(errors="replace")
+    return json.loads(finished.stdout)["submissions"][0]
+
+
+def verdicts(finished):
+    return {case["id"]: case["verdict"] for case in result(finished)["cases"]}
+
+
+def on_linux(*arguments):
+    return subprocess.run([sys.executable, *arguments], capture_output=True)
+
+
+@pytest.fixture
+def doubling(folder):
+    return build_kit(write_doubling(folder / "doubling"), folder)
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "labyrinth/correct",
+        "labyrinth/recursive-search",
+        "labyrinth/syntax-error",
+        "perfect-maze/shared-data",
+        "perfect-doolhof/prints-results",
+    ],
+)
+def test_a_sample_gets_the_same_verdicts_and_mark(windows, folder, sample):
+    work = shutil.copytree(SAMPLES / sample, folder / "work")
+    command = (build_kit(sample.split("/")[0], folder), work, "--format", "json")
+    theirs, ours = windows.python(*command), on_linux(*command)
+    assert verdicts(theirs) == verdicts(ours)
+    assert result(theirs)["score"] == result(ours)["score"]
+    assert json.loads(theirs.stdout)["machine"]["system"] == "win32"
+
+
+@pytest.mark.parametrize("virtual", [False, True], ids=["plain Python", "virtual environment"])
+def test_unruly_programs_get_their_verdicts_and_leave_nothing(windows, folder, virtual):
+    cases = [{"id": f"n{n}", "steps": [{"run": run, "marks": "only"}]} for n, run in enumerate(VERDICTS)]
+    library = write_library(folder / "unruly", json.dumps({"cases": cases}), "limits: {memory_mb: 200}\n")
+    options = {"TEMP": windows.name(folder / "temp")}
+    (folder / "temp").mkdir()
+    if virtual:  # its python.exe only starts the real one
+        assert windows.python("-m", "venv", "--without-pip", folder / "venv").returncode == 0
+        options["executable"] = folder / "venv/Scripts/python.exe"
+    command = (build_kit(library, folder), save_work(folder, UNRULY), "--format", "json")
+    finished = windows.python(*command, "--keep-going", "--timeout", "8", **options)
+    assert dict(zip(VERDICTS, verdicts(finished).values(), strict=True)) == VERDICTS
+    assert list((folder / "temp").iterdir()) == []
+
+
+def test_starting_python_is_not_charged(windows, folder, doubling):
+    assert windows.python("-m", "venv", "--without-pip", folder / "venv").returncode == 0
+    (folder / "venv/Lib/site-packages/slow.pth").write_text("import time; time.sleep(0.5)\n")
+    slow = ("--python", folder / "venv/Scripts/python.exe")
+    finished = windows.python(doubling, save_work(folder, RIGHT), *slow, "--timeout", "0.4")
+    assert finished.returncode == 0, finished.stdout
+
+
+def test_the_reports_path_can_be_opened_when_output_is_redirected(windows, folder, doubling):
+    finished = windows.python(doubling, save_work(folder, RIGHT), "--out", folder / "報告")
+    printed = re.search("The full report: (.*)", finished.stdout.decode())[1].strip()
+    assert windows.drive.joinpath(*PureWindowsPath(printed).parts[1:]).is_file()
