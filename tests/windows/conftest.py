@@ -39,7 +39,9 @@ class Windows:
     def install_python(self):
         folder = self.drive / "python"
         create = ["micromamba", "create", "--yes", "--quiet", "--platform", "win-64", "--prefix", folder]
-        subprocess.run([*create, "--override-channels", "--channel", "conda-forge", "python=3.11"], check=True)
+        subprocess.run(
+            [*create, "--override-channels", "--channel", "conda-forge", "python=3.11"], check=True
+        )
         shutil.rmtree(folder / "lib", ignore_errors=True)  # a twin of Lib, which it would hide
 
     def stop(self):
