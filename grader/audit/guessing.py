@@ -9,8 +9,8 @@ from functools import cache
 from typing import TypeVar
 
 from grader.marking import mark_case
-from grader.marking.lines import split_lines
 from grader.model.assignment import Answer, Assignment, Case
+from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 
 Question = frozenset[

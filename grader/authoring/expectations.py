@@ -4,8 +4,8 @@ import ast
 import re
 
 from grader.library.steps import split_code
-from grader.marking.lines import split_lines
 from grader.model.assignment import Answer, ExpectedError, Step
+from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
 

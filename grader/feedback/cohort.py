@@ -7,13 +7,14 @@ from grader.clipping import clipped
 from grader.feedback.attention import Attention
 from grader.feedback.model import Failure, Feedback, Finding, Group, Problem
 from grader.marking.align import align
-from grader.marking.lines import split_lines
 from grader.model.assignment import Assignment
+from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 from grader.model.results import StepResult, SubmissionResult
 
 MAX_PROBLEMS = 12  # of one student, so that one erratic program cannot fill the page or the memory
 MAX_EXCESS = 2_000  # characters of an example's answer beyond the length of the right one
+NOTHING = Outcome(returned="None")
 # One title covers many mistakes of these kinds, which differ in the smallest input that shows them.
 TOLD_APART_BY_INPUT = frozenset({"wrong-answer", "crash", "accepted", "refused", "other-error"})
 
@@ -108,14 +109,29 @@ def _small(problem: Problem) -> Problem:
         return replace(problem, cases=())
     result = example.result
     steps = tuple(
-        replace(step, outcome=_clip(step) if index == example.step else Outcome(returned="None"))
+        _small_step(step) if index == example.step else replace(step, outcome=NOTHING, mismatches=())
         for index, step in enumerate(result.steps[: (example.step or 0) + 1])
     )
-    observation = result.observation and replace(
-        result.observation, setup=Outcome(returned="None"), outcomes=(), stderr=""
-    )
+    observation = result.observation and replace(result.observation, setup=NOTHING, outcomes=(), stderr="")
     small = Failure(replace(result, steps=steps, observation=observation), example.step, example.criterion)
     return replace(problem, cases=(), example=small)
+
+
+def _small_step(step: StepResult) -> StepResult:
+    return replace(step, outcome=_clip(step), mismatches=tuple(map(_small_mismatch, step.mismatches)))
+
+
+def _small_mismatch(mismatch: Mismatch) -> Mismatch:
+    """With the actual text cut, and the alignment ending where that text does."""
+    actual = clipped(mismatch.actual, len(mismatch.expected) + MAX_EXCESS)
+    lines = len(split_lines(actual))
+    alignment = []
+    for stretch in mismatch.alignment:
+        if stretch.actual.stop > lines:
+            alignment.append(replace(stretch, length=lines - stretch.actual_start))
+            break
+        alignment.append(stretch)
+    return replace(mismatch, actual=actual, alignment=tuple(alignment))
 
 
 def _clip(step: StepResult) -> Outcome:

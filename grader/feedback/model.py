@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.library.toolkit import Focus
+from grader.model.annotation import Annotation
 from grader.model.assignment import Case
 from grader.model.results import CaseResult, StepResult
 
@@ -30,15 +31,6 @@ class SourceLine:
     text: str  # without its indentation; clipped if very long
     function: str = ""
     repeats: int = 1  # how many times running it stands in the traceback
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two texts that differ, for `line_diff(expected, actual)`."""
-
-    label: str  # "Output", "Value", "Exception" or "Result"
-    expected: str
-    actual: str
 
 
 @dataclass(frozen=True)
@@ -85,13 +77,20 @@ class Problem:
     asides: tuple[str, ...] = ()  # those of `hints` that rest on other cases than the example
     trait: str = ""  # if it stands for several problems: the key of `hints.traits.TRAITS` that they share
 
+    @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        """What to show at lines of the student's code."""
+        if not self.trace:
+            return ()
+        raised_at = self.trace[-1]
+        return (Annotation(raised_at.file, raised_at.line, self.error, "traceback"),)
+
 
 @dataclass(frozen=True)
 class Feedback:
     problems: tuple[Problem, ...] = ()  # the costliest first
-    hidden_failed: int = 0  # cases that did not pass, of which only the verdict was seen
-    hidden_criteria: tuple[str, ...] = ()  # criteria that lost marks in those cases alone
-    hidden_summary: str = ""  # both of the above in a sentence or two; empty if there is nothing to tell
+    hidden_criteria: tuple[str, ...] = ()  # criteria that lost marks in hidden cases alone
+    hidden_summary: str = ""  # what a student may learn of hidden cases; empty if there is nothing to tell
 
 
 @dataclass(frozen=True)

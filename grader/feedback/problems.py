@@ -14,6 +14,7 @@ from grader.feedback.hints.symptom import Symptom
 from grader.feedback.model import Failure, Feedback, Problem
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
 
 MAX_VARIANTS = 4
 
@@ -32,7 +33,12 @@ def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
     told = {criterion for problem in problems for criterion in problem.criteria}
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
     criteria = tuple(name for name in short if name not in told and assignment.checks[name])
-    return Feedback(problems, len(hidden), criteria, _hidden_summary(hidden, criteria, bool(problems)))
+    return Feedback(problems, criteria, _hidden_summary(hidden, criteria, bool(problems)))
+
+
+def diagnose_case(assignment: Assignment, submission: Submission, result: CaseResult) -> tuple[Problem, ...]:
+    """What one case shows on its own."""
+    return find_problems(Survey(assignment, SubmissionResult(submission, (result,), {}, None)), [result])
 
 
 def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Problem, ...]:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from grader.clipping import clipped
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
-from grader.model.observation import Observation
+from grader.model.observation import Observation, Observed
 from grader.model.results import CaseResult
 from grader.model.submission import Note
 from grader.plurals import counted
-from grader.runner.scheduler import Observed
 
 
 def grading_notes(

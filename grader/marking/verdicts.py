@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from grader.marking.lines import earned_by_line, split_lines
-from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.marking.steps import is_cut_off, is_expected_exit, mark_step
+from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult, Verdict
 
@@ -22,8 +22,9 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
     for step in case.steps:
         # Code that the process never reached was cut off just as the code before it was.
         by_run = {run: next(remaining, Outcome()) for run in step.runs}
-        steps.append(result := _mark_step(step, by_run))
-        if any(outcome.interrupted for outcome in by_run.values()):
+        result = mark_step(step, by_run)
+        steps.append(result)
+        if any(is_cut_off(step, outcome) for outcome in by_run.values()):
             verdict = stop_verdict(observation, Outcome())
             break
         if not result.matched:
@@ -48,34 +49,10 @@ def _stop_for_exception(result: StepResult, observation: Observation) -> Verdict
     """The verdict, if a wrong step raised an exception that ends the case."""
     raised = result.outcome.raised
     expected = [answer.raises for answer in result.step.answers if answer.raises]
-    if raised is None or any(error.name in raised.names for error in expected):
+    if raised is None or is_expected_exit(result.step, result.outcome):
         return None
+    if any(error.name in raised.names for error in expected):
+        return None  # only the message or the output is wrong
     if expected and not {"SystemExit", "MemoryError"} & set(raised.names):
         return "failed"  # the wrong exception, which is a wrong answer
     return stop_verdict(observation, result.outcome)
-
-
-def _mark_step(step: Step, by_run: dict[str, Outcome]) -> StepResult:
-    for answer in step.answers:
-        if matches(answer, by_run[answer.run]):
-            return StepResult(step, answer, by_run[answer.run], True, (1,) * len(step.marks))
-    # Where the first way of looking raised but another gave a wrong value, the value says more.
-    answer = next((each for each in step.answers if by_run[each.run].returned is not None), step.answers[0])
-    outcome = by_run[answer.run]
-    if not step.by_line:
-        return StepResult(step, answer, outcome, False, (0,) * len(step.marks))
-    earned = earned_by_line(
-        split_lines(answer.prints), split_lines(outcome.printed), outcome.returned is None
-    )
-    return StepResult(step, answer, outcome, False, earned)
-
-
-def matches(answer: Answer, outcome: Outcome) -> bool:
-    if outcome.printed != answer.prints and split_lines(outcome.printed) != split_lines(answer.prints):
-        return False
-    if answer.raises is None:
-        return outcome.returned is not None and answer.returns in (None, outcome.returned)
-    raised = outcome.raised
-    return bool(
-        raised and answer.raises.name in raised.names and answer.raises.message in (None, raised.message)
-    )

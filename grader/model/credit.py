@@ -1,6 +1,6 @@
 """Credit towards a criterion. Wherever it comes from, `add_up` is what turns it into marks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -13,19 +13,6 @@ class Credit:
     earned: Fraction | int
     possible: Fraction | int
     origin: str  # what gave it, such as "cases"
-
-
-def pooled(credits: Iterable[Credit]) -> tuple[Credit, ...]:
-    """One credit for each criterion and origin."""
-    earned: dict[tuple[str, str], Fraction | int] = {}
-    possible: dict[tuple[str, str], Fraction | int] = {}
-    for credit in credits:
-        key = credit.criterion, credit.origin
-        earned[key] = earned.get(key, 0) + credit.earned
-        possible[key] = possible.get(key, 0) + credit.possible
-    return tuple(
-        Credit(name, earned[name, origin], possible[name, origin], origin) for name, origin in earned
-    )
 
 
 def add_up(rubric: Mapping[str, Fraction], credits: Sequence[Credit]) -> dict[str, Fraction]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.model.submission import Submission
+
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
 
 
@@ -60,3 +62,12 @@ class Observation:
     def ready(self) -> bool:
         """Whether the set-up finished, so that the steps could start."""
         return self.setup.returned is not None
+
+
+@dataclass(frozen=True)
+class Observed:
+    """All that one submission did: what the runner hands to marking."""
+
+    submission: Submission
+    trial: Observation | None  # the set-up, run with no case; None if no file was found
+    cases: tuple[Observation | None, ...]  # in library order; None for one that was not run

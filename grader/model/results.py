@@ -1,6 +1,6 @@
 """Verdicts and marks. Marks are exact fractions, rounded only for display."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +8,8 @@ from math import floor
 from typing import Literal
 
 from grader.model.assignment import Answer, Case, Step
+from grader.model.credit import Credit
+from grader.model.mismatch import Mismatch
 from grader.model.observation import Observation, Outcome
 from grader.model.submission import Note, Submission
 
@@ -31,6 +33,7 @@ class StepResult:
     outcome: Outcome  # of `answer.run`
     matched: bool
     earned: tuple[Fraction | int, ...]  # from 0 to 1, for each of `step.marks`
+    mismatches: tuple[Mismatch, ...] = ()  # a step that was cut off can be wrong without any
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class CaseResult:
     @property
     def passed(self) -> bool:
         return self.verdict == "passed"
+
+    @property
+    def credits(self) -> tuple[Credit, ...]:
+        return credits_of([self])
 
     def redacted(self) -> "CaseResult":
         """Only the id and the verdict, if the case is hidden."""
@@ -67,6 +74,7 @@ class SubmissionResult:
     trial: Observation | None = None  # the set-up, run once with no case; None if no file was found
     notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
     adjustments: tuple[Adjustment, ...] = ()
+    credits: tuple[Credit, ...] = ()  # what `criteria` adds up; one for each criterion and origin
 
     @property
     def started(self) -> bool:
@@ -100,6 +108,20 @@ class SubmissionResult:
     def redacted(self) -> "SubmissionResult":
         """What the student may see. Build everything meant for a student from this."""
         return replace(self, cases=tuple(case.redacted() for case in self.cases))
+
+
+def credits_of(cases: Iterable[CaseResult]) -> tuple[Credit, ...]:
+    """One for each criterion that the cases check. A step that was never reached earns nothing."""
+    earned: dict[str, Fraction | int] = {}
+    possible: dict[str, int] = {}
+    for result in cases:
+        for step in result.case.steps:
+            for criterion in step.marks:
+                possible[criterion] = possible.get(criterion, 0) + 1
+        for marked in result.steps:
+            for criterion, share in zip(marked.step.marks, marked.earned, strict=True):
+                earned[criterion] = earned.get(criterion, 0) + share
+    return tuple(Credit(name, earned.get(name, 0), checks, "cases") for name, checks in possible.items())
 
 
 def rounded(mark: Fraction) -> Decimal:

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
-from grader.model.observation import Observation
+from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
 from grader.runner.batches import TRIAL_IMPORT, Inputs, make_batch, program_key, read_reply
 from grader.runner.local import Pool, Replies
@@ -18,13 +18,6 @@ if TYPE_CHECKING:
     from grader.runner.store import Store
 
 LOAD = -1  # stands for the trial import among the positions of the cases
-
-
-@dataclass(frozen=True)
-class Observed:
-    submission: Submission
-    trial: Observation | None  # the set-up, run with no case; None if no file was found
-    cases: tuple[Observation | None, ...]  # in library order; None for one that was not run
 
 
 @dataclass(frozen=True)

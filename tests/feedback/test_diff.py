@@ -2,11 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.marking.align import align
-from grader.marking.diff import line_diff
-from grader.marking.lines import split_lines
+from grader.feedback import diff
+from grader.matchers.matcher import by_line
+from grader.model.mismatch import split_lines
 
 TRICKY = st.text("ab. \t\r\n\\x20·→…[]U+\x00\x1b\xa0\u200b\u0301\u0430\u202e\ud800", max_size=12)
+
+
+def line_diff(expected, actual, **options):
+    return diff.line_diff(by_line("output", "Output", expected, actual), **options)
 
 
 def marked(line):
@@ -38,7 +42,9 @@ def test_differing_characters_are_marked_and_visible(expected, actual, left, rig
 @given(TRICKY, TRICKY, st.booleans())
 def test_texts_that_differ_never_look_the_same(expected, actual, ascii_only):
     rows = line_diff(expected, actual, ascii_only=ascii_only)
-    assert any(row.kind != "same" for row in rows) == (split_lines(expected) != split_lines(actual))
+    assert any(row.kind not in ("same", "skipped") for row in rows) == (
+        split_lines(expected) != split_lines(actual)
+    )
     for row in rows:
         texts = [line.text for line in (row.expected, row.actual) if line]
         assert all(text.isprintable() and (text.isascii() or not ascii_only) for text in texts)
@@ -51,14 +57,6 @@ def test_texts_that_differ_never_look_the_same(expected, actual, ascii_only):
 def test_text_that_spells_out_our_own_symbol_still_looks_different():
     (row,) = line_diff("a\\x00", "a\x00")
     assert row.expected.text != row.actual.text
-
-
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(*[st.lists(st.sampled_from(["a", "ab", "b", "", "c"]), max_size=8)] * 2)
-def test_alignment_holds_every_line_once_and_in_order(expected, actual):
-    pairs = align(expected, actual)
-    assert [i for i, _ in pairs if i is not None] == list(range(len(expected)))
-    assert [j for _, j in pairs if j is not None] == list(range(len(actual)))
 
 
 def test_a_banner_is_not_taken_for_the_wrong_line_after_it():

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.feedback import diagnose
-from grader.feedback.evidence import comparisons
 from grader.feedback.hints.text import near_miss
 from grader.feedback.hints.wording import Wordings
 from grader.grading import grade_one
@@ -182,7 +181,7 @@ def test_a_wording_with_no_number_counts_as_one_by_elimination():
 def test_a_student_who_fails_only_hidden_cases_learns_the_criteria_and_nothing_else(tally, grade):
     result = grade('.count("*")', '.replace("****", "*").count("*")').redacted()
     feedback = diagnose(tally, result)
-    assert (feedback.problems, feedback.hidden_failed, feedback.hidden_criteria) == ((), 1, ("stars",))
+    assert (feedback.problems, feedback.hidden_criteria) == ((), ("stars",))
     assert "stars" in feedback.hidden_summary
 
 
@@ -224,7 +223,7 @@ def test_any_observation_gets_a_problem_and_only_real_source_lines(tally, correc
     wrong = [
         step for each in cases for step in each.steps if not step.matched and not step.outcome.interrupted
     ]
-    assert all(comparisons(step) for step in wrong)
+    assert all(step.mismatches for step in wrong)
 
 
 def test_a_wrong_line_in_an_unscored_case_joins_the_problem_of_its_criterion(tally, grade):

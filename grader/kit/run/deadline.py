@@ -9,11 +9,11 @@ from time import monotonic
 from grader.grading import grade_one
 from grader.marking.score import mark_submission
 from grader.model.assignment import Assignment, Case
-from grader.model.observation import Observation
+from grader.model.observation import Observation, Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.runner.local import Runner
-from grader.runner.scheduler import Observed, Progress
+from grader.runner.scheduler import Progress
 
 TRIAL_SECONDS = (0.5, 4)  # a case that outlasts one of these is tried again later, with the next
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from grader.clipping import clipped
 from grader.feedback import diagnose
-from grader.feedback.hints.survey import subject
 from grader.feedback.model import Problem
 from grader.feedback.source import Source
+from grader.feedback.subject import subject
 from grader.intake.tree import ARCHIVE_SUFFIXES
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult, format_mark

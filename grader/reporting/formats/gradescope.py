@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from grader.marking.score import mark_submission
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
+from grader.model.observation import Observed
 from grader.model.results import SubmissionResult, rounded
 from grader.reporting.formats.entries import entries, marks, overview
 from grader.reporting.results_json import Json
-from grader.runner.scheduler import Observed
 
 _PLAIN = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
 

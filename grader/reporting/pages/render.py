@@ -12,7 +12,8 @@ from markupsafe import Markup, escape
 
 from grader import __version__
 from grader.clipping import clipped
-from grader.marking.diff import line_diff
+from grader.feedback.diff import line_diff
+from grader.model.mismatch import Mismatch
 from grader.model.results import Verdict, format_mark
 from grader.plurals import counted
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
@@ -61,14 +62,14 @@ def _percent(part: float, whole: float) -> int:
     return 100 if part >= whole else min(max(round(100 * part / whole), 1), 99)
 
 
-def _fragment(macro: str, *arguments: str | int) -> Markup:
+def _fragment(macro: str, *arguments: str | int | Mismatch) -> Markup:
     """A macro of evidence.html. Most recur across a cohort, so the small ones are remembered."""
-    small = sum(len(each) for each in arguments if isinstance(each, str)) < 2000
+    small = sum(len(str(each)) for each in arguments) < 2000
     return (_macro if small else _macro.__wrapped__)(macro, *arguments)
 
 
 @lru_cache(maxsize=2048)
-def _macro(name: str, *arguments: str | int) -> Markup:
+def _macro(name: str, *arguments: str | int | Mismatch) -> Markup:
     return Markup(getattr(_environment().get_template("evidence.html").module, name)(*arguments))
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from grader.feedback.evidence import comparisons, trace
-from grader.feedback.model import Comparison, Failure, SourceLine
+from grader.feedback.evidence import trace
+from grader.feedback.model import Failure, SourceLine
 from grader.model.assignment import Assignment, Case
+from grader.model.mismatch import Mismatch
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
 
@@ -17,7 +18,7 @@ class Turn:
 
     before: tuple[str, ...]
     run: str
-    comparisons: tuple[Comparison, ...]
+    mismatches: tuple[Mismatch, ...]
     context: int  # equal lines to show around a difference
     max_rows: int
     trace: tuple[SourceLine, ...] = ()
@@ -36,7 +37,7 @@ def example_turns(failure: Failure) -> list[Turn]:
     if step is None:
         return []
     before = tuple(each.answer.run for each in failure.result.steps[: failure.step])
-    return [Turn(before, step.answer.run, comparisons(step), context=15, max_rows=50)]
+    return [Turn(before, step.answer.run, step.mismatches, context=15, max_rows=50)]
 
 
 def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
@@ -46,6 +47,6 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
         step = result.steps[index]
         before = tuple(each.answer.run for each in result.steps[start:index])
         frames = trace(submission, step.outcome.raised) if step.outcome.raised else ()
-        turns.append(Turn(before, step.answer.run, comparisons(step), context=2, max_rows=14, trace=frames))
+        turns.append(Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, trace=frames))
         start = index + 1
     return turns

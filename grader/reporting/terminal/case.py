@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
+from grader.feedback import diagnose_case
 from grader.feedback.evidence import first_failure
-from grader.feedback.hints.survey import Survey
-from grader.feedback.problems import find_problems
 from grader.model.assignment import Assignment
-from grader.model.results import CaseResult, SubmissionResult
+from grader.model.results import CaseResult
 from grader.model.submission import Submission
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, printable
@@ -18,8 +17,7 @@ def case_lines(assignment: Assignment, submission: Submission, result: CaseResul
     if result.passed or case.hidden:
         return
     describer = Describer(assignment, submission, style, verbose=True)
-    survey = Survey(assignment, SubmissionResult(submission, (result,), {}, None))
-    problems = find_problems(survey, [result])
+    problems = diagnose_case(assignment, submission, result)
     yield from style.wrap(case.about.strip()) if case.about else ()
     if result.observation:
         yield from describer.input(first_failure(result))
@@ -28,4 +26,5 @@ def case_lines(assignment: Assignment, submission: Submission, result: CaseResul
             yield from describer.evidence(failures[step])
     told = (text for problem in problems for text in (f"{problem.title}.", *problem.hints))
     yield from describer.hints(dict.fromkeys(told))
+    yield from style.wrap(f"Hint: {case.hint.strip()}") if case.hint else ()
     yield from style.wrap(f"Why: {case.why.strip()}") if case.why else ()

@@ -2,32 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 
-from grader.feedback.model import Comparison
-from grader.marking.diff import Line, Row, line_diff
+from grader.feedback.diff import DiffRow, Line, line_diff
+from grader.model.mismatch import Mismatch
 from grader.plurals import counted
 from grader.reporting.terminal.style import Colour, Style, columns
 
 LEGEND = {"·": "· is a space", "→": "→ is a tab"}
 
 
-def diff_lines(style: Style, comparison: Comparison, verbose: bool) -> list[str]:
+def diff_lines(style: Style, mismatch: Mismatch, verbose: bool) -> list[str]:
     rows = line_diff(
-        comparison.expected,
-        comparison.actual,
+        mismatch,
         context=20 if verbose else 2,
         max_rows=100 if verbose else 9,
-        width=style.width - 8 if comparison.label == "Value" and not verbose else max(style.width, 120),
+        width=style.width - 8 if mismatch.label == "Value" and not verbose else max(style.width, 120),
         ascii_only=not style.unicode,
     )
     sides = [line for row in rows for line in (row.expected, row.actual) if line]
     symbols = "".join(span.text for line in sides for span in line.spans if span.symbol)
     legend = ["- expected", "+ yours", *(meaning for symbol, meaning in LEGEND.items() if symbol in symbols)]
-    lines = [f"{comparison.label} ({', '.join(legend)}):"]
+    lines = [f"{mismatch.label} ({', '.join(legend)}):"]
     lines += _rows(style, rows)
-    return lines if comparison.actual else [*lines, style.paint("+ (nothing)", "red")]
+    return lines if mismatch.actual else [*lines, style.paint("+ (nothing)", "red")]
 
 
-def _rows(style: Style, rows: Iterable[Row]) -> Iterator[str]:
+def _rows(style: Style, rows: Iterable[DiffRow]) -> Iterator[str]:
     for row in rows:
         if row.kind == "skipped":
             yield style.paint(f"  ... {counted(row.skipped, 'line')} not shown", None, "dark")
@@ -37,7 +36,7 @@ def _rows(style: Style, rows: Iterable[Row]) -> Iterator[str]:
             yield from _differing(style, row)
 
 
-def _differing(style: Style, row: Row) -> Iterator[str]:
+def _differing(style: Style, row: DiffRow) -> Iterator[str]:
     both = row.kind == "changed"
     above, below = (_carets(style, line) if line and both else "" for line in (row.expected, row.actual))
     if row.expected:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from grader.feedback.evidence import comparisons, trace
+from grader.feedback.evidence import trace
 from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
@@ -97,11 +97,11 @@ class Describer:
         raised = step.outcome.raised
         if raised:
             lines += self.traceback(trace(self.submission, raised))
-        for comparison in reversed(comparisons(step)):
-            if comparison.label == "Exception" and not step.answer.raises:
-                lines += [self.style.paint(line, "red") for line in self.style.wrap(comparison.actual[:500])]
-            elif comparison.actual or step.outcome.returned is not None:  # a crash explains a lack of output
-                lines += diff_lines(self.style, comparison, self.verbose)
+        for mismatch in reversed(step.mismatches):
+            if mismatch.label == "Exception" and not step.answer.raises:
+                lines += [self.style.paint(line, "red") for line in self.style.wrap(mismatch.actual[:500])]
+            elif mismatch.actual or step.outcome.returned is not None:  # a crash explains a lack of output
+                lines += diff_lines(self.style, mismatch, self.verbose)
         return lines + self._aftermath(result)
 
     def traceback(self, frames: Sequence[SourceLine]) -> list[str]:

@@ -1,17 +1,15 @@
-"""Line diffs in which two texts that differ never look the same."""
+"""A mismatch as the rows of a diff, in which two lines that differ never look the same."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby, islice
 from typing import Literal
 
-from grader.marking.align import Pair, align, common_ends
-from grader.marking.lines import split_lines
-
-Kind = Literal["same", "changed", "missing", "extra", "skipped"]
+from grader.matchers.align import common_ends
+from grader.model.mismatch import LineKind, Mismatch, Stretch, split_lines
 
 TOKEN = re.compile(r"\w+|.", re.DOTALL)
 NAMED_PER_LINE = 3  # enough to tell look-alikes apart, without burying a line in another script
@@ -37,67 +35,57 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Row:
+class DiffRow:
     """Side by side: "missing" has only `expected`, "extra" only `actual`, "skipped" neither."""
 
-    kind: Kind
+    kind: LineKind | Literal["skipped"]
     expected: Line | None = None
     actual: Line | None = None
     skipped: int = 0  # how many rows are left out here
 
 
 def line_diff(
-    expected: str,
-    actual: str,
-    *,
-    context: int = 40,
-    max_rows: int = 100,
-    width: int = 200,
-    ascii_only: bool = False,
-) -> tuple[Row, ...]:
-    """Both texts, row by row. A missing final newline is no difference.
+    mismatch: Mismatch, *, context: int = 40, max_rows: int = 100, width: int = 200, ascii_only: bool = False
+) -> tuple[DiffRow, ...]:
+    """Both texts, row by row, as the matcher aligned them.
 
     At most `context` equal rows stand on either side of a difference, and about `max_rows` in all, around the
     first difference. A line longer than `width` is clipped around its own first difference.
     """
-    left, right = split_lines(expected), split_lines(actual)
-    pairs = align(left, right)
-    kinds = [_kind(left, right, pair) for pair in pairs]
-    speller = _Speller(width, ascii_only)
-    rows: list[Row] = []
+    speller = _Speller(split_lines(mismatch.expected), split_lines(mismatch.actual), width, ascii_only)
+    shown = islice(_worth_showing(mismatch.alignment, min(context, max_rows // 2), max_rows), max_rows + 1)
+    rows: list[DiffRow] = []
     done = 0
-    for index in _shown(kinds, min(context, max_rows // 2), max_rows):
-        if index > done:
-            rows.append(Row("skipped", skipped=index - done))
-        rows.append(speller.row(kinds[index], left, right, pairs[index]))
-        done = index + 1
-    if done < len(pairs):
-        rows.append(Row("skipped", skipped=len(pairs) - done))
+    for position, stretch, offset in shown:
+        if position > done:
+            rows.append(DiffRow("skipped", skipped=position - done))
+        rows.append(speller.row(stretch, offset))
+        done = position + 1
+    total = sum(stretch.length for stretch in mismatch.alignment)
+    if done < total:
+        rows.append(DiffRow("skipped", skipped=total - done))
     return tuple(rows)
 
 
-def _kind(left: Sequence[str], right: Sequence[str], pair: Pair) -> Kind:
-    i, j = pair
-    if i is None or j is None:
-        return "extra" if i is None else "missing"
-    return "same" if left[i] == right[j] else "changed"
-
-
-def _shown(kinds: Sequence[Kind], context: int, max_rows: int) -> list[int]:
-    shown: list[int] = []
+def _worth_showing(
+    alignment: Sequence[Stretch], context: int, max_rows: int
+) -> Iterator[tuple[int, Stretch, int]]:
+    """Each such row's position among all rows, its stretch, and its offset in that stretch."""
     start = 0
-    for kind, run in groupby(kinds):
-        rows = range(start, start + len(list(run)))
-        if kind == "same":
-            head = context if start or len(rows) == len(kinds) else 0
-            tail = context if rows.stop < len(kinds) else 0
+    for stretch in alignment:
+        if stretch.kind == "same":
+            head = 0 if stretch is alignment[0] else context
+            tail = 0 if stretch is alignment[-1] else context
+        elif stretch.kind == "changed":
+            head, tail = max_rows, 0
         else:  # a flood of extra lines must leave room for what follows it
-            head, tail = (max_rows if kind == "changed" else max(max_rows // 3, 1)), 0
-        shown += rows if len(rows) <= head + tail + 1 else [*rows[:head], *rows[len(rows) - tail :]]
-        start = rows.stop
-        if len(shown) > max_rows:
-            break
-    return shown[: max_rows + 1]
+            head, tail = max(max_rows // 3, 1), 0
+        offsets: Iterable[int] = range(stretch.length)
+        if stretch.length > head + tail + 1:
+            offsets = chain(range(head), range(stretch.length - tail, stretch.length))
+        for offset in offsets:
+            yield start + offset, stretch, offset
+        start += stretch.length
 
 
 def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
@@ -127,20 +115,22 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
 class _Speller:
     """Turns lines into spans that can be told apart by eye."""
 
+    expected: Sequence[str]
+    actual: Sequence[str]
     width: int
     ascii_only: bool
 
-    def row(self, kind: Kind, left: Sequence[str], right: Sequence[str], pair: Pair) -> Row:
-        i, j = pair
-        if kind == "changed" and i is not None and j is not None:
-            one, other = self._both(left[i], right[j])
-            return Row(kind, Line(i + 1, one), Line(j + 1, other))
-        return Row(kind, self._alone(left, i, kind != "same"), self._alone(right, j, kind != "same"))
+    def row(self, stretch: Stretch, offset: int) -> DiffRow:
+        i, j = stretch.expected_start + offset, stretch.actual_start + offset
+        if stretch.kind == "changed":
+            one, other = self._both(self.expected[i], self.actual[j])
+            return DiffRow("changed", Line(i + 1, one), Line(j + 1, other))
+        differs = stretch.kind != "same"
+        expected = self._alone(self.expected[i], i, differs) if stretch.expected else None
+        actual = self._alone(self.actual[j], j, differs) if stretch.actual else None
+        return DiffRow(stretch.kind, expected, actual)
 
-    def _alone(self, lines: Sequence[str], index: int | None, differs: bool) -> Line | None:
-        if index is None:
-            return None
-        text = lines[index]
+    def _alone(self, text: str, index: int, differs: bool) -> Line:
         if not differs and not text:
             return Line(index + 1, ())
         edge = range(len(text.rstrip()), min(len(text), self.width)) if differs else ()
