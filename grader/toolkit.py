@@ -3,7 +3,7 @@
 docs/authoring.md shows how to write a toolkit.
 """
 
-from grader.library.steps import split_code
+from grader.library.code import split_code
 from grader.library.toolkit import Focus, Picture, import_file, reference_module
 from grader.library.translation import translate
 from grader.library.writing import case_yaml

@@ -6,11 +6,12 @@ Text is only ever inserted, so every comment and every byte of the author's layo
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import yaml
 
-from grader.library.steps import EXPECTATION_KEYS
-from grader.library.writing import entry_lines, quoted
+from grader.library.keys import ANSWER
+from grader.library.writing import block_lines, one_line
 
 _ALIAS = re.compile(r"\s*:\s*\*[\w-]+")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -40,7 +41,7 @@ def find_blanks(text: str) -> dict[tuple[str, int, int], Blank]:
     }
 
 
-def fill_blanks(text: str, expectations: Mapping[Blank, Mapping[str, str]]) -> tuple[str, dict[Blank, int]]:
+def fill_blanks(text: str, expectations: Mapping[Blank, Mapping[str, Any]]) -> tuple[str, dict[Blank, int]]:
     """The new text, and the line that each blank has moved to."""
     newline = "\r\n" if "\r\n" in text else "\n"
     pieces, lines, done, added = [], {}, 0, 0
@@ -52,15 +53,15 @@ def fill_blanks(text: str, expectations: Mapping[Blank, Mapping[str, str]]) -> t
     return "".join(pieces) + text[done:], lines
 
 
-def _addition(text: str, blank: Blank, entries: Mapping[str, str]) -> tuple[int, str]:
-    one_line_each = [f"{key}: {quoted(value)}" for key, value in entries.items()]
+def _addition(text: str, blank: Blank, entries: Mapping[str, Any]) -> tuple[int, str]:
+    one_line_each = [f"{key}: {one_line(value)}" for key, value in entries.items()]
     if blank.flow:
         return blank.end, "".join(f", {entry}" for entry in one_line_each)
     place = _end_of(_REST_OF_LINE, text, blank.end)  # past any comment
     # A block of text would swallow a comment, or a line of spaces, that is indented under it.
     margins = text[place : _end_of(_MARGINS, text, place)].splitlines()
     crowded = any(len(margin) > blank.column for margin in margins)
-    lines = one_line_each if crowded else [line for entry in entries.items() for line in entry_lines(*entry)]
+    lines = one_line_each if crowded else block_lines(entries)
     return place, "".join("\n" + (line and " " * blank.column + line) for line in lines)
 
 
@@ -68,7 +69,7 @@ def _unanswered(step: yaml.MappingNode) -> Iterator[tuple[int, yaml.MappingNode]
     fields = _values(step)
     for index, answer in enumerate(fields["any_of"].value if "any_of" in fields else [step]):
         keys = _values(answer).keys()
-        if "run" in keys and keys.isdisjoint(EXPECTATION_KEYS):
+        if "run" in keys and keys.isdisjoint(ANSWER.expectations):
             yield index, answer
 
 

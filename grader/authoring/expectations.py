@@ -3,7 +3,7 @@
 import ast
 import re
 
-from grader.library.steps import split_code
+from grader.library.code import split_code
 from grader.model.assignment import Answer, ExpectedError, Step
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised

@@ -1,10 +1,13 @@
 """The folder that an assignment starts from."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
 from grader.errors import GraderError
 from grader.files import write_text
+from grader.library.schemas import schema_files
 from grader.library.writing import scalar
 
 SCHEMAS = ".schemas"  # copies lie beside the cases, so editors need no network and the folder can move
@@ -12,21 +15,27 @@ SCHEMAS = ".schemas"  # copies lie beside the cases, so editors need no network 
 
 def scaffold(folder: Path) -> None:
     """Fill `folder` with a small assignment that already verifies and grades."""
-    package = files("grader.authoring")
-    title = scalar(_title(folder.resolve().name))
-    texts = {
-        **{
-            file.name.removesuffix(".in"): file.read_text("utf-8").replace("{title}", title)
-            for file in (package / "template").iterdir()
-        },
-        **{f"{SCHEMAS}/{file.name}": file.read_text("utf-8") for file in (package / "schemas").iterdir()},
-    }
-    try:
+    with _writing_in(folder):
         # A fresh clone of an empty repository will do.
         if folder.exists() and (folder.is_file() or any(each.name != ".git" for each in folder.iterdir())):
             raise GraderError(f"{folder} already exists. Choose another name, or an empty folder.")
-        for name, text in texts.items():
+        title = scalar(_title(folder.resolve().name))
+        for template in (files("grader.authoring") / "template").iterdir():
+            text = template.read_text("utf-8").replace("{title}", title)
+            write_text(folder / template.name.removesuffix(".in"), text)
+    write_schemas(folder / SCHEMAS)
+
+
+def write_schemas(folder: Path) -> None:
+    with _writing_in(folder):
+        for name, text in schema_files().items():
             write_text(folder / name, text)
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise GraderError(f"Cannot create {folder}: {error.strerror}.") from None
 

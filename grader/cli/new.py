@@ -4,16 +4,23 @@ import argparse
 import shlex
 from pathlib import Path
 
-from grader.authoring.scaffold import scaffold
+from grader.authoring.scaffold import scaffold, write_schemas
 from grader.library import bundled_names
 from grader.reporting.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", type=Path, metavar="NAME", help="the folder to create, such as word-count")
+    parser.add_argument(
+        "--schemas", action="store_true", help="only write this grader's schemas for editors into that folder"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.schemas:
+        write_schemas(args.name)
+        print(printable(f"Wrote the schemas in {args.name}."))
+        return 0
     scaffold(args.name)
     # A bare bundled name would mean the bundled assignment.
     folder = printable(shlex.quote(f"./{args.name}" if str(args.name) in bundled_names() else str(args.name)))

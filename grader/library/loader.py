@@ -1,22 +1,17 @@
 """Reading an assignment's folder."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from grader.errors import GraderError, suggestion
+from grader.library import keys, kinds
 from grader.library.bundled import CASES, bundled_names
-from grader.library.cases import check_format, read_cases, read_files
 from grader.library.nodes import Node
-from grader.library.steps import Reading
+from grader.library.table import Keys, Reading
 from grader.library.translation import translate
-from grader.model.assignment import Assignment, Case, Limits
+from grader.model.assignment import Assignment, Case
 
 DESCRIPTION = "assignment.yaml"
-REQUIRED_KEYS = ("format", "title", "defines", "rubric")
-LIMIT_KEYS = ("seconds", "memory_mb", "output_kb", "disk_mb")
-TRANSLATION_KEYS = ("from", "words")
 
 
 def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> Assignment:
@@ -44,6 +39,11 @@ def describe_assignment(name_or_folder: str | Path) -> Assignment:
     return _describe(_find_folder(name_or_folder))[0]
 
 
+def read_cases(path: Path, reading: Reading) -> list[Case]:
+    """The cases of one file."""
+    return list(keys.CASES.kind.read(_read_file(path, keys.CASE_FILE)["cases"], reading))
+
+
 def _find_folder(name_or_folder: str | Path) -> Path:
     path = Path(name_or_folder)
     folder = path.parent if path.name == DESCRIPTION else path
@@ -59,58 +59,23 @@ def _find_folder(name_or_folder: str | Path) -> Path:
 
 
 def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
-    root = Node.read(folder / DESCRIPTION)
-    check_format(root)
-    fields = root.fields(ASSIGNMENT_KEYS, REQUIRED_KEYS)
-    if not fields["rubric"].pairs():
-        fields["rubric"].fail("the rubric is empty.")
-    borrowed = _borrowed_files(fields["translates"]) if "translates" in fields else []
-    assignment = Assignment(
-        name=folder.name,
-        folder=folder,
-        title=fields["title"].text(),
-        defines=tuple(map(_read_name, fields["defines"].one_or_more())),
-        rubric={name: weight.positive() for name, weight in fields["rubric"].mapping().items()},
-        cases=(),
-        sources=(folder / DESCRIPTION, *borrowed, *_case_files(folder)),
-        words=_read_words(fields["translates"]) if "translates" in fields else {},
-        **{key: read(fields[key]) for key, read in _OPTIONAL.items() if key in fields},
-    )
-    return assignment, fields
+    fields = _read_file(folder / DESCRIPTION, keys.ASSIGNMENT)
+    stated = keys.ASSIGNMENT.values(fields, Reading())
+    borrowed, words = [], {}
+    if "translates" in fields:
+        translates = keys.TRANSLATES.fields(fields["translates"])
+        borrowed = _case_files(kinds.PATH.read(translates["from"], Reading()))
+        words = kinds.TEXTS.read(translates["words"], Reading())
+    sources = (folder / DESCRIPTION, *borrowed, *_case_files(folder))
+    return Assignment(folder.name, folder, cases=(), sources=sources, words=words, **stated), fields
 
 
-def _read_name(node: Node) -> str:
-    if not node.text().isidentifier():
-        node.fail(f"{node.text()!r} cannot be the name of a class or function.")
-    return node.text()
-
-
-def _read_file_name(node: Node) -> str:
-    if not (node.text().endswith(".py") and node.text().removesuffix(".py").isidentifier()):
-        node.fail(f"'file' must name a module that can be imported, such as task.py, not {node.text()!r}.")
-    return node.text()
-
-
-def _read_path(node: Node) -> Path:
-    path = (node.path.parent / node.text()).resolve()
-    if not path.exists():
-        node.fail(f"{node.label} names {node.text()!r}, which does not exist.")
-    return path
-
-
-def _read_limits(node: Node) -> Limits:
-    fields = node.fields(LIMIT_KEYS)
-    seconds = float(fields.pop("seconds").positive()) if "seconds" in fields else Limits.seconds
-    return Limits(seconds, **{key: value.count() for key, value in fields.items()})
-
-
-def _read_words(translates: Node) -> dict[str, str]:
-    words = translates.mapping()["words"]
-    return {word: translation.text() for word, translation in words.mapping().items()}
-
-
-def _borrowed_files(translates: Node) -> list[Path]:
-    return _case_files(_read_path(translates.fields(TRANSLATION_KEYS, TRANSLATION_KEYS)["from"]))
+def _read_file(path: Path, table: Keys) -> dict[str, Node]:
+    root = Node.read(path)
+    # Before any other key, since a later format may well have keys that this one lacks.
+    if stated := root.mapping().get("format"):
+        kinds.VERSION.read(stated, Reading())
+    return table.fields(root)
 
 
 def _case_files(folder: Path) -> list[Path]:
@@ -129,16 +94,3 @@ def _check_ids(cases: list[Case]) -> None:
         if first is not case:
             cause = f"duplicate id {case.id!r}, first at {first.path}:{first.line}."
             raise GraderError(f"{case.path}:{case.line}: {cause}")
-
-
-_OPTIONAL: dict[str, Callable[[Node], Any]] = {
-    "file": _read_file_name,
-    "reference": _read_path,
-    "starter": _read_path,
-    "toolkit": _read_path,
-    "limits": _read_limits,
-    "max_bytes": Node.count,
-    "files": read_files,
-    "silent_import": Node.flag,
-}
-ASSIGNMENT_KEYS = (*REQUIRED_KEYS, *_OPTIONAL, "translates")

@@ -57,6 +57,7 @@ class Step:
     answers: tuple[Answer, ...]
     marks: tuple[str, ...] = ()  # the criterion of each check
     by_line: bool = False  # whether each printed line is a check of its own
+    empty_ok: bool = False  # whether the author means an empty function to earn it
 
     @property
     def run(self) -> str:

@@ -8,13 +8,12 @@ from jsonschema import Draft7Validator
 
 from grader.authoring.scaffold import scaffold
 from grader.errors import GraderError
-from grader.library import cases, load_assignment, loader, steps
+from grader.library import load_assignment
 from grader.library.bundled import CASES
+from grader.library.schemas import schema_files
 
-ASSIGNMENT, CASE_FILE = (
-    json.loads((files("grader.authoring") / "schemas" / f"{name}.schema.json").read_text())
-    for name in ("assignment", "cases")
-)
+ASSIGNMENT = json.loads(schema_files()["assignment.schema.json"])
+CASE_FILE = json.loads(schema_files()["cases.schema.json"])
 DESCRIPTION = {"format": 1, "title": "T", "defines": "f", "rubric": {"a": 1}}
 STEP = {"run": "f()", "returns": 1, "marks": "a"}
 
@@ -38,21 +37,16 @@ def test_a_new_file_points_to_a_schema_that_it_meets(tmp_path, name):
     Draft7Validator(schema).validate(read(tmp_path / name))
 
 
-@pytest.mark.parametrize(
-    ("schema", "keys"),
-    [
-        (ASSIGNMENT, loader.ASSIGNMENT_KEYS),
-        (ASSIGNMENT["properties"]["limits"], loader.LIMIT_KEYS),
-        (ASSIGNMENT["properties"]["translates"], loader.TRANSLATION_KEYS),
-        (CASE_FILE, cases.FILE_KEYS),
-        (CASE_FILE["definitions"]["case"], cases.CASE_KEYS),
-        (CASE_FILE["definitions"]["step"], steps.STEP_KEYS),
-        (CASE_FILE["definitions"]["answer"], steps.ANSWER_KEYS),
-    ],
-)
-def test_the_schemas_have_the_keys_of_the_loader(schema, keys):
-    assert set(schema["properties"]) == set(keys)
-    assert schema["additionalProperties"] is False
+def test_the_shipped_schemas_are_those_of_the_table():
+    shipped = {name: (files("grader.authoring") / "schemas" / name).read_text() for name in schema_files()}
+    assert shipped == schema_files(), "Run: grader new --schemas grader/authoring/schemas"
+
+
+def test_the_schemas_of_an_assignment_can_be_renewed(tmp_path, command):
+    scaffold(tmp_path)
+    (tmp_path / ".schemas/cases.schema.json").write_text("{}")
+    assert command("new", "--schemas", tmp_path / ".schemas").returncode == 0
+    assert json.loads((tmp_path / ".schemas/cases.schema.json").read_text()) == CASE_FILE
 
 
 @pytest.mark.parametrize(

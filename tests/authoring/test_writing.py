@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.library import bundled_names, load_assignment
-from grader.library.cases import read_cases
-from grader.library.steps import Reading
+from grader.library.loader import read_cases
+from grader.library.table import Reading
 from grader.library.writing import case_yaml
 from grader.literal import literal
 from grader.model.assignment import Answer, Case, ExpectedError, Step

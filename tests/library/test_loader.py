@@ -4,7 +4,7 @@ import pytest
 import tiny
 
 from grader import GraderError, load_assignment
-from grader.library.steps import split_code
+from grader.library.code import split_code
 from grader.model.assignment import Answer, ExpectedError, Limits
 
 GOOD = "cases:\n- id: a\n  steps:\n  - run: solve()\n    marks: only\n"

@@ -1,18 +1,15 @@
 """An assignment written out anew, so that nothing of its files comes along but the cases that it holds."""
 
 import json
-from dataclasses import asdict
-from fractions import Fraction
+from dataclasses import asdict, replace
 from importlib.resources import files
 from itertools import groupby
-
-import yaml
+from pathlib import Path
 
 from grader.errors import GraderError
 from grader.kit.run.gallery import PICTURES, picture_key
-from grader.library.cases import FORMAT
 from grader.library.toolkit import Focus, Picture, Toolkit
-from grader.library.writing import case_yaml
+from grader.library.writing import assignment_yaml, case_yaml
 from grader.model.assignment import Assignment, Case
 
 
@@ -30,19 +27,8 @@ def library_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _description(assignment: Assignment) -> str:
-    stated = {
-        "format": FORMAT,
-        "title": assignment.title,
-        "file": assignment.file,
-        "defines": list(assignment.defines),
-        "rubric": {name: str(weight) for name, weight in assignment.rubric.items()},
-        "limits": {name: str(Fraction(str(limit))) for name, limit in asdict(assignment.limits).items()},
-        "max_bytes": assignment.max_bytes,
-        "silent_import": assignment.silent_import,
-        "files": dict(assignment.files),
-        "toolkit": "toolkit",
-    }
-    return yaml.safe_dump({key: value for key, value in stated.items() if value is not None}, sort_keys=False)
+    """The reference stays behind, and the gallery stands in for the toolkit."""
+    return assignment_yaml(replace(assignment, reference=None, starter=None, toolkit=Path("toolkit")))
 
 
 def _gallery(assignment: Assignment) -> dict[str, object]:

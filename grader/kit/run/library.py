@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 from grader import __version__
 from grader.library import describe_assignment
-from grader.library.cases import read_cases
-from grader.library.steps import Reading
+from grader.library.loader import read_cases
+from grader.library.table import Reading
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 

@@ -1,0 +1,115 @@
+"""An answer's keys: those in the table, and one for every other registered matcher."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from grader.library.kinds import TEXT
+from grader.library.nodes import Node
+from grader.library.table import Key, Keys, Reading, Say, Schema
+from grader.matchers.matcher import Matcher
+from grader.model.assignment import Answer, Expectation
+
+
+class AnswerKeys(Keys):
+    """A matcher with no field of its own goes into `Answer.others`.
+
+    It is written beside `run`, or in a mapping that stands for the text of the key that it is `under`.
+    """
+
+    def __init__(self, keys: Iterable[Key], matchers: Sequence[Matcher]) -> None:
+        self._matchers = {matcher.key: matcher for matcher in matchers}
+        self._places: dict[str | None, list[Matcher]] = {None: []}
+        for matcher in matchers:
+            if not matcher.built_in:
+                self._places.setdefault(matcher.under, []).append(matcher)
+        super().__init__(Answer, [*keys, *_keys_of(self._places[None])])
+        self._channels = {matcher.key: matcher.channel for matcher in matchers if not matcher.under}
+        self._clashes = [pair for pair in combinations(self._channels, 2) if self._clash(*pair)]
+
+    @property
+    def expectations(self) -> list[str]:
+        """The keys that say what the code must do."""
+        return list(self._channels)
+
+    def _clash(self, one: str, other: str) -> bool:
+        """Code ends in one way, so it cannot give a value and raise, or raise and exit."""
+        return {self._channels[one], self._channels[other]} in ({"value", "ending"}, {"ending"})
+
+    def from_fields(self, node: Node, fields: Mapping[str, Node], reading: Reading) -> Answer:
+        if "run" not in fields:
+            node.fail("'run' is missing.")
+        for one, other in self._clashes:
+            if one in fields and other in fields:
+                verbs = f"{one.removesuffix('s')} and {other.removesuffix('s')}"
+                fields[other].fail(f"code cannot both {verbs}. Use 'any_of' to accept either.")
+        own = dict(fields)
+        others = _read_expectations(self._places[None], fields)
+        for place, matchers in self._places.items():
+            if place and place in own and own[place].is_mapping:
+                mapping = own.pop(place)
+                known = [key.name for key in _keys_of(matchers)]
+                found = _read_expectations(matchers, mapping.fields(known))
+                if not found:
+                    mapping.fail(f"{place!r} is empty.")
+                others += found
+        return Answer(**self.values(own, reading), others=tuple(others))
+
+    def write(self, value: Answer) -> dict[str, Any]:
+        written = super().write(value)
+        for expectation in value.others:
+            place = self._matchers[expectation.key].under
+            mapping = written.setdefault(place, {}) if place else written
+            mapping[expectation.key] = expectation.text
+            mapping.update(expectation.options)
+        return written
+
+    def translate(self, value: Answer, say: Say) -> Answer:
+        answer: Answer = super().translate(value, say)
+        if not value.others:
+            return answer
+        others = []
+        for old in value.others:
+            options = tuple((name, say(text)) for name, text in old.options)
+            others.append(replace(old, text=say(old.text), options=options))
+        return replace(answer, others=tuple(others))
+
+    def schema(self) -> Schema:
+        schema = super().schema()
+        for place, matchers in self._places.items():
+            if place:
+                key = self.keys[place]
+                mapping = {**Keys(None, _keys_of(matchers)).schema(), "minProperties": 1}
+                schema["properties"][place] = {
+                    "description": key.about,
+                    "anyOf": [key.kind.schema(), mapping],
+                }
+        schema["not"] = {"anyOf": [{"required": list(pair)} for pair in self._clashes]}
+        return schema
+
+
+def _keys_of(matchers: Iterable[Matcher]) -> list[Key]:
+    keys = []
+    for matcher in matchers:
+        keys.append(Key(matcher.key, TEXT, matcher.about, stored=False))
+        keys += [Key(name, TEXT, about, stored=False) for name, about in matcher.options.items()]
+    return keys
+
+
+def _read_expectations(matchers: Sequence[Matcher], fields: Mapping[str, Node]) -> list[Expectation]:
+    stated = [matcher for matcher in matchers if matcher.key in fields]
+    for matcher in matchers:
+        for name in matcher.options:
+            if name in fields and not any(name in each.options for each in stated):
+                fields[name].fail(f"{name!r} needs {matcher.key!r} beside it.")
+    expectations = []
+    for matcher in stated:
+        node = fields[matcher.key]
+        try:
+            matcher.check(node.text())
+        except ValueError as error:
+            node.fail(str(error))
+        options = tuple((name, fields[name].text()) for name in matcher.options if name in fields)
+        expectations.append(Expectation(matcher.key, node.text(), options))
+    return expectations

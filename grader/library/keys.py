@@ -1,0 +1,161 @@
+"""Every key of the case library. Reading, writing, translation and the editors' schemas all follow this.
+
+To add a key, give its record in `grader.model.assignment` a field with a default, and add a `Key` of the
+same name here. Keys are written in the order in which they stand. A matcher needs no entry.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from grader.library import kinds
+from grader.library.answers import AnswerKeys
+from grader.library.nodes import Node
+from grader.library.steps import StepKeys
+from grader.library.table import Key, Keys, ListOf, Reading
+from grader.matchers import MATCHERS
+from grader.model.assignment import Assignment, Case, Limits
+
+ANSWER = AnswerKeys(
+    [
+        Key(
+            "run", kinds.CODE, "Python code. If it ends in an expression, that is its value.", translated=True
+        ),
+        Key(
+            "prints",
+            kinds.TEXT,
+            "The exact output. Without it, the code must print nothing.",
+            translated=True,
+        ),
+        Key(
+            "returns",
+            kinds.LITERAL,
+            """A Python literal. A string needs quotes of its own, as in "'yes'".""",
+            translated=True,
+        ),
+        Key(
+            "raises",
+            kinds.ERROR,
+            "`Name: message`, or `Name` for any message. A base class matches too.",
+            translated=True,
+        ),
+        Key("exits", kinds.STATUS, "The status with which the code ends the program: a number, or nonzero."),
+        Key("original_only", kinds.FLAG, "Whether translations leave this answer out.", stored=False),
+    ],
+    MATCHERS,
+)
+
+STEP = StepKeys(
+    ANSWER,
+    [
+        Key(
+            "any_of",
+            ListOf(ANSWER, "'any_of' is empty."),
+            "Several right answers. The first is the one shown.",
+            stored=False,
+        ),
+        Key(
+            "marks",
+            kinds.CRITERIA,
+            "A criterion, or a list with one for each line of `prints`. Without it, the step is unscored.",
+        ),
+        Key("empty_ok", kinds.FLAG, "Whether an empty function is meant to earn it, so that nothing warns."),
+    ],
+)
+
+
+class _CaseKeys(Keys):
+    def read(self, node: Node, reading: Reading) -> Any:
+        """A case also knows where it stands."""
+        return replace(super().read(node, reading), group=node.path.stem, path=node.path, line=node.line)
+
+
+CASE = _CaseKeys(
+    Case,
+    [
+        Key(
+            "id",
+            kinds.ID,
+            "Unique in the library: one word with no comma. Students can see the ids of hidden cases.",
+            required=True,
+        ),
+        Key("about", kinds.PROSE, "What the case is for, in a line.", translated=True),
+        Key("why", kinds.PROSE, "Why its answer is right.", translated=True),
+        Key("hint", kinds.PROSE, "Told to a student who fails it.", translated=True),
+        Key("hidden", kinds.FLAG, "Whether students see only its verdict."),
+        Key("files", kinds.FILES, "Files in its working directory, as name and text."),
+        Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
+        Key("stdin", kinds.TEXT, "Its standard input. Empty by default."),
+        Key(
+            "steps",
+            ListOf(STEP, "a case needs at least one step."),
+            "They run in order and share one namespace, which starts as `from <module> import *` leaves it.",
+            required=True,
+            translated=True,
+        ),
+    ],
+)
+
+FORMAT = Key("format", kinds.VERSION, "The version of this format.", stored=False)
+CASES = Key("cases", ListOf(CASE), "The cases, in the order they are shown.", required=True, stored=False)
+CASE_FILE = Keys(None, [FORMAT, CASES])
+
+LIMITS = Keys(
+    Limits,
+    [
+        Key("seconds", kinds.SECONDS, "Time."),
+        Key("memory_mb", kinds.COUNT, "Memory."),
+        Key("output_kb", kinds.COUNT, "Printed output."),
+        Key("disk_mb", kinds.COUNT, "Files written."),
+    ],
+)
+
+TRANSLATES = Keys(
+    None,
+    [
+        Key("from", kinds.PATH, "The folder whose cases are taken.", required=True, stored=False),
+        Key(
+            "words",
+            kinds.TEXTS,
+            "Each whole word to replace, and its translation.",
+            required=True,
+            stored=False,
+        ),
+    ],
+)
+
+ASSIGNMENT = Keys(
+    Assignment,
+    [
+        replace(FORMAT, required=True),
+        Key("title", kinds.TEXT, "The name shown in reports.", required=True),
+        Key(
+            "defines",
+            kinds.NAMES,
+            "The class or function to define, or a list of accepted names. Steps use the first.",
+            required=True,
+        ),
+        Key(
+            "rubric",
+            kinds.RUBRIC,
+            "Each criterion and its weight. Every criterion needs at least one check.",
+            required=True,
+        ),
+        Key(
+            "file",
+            kinds.MODULE_FILE,
+            "The name of the file to submit. Without it, whichever file defines the name is graded.",
+        ),
+        Key("reference", kinds.PATH, "The path of the model answer. Grading never runs it."),
+        Key("starter", kinds.PATH, "The path of the file that the students' kit gives them to start from."),
+        Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),
+        Key("limits", LIMITS, "What each case may use."),
+        Key("max_bytes", kinds.COUNT, "The largest submitted file. A larger one is graded and flagged."),
+        Key("files", kinds.FILES, "Files in every working directory, as name and text."),
+        Key(
+            "silent_import",
+            kinds.FLAG,
+            "Whether what a module prints while imported counts as output of each case's first step.",
+        ),
+        Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
+    ],
+)

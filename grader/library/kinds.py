@@ -1,0 +1,221 @@
+"""The kinds of value that keys take."""
+
+import keyword
+import re
+from fractions import Fraction
+from pathlib import Path
+
+from grader.library.code import split_code
+from grader.library.literals import value_of
+from grader.library.nodes import Node
+from grader.library.table import Plain, Say, Schema
+from grader.literal import literal
+from grader.model.assignment import ExpectedError
+
+FORMAT = 1
+_SHORT = 40  # characters of a value that read well on one line
+
+# The grader reads every value as text, but an editor guesses a type for a bare 3 or no.
+_ANY_TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}
+# JSON Schema's patterns have no class for the letters of every script, so this lists the ASCII to refuse.
+_IDENTIFIER = r"[^\x00-@\[-^`{-~][^\x00-/:-@\[-^`{-~]*"
+_NAME: Schema = {"type": "string", "pattern": f"^{_IDENTIFIER}$"}
+
+
+def _one_or_more(item: Schema) -> Schema:
+    return {"anyOf": [item, {"type": "array", "items": item, "minItems": 1}]}
+
+
+def _texts_by(name: Schema) -> Schema:
+    return {"type": "object", "propertyNames": name, "additionalProperties": _ANY_TEXT}
+
+
+def _read_texts(node: Node) -> dict[str, str]:
+    return {name: value.text() for name, value in node.mapping().items()}
+
+
+TEXT = Plain(Node.text, _ANY_TEXT)
+PROSE = Plain(lambda node: node.text().strip(), _ANY_TEXT)
+TEXTS = Plain(_read_texts, {"type": "object", "additionalProperties": _ANY_TEXT}, dict)
+FLAG = Plain(
+    Node.flag,
+    {
+        "type": ["boolean", "string"],
+        "pattern": "^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy][Ee][Ss]|[Nn][Oo])$",
+    },
+)
+COUNT = Plain(Node.count, {"type": "integer", "exclusiveMinimum": 0})
+SECONDS = Plain(
+    lambda node: float(node.positive()),
+    {"type": "number", "exclusiveMinimum": 0},
+    write=lambda seconds: str(Fraction(str(seconds))),  # `str` alone could give an exponent
+)
+CRITERIA = Plain(lambda node: tuple(each.text() for each in node.one_or_more()), _one_or_more(_ANY_TEXT))
+
+
+def _read_format(node: Node) -> int:
+    if node.count() != FORMAT:
+        node.fail(f"format {node.text()} needs a later grader. This one reads format {FORMAT}.")
+    return FORMAT
+
+
+VERSION = Plain(_read_format, {"const": FORMAT})
+
+
+def _read_id(node: Node) -> str:
+    text = node.text()
+    if not re.fullmatch(r"[^\s,]+", text) or not text.isprintable():
+        node.fail(f"an id is one word with no comma, such as 'empty-file', not {text!r}.")
+    return text
+
+
+ID = Plain(_read_id, {**_ANY_TEXT, "pattern": r"^[^\s,]+$"})
+
+
+def _read_names(node: Node) -> tuple[str, ...]:
+    for name in node.one_or_more():
+        if not name.text().isidentifier():
+            name.fail(f"{name.text()!r} cannot be the name of a class or function.")
+    return tuple(name.text() for name in node.one_or_more())
+
+
+NAMES = Plain(_read_names, _one_or_more(_NAME), list)
+
+
+def _read_rubric(node: Node) -> dict[str, Fraction]:
+    if not node.pairs():
+        node.fail("the rubric is empty.")
+    return {name: weight.positive() for name, weight in node.mapping().items()}
+
+
+_WEIGHT: Schema = {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9]+([./][0-9]+)?$"}
+RUBRIC = Plain(
+    _read_rubric,
+    {"type": "object", "minProperties": 1, "additionalProperties": _WEIGHT},
+    write=lambda rubric: {name: str(weight) for name, weight in rubric.items()},
+)
+
+
+def _read_module_file(node: Node) -> str:
+    name = node.text()
+    if not (name.endswith(".py") and name.removesuffix(".py").isidentifier()):
+        node.fail(f"{node.label} must name a module that can be imported, such as task.py, not {name!r}.")
+    return name
+
+
+MODULE_FILE = Plain(_read_module_file, {"type": "string", "pattern": rf"^{_IDENTIFIER}\.py$"})
+
+
+def _read_path(node: Node) -> Path:
+    path = (node.path.parent / node.text()).resolve()
+    if not path.exists():
+        node.fail(f"{node.label} names {node.text()!r}, which does not exist.")
+    return path
+
+
+def _write_path(path: Path) -> str:
+    if path.is_absolute():
+        raise ValueError(f"{path} is on this machine only. Bring the file along, or leave its key out.")
+    return path.as_posix()
+
+
+PATH = Plain(_read_path, {"type": "string"}, _write_path)
+
+
+def _read_files(node: Node) -> dict[str, str]:
+    files = _read_texts(node)
+    for key, _ in node.pairs():
+        name = key.text()
+        # A backslash or a colon leads elsewhere on Windows.
+        if {"", ".", ".."} & set(name.split("/")) or re.search(r"[\\:\0]", name):
+            key.fail(f"the file name {name!r} is not a plain path inside the working directory.")
+        if any(other.startswith(name + "/") for other in files):
+            key.fail(f"{name!r} is both a file and a folder.")
+    return files
+
+
+FILES = Plain(
+    _read_files, _texts_by({"not": {"type": "string", "pattern": r"(^|/)\.{0,2}(/|$)|[\\:]"}}), dict
+)
+
+
+def _read_variables(node: Node) -> dict[str, str]:
+    for key, _ in node.pairs():
+        if not key.text().isidentifier() or keyword.iskeyword(key.text()):
+            key.fail(f"{key.text()!r} cannot be the name of a variable.")
+    return _read_texts(node)
+
+
+VARIABLES = Plain(_read_variables, _texts_by(_NAME), dict)
+
+
+def _read_code(node: Node) -> str:
+    code = node.text().strip()
+    if not code:
+        node.fail(f"{node.label} is empty.")
+    try:
+        split_code(code)
+    except (SyntaxError, ValueError) as error:
+        node.fail(f"{node.label} is not valid Python: {error.args[0]}.")
+    return code
+
+
+CODE = Plain(_read_code, {"type": "string", "pattern": r"\S"})
+
+
+def _read_literal(node: Node) -> str:
+    try:
+        spelt = literal(value_of(node.text()))
+    except ValueError:
+        node.fail(
+            f"""{node.label} must be a Python literal. A string needs quotes of its own, as in "'yes'"."""
+        )
+    if spelt.startswith("<"):
+        node.fail(f"{node.label} is too large or too deeply nested to compare.")
+    return spelt
+
+
+def _write_literal(spelt: str) -> str:
+    """A long literal with each row on a line of its own, if it is a text or a list with rows."""
+    if len(spelt) <= _SHORT:
+        return spelt
+    value = value_of(spelt)
+    if isinstance(value, str) and "\n" in value[:-1]:
+        rows = "\n".join(literal(row) for row in value.splitlines(keepends=True))
+        return "(" + rows.replace("\n", "\n ") + ")"
+    if isinstance(value, list) and any(isinstance(row, str | list) and len(row) > 1 for row in value):
+        rows = ",\n".join(_write_literal(literal(row)) for row in value)
+        return "[" + rows.replace("\n", "\n ") + "]"
+    return spelt
+
+
+LITERAL = Plain(_read_literal, {"type": ["string", "number", "boolean"]}, _write_literal)
+
+
+def _read_error(node: Node) -> ExpectedError:
+    match = re.fullmatch(r"(\w+)(?::(?: (.*))?)?", node.text().rstrip("\n"), re.DOTALL)
+    if not match:
+        node.fail(f"""{node.label} must be a class name, or "Name: message".""")
+    return ExpectedError(match[1], match[2])
+
+
+def _translate_error(error: ExpectedError, say: Say) -> ExpectedError:
+    return ExpectedError(say(error.name), error.message and say(error.message))
+
+
+ERROR = Plain(_read_error, {"type": "string", "pattern": r"^[^\s:]+(:( |\n*$)|\n*$)"}, str, _translate_error)
+
+
+def _read_status(node: Node) -> int | str:
+    text = node.text().strip()
+    if text == "nonzero":
+        return text
+    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > 255:
+        node.fail(f"{node.label} must be a number from 0 to 255, or nonzero, not {text!r}.")
+    return int(text)
+
+
+STATUS = Plain(
+    _read_status,
+    {"type": ["integer", "string"], "minimum": 0, "maximum": 255, "pattern": "^(nonzero|[0-9]{1,3})$"},
+)
