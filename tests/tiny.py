@@ -35,6 +35,14 @@ def submission(source, name="student", entry="task.py", **siblings):
     return Submission(name, files, entry)
 
 
+def edited(source, *changes):
+    """The source with each `old` replaced by the `new` after it."""
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in source, f"The source does not hold {old!r}."
+        source = source.replace(old, new)
+    return source
+
+
 def outcome(runner, source, run="solve()", **fields):
     """What one piece of code does with this submission."""
     result = grade_one(assignment(case(run, **fields)), submission(source), runner)

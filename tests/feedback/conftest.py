@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import tiny
 
 from grader.grading import grade_one
 from grader.library import load_assignment
@@ -25,11 +26,7 @@ def mistaken():
     """The source of the right answer, with each `old` replaced by the `new` after it."""
 
     def mistaken(*changes, after=""):
-        source = (TALLY / "tally.py").read_text()
-        for old, new in zip(changes[::2], changes[1::2], strict=True):
-            assert old in source
-            source = source.replace(old, new)
-        return source + after
+        return tiny.edited((TALLY / "tally.py").read_text(), *changes) + after
 
     return mistaken
 

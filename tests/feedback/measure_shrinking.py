@@ -46,10 +46,9 @@ def labyrinth(runner):
     assignment = load_assignment("labyrinth")
     full_size = assignment.with_cases(case for case in assignment.cases if input_size(case) >= 41 * 31)
     mistakes = runpy.run_path(str(ROOT / "tests/labyrinth/mistakes.py"))
-    reference = assignment.reference.read_text(encoding="utf-8")
     found = []
-    for name, (old, new) in mistakes["COUNTING"].items():
-        source = (reference.replace(old, new) + mistakes["TOO_DEEP"]).encode()
+    for name in mistakes["COUNTING"]:
+        source = mistakes["with_mistake"](assignment, name).encode()
         found += from_largest_failure(
             full_size, Submission(name, {"labyrinth.py": source}, "labyrinth.py"), runner
         )

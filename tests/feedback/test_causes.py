@@ -1,6 +1,7 @@
 """One mistake in a bundled assignment is one problem, and a case's hint is told only where it fits."""
 
 import pytest
+import tiny
 
 from grader.feedback import diagnose
 from grader.feedback.explain import explain
@@ -31,11 +32,8 @@ def edited(runner):
     def edited(library, changes):
         source = library.reference.read_text().partition("class PerfectDoolhof")
         text = source[0] + "".join(source[2].partition("def _neighbours")[1:])
-        for old, new in zip(changes[::2], changes[1::2], strict=True):
-            assert old in text
-            text = text.replace(old, new)
-        name = library.reference.name
-        return grade_one(library, Submission("student", {name: text.encode()}, name), runner)
+        work = tiny.submission(tiny.edited(text, *changes), entry=library.reference.name)
+        return grade_one(library, work, runner)
 
     return edited
 

@@ -277,13 +277,20 @@ def too_deep(found):
 """
 
 
-class Program:
-    """The reference with one edit, run in this process on text held in memory."""
+def with_mistake(labyrinth, mistake):
+    """The source of the reference, with the mistake of this name."""
+    source = labyrinth.reference.read_text(encoding="utf-8")
+    old, new = MISTAKES[mistake]
+    assert source.count(old) == 1, f"The reference does not hold {old!r} exactly once."
+    return source.replace(old, new) + TOO_DEEP
 
-    def __init__(self, source, old="", new=""):
-        assert not old or source.count(old) == 1, f"The reference does not hold {old!r} exactly once."
+
+class Program:
+    """A solution, run in this process on text held in memory."""
+
+    def __init__(self, source):
         self.names = {}
-        exec(source.replace(old, new) + TOO_DEEP, self.names)
+        exec(source, self.names)
 
     def passes(self, case, text):
         self.names["open"] = lambda _, newline=None, **__: io.StringIO(text, newline=newline)

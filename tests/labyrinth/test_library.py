@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 from labyrinth import naive
-from labyrinth.mistakes import MISTAKES, RARE, Program
+from labyrinth.mistakes import MISTAKES, RARE, Program, with_mistake
 
 from grader.library.toolkit import import_file
 
@@ -92,7 +92,7 @@ def test_the_reference_without_a_mistake_passes_here(labyrinth, inputs):
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_costs_marks_and_shows_in_a_public_case(labyrinth, inputs, mistake):
-    program = Program(labyrinth.reference.read_text(), *MISTAKES[mistake])
+    program = Program(with_mistake(labyrinth, mistake))
 
     def caught(wanted):
         return any(wanted(case) and not program.passes(case, text) for case, text in inputs)

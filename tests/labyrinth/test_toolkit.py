@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from labyrinth import naive
-from labyrinth.mistakes import COUNTING, MISTAKES, Program
+from labyrinth.mistakes import COUNTING, Program, with_mistake
 
 from grader.library.toolkit import Focus
 from grader.model.assignment import Answer, Step
@@ -136,7 +136,7 @@ def shrunk(toolkit, case, fails):
 
 
 def failing(labyrinth, mistake):
-    program = Program(labyrinth.reference.read_text(), *MISTAKES[mistake])
+    program = Program(with_mistake(labyrinth, mistake))
     return lambda case: not program.passes(case, naive.text_of(labyrinth, case))
 
 
