@@ -1,5 +1,122 @@
-"""The spelling of values that expectations and observations share. The worker needs it, so it lives there."""
+"""One spelling for each plain value, so that comparing the text compares type and value.
 
-from grader.runner.worker.literal import literal
+Nothing here calls a method that a subclass could override: a crafted `__eq__` or `__repr__` has no say.
+The worker loads this file too, so it imports only the standard library.
+"""
 
-__all__ = ["literal"]
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False  # `typing` would slow every worker's start
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_DEPTH = 50
+MAX_LENGTH = 250_000
+MAX_DECIMAL = 10**4300  # from here on, Python neither prints nor reads an integer in base ten
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def literal(value: object) -> str:
+    """`value` as Python code that makes it again, such as `[1, 'a']` or `frozenset({float('inf')})`.
+
+    Anything but a plain value is spelt `<Name object>`, which no such code can equal.
+    """
+    try:
+        return _Speller().spell(value, 0)
+    except (_TooLarge, ValueError):  # ValueError: the program lowered Python's limit on digits
+        return f"<very large {type(value).__name__} object>"
+
+
+class _Speller:
+    """Gives up as soon as the text must be too long, however large the value is."""
+
+    def __init__(self) -> None:
+        self._room = MAX_LENGTH
+
+    def spell(self, value: Any, depth: int) -> str:
+        kind = type(value)
+        if not issubclass(kind, (list, tuple, dict, set, frozenset)):
+            text = _spell_scalar(value)
+            self._use(len(text) + len(", "))
+            return text
+        self._use(len("[]"))
+        if depth > MAX_DEPTH:
+            raise _TooLarge
+        depth += 1
+        if issubclass(kind, list):
+            items = [self.spell(item, depth) for item in list.__iter__(value)]
+            return "[" + ", ".join(items) + "]"
+        if issubclass(kind, tuple):
+            items = [self.spell(item, depth) for item in tuple.__iter__(value)]
+            return "(" + ", ".join(items) + (",)" if len(items) == 1 else ")")
+        if issubclass(kind, dict):
+            pairs = dict.items(value)
+            return _braced([f"{self.spell(key, depth)}: {self.spell(item, depth)}" for key, item in pairs])
+        if issubclass(kind, set):
+            items = [self.spell(item, depth) for item in set.__iter__(value)]
+            return _braced(items) if items else "set()"
+        items = [self.spell(item, depth) for item in frozenset.__iter__(value)]
+        return f"frozenset({_braced(items)})" if items else "frozenset()"
+
+    def _use(self, length: int) -> None:
+        self._room -= length
+        if self._room < 0:
+            raise _TooLarge
+
+
+def _braced(items: list[str]) -> str:
+    return "{" + ", ".join(sorted(items)) + "}"
+
+
+def _spell_scalar(value: Any) -> str:
+    kind = type(value)
+    if value is None or kind is bool:
+        return repr(value)
+    if issubclass(kind, str):
+        return _spell_text(str.__str__(value))
+    if issubclass(kind, int):
+        return int.__repr__(value) if int.__abs__(value) < MAX_DECIMAL else hex(int.__int__(value))
+    if issubclass(kind, float):
+        return _spell_float(float.__add__(value, 0.0))  # -0.0 equals 0.0, and adding zero drops its sign
+    if issubclass(kind, complex):
+        return _spell_complex(complex.__add__(value, 0j))
+    if issubclass(kind, bytes):
+        return bytes.__repr__(value)
+    if issubclass(kind, bytearray):
+        return f"bytearray({bytes(bytearray.copy(value))!r})"
+    generic = getattr(sys.modules.get("numpy"), "generic", None)
+    if isinstance(generic, type) and issubclass(kind, generic):
+        item = generic.item(value)  # type: ignore[attr-defined]
+        if type(item) in (bool, int, float, complex):
+            return _spell_scalar(item)
+    return f"<{kind.__name__} object>"
+
+
+def _spell_float(number: float) -> str:
+    return repr(number) if _is_finite(number) else f"float('{number}')"
+
+
+def _spell_complex(number: complex) -> str:
+    if _is_finite(number.real) and _is_finite(number.imag):
+        return repr(number)
+    return f"complex({_spell_float(number.real)}, {_spell_float(number.imag)})"
+
+
+def _is_finite(number: float) -> bool:
+    return abs(number) <= sys.float_info.max
+
+
+def _spell_text(text: str) -> str:
+    """As `repr` does, except that what it escapes past Latin-1 depends on the version of Python."""
+    if text.isascii() or len(text) > MAX_LENGTH:
+        return repr(text)
+    quote = '"' if "'" in text and '"' not in text else "'"
+    plain = (
+        each if each > "\xff" and not "\ud800" <= each <= "\udfff" else repr(each)[1:-1] for each in text
+    )
+    return quote + "".join(plain).replace(quote, "\\" + quote) + quote

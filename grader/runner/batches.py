@@ -1,20 +1,19 @@
-"""What is sent to a worker and what comes back. No expected value or case name is ever sent."""
+"""What is sent to a worker. No expected value or case name is ever sent."""
 
 import hashlib
 import json
 import keyword
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from grader.library.steps import split_code
+from grader import literal
 from grader.model.assignment import Assignment, Case
-from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.submission import Submission
+from grader.runner.actions import Action, setup_of, steps_of
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
@@ -30,27 +29,33 @@ def _digest(text: str) -> str:
 class Inputs:
     """All of a case that its process is given."""
 
-    def __init__(self, case: Case) -> None:
-        runs = [split_code(run) for step in case.steps for run in step.runs]
-        inputs = {"files": dict(case.files), "given": dict(case.given), "stdin": case.stdin, "runs": runs}
+    def __init__(
+        self,
+        setup: list[Action],
+        steps: list[Action],
+        files: Mapping[str, str] | None = None,
+        stdin: str = "",
+    ) -> None:
+        inputs = {"setup": setup, "steps": steps, "files": dict(files or {}), "stdin": stdin}
         self.json = json.dumps(inputs, sort_keys=True)
         self.key = _digest(self.json)
 
-
-TRIAL_IMPORT = Inputs(Case("", ()))
+    @classmethod
+    def of(cls, assignment: Assignment, case: Case) -> "Inputs":
+        return cls(setup_of(assignment, case), steps_of(case), case.files, case.stdin)
 
 
 def program_key(assignment: Assignment, submission: Submission, fingerprint: str) -> str:
     """All that can change an observation besides the case's inputs and the time limit."""
     limits = asdict(assignment.limits) | {"seconds": None}
-    setting = (assignment.file, assignment.defines, sorted(assignment.files.items()), limits)
+    setting = (assignment.file, sorted(assignment.files.items()), limits)
     return _digest(ascii((_runner_version(), fingerprint, submission.digest, setting)))
 
 
 @cache
 def _runner_version() -> str:
     """A digest of the code that runs cases, which nobody can forget to raise."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = [Path(literal.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
@@ -63,7 +68,6 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
         "entry": submission.entry,
         "module": module,
         "own_modules": sorted(own),
-        "defines": assignment.defines,
         "shared": dict(assignment.files),
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
@@ -89,17 +93,3 @@ def _libraries_named(sources: list[bytes]) -> list[str]:
     lines = b" ".join(part for source in sources for parts in IMPORT.findall(source) for part in parts)
     named = set(re.findall(rb"\w+", lines))
     return [name for name in WARM if name.encode() in named]
-
-
-def read_reply(reply: dict[str, Any]) -> Observation:
-    load, *outcomes = [_read_outcome(*outcome) for outcome in reply["outcomes"]]
-    return Observation(
-        reply["end"], load, tuple(outcomes), reply["stderr"], reply["seconds"], reply["detail"]
-    )
-
-
-def _read_outcome(printed: str, returned: str | None, raised: list[Any] | None) -> Outcome:
-    if raised is None:
-        return Outcome(printed, returned)
-    names, message, frames = raised
-    return Outcome(printed, None, Raised(tuple(names), message, tuple(Frame(*frame) for frame in frames)))

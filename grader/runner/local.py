@@ -15,6 +15,7 @@ from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.interpreter import Inquiry
 from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
+from grader.runner.replies import grader_error
 from grader.runner.sandbox.means import Means, find_means
 
 Replies = list[dict[str, Any]]
@@ -34,10 +35,7 @@ class Pool(Protocol):
 
 
 def fault(cause: object) -> Replies:
-    detail = f"The grader could not run this case: {str(cause).rstrip('.')}."
-    return [
-        {"end": "grader-error", "detail": detail, "seconds": 0, "stderr": "", "outcomes": [["", None, None]]}
-    ]
+    return [grader_error(f"The grader could not run this case: {str(cause).rstrip('.')}.")]
 
 
 class Runner:

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
-from grader.runner.batches import TRIAL_IMPORT, Inputs, make_batch, program_key, read_reply
+from grader.runner import actions
+from grader.runner.batches import Inputs, make_batch, program_key
 from grader.runner.local import Pool, Replies
+from grader.runner.replies import read_reply
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
 
-LOAD = -1  # stands for the trial import among the positions of the cases
+TRIAL = -1  # stands for the trial of the set-up among the positions of the cases
 
 
 @dataclass(frozen=True)
@@ -42,16 +44,22 @@ class _Entry:
     fault: Observation | None = None
 
     @property
+    def cases_seen(self) -> int:
+        return len(self.seen.keys() - {TRIAL})
+
+    @property
     def needed(self) -> list[int]:
         if self.fault or self.submission.entry is None:
             return []
-        if LOAD in self.seen and not self.seen[LOAD].ready:
+        if TRIAL in self.seen and not self.seen[TRIAL].ready:
             return []
-        return [position for position in range(LOAD, self.cut) if position not in self.seen]
+        return [position for position in range(TRIAL, self.cut) if position not in self.seen]
 
     @property
-    def ready(self) -> list[int]:
-        return [] if LOAD in self.running else [each for each in self.needed if each not in self.running]
+    def sendable(self) -> list[int]:
+        if TRIAL in self.running:
+            return []
+        return [position for position in self.needed if position not in self.running]
 
 
 @dataclass
@@ -63,10 +71,11 @@ class Scheduler:
     max_timeouts: int | None = None
     store: "Store | None" = None
     on_progress: Callable[[Progress], None] | None = None
-    on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial import
+    on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial
 
     def __post_init__(self) -> None:
-        self._inputs = [*map(Inputs, self.assignment.cases), TRIAL_IMPORT]  # so that LOAD indexes it too
+        cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
+        self._inputs = {position: Inputs.of(self.assignment, case) for position, case in cases.items()}
         self._arriving: deque[Submission] = deque()
         self._prompt: list[_Entry] = []
         self._slow: list[_Entry] = []
@@ -117,23 +126,29 @@ class Scheduler:
         return entry
 
     def _dispatch(self) -> None:
-        jobs = self.pool.jobs
         for entry in self._prompt:
-            if self._has_room() and (ready := entry.ready):
-                if len(self._arriving) >= jobs:  # the other workers have submissions of their own
-                    self._send(entry, ready)
-                elif ready[0] == LOAD:
-                    self._send(entry, [LOAD])
-                    for _ in range(min(jobs - self._in_flight, len(ready) - 1)):
-                        self._send(entry, [])  # idle workers get it ready meanwhile
-                else:
-                    for first in range(min(jobs, len(ready))):
-                        self._send(entry, ready[first::jobs])
+            if self._has_room() and (positions := entry.sendable):
+                self._share_out(entry, positions)
         for entry in self._slow:
-            if self._arriving or self._in_flight >= jobs:
+            if self._arriving or self._idle_workers() <= 0:
                 break
-            for position in entry.ready[: jobs - self._in_flight]:
+            for position in entry.sendable[: self._idle_workers()]:
                 self._send(entry, [position])
+
+    def _idle_workers(self) -> int:
+        return self.pool.jobs - self._in_flight
+
+    def _share_out(self, entry: _Entry, positions: list[int]) -> None:
+        jobs = self.pool.jobs
+        if len(self._arriving) >= jobs:  # the other workers have submissions of their own
+            self._send(entry, positions)
+        elif positions[0] == TRIAL:
+            self._send(entry, [TRIAL])
+            for _ in range(min(self._idle_workers(), len(positions) - 1)):
+                self._send(entry, [])  # idle workers get it ready meanwhile
+        else:
+            for worker in range(min(jobs, len(positions))):
+                self._send(entry, positions[worker::jobs])  # dealt round like cards
 
     def _send(self, entry: _Entry, positions: list[int]) -> None:
         entry.running.update(positions)
@@ -159,10 +174,10 @@ class Scheduler:
     def _record(self, entry: _Entry, position: int, observation: Observation) -> None:
         entry.seen[position] = observation
         if self.on_observed:
-            self.on_observed(None if position == LOAD else self.assignment.cases[position], observation)
+            self.on_observed(None if position == TRIAL else self.assignment.cases[position], observation)
         if observation.end == "grader-error":
             entry.fault = observation
-        if position == LOAD or observation.end != "timeout":
+        if position == TRIAL or observation.end != "timeout":
             return
         if entry in self._prompt:
             self._prompt.remove(entry)
@@ -172,29 +187,29 @@ class Scheduler:
             entry.cut = sorted(entry.timeouts)[self.max_timeouts - 1] + 1
 
     def _observed(self, entry: _Entry) -> Observed:
-        load = entry.seen.get(LOAD)
-        cut = entry.cut if load and load.ready else 0
-        positions = range(len(self.assignment.cases))
-        cases = tuple(entry.seen.get(each, entry.fault) if each < cut else None for each in positions)
-        return Observed(entry.submission, load, cases)
+        trial = entry.seen.get(TRIAL)
+        cases: list[Observation | None] = [None] * len(self.assignment.cases)
+        if trial and trial.ready:
+            for position in range(entry.cut):
+                cases[position] = entry.seen.get(position, entry.fault)
+        return Observed(entry.submission, trial, tuple(cases))
 
     def _progress(self) -> Progress:
-        size = len(self.assignment.cases)
-        done = self._finished * size + sum(
-            max(len(entry.seen) - 1, 0) for entry in (*self._prompt, *self._slow)
-        )
+        done = self._finished * len(self.assignment.cases)
+        done += sum(entry.cases_seen for entry in (*self._prompt, *self._slow))
         prompt_left = len(self._arriving) + len(self._prompt)
         seconds = None
         if self._finished or not prompt_left:
             pace = (monotonic() - self._started) / max(self._finished + len(self._slow), 1)
             seconds = prompt_left * pace + sum(map(self._seconds_left, self._slow)) / self.pool.jobs
-        return Progress(done, self._cases_run, len(self._slow), bool(self._slow) and not prompt_left, seconds)
+        only_slow_left = bool(self._slow) and not prompt_left
+        return Progress(done, self._cases_run, len(self._slow), only_slow_left, seconds)
 
     def _seconds_left(self, entry: _Entry) -> float:
         """Supposing that its remaining cases go as those since its first timeout have."""
         first = min(entry.timeouts)
         times = [observation.seconds for position, observation in entry.seen.items() if position >= first]
-        seconds = (entry.cut + 1 - len(entry.seen)) * sum(times) / len(times)
+        seconds = (entry.cut - entry.cases_seen) * sum(times) / len(times)
         if self.max_timeouts:
             seconds = min(seconds, (self.max_timeouts - len(entry.timeouts)) * self.assignment.limits.seconds)
         return max(seconds, 0)

@@ -1,4 +1,3 @@
-import ast
 import collections
 import enum
 
@@ -11,9 +10,13 @@ from grader.literal import literal
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.text(max_size=4) | st.binary(max_size=4)
 VALUES = st.recursive(
-    SCALARS | st.floats(allow_nan=False, allow_infinity=False),
+    SCALARS | st.floats(allow_nan=False) | st.complex_numbers(allow_nan=False),
     lambda inner: (
-        st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(SCALARS, inner) | st.sets(SCALARS)
+        st.lists(inner)
+        | st.lists(inner).map(tuple)
+        | st.dictionaries(SCALARS, inner)
+        | st.sets(SCALARS)
+        | st.frozensets(SCALARS)
     ),
     max_leaves=8,
 )
@@ -22,7 +25,7 @@ VALUES = st.recursive(
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(VALUES)
 def test_a_plain_value_reads_back_as_itself(value):
-    again = ast.literal_eval(literal(value))
+    again = eval(literal(value))
     assert (again, type(again), literal(again)) == (value, type(value), literal(value))
 
 
@@ -34,6 +37,11 @@ def test_a_plain_value_reads_back_as_itself(value):
         (enum.IntEnum("Walls", "ONE").ONE, "1"),
         ((numpy.int64(5), numpy.bool_(True), numpy.float32(0.5), numpy.str_("#")), "(5, True, 0.5, '#')"),
         (-0.0, "0.0"),
+        ([float("nan"), -float("inf")], "[float('nan'), float('-inf')]"),
+        (complex(1, float("nan")), "complex(1.0, float('nan'))"),
+        ((frozenset(), frozenset({2, 1}), set()), "(frozenset(), frozenset({1, 2}), set())"),
+        (bytearray(b"a"), "bytearray(b'a')"),
+        ([-(16**4000)], f"[-0x1{'0' * 4000}]"),
         ("\U0001fae8\U000e0fff'\"\\\n\ud800", "'\U0001fae8\U000e0fff\\'\"\\\\\\n\\ud800'"),
         (numpy.array([1]), "<ndarray object>"),
         (range(2), "<range object>"),

@@ -17,8 +17,17 @@ ASSIGNMENT = tiny.assignment(*CASES)
 
 
 def reply(end="finished", returned=None, loads=True, seconds=0.01):
-    outcomes = [["", "None" if loads else None, None]] + ([["", returned, None]] if returned != "" else [])
-    return {"end": end, "detail": "", "seconds": seconds, "stderr": "", "outcomes": outcomes}
+    setup = {"returned": "None"} if loads else {}
+    outcomes = [{"returned": returned}] if returned != "" else []
+    return {
+        "format": 2,
+        "end": end,
+        "detail": "",
+        "seconds": seconds,
+        "stderr": "",
+        "setup": setup,
+        "outcomes": outcomes,
+    }
 
 
 class ScriptedPool:
@@ -35,16 +44,16 @@ class ScriptedPool:
         batch, replies = json.loads(batch), []
         script = json.loads(batch["program"]["files"]["task.py"])
         for case in batch["cases"]:
-            name = case["runs"][0][1] if case["runs"] else "import"
+            name = case["steps"][0]["expression"] if case["steps"] else "import"
             self.ran.append((script["name"], name))
             how = script.get(name, 0.01)
             if how == "fault":
                 replies += fault("a disk failed")
             elif how == "timeout":
                 limit = batch["program"]["limits"]["seconds"]
-                replies.append(reply("timeout", None if case["runs"] else "", bool(case["runs"]), limit))
+                replies.append(reply("timeout", None if case["steps"] else "", bool(case["steps"]), limit))
             else:
-                replies.append(reply(returned=name if case["runs"] else "", seconds=how))
+                replies.append(reply(returned=name if case["steps"] else "", seconds=how))
             if isinstance(how, str) or (self._random and self._random.random() < 0.2):
                 break
         if self._random:

@@ -9,7 +9,7 @@ import tiny
 from grader import GraderError
 from grader.grading import grade_many
 from grader.model.observation import Frame, Observation, Outcome, Raised
-from grader.runner.batches import read_reply
+from grader.runner.replies import read_reply
 from grader.runner.store import FILE_NAME, Store
 
 # Exactly what format 1 stores. Every later release must still read it.

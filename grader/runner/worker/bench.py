@@ -6,9 +6,9 @@ import marshal
 import os
 import sys
 import time
-from functools import lru_cache
 from importlib._bootstrap_external import MAGIC_NUMBER, cache_from_source
 
+from .actions import prepare
 from .reply import read_outcomes, read_stderr
 from .scratch import empty, walk
 from .watch import MB, Watch, next_look
@@ -16,7 +16,6 @@ from .watch import MB, Watch, next_look
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType
     from typing import Any
 
     from .forking import Forker
@@ -50,23 +49,25 @@ class Bench:
         scratch, limits = self._scratch, program["limits"]
         self.stage(program)
         files = {name: text.encode() for name, text in (program["shared"] | inputs["files"]).items()}
-        runs = [_compile(*run) for run in inputs["runs"]]
-        request = self._request | {"given": inputs["given"], "runs": runs}
+        steps = prepare(inputs["steps"], program)
+        request = self._request | {"setup": prepare(inputs["setup"], program), "steps": steps}
         mirrored = self._mirror(files) if program["mirror"] else []
         stop, seconds = self._launch(request, files, inputs["stdin"].encode(), limits)
         for path in mirrored:
             os.unlink(path)
         if not stop and scratch.is_full():
             raise OSError(f"no space is left in {os.path.dirname(scratch.root)}")
-        outcomes, finished = read_outcomes(scratch, len(runs), limits["output_kb"] * 1024, bool(stop))
         status = self._launcher.status
+        outcomes, finished = read_outcomes(
+            scratch, len(steps), limits["output_kb"] * 1024, None if stop else status
+        )
         end, detail = stop or (("finished", "") if finished else ("died", _how_it_died(status)))
         return {
             "end": end,
             "detail": detail,
             "seconds": round(seconds, 3),
             "stderr": read_stderr(scratch),
-            "outcomes": outcomes,
+            **outcomes,
             "doubtful": end == "died" and status == -9,
         }
 
@@ -91,8 +92,6 @@ class Bench:
             "code": scratch.code,
             "entry": os.path.normpath(scratch.code + program["entry"]),
             "module": program["module"],
-            "import": _compile(f"from {program['module']} import *", "")[0],
-            "defines": program["defines"],
             # Modules that we imported must not hide the student's own of the same name.
             "forget": [name for name in self._forgettable if name.partition(".")[0] in theirs],
         }
@@ -106,9 +105,8 @@ class Bench:
         scratch = self._scratch
         names = dict.fromkeys(name for name in (program["entry"], *program["files"]) if name.endswith(".py"))
         paths = [os.path.normpath(scratch.code + name) for name in names][:MAX_COMPILED_FILES]
-        stop, _ = self._launch(
-            self._request | {"sources": paths}, {}, b"", program["limits"] | {"seconds": 5}
-        )
+        request = self._request | {"setup": [{"kind": "compile", "paths": paths}], "steps": []}
+        stop, _ = self._launch(request, {}, b"", program["limits"] | {"seconds": 5})
         if stop or self._launcher.status:
             return
         for number in os.listdir(scratch.work):
@@ -164,12 +162,6 @@ class Bench:
         if not os.path.isdir(scratch.work):  # unconfined code can delete it
             os.mkdir(scratch.work)
         return watch.last_look(launcher.cpu_seconds, launcher.peak_bytes) or stop, watch.seconds
-
-
-@lru_cache(4096)
-def _compile(statements: str, expression: str) -> list[CodeType]:
-    pieces = ((statements, "exec"), (expression, "eval"))
-    return [compile(text, "<string>", mode, dont_inherit=True) for text, mode in pieces if text]
 
 
 def _how_it_died(status: int) -> str:

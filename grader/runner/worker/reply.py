@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from .case import MAX_MESSAGE
-from .literal import MAX_LENGTH
+from . import checking
 from .scratch import read
 
 TYPE_CHECKING = False
@@ -15,10 +14,19 @@ if TYPE_CHECKING:
 
     from .scratch import Scratch
 
+FORMAT = 2  # of a reply; they are kept, so `grader.runner.replies` reads every earlier one too
 MAX_RECORD = 4 << 20  # room for the longest value, with every character escaped
-MAX_IMPORT_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
-KEPT_IMPORT_OUTPUT = 4096
+MAX_SETUP_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
+KEPT_SETUP_OUTPUT = 4096
 KEPT_STDERR = 2048  # from each end
+
+
+class _Record:
+    """What a case says of its set-up or of one step."""
+
+    def __init__(self, printed_up_to: int, channels: dict[str, Any]) -> None:
+        self.printed_up_to = printed_up_to  # how many bytes the case had printed in all
+        self.channels = channels
 
 
 def printed_too_much(scratch: Scratch, limit: int) -> bool:
@@ -26,33 +34,44 @@ def printed_too_much(scratch: Scratch, limit: int) -> bool:
     if size <= limit:
         return False
     records, _ = _read_records(scratch, 1)
-    during_import = min(records[0][0] if records else size, MAX_IMPORT_OUTPUT)
-    return size - during_import > limit
+    during_setup = records[0].printed_up_to if records else size
+    return size - min(during_setup, MAX_SETUP_OUTPUT) > limit
 
 
-def read_outcomes(scratch: Scratch, runs: int, limit: int, stopped: bool) -> tuple[list[list[Any]], bool]:
-    """[printed, returned, raised] for the import and each run that started, and whether all finished.
+def read_outcomes(
+    scratch: Scratch, steps: int, limit: int, status: int | None
+) -> tuple[dict[str, Any], bool]:
+    """The reply's `setup`, the `outcomes` of the steps that started, and whether all finished.
 
-    Unless all finished, the last one has neither a value nor an exception.
+    `status` is how the process ended, or None if we stopped it. Unless all finished, the last outcome has
+    neither a value nor an exception.
     """
-    records, sound = _read_records(scratch, 1 + runs)
-    expected = 1 if records and records[0][2] else 1 + runs
-    finished = sound and not stopped and len(records) == expected
+    records, sound = _read_records(scratch, 1 + steps)
+    setup_failed = bool(records) and "raised" in records[0].channels
+    expected = 1 if setup_failed else 1 + steps
+    finished = sound and status is not None and len(records) == expected
     size = os.stat(scratch.io + "stdout").st_size
     if not finished:
-        records = [*records[: expected - 1], [size, None, None]]
-    start = min(records[0][0], size)
-    loading = read(scratch.io + "stdout", 0, min(start, KEPT_IMPORT_OUTPUT)) if start else b""
-    output = read(scratch.io + "stdout", start, min(size - start, limit)) if size > start else b""
-    outcomes = [[_tidy(scratch, loading.decode(errors="replace")), *records[0][1:]]]
-    position = 0
-    for end, returned, raised in records[1:]:
-        printed = output[position : end - start].decode(errors="replace")
-        if end - start > limit:
-            return [*outcomes, [printed, None, None]], False
-        outcomes.append([printed, returned, raised])
-        position = end - start
-    return outcomes, finished
+        exited = sound and status is not None and 0 <= status < 256  # any other is a crash
+        cut_off = _Record(size, {"exit_status": status} if exited else {})
+        records = [*records[: expected - 1], cut_off]
+
+    setup, *of_steps = records
+    start = min(setup.printed_up_to, size)
+    printed = _read_output(scratch, 0, min(start, KEPT_SETUP_OUTPUT))
+    setup.channels["printed"] = checking.tidy(printed, scratch)
+
+    outcomes = []
+    last_allowed = start + limit
+    for record in of_steps:
+        printed = _read_output(scratch, start, min(record.printed_up_to, last_allowed, size))
+        if record.printed_up_to > last_allowed:
+            outcomes.append({"printed": printed})
+            finished = False
+            break
+        outcomes.append(record.channels | {"printed": printed})
+        start = record.printed_up_to
+    return {"format": FORMAT, "setup": setup.channels, "outcomes": outcomes}, finished
 
 
 def read_stderr(scratch: Scratch) -> str:
@@ -62,59 +81,33 @@ def read_stderr(scratch: Scratch) -> str:
         text = read(path, 0, KEPT_STDERR) + b"\n[...]\n" + read(path, size - KEPT_STDERR, KEPT_STDERR)
     else:
         text = read(path, 0, size) if size else b""
-    return _tidy(scratch, text.decode(errors="replace"))
+    return checking.tidy(text.decode(errors="replace"), scratch)
 
 
-def _read_records(scratch: Scratch, most: int) -> tuple[list[list[Any]], bool]:
+def _read_output(scratch: Scratch, start: int, end: int) -> str:
+    if end <= start:
+        return ""
+    return read(scratch.io + "stdout", start, end - start).decode(errors="replace")
+
+
+def _read_records(scratch: Scratch, most: int) -> tuple[list[_Record], bool]:
     """The records up to the first that is malformed, and whether there was none such."""
     path = scratch.io + "reply"
-    records: list[list[Any]] = []
-    for line in read(path, 0, min(os.stat(path).st_size, most * MAX_RECORD)).split(b"\n", most + 1):
+    content = read(path, 0, min(os.stat(path).st_size, most * MAX_RECORD))
+    records: list[_Record] = []
+    printed_before = 0
+    for line in content.split(b"\n", most + 1):
         if not line:
             break
         try:
-            end, returned, raised = json.loads(line[:MAX_RECORD])
-            if _typed(end, int) < (records[-1][0] if records else 0) or (returned is None) == (
-                raised is None
-            ):
-                raise ValueError
-            if raised is None:
-                records.append([end, _text(returned)[:MAX_LENGTH], None])
-            else:
-                records.append([end, None, _checked_error(scratch, *raised)])
-        except (ValueError, TypeError, RecursionError):
+            written = json.loads(line[:MAX_RECORD])
+            record = _Record(
+                checking.typed(written["printed_up_to"], int), checking.channels(written, scratch)
+            )
+        except checking.MALFORMED:
             return records, False
+        if record.printed_up_to < printed_before:
+            return records, False
+        printed_before = record.printed_up_to
+        records.append(record)
     return records, True
-
-
-def _checked_error(scratch: Scratch, names: Any, message: Any, frames: Any) -> list[Any]:
-    if not _typed(names, list):
-        raise ValueError
-    return [
-        [_text(name)[:200] for name in names[:50]],
-        _tidy(scratch, _text(message)[:MAX_MESSAGE]),
-        [
-            [_text(file)[:1000], _counted(line), _text(function)[:200], _counted(repeats)]
-            for file, line, function, repeats in _typed(frames, list)[:50]
-        ],
-    ]
-
-
-def _typed(value: Any, kind: type) -> Any:
-    if type(value) is not kind:
-        raise TypeError
-    return value
-
-
-def _counted(value: Any) -> int:
-    return int(min(max(_typed(value, int), 1), 10**9))
-
-
-def _text(value: Any) -> str:
-    """With no lone surrogate, which no file or terminal could take."""
-    return str(_typed(value, str).encode(errors="backslashreplace").decode())
-
-
-def _tidy(scratch: Scratch, text: str) -> str:
-    """Without the private folders, which mean nothing to a student and differ from run to run."""
-    return text.replace(scratch.code, "").replace(scratch.work, "")

@@ -68,8 +68,8 @@ def _observe(bench: Bench, batch: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for inputs in batch["cases"]:
         observation = bench.observe(batch["program"], inputs)
         yield observation
-        loaded = observation["outcomes"][0][1] is not None
-        if not loaded or observation["end"] == "timeout" or monotonic() - started > BATCH_SECONDS:
+        ready = "returned" in observation["setup"]
+        if not ready or observation["end"] == "timeout" or monotonic() - started > BATCH_SECONDS:
             return
 
 

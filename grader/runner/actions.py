@@ -1,0 +1,30 @@
+"""What the process of a case is asked to do. Each kind of action has a file in `worker/actions/`."""
+
+from typing import Any
+
+from grader.library.steps import split_code
+from grader.model.assignment import Assignment, Case
+
+Action = dict[str, Any]  # plain data with a `kind`; never an expected value
+
+TRIAL = Case("", ())  # the set-up alone: if that fails, no case of the submission need run
+
+
+def setup_of(assignment: Assignment, case: Case) -> list[Action]:
+    """All that comes before the first step. Together these have one outcome."""
+    actions: list[Action] = []
+    if assignment.defines:
+        actions.append({"kind": "import", "names": assignment.defines})
+    if case.given:
+        actions.append({"kind": "assign", "variables": dict(case.given)})
+    return actions
+
+
+def steps_of(case: Case) -> list[Action]:
+    """Each of these has an outcome of its own."""
+    return [evaluate(code) for step in case.steps for code in step.runs]
+
+
+def evaluate(code: str) -> Action:
+    statements, expression = split_code(code)
+    return {"kind": "evaluate", "statements": statements, "expression": expression}

@@ -1,0 +1,54 @@
+"""A worker's reply -> Observation. Replies are kept in the store, so every format stays readable."""
+
+from typing import Any
+
+from grader.model.observation import Frame, Observation, Outcome, Raised
+
+Reply = dict[str, Any]
+
+
+def grader_error(detail: str) -> Reply:
+    """Stands for the reply of a worker that could not give one."""
+    nothing = {"setup": {}, "outcomes": [], "stderr": "", "seconds": 0}
+    return {"format": 2, "end": "grader-error", "detail": detail, **nothing}
+
+
+def read_reply(reply: Reply) -> Observation:
+    if "format" not in reply:
+        reply = _from_format_1(reply)
+    return Observation(
+        end=reply["end"],
+        setup=_read_outcome(reply["setup"]),
+        outcomes=tuple(map(_read_outcome, reply["outcomes"])),
+        stderr=reply["stderr"],
+        seconds=reply["seconds"],
+        detail=reply["detail"],
+    )
+
+
+def _read_outcome(channels: dict[str, Any]) -> Outcome:
+    """A channel that is plain text or a number needs no line here."""
+    fields = dict(channels)
+    if "raised" in channels:
+        fields["raised"] = _read_raised(channels["raised"])
+    return Outcome(**fields)
+
+
+def _read_raised(raised: dict[str, Any]) -> Raised:
+    frames = tuple(Frame(**frame) for frame in raised["frames"])
+    return Raised(tuple(raised["names"]), raised["message"], frames)
+
+
+def _from_format_1(reply: Reply) -> Reply:
+    """It had lists where there are now names, and the set-up stood first among the outcomes."""
+    outcomes = []
+    for printed, returned, raised in reply["outcomes"]:
+        channels = {"printed": printed, "returned": returned}
+        if raised is not None:
+            names, message, places = raised
+            frames = [
+                dict(zip(("file", "line", "function", "repeats"), each, strict=True)) for each in places
+            ]
+            channels["raised"] = {"names": names, "message": message, "frames": frames}
+        outcomes.append(channels)
+    return reply | {"setup": outcomes[0], "outcomes": outcomes[1:]}

@@ -1,0 +1,69 @@
+"""Making sound, bounded data of what a case wrote. Anything of the wrong shape raises one of `MALFORMED`."""
+
+from __future__ import annotations
+
+from .frames import MAX_FRAMES, MAX_MESSAGE
+from .literal import spelling
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .scratch import Scratch
+
+MALFORMED = (ValueError, TypeError, KeyError, RecursionError)
+MAX_NAMES = 50
+MAX_NAME = 200
+MAX_PATH = 1000
+
+
+def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
+    """The channels of one outcome, under the names of `Outcome`'s fields."""
+    if ("returned" in typed(record, dict)) == ("raised" in record):
+        raise ValueError("code either returns or raises")
+    if "returned" in record:
+        return {"returned": text(record["returned"], spelling.MAX_LENGTH)}
+    checked: dict[str, Any] = {"raised": raised(record["raised"], scratch)}
+    if "exit_status" in record:
+        checked["exit_status"] = typed(record["exit_status"], int) % 256
+    return checked
+
+
+def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
+    names = [text(name, MAX_NAME) for name in typed(error["names"], list)[:MAX_NAMES]]
+    if not names:
+        raise ValueError("an exception has a class")
+    message = tidy(text(error["message"], MAX_MESSAGE), scratch)
+    return {"names": names, "message": message, "frames": stack(error["frames"])}
+
+
+def stack(frames: Any) -> list[dict[str, Any]]:
+    return [
+        {
+            "file": text(frame["file"], MAX_PATH),
+            "line": _counted(frame["line"]),
+            "function": text(frame["function"], MAX_NAME),
+            "repeats": _counted(frame["repeats"]),
+        }
+        for frame in typed(frames, list)[:MAX_FRAMES]
+    ]
+
+
+def typed(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def text(value: Any, most: int) -> str:
+    """With no lone surrogate, which no file or terminal could take."""
+    return str(typed(value, str).encode(errors="backslashreplace").decode()[:most])
+
+
+def tidy(text: str, scratch: Scratch) -> str:
+    """Without the private folders, which mean nothing to a student and differ from run to run."""
+    return text.replace(scratch.code, "").replace(scratch.work, "")
+
+
+def _counted(value: Any) -> int:
+    return int(min(max(typed(value, int), 1), 10**9))

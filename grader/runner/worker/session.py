@@ -1,0 +1,93 @@
+"""The interpreter as student code finds it: as if `python -c` had just started beside the submission."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import lru_cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import CodeType, FunctionType, ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TRIAL_DEPTH = 40  # more than our own frames
+LARGEST_LIMIT = 2**31 - 1
+
+
+class Session:
+    """What the actions of one case share."""
+
+    def __init__(self, request: dict[str, Any], namespace: dict[str, Any]) -> None:
+        self.folder: str = request["code"]  # holds the student's files, and ends with a separator
+        self.entry: str = request["entry"]  # the path of the file that is graded
+        self.namespace = namespace
+
+    def run(self, code: CodeType) -> object:
+        # Unlike `eval`, a plain call uses up the same recursion depth in every version of Python.
+        return FunctionType(code, self.namespace)()
+
+
+@lru_cache(4096)
+def compiled(source: str, mode: str) -> CodeType:
+    code: CodeType = compile(source, "<string>", mode, dont_inherit=True)
+    return code
+
+
+def become_python_dash_c(request: dict[str, Any]) -> Session:
+    for name in request["forget"]:
+        sys.modules.pop(name, None)
+    sys.argv[:] = ["-c"]
+    sys.path[:0] = ["", request["code"].rstrip(os.sep)]
+    sys.dont_write_bytecode = True
+    sys.meta_path.insert(0, EntryFinder(request["module"], request["entry"]))
+    sys.modules["__main__"] = main = ModuleType("__main__")
+    return Session(request, main.__dict__)
+
+
+class EntryFinder:
+    """Finds the submitted file under the assignment's module name, whatever the file is called."""
+
+    def __init__(self, name: str, path: str) -> None:
+        self._name, self._path = name, path
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name != self._name:
+            return None
+        spec = ModuleSpec(name, SourceFileLoader(name, self._path), origin=self._path)
+        spec.has_location = True
+        if self._path.endswith(os.sep + "__init__.py"):  # a package was handed in
+            spec.submodule_search_locations = [os.path.dirname(self._path)]
+        return spec
+
+
+def hide_own_frames(to_come: int) -> None:
+    """Shift every recursion limit by the frames below the student's, to leave what `python -c` leaves.
+
+    Those are the caller's, and the ones `to_come` between it and the student's code.
+    """
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    usual = get_limit()
+    set_limit(TRIAL_DEPTH)
+    below_this_function = TRIAL_DEPTH - _frames_left() - 1
+    below = below_this_function + to_come
+
+    def getrecursionlimit() -> int:
+        return get_limit() - below
+
+    def setrecursionlimit(limit: int, /) -> None:
+        if 0 < limit <= LARGEST_LIMIT:  # Python refuses any other in its own words
+            limit = min(limit + below, LARGEST_LIMIT)
+        set_limit(limit)
+
+    sys.getrecursionlimit, sys.setrecursionlimit = getrecursionlimit, setrecursionlimit
+    setrecursionlimit(usual)
+
+
+def _frames_left() -> int:
+    """Found by trying, since what counts towards the limit differs between versions of Python."""
+    try:
+        return _frames_left() + 1
+    except RecursionError:
+        return 1
