@@ -8,10 +8,9 @@ import re
 import sys
 from pathlib import Path
 
-from grader.cli import options
+from grader.cli import options, student
 from grader.errors import GraderError
-from grader.kit.build.archive import save
-from grader.kit.build.gradescope import AUTOGRADER, Platform, autograder_zip
+from grader.kit.build.gradescope import AUTOGRADER, MOST_MINUTES, Platform, autograder_zip, write_autograder
 from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.modules import too_new
 from grader.kit.run.library import Manifest
@@ -44,7 +43,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="for CI and Gradescope to install, with commas (default: numpy, if that interpreter has it)",
     )
     group = parser.add_argument_group("with --for gradescope, as the assignment is set up there")
-    group.add_argument("--minutes", type=options.count, metavar="N", help=f"default: {Platform.minutes}")
+    group.add_argument(
+        "--minutes",
+        type=options.count,
+        metavar="N",
+        help=f"default: {Platform.minutes}; at most {MOST_MINUTES}",
+    )
     group.add_argument("--memory-mb", type=options.count, metavar="N", help=f"default: {Platform.memory_mb}")
     group.add_argument(
         "--release",
@@ -54,9 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = {name: value for name in ("minutes", "memory_mb", "release") if (value := getattr(args, name))}
-    if settings and args.audience != "gradescope":
-        raise GraderError("--minutes, --memory-mb and --release go with --for gradescope.")
+    platform = _platform(args)
     assignment = options.choose_assignment(args)
     with Runner(args.python) as runner:
         machine = runner.machine
@@ -65,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         packages = [name for name in COMMON_PACKAGES if name in machine.packages]
     manifest = Manifest.of(assignment, machine, packages)
     if args.audience == "gradescope":
-        lines = _for_gradescope(assignment, manifest, packages, args.out, Platform(**settings))
+        lines = _for_gradescope(assignment, manifest, packages, args.out, platform)
     else:
         lines = _for_students(assignment, manifest, packages, args.out)
     if absent := [name for name, version in manifest.packages.items() if not version]:
@@ -76,6 +78,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _platform(args: argparse.Namespace) -> Platform:
+    settings = {"minutes": args.minutes, "memory_mb": args.memory_mb, "release": args.release}
+    given = {name: value for name, value in settings.items() if value is not None}
+    if given and args.audience != "gradescope":
+        raise GraderError("--minutes, --memory-mb and --release go with --for gradescope.")
+    return Platform(**given)
+
+
 def _for_students(
     assignment: Assignment, manifest: Manifest, packages: list[str], out: Path | None
 ) -> list[str]:
@@ -83,7 +93,7 @@ def _for_students(
     _keep_apart(out, AUTOGRADER)
     if (out / "assignment.yaml").exists():
         raise GraderError(f"{out} holds an assignment, which is not for students. Choose another --out.")
-    files = handout(assignment, manifest, packages)
+    files = handout(assignment, manifest, packages, student.__name__)
     write_handout(out, files)
     public = counted(len(assignment.public().cases), "public case")
     return [
@@ -96,15 +106,16 @@ def _for_gradescope(
     assignment: Assignment, manifest: Manifest, packages: list[str], out: Path | None, platform: Platform
 ) -> list[str]:
     out = out or Path(f"{assignment.name}-gradescope")
-    path = out if out.suffix == ".zip" else out / AUTOGRADER
+    path = out if out.suffix.lower() == ".zip" else out / AUTOGRADER
     _keep_apart(path.parent, CHECKER)
-    save(path, autograder_zip(assignment, manifest, packages, platform))
+    write_autograder(path, autograder_zip(assignment, manifest, packages, platform))
     memory = platform.case_memory_mb(assignment)
     return [
         f"Upload {path} to Gradescope. It holds the hidden cases, so keep it from students.",
         f"It keeps within {counted(int(platform.minutes), 'minute')} and {platform.memory_mb} MB, "
         f"which leaves a case {memory} MB.",
         f"It uses the image's python3, and installs {', '.join(packages) or 'no package'}.",
+        *platform.doubts(assignment),
     ]
 
 

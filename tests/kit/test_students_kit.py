@@ -23,6 +23,7 @@ from grader.model.machine import Machine
 from grader.model.submission import Submission
 
 PROJECT = Path(__file__).parents[2]
+CARRIED = {"jinja2", "landlock", "markupsafe", "pygments", "pyseccomp", "termcolor", "tqdm", "yaml"}
 
 
 @pytest.fixture(scope="module")
@@ -61,11 +62,11 @@ def test_it_holds_no_reference_no_toolkit_and_no_hidden_case(kits, name):
     secret = [assignment.reference, *assignment.toolkit.glob("*.py")]
     answers = set().union(*(functions(path.read_bytes()) for path in secret))
     assert len(answers) > 10
-    libraries = tuple(f"check.pyz/{library}" for library in LIBRARIES)
+    libraries = tuple(f"check.pyz/{library}" for library in CARRIED)
     code = [text for path, text in files.items() if path.endswith(".py") and not path.startswith(libraries)]
     assert not any(answers & functions(text) for text in code)
     places = {path.split("/")[1].removesuffix(".py") for path in files if path.startswith("check.pyz/")}
-    assert places == {"__main__", "kit.json", "assignment", "grader", "licences", *LIBRARIES}
+    assert places == {"__main__", "kit.json", "assignment", "grader", "licences", *CARRIED}
     assert not [
         path for path in files if re.match(r"check.pyz/grader/(bundled|audit|course|authoring)", path)
     ]
@@ -83,7 +84,7 @@ def test_nothing_that_speaks_of_a_hidden_case_comes_along(kits):
 
 def test_each_library_has_its_licence(kits):
     licences = [path.lower() for path in contents(kits / "doubling") if "/licences/" in path]
-    assert all(any(f"/{name.lower()}-" in path for path in licences) for name in LIBRARIES.values())
+    assert all(any(f"/{name.lower()}-" in path for path in licences) for name in LIBRARIES)
 
 
 @pytest.mark.parametrize("name", bundled_names())
@@ -140,6 +141,33 @@ def test_building_again_replaces_its_own_files_and_nobody_elses(library, tmp_pat
     assert (tmp_path / "task.py").read_text() == "my solution"
     assert main([*build, "--for", "gradescope"]) == 2
     assert not (tmp_path / "autograder.zip").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "told"),
+    [
+        ("--minutes 41", 2, "at most 40 minutes"),
+        ("--minutes 40", 0, "keeps within 40 minutes"),
+        ("--memory-mb 6", 2, "needs at least 320"),
+        ("--memory-mb 8192", 0, "not known to offer more than 6144 MB"),
+        ("--memory-mb 768", 0, "--memory-mb to at least 1792"),
+        ("--minutes 1 --timeout 50", 0, "may take 50 s, but all grading stops after 45 s"),
+    ],
+)
+def test_gradescopes_own_limits_are_kept(command, library, tmp_path, options, status, told):
+    finished = command("kit", library, "--for", "gradescope", "--out", tmp_path, *options.split())
+    assert finished.returncode == status
+    assert told in finished.stdout + finished.stderr
+    assert (tmp_path / "autograder.zip").exists() == (status == 0)
+
+
+def test_an_autograder_replaces_no_other_zip(library, tmp_path):
+    build = ["kit", str(library), "--for", "gradescope", "--out", str(tmp_path / "lab.zip")]
+    assert main(build) == main(build) == 0
+    with zipfile.ZipFile(tmp_path / "lab.zip", "w") as archive:
+        archive.writestr("task.py", "somebody's work")
+    assert main(build) == 2
+    assert zipfile.Path(tmp_path / "lab.zip", "task.py").read_text() == "somebody's work"
 
 
 def test_a_starter_that_is_the_reference_is_refused(library, tmp_path, capsys):

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,6 @@ def test_an_install_does_the_same_outside_the_checkout(clone, source, tmp_path):
     run(grader, "verify", "sums", "perfect-doolhof", cwd=empty)
     run(grader, "kit", "labyrinth", "--out", "kit", cwd=empty)
     run(python, "-I", "-S", "kit/check.pyz", clone / "submissions/labyrinth/correct", cwd=empty)
+    # Only an installed grader has the references and hidden cases inside its package.
+    with zipfile.ZipFile(empty / "kit/check.pyz") as kit:
+        assert [name for name in kit.namelist() if "bundled/" in name] == []

@@ -17,8 +17,10 @@ from grader.model.assignment import Assignment
 CHECKER = "check.pyz"
 
 
-def handout(assignment: Assignment, manifest: Manifest, packages: Sequence[str]) -> dict[str, bytes]:
-    """Its files by name. `packages` are those that students may use."""
+def handout(
+    assignment: Assignment, manifest: Manifest, packages: Sequence[str], entry: str
+) -> dict[str, bytes]:
+    """Its files by name. Students may use `packages`, and the checker starts in the module `entry`."""
     public = assignment.public()
     if not public.cases:
         raise GraderError(f"{assignment.name} has no public case, so a kit would have nothing to check.")
@@ -37,7 +39,7 @@ def handout(assignment: Assignment, manifest: Manifest, packages: Sequence[str])
         ".gitlab-ci.yml": filled("gitlab.yml", **values),
     }
     manifest = replace(manifest, beside={name: _digest(content) for name, content in files.items()})
-    return {CHECKER: zipapp("grader.kit.run.student", public, manifest), **files}
+    return {CHECKER: zipapp(entry, public, manifest), **files}
 
 
 def write_handout(out: Path, files: Files) -> None:
@@ -45,7 +47,8 @@ def write_handout(out: Path, files: Files) -> None:
     earlier = _earlier_kit(out / CHECKER)
     for name, content in files.items():
         path = out / name
-        if path.exists() and _digest(path.read_bytes()) not in (_digest(content), earlier.get(name)):
+        ours = (_digest(content), earlier.get(name))
+        if path.exists() and _digest(path.read_bytes()) not in ours:
             raise GraderError(
                 f"{path} is not as a kit left it. Move it, or choose another folder with --out."
             )

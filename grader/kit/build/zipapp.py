@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from grader.kit.build.archive import zipped
 from grader.kit.build.library import library_files
-from grader.kit.build.modules import code_for
+from grader.kit.build.modules import carried_code
 from grader.kit.run.library import FOLDER, MANIFEST, Manifest
 from grader.model.assignment import Assignment
 
@@ -20,7 +20,7 @@ def zipapp(entry: str, assignment: Assignment, manifest: Manifest) -> bytes:
         "__main__.py": filled("main.py", entry=entry),
         MANIFEST: json.dumps(asdict(manifest), indent=1, sort_keys=True).encode(),
         **{f"{FOLDER}/{name}": content for name, content in library_files(assignment).items()},
-        **code_for(entry),
+        **carried_code(),
     }
     return zipped(files, b"#!/usr/bin/env python3\n")
 

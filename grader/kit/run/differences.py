@@ -39,15 +39,15 @@ def _imported(submission: Submission) -> set[str]:
 
 def _package_difference(module: str, manifest: Manifest, machine: Machine) -> str | None:
     package = _package_of(module, manifest, machine)
-    ours, theirs = machine.packages.get(package), manifest.packages.get(package)
-    if ours and theirs is None:
+    here = machine.packages.get(package)
+    in_marking = manifest.packages.get(package)  # empty if it is promised, in no particular version
+    if here and in_marking is None:
         return f"You import {module}, which the Python used for marking does not have. There it will fail."
-    if theirs is not None and not ours:
-        return (
-            f"Marking has {package}. To have it here: python -m pip install {manifest.pinned([package])[0]}"
-        )
-    if ours and theirs and minor(ours) != minor(theirs):
-        return f"You have {package} {ours}, and marking uses {theirs}, where results can differ."
+    if not here and in_marking is not None:
+        (requirement,) = manifest.pinned([package])
+        return f"Marking has {package}. To have it here: python -m pip install {requirement}"
+    if here and in_marking and minor(here) != minor(in_marking):
+        return f"You have {package} {here}, and marking uses {in_marking}, where results can differ."
     return None
 
 
