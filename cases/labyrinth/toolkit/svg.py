@@ -17,9 +17,10 @@ BADGE, ALARM = "#1d5fc4", "#e5484d"
 
 
 def svg_of(scene: Scene, label: str) -> str:
-    plan = scene.plan
-    layers = [*highlights(scene), *marks(scene), *walls(scene), *numbers(scene)]
-    return frame(2 * HALF * plan.height, 2 * HALF * plan.width, label, layers)
+    height, width = 2 * HALF * scene.plan.height, 2 * HALF * scene.plan.width
+    floor = fill(f"M0 0h{width}v{height}H0z", "currentColor", 0.05)  # shows where the open border runs
+    layers = [floor, *highlights(scene), *marks(scene), *walls(scene), *numbers(scene)]
+    return frame(height, width, label, layers)
 
 
 def frame(height: int, width: int, label: str, layers: Iterable[str]) -> str:
@@ -94,11 +95,21 @@ def by_colour(scene: Scene) -> Iterator[tuple[str, list[Spot]]]:
 
 def highlights(scene: Scene) -> Iterator[str]:
     if scene.criterion == "gates":
-        across = stamps((gate for gate in scene.gates if gate[1] % 2), "h10", left=5)
-        down = stamps((gate for gate in scene.gates if gate[0] % 2), "v10", up=5)
-        yield stroke(across + down, 6, COLOURS[0], 0.6)
+        yield stroke("".join(arrow_through(gate, scene) for gate in scene.gates), 1.3, COLOURS[0])
     elif scene.criterion != "walls":
         yield from (fill(squares(spots), colour, 0.33) for colour, spots in by_colour(scene))
+
+
+def arrow_through(gate: Spot, scene: Scene) -> str:
+    """It points inwards, across the border. Anything drawn along the border would look like a wall."""
+    y, x = gate
+    if y == 0:
+        return stamps([gate], "v8m-3-3 3 3 3-3", up=3)
+    if y == 2 * scene.plan.height:
+        return stamps([gate], "v-8m-3 3 3-3 3 3", up=-3)
+    if x == 0:
+        return stamps([gate], "h8m-3-3 3 3-3 3", left=3)
+    return stamps([gate], "h-8m3-3-3 3 3 3", left=-3)
 
 
 def marks(scene: Scene) -> Iterator[str]:
@@ -122,7 +133,6 @@ def marks(scene: Scene) -> Iterator[str]:
 
 
 def walls(scene: Scene) -> Iterator[str]:
-    yield stroke(lines(set(scene.plan.border()) - scene.plan.walls), 0.5, opacity=0.25)
     if scene.criterion != "walls":
         yield stroke(lines(scene.plan.walls), 2.2)
         return
@@ -149,4 +159,10 @@ def numbers(scene: Scene) -> Iterator[str]:
 
 def outside(gate: Spot, scene: Scene) -> Spot:
     y, x = gate
-    return y - (y == 0) + (y == 2 * scene.plan.height), x - (x == 0) + (x == 2 * scene.plan.width)
+    if y == 0:
+        return y - 1, x
+    if y == 2 * scene.plan.height:
+        return y + 1, x
+    if x == 0:
+        return y, x - 1
+    return y, x + 1
