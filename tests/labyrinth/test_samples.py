@@ -1,9 +1,9 @@
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from grader.grading import grade_one, reference_submission
-from grader.intake import read_submission
 from grader.model.results import format_mark
 
 SAMPLES = Path(__file__).parents[2] / "submissions" / "labyrinth"
@@ -37,11 +37,11 @@ def test_the_reference_passes_every_case_as_a_submission(labyrinth, runner):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_a_sample_gets_its_mark(labyrinth, runner, name):
-    result = grade_one(labyrinth, read_submission(SAMPLES / name, labyrinth), runner)
-    short = {
-        criterion for criterion, weight in labyrinth.rubric.items() if result.criteria[criterion] < weight
-    }
-    assert (format_mark(result.score), short, {note.kind for note in result.notes}) == EXPECTED[name]
+def test_a_sample_gets_its_mark(labyrinth, sample_reports, name):
+    student = sample_reports("labyrinth").students[name]
+    short = {each for each, weight in labyrinth.rubric.items() if student["criteria"][each] < float(weight)}
+    mark = format_mark(Fraction(student["final_exact"]))
+    assert (mark, short, {note["kind"] for note in student["notes"]}) == EXPECTED[name]
     # Whoever will lose marks finds out from the public cases.
-    assert all(each.passed for each in result.cases if not each.case.hidden) == (not short)
+    passed = {case["id"] for case in student["cases"] if case["verdict"] == "passed"}
+    assert all(case.id in passed for case in labyrinth.public().cases) == (not short)

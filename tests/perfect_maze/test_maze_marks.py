@@ -1,6 +1,7 @@
 """What submissions earn, through the real runner."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -170,10 +171,9 @@ def variant(body):
     return Submission("variant", {"work.py": source.encode()}, "work.py")
 
 
-def short(assignment, result):
-    return {
-        name: format_mark(mark) for name, mark in result.criteria.items() if mark < assignment.rubric[name]
-    }
+def short(assignment, criteria):
+    marks = {name: Fraction(mark) for name, mark in criteria.items()}
+    return {name: format_mark(mark) for name, mark in marks.items() if mark < assignment.rubric[name]}
 
 
 def test_the_one_reference_passes_both_editions(edition, runner):
@@ -187,18 +187,19 @@ def test_every_sample_has_expected_marks(edition):
 @pytest.mark.parametrize(
     ("name", "sample"), [(name, sample) for name in EXPECTED for sample in EXPECTED[name]]
 )
-def test_a_sample_earns_its_marks(english, dutch, runner, name, sample):
+def test_a_sample_earns_its_marks(english, dutch, sample_reports, name, sample):
     assignment = english if name == english.name else dutch
-    result = grade_one(assignment, read_submission(SAMPLES / name / sample, assignment), runner)
-    assert short(assignment, result) == EXPECTED[name][sample]
+    student = sample_reports(name).students[sample]
+    assert short(assignment, student["criteria"]) == EXPECTED[name][sample]
     # Students are warned of each of these mistakes.
-    assert all(each.passed for each in result.cases if not each.case.hidden) == sample.startswith("correct")
+    passed = {case["id"] for case in student["cases"] if case["verdict"] == "passed"}
+    assert all(case.id in passed for case in assignment.public().cases) == sample.startswith("correct")
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_one_mistake_costs_once(english, runner, mistake):
     criterion, body = MISTAKES[mistake]
-    assert list(short(english, grade_one(english, variant(body), runner))) == [criterion]
+    assert list(short(english, grade_one(english, variant(body), runner).criteria)) == [criterion]
 
 
 @pytest.mark.parametrize("reading", FAIR_READINGS)
