@@ -3,6 +3,7 @@ title: Labyrinth
 file: labyrinth.py
 defines: Labyrinth
 reference: ../../reference/labyrinth.py
+task: task.md
 starter: starter.py
 toolkit: toolkit
 rubric:

@@ -3,6 +3,7 @@ format: 1
 title: Perfect doolhof
 defines: [PerfectDoolhof, PerfecteDoolhof]  # the exercise uses both
 reference: ../../reference/perfect_maze.py
+task: task.md
 starter: starter/perfect_doolhof.py
 toolkit: ../perfect-maze/toolkit
 max_bytes: 50000

@@ -3,6 +3,7 @@ format: 1
 title: Perfect maze
 defines: PerfectMaze
 reference: ../../reference/perfect_maze.py
+task: task.md
 starter: starter/perfect_maze.py
 toolkit: toolkit
 max_bytes: 50000

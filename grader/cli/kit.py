@@ -1,4 +1,4 @@
-"""Build what the class is given: check.pyz, a starter file, a README and CI workflows.
+"""Build what the class is given: check.pyz, the statement, a starter file, a README and CI workflows.
 
 With `--for gradescope`, build the autograder zip instead. That holds the hidden cases, so it is for staff.
 """

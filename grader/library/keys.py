@@ -146,6 +146,7 @@ ASSIGNMENT = Keys(
             "The name of the file to submit. Without it, whichever file defines the name is graded.",
         ),
         Key("reference", kinds.PATH, "The path of the model answer. Grading never runs it."),
+        Key("task", kinds.PATH, "The path of the assignment's statement, which goes into the kit."),
         Key("starter", kinds.PATH, "The path of the file that the students' kit gives them to start from."),
         Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),
         Key("limits", LIMITS, "What each case may use."),

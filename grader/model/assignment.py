@@ -104,6 +104,7 @@ class Assignment:
     words: Mapping[str, str] = field(default_factory=dict)  # of a translation: original word -> its own
     sources: tuple[Path, ...] = ()  # the files that were read
     hidden_cases: int = 0  # in the whole library, whichever cases are chosen
+    task: Path | None = None  # the statement, for the students' kit
 
     @property
     def max_score(self) -> Fraction:

@@ -126,6 +126,13 @@ def test_a_student_gets_from_the_starter_to_a_pass(kits, tmp_path):
     assert run_kit(kit).returncode == 0
 
 
+@pytest.mark.parametrize("name", bundled_names())
+def test_it_holds_the_statement_and_its_readme_points_there(kits, name):
+    assert (kits / name / "task.md").read_bytes() == (PROJECT / "cases" / name / "task.md").read_bytes()
+    assert "(task.md)" in (kits / name / "README.md").read_text()
+    assert "task.md" not in (kits / "doubling" / "README.md").read_text()
+
+
 def test_it_is_reproducible(kits, cli, library, tmp_path):
     assert cli("kit", library, "--out", tmp_path, env={"PYTHONHASHSEED": "7"}).returncode == 0
     assert (tmp_path / "check.pyz").read_bytes() == (kits / "doubling" / "check.pyz").read_bytes()
@@ -170,10 +177,11 @@ def test_an_autograder_replaces_no_other_zip(library, tmp_path):
     assert zipfile.Path(tmp_path / "lab.zip", "task.py").read_text() == "somebody's work"
 
 
-def test_a_starter_that_is_the_reference_is_refused(library, tmp_path, capsys):
+@pytest.mark.parametrize("line", ["starter: model.py", "task: model.py", "task: cases.yaml"])
+def test_a_handed_out_file_that_holds_answers_is_refused(library, tmp_path, capsys, line):
     copy = shutil.copytree(library, tmp_path / "copy")
     with open(copy / "assignment.yaml", "a") as description:
-        description.write("starter: model.py\n")
+        description.write(line)
     assert main(["kit", str(copy), "--out", str(tmp_path / "kit")]) == 2
     assert "give the answer away" in capsys.readouterr().err
 

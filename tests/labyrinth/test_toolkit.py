@@ -58,6 +58,13 @@ def test_every_picture_is_small_labelled_and_needs_nothing_from_its_page(toolkit
         assert len(picture.svg) < 60_000
 
 
+@pytest.mark.parametrize("criterion", LINES)
+def test_no_line_runs_along_a_gate(toolkit, cases, criterion):
+    picture = toolkit.draw(with_text(cases["ragged-rows"], "000\n000\n000\n"), Focus(criterion=criterion))
+    strokes = "".join(path.get("d") for path in ElementTree.fromstring(picture.svg).iterfind("path[@stroke]"))
+    assert not re.search(r"M-?\d+ (0|40)h[^0]|M(0|40) -?\d+v", strokes)
+
+
 def test_a_small_labyrinth_is_drawn_in_text(toolkit, cases):
     assert toolkit.draw(cases["third-gate"], Focus(criterion="paths")).text.splitlines() == [
         " +---+   +---+",

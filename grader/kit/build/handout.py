@@ -24,16 +24,19 @@ def handout(
     public = assignment.public()
     if not public.cases:
         raise GraderError(f"{assignment.name} has no public case, so a kit would have nothing to check.")
-    name, starter = _starter(assignment)
+    starter_name, starter = _starter(assignment)
+    task = _task(assignment)
     values = {
         "assignment": public,
-        "starter": name,
+        "starter": starter_name,
+        "task": next(iter(task), None),
         "python": manifest.minor_version,
         "requirements": manifest.pinned(packages),
     }
     files = {
         **{name: text.encode() for name, text in assignment.files.items()},
-        name: starter,
+        **task,
+        starter_name: starter,
         "README.md": filled("README.md", **values),
         ".github/workflows/check.yml": filled("github.yml", **values),
         ".gitlab-ci.yml": filled("gitlab.yml", **values),
@@ -58,15 +61,30 @@ def write_handout(out: Path, files: Files) -> None:
 
 
 def _starter(assignment: Assignment) -> tuple[str, bytes]:
-    if assignment.starter is None:
-        name = assignment.file or "solution.py"
-        return name, f"# Define {assignment.defines[0]} here.\n".encode()
-    content = assignment.starter.read_bytes()
+    if assignment.starter:
+        return assignment.file or assignment.starter.name, _for_all(assignment, "starter", assignment.starter)
+    wanted = f"Define {assignment.defines[0]}" if assignment.defines else "Write your program"
+    return assignment.file or "solution.py", f"# {wanted} here.\n".encode()
+
+
+def _task(assignment: Assignment) -> dict[str, bytes]:
+    """The statement, if there is one. It is renamed, since many are called README.md as the kit's own is."""
+    if assignment.task is None:
+        return {}
+    name, content = f"task{assignment.task.suffix}", _for_all(assignment, "task", assignment.task)
+    if name in (*assignment.files, assignment.file):
+        raise GraderError(f"The kit names the statement {name}, but the assignment has such a file already.")
+    return {name: content}
+
+
+def _for_all(assignment: Assignment, key: str, path: Path) -> bytes:
+    """The content of a file that every student will see."""
+    content = path.read_bytes()
     if assignment.reference and content.split() == assignment.reference.read_bytes().split():
-        raise GraderError(
-            f"The starter, {assignment.starter}, is the reference. It would give the answer away."
-        )
-    return assignment.file or assignment.starter.name, content
+        raise GraderError(f"The {key}, {path}, is the reference. It would give the answer away.")
+    if any(map(path.samefile, assignment.sources)):
+        raise GraderError(f"The {key}, {path}, is part of the case library. It would give the answer away.")
+    return content
 
 
 def _earlier_kit(checker: Path) -> dict[str, str]:

@@ -28,7 +28,8 @@ def library_files(assignment: Assignment) -> dict[str, bytes]:
 
 def _description(assignment: Assignment) -> str:
     """The reference stays behind, and the gallery stands in for the toolkit."""
-    return assignment_yaml(replace(assignment, reference=None, starter=None, toolkit=Path("toolkit")))
+    carried = replace(assignment, reference=None, task=None, starter=None, toolkit=Path("toolkit"))
+    return assignment_yaml(carried)
 
 
 def _gallery(assignment: Assignment) -> dict[str, object]:
