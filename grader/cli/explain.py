@@ -69,10 +69,8 @@ def run(args: argparse.Namespace) -> int:
         if result.passed:
             found, tried = explore(assignment, result, runner, seed=args.seed, count=args.random)
         else:
-            found, tried = (
-                explain(assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal),
-                0,
-            )
+            found = explain(assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal)
+            tried = 0
     if args.out:
         _save(args.out, found)
     if not args.as_case:
@@ -103,7 +101,7 @@ def _report(
     for number, problem in enumerate(others, len(found) + 1):
         yield from ("", *replace(describer, verbose=False).problem(number, problem))
     if feedback.hidden_summary and not any(explanation.hidden for explanation in found):
-        more = "`--random` with more inputs, or " * Toolkit(assignment).can("generate")
+        more = "`--random` with more inputs, or " if Toolkit(assignment).can("generate") else ""
         advice = "" if found else f" Try {more}`--reveal` to start from the hidden cases."
         yield from ("", *style.wrap(feedback.hidden_summary + advice))
 
@@ -125,13 +123,12 @@ def _headline(
 def _as_case(explanation: Explanation) -> str:
     """Named after its content, so that finds from several runs can share a library."""
     case = replace(explanation.failure.case, id="found", about="", why="", hint="", hidden=True)
-    name = (
-        "found-"
-        + hashlib.sha256((explanation.problem.key + case_yaml(case)).encode(errors="replace")).hexdigest()[:8]
-    )
-    criteria = ", ".join(explanation.problem.criteria)
-    about = "A small input that a submission got wrong" + f" ({criteria})" * bool(criteria) + "."
-    return case_yaml(replace(case, id=name, about=about))
+    content = explanation.problem.key + case_yaml(case)
+    name = "found-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:8]
+    about = "A small input that a submission got wrong"
+    if criteria := explanation.problem.criteria:
+        about += f" ({', '.join(criteria)})"
+    return case_yaml(replace(case, id=name, about=f"{about}."))
 
 
 def _save(out: Path, found: Sequence[Explanation]) -> None:

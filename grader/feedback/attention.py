@@ -71,7 +71,7 @@ class Attention:
         for problem in feedback.problems:
             if problem.kind in ("grader-error", "did-not-load", "missing-package"):
                 yield problem.kind, f"{problem.title}."
-            elif problem.kind in ("same-answer", "hard-coded-file"):
+            elif problem.kind == "same-answer":
                 yield "same-answer", f"{problem.title}, in {len(problem.cases)} cases."
         near = [problem for problem in feedback.problems if problem.kind in NEAR_MISSES]
         cost = sum((problem.cost for problem in near), Fraction())

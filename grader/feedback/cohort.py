@@ -6,7 +6,6 @@ from fractions import Fraction
 from grader.clipping import clipped
 from grader.feedback.attention import Attention
 from grader.feedback.model import Failure, Feedback, Finding, Group, Problem
-from grader.marking.align import align
 from grader.model.assignment import Assignment
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
@@ -83,7 +82,7 @@ class CohortAnalysis:
 
 def _behaviour(problem: Problem) -> tuple[str, ...]:
     """A title, then whatever else two programs must share to count as wrong in the same way."""
-    title = problem.title.partition(" at line ")[0]
+    title = problem.mistake
     example = problem.example
     if example is None or problem.kind not in TOLD_APART_BY_INPUT:
         return (title,)
@@ -93,13 +92,17 @@ def _behaviour(problem: Problem) -> tuple[str, ...]:
 
 
 def _answer_given(step: StepResult, criterion: str | None) -> str:
+    """Where lines are marked one by one, only the wrong lines of this criterion."""
     if not step.step.by_line:
         return f"{step.outcome.returned} {step.outcome.printed}"
-    expected, actual = split_lines(step.answer.prints), split_lines(step.outcome.printed)
-    pairs = align(expected, actual)
-    return "\n".join(
-        actual[j] for i, j in pairs if i is not None and j is not None and step.step.marks[i] == criterion
-    )
+    given = []
+    for mismatch in step.mismatches:
+        actual = split_lines(mismatch.actual)
+        for stretch in mismatch.alignment:
+            if mismatch.channel == "output" and stretch.kind == "changed":
+                pairs = zip(stretch.expected, stretch.actual, strict=True)
+                given += [actual[j] for i, j in pairs if step.step.marks[i] == criterion]
+    return "\n".join(given)
 
 
 def _small(problem: Problem) -> Problem:

@@ -2,7 +2,7 @@
 
 from grader.feedback.model import Failure, SourceLine
 from grader.feedback.source import Source
-from grader.model.assignment import Case, ExpectedError
+from grader.model.assignment import Case
 from grader.model.observation import Raised
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
@@ -20,12 +20,6 @@ def first_failure(result: CaseResult) -> Failure:
 def trace(submission: Submission, raised: Raised) -> tuple[SourceLine, ...]:
     """The frames that name real lines of the submission, outermost first. At most a dozen."""
     return Source(submission).trace(raised)
-
-
-def is_expected(raised: Raised | None, error: ExpectedError | None) -> bool:
-    if raised is None or error is None:
-        return False
-    return error.name in raised.names and error.message in (None, raised.message)
 
 
 def input_size(case: Case) -> int:

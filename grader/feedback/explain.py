@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grader.feedback.evidence import input_size
-from grader.feedback.hints.survey import Survey, criteria_of
-from grader.feedback.hints.traits import has_trait
+from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Explanation, Problem
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
@@ -81,16 +80,14 @@ class _Explainer:
             return []
 
         def wanted(case: Case) -> bool:
-            covered = any(each.trait and has_trait(case, each.trait) for each in known)
-            return not known or (not covered and bool(criteria_of(case) & unexplained))
+            return not known or any(unexplained.intersection(step.marks) for step in case.steps)
 
         # Overrunning our short limit proves nothing against a program that has always met the real one.
         doubtful = self._hurried and not self._times_out
         trials = self.search.find(seed, count, wanted)
         found = (each for each in trials if not (doubtful and each.verdict == "timeout"))
         failures = [
-            replace(each, case=replace(each.case, id=str(number), hint=""))
-            for number, each in enumerate(found)
+            replace(each, case=replace(each.case, id=str(number))) for number, each in enumerate(found)
         ]
         problems = find_problems(self._survey, failures)
         new = (each for each in problems if not known or unexplained.intersection(each.criteria))
@@ -118,8 +115,6 @@ class _Explainer:
         if changed and self._hurried and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
-        own = (hint for hint in alone.hints if hint not in alone.asides)
-        alone = replace(alone, hints=(*own, *problem.asides), asides=problem.asides)
         assert alone.example
         steps = recipe(self._assignment, survey.submission, alone.example)
         return Explanation(
@@ -135,6 +130,6 @@ class _Explainer:
 
 def _again(problem: Problem, survey: Survey, trial: CaseResult) -> list[Problem]:
     """The same kind of failure in another case. An unscored wrong answer has no criterion to keep to."""
-    loose = problem.kind == "wrong-answer" and problem.key.partition(":")[2] not in survey.rubric
+    loose = problem.kind == "wrong-answer" and not problem.criteria
     found = find_problems(survey, [trial])
     return [each for each in found if each.key == problem.key or (loose and each.kind == problem.kind)]

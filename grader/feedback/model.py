@@ -15,9 +15,18 @@ from grader.model.results import CaseResult, StepResult
 # The kinds of Problem where the form of an answer is wrong, and not the working behind it.
 NEAR_MISSES = frozenset(
     {
-        *("whitespace", "letter-case", "punctuation", "invisible", "spelling", "wording", "order"),
-        *("extra-output", "import-prints", "wrong-type", "wrong-message", "wrong-class", "undefined-name"),
-        *("printed-not-returned", "returned-not-printed"),
+        "whitespace",
+        "letter-case",
+        "punctuation",
+        "invisible",
+        "order",
+        "extra-output",
+        "import-prints",
+        "wrong-type",
+        "wrong-message",
+        "wrong-class",
+        "printed-not-returned",
+        "returned-not-printed",
     }
 )
 
@@ -62,11 +71,12 @@ class Failure:
 
 @dataclass(frozen=True)
 class Problem:
-    """One root cause, told once. A case with two mistakes belongs to two problems."""
+    """One thing that is wrong, told once. A case with two mistakes belongs to two problems."""
 
     kind: str  # a stable name for programs, such as "whitespace" or "did-not-load"
     key: str  # unique within one Feedback, and the same for the same mistake on another input
-    title: str  # one short line, with no full stop
+    mistake: str  # one short line, with no full stop; the same wherever in the code it is made
+    place: str = ""  # such as " at line 3 of task.py"
     hints: tuple[str, ...] = ()  # whole sentences; `code` stands between backticks
     cases: tuple[str, ...] = ()  # the ids of the cases that show it, in library order
     criteria: tuple[str, ...] = ()  # those it costs marks in, in rubric order
@@ -74,8 +84,10 @@ class Problem:
     example: Failure | None = None  # the smallest input that shows it; None if no case ran
     error: str = ""  # the unexpected exception, as "Name: message", of the example or of the import
     trace: tuple[SourceLine, ...] = ()  # where that was raised, outermost first
-    asides: tuple[str, ...] = ()  # those of `hints` that rest on other cases than the example
-    trait: str = ""  # if it stands for several problems: the key of `hints.traits.TRAITS` that they share
+
+    @property
+    def title(self) -> str:
+        return self.mistake + self.place
 
     @property
     def annotations(self) -> tuple[Annotation, ...]:

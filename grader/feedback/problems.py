@@ -1,31 +1,50 @@
-"""Causes -> problems: each told once, with its smallest example, the costliest first."""
+"""Symptoms -> problems: each told once, with its smallest example, the costliest first."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.clipping import clipped
-from grader.feedback.causes import Cause, Sighting, find_causes
 from grader.feedback.evidence import input_size
-from grader.feedback.hints.authors import authors_hint
+from grader.feedback.hints import symptoms
 from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom
 from grader.feedback.model import Failure, Feedback, Problem
 from grader.model.assignment import Assignment
-from grader.model.results import CaseResult, SubmissionResult
+from grader.model.credit import Credit, add_up
+from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
+from grader.plurals import counted
 
 MAX_VARIANTS = 4
+MAX_ERROR = 500  # characters
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    symptom: Symptom
+    failure: Failure
+
+
+@dataclass
+class _Tally:
+    """Everywhere that the symptoms with one key show, and the checks that they lose, by criterion."""
+
+    sightings: list[_Sighting] = field(default_factory=list)
+    lost: dict[str, Fraction | int] = field(default_factory=lambda: defaultdict(int))
 
 
 def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
-    """Group failures by root cause. For a student, pass `result.redacted()`."""
+    """Group the failures that show the same thing. For a student, pass `result.redacted()`."""
     if result.passed:
         return Feedback()
     survey = Survey(assignment, result)
     if result.blocker:
-        return Feedback((_whole(survey, did_not_load(survey, result.blocker)),))
+        symptom = did_not_load(survey, result.blocker)
+        cases = [each.case.id for each in survey.cases]
+        return Feedback((_told(survey, symptom, symptom.hints, cases, survey.rubric, None),))
     problems = find_problems(survey, survey.cases)
     hidden = [each for each in result.cases if not each.case.steps and not each.passed]
     if not hidden or result.submission.entry is None:
@@ -33,7 +52,7 @@ def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
     told = {criterion for problem in problems for criterion in problem.criteria}
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
     criteria = tuple(name for name in short if name not in told and assignment.checks[name])
-    return Feedback(problems, criteria, _hidden_summary(hidden, criteria, bool(problems)))
+    return Feedback(problems, criteria, _hidden_summary(hidden, criteria))
 
 
 def diagnose_case(assignment: Assignment, submission: Submission, result: CaseResult) -> tuple[Problem, ...]:
@@ -43,97 +62,106 @@ def diagnose_case(assignment: Assignment, submission: Submission, result: CaseRe
 
 def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Problem, ...]:
     """The problems in `results`, read in the light of `survey`."""
-    checks = Counter(mark for result in results for step in result.case.steps for mark in step.marks)
-    order = {result.case.id: index for index, result in enumerate(results)}
-    problems = [_problem(survey, cause, checks, order) for cause in find_causes(survey, results)]
+    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    for result in results:
+        if not result.passed:
+            _count(survey, result, tallies)
+    checks = {credit.criterion: credit.possible for credit in credits_of(results)}
+    problems = [_problem(survey, tally, checks) for tally in tallies.values()]
     return tuple(sorted(problems, key=lambda each: (each.kind == "not-run", -each.cost, -len(each.cases))))
 
 
-def _problem(survey: Survey, cause: Cause, checks: Mapping[str, int], order: Mapping[str, int]) -> Problem:
-    sightings = sorted(cause.sightings, key=_effort)
-    best = sightings[0]
-    symptom, raised = best.symptom, best.symptom.raised
-    cases = sorted(cause.cases, key=order.__getitem__)
-    criteria = tuple(name for name in survey.rubric if name in cause.lost)
-    hints = [*symptom.hints[:1], *_variants(sightings, symptom), *symptom.hints[1:], *_trend(sightings)]
-    failing = [each.result.case for each in sightings]
-    asides = _effects(cause) + authors_hint(survey, symptom, failing, cause.trait)
-    return Problem(
-        symptom.kind,
-        symptom.key,
-        symptom.title,
-        tuple(dict.fromkeys(filter(None, hints + asides))),
-        tuple(cases),
-        criteria,
-        sum((survey.rubric[name] * cause.lost[name] / checks[name] for name in criteria), Fraction()),
-        Failure(best.result, best.step, best.criterion) if best.result.observation else None,
-        clipped(str(raised), 500) if raised else "",
-        survey.source.trace(raised) if raised else (),
-        tuple(asides),
-        cause.trait,
-    )
+def _count(survey: Survey, result: CaseResult, tallies: dict[str, _Tally]) -> None:
+    """Each lost check goes to the symptom of its own line, or else to the first symptom of its step."""
+    latest = None
+    for index, found in symptoms(survey, result):
+        lost = list(_lost(result, index))
+        if latest and not lost and found[0].kind == "wrong-answer":
+            continue  # it costs nothing, and an earlier step of this case is already told
+        by_line = {symptom.line: symptom for symptom in found}
+        for line, criterion, share in lost:
+            tallies[by_line.get(line, found[0]).key].lost[criterion] += share
+        criteria = {line: criterion for line, criterion, _ in lost}
+        first = next(iter(criteria.values()), None)
+        for symptom in found:
+            failure = Failure(result, index, criteria.get(symptom.line or 0, first))
+            latest = tallies[symptom.key]
+            latest.sightings.append(_Sighting(symptom, failure))
+    if latest:  # it stopped the case, so it also lost the steps that were never reached
+        for step in result.case.steps[len(result.steps) :]:
+            for criterion in step.marks:
+                latest.lost[criterion] += 1
 
 
-def _whole(survey: Survey, symptom: Symptom) -> Problem:
-    """A problem that stands for every case."""
+def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fraction | int]]:
+    """The position, criterion and lost share of each check that a step did not earn in full."""
+    if index is not None:
+        step = result.steps[index]
+        for line, (criterion, earned) in enumerate(zip(step.step.marks, step.earned, strict=True)):
+            if earned != 1:
+                yield line, criterion, 1 - earned
+
+
+def _problem(survey: Survey, tally: _Tally, checks: Mapping[str, Fraction | int]) -> Problem:
+    sightings = sorted(tally.sightings, key=lambda each: _effort(each.failure))
+    symptom, failure = sightings[0].symptom, sightings[0].failure
+    hints = [*symptom.hints[:1], *_variants(sightings), *symptom.hints[1:]]
+    cases = [each.failure.case.id for each in tally.sightings]
+    losses = [Credit(name, lost, checks[name], "cases") for name, lost in tally.lost.items()]
+    costs = {name: marks for name, marks in add_up(survey.rubric, losses).items() if name in tally.lost}
+    return _told(survey, symptom, hints, cases, costs, failure if failure.result.observation else None)
+
+
+def _told(
+    survey: Survey,
+    symptom: Symptom,
+    hints: Sequence[str],
+    cases: Sequence[str],
+    costs: Mapping[str, Fraction],
+    example: Failure | None,
+) -> Problem:
     raised = symptom.raised
     return Problem(
-        symptom.kind,
-        symptom.key,
-        symptom.title,
-        symptom.hints,
-        tuple(each.case.id for each in survey.cases),
-        tuple(survey.rubric),
-        sum(survey.rubric.values(), Fraction()),
-        error=clipped(str(raised), 500) if raised else "",
+        kind=symptom.kind,
+        key=symptom.key,
+        mistake=symptom.title,
+        place=symptom.place,
+        hints=tuple(dict.fromkeys(hints)),
+        cases=tuple(dict.fromkeys(cases)),
+        criteria=tuple(costs),
+        cost=sum(costs.values(), Fraction()),
+        example=example,
+        error=clipped(str(raised), MAX_ERROR) if raised else "",
         trace=survey.source.trace(raised) if raised else (),
     )
 
 
-def _effort(sighting: Sighting) -> tuple[bool, bool, int, int]:
-    """What it takes to follow an example. One with no input of its own uses a shared file of any size."""
-    case = sighting.result.case
+def _effort(failure: Failure) -> tuple[bool, bool, int, int]:
+    """What it takes to follow an example."""
+    case = failure.case
     # A mistake that valid input shows too has nothing to do with the error that a case asks for.
     invalid = any(step.answers[0].raises for step in case.steps)
-    return invalid, not (case.files or case.given or case.stdin), input_size(case), sighting.step or 0
+    # A case with no input of its own uses a shared file, of any size.
+    shared_input = not (case.files or case.given or case.stdin)
+    return invalid, shared_input, input_size(case), failure.step or 0
 
 
-def _variants(sightings: Iterable[Sighting], told: Symptom) -> list[str]:
-    first = {told.variant: told}
+def _variants(sightings: Sequence[_Sighting]) -> list[str]:
+    """The first hint of each way in which a problem shows, after that of the first sighting."""
+    first: dict[str, Symptom] = {}
     for sighting in sightings:
         first.setdefault(sighting.symptom.variant, sighting.symptom)
     return [symptom.hints[0] for symptom in list(first.values())[1:MAX_VARIANTS]]
 
 
-def _effects(cause: Cause) -> list[str]:
-    return [
-        f"{reason}, so they may have the same cause: {'; '.join(titles[:MAX_VARIANTS])}"
-        + (f"; and {len(titles) - MAX_VARIANTS} more." if len(titles) > MAX_VARIANTS else ".")
-        for reason, titles in cause.effects.items()
-    ]
-
-
-def _trend(sightings: Sequence[Sighting]) -> list[str]:
-    """What the wrong numbers have in common."""
-    excesses = {each.symptom.excess or 0 for each in sightings}
-    if 0 in excesses or min(excesses) < 0 < max(excesses):
-        return []
-    direction = "too high" if min(excesses) > 0 else "too low"
-    amount = f"{abs(min(excesses))} " if len(excesses) == 1 else ""
-    return [
-        f"Your number is {amount}{direction}" + (" every time it is wrong." if len(sightings) > 1 else ".")
-    ]
-
-
-def _hidden_summary(failed: Sequence[CaseResult], criteria: Sequence[str], told: bool) -> str:
+def _hidden_summary(failed: Sequence[CaseResult], criteria: Sequence[str]) -> str:
     verdicts = Counter(each.verdict for each in failed)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
-    summary = f"{len(failed)} hidden case{'s' * (len(failed) > 1)} did not pass"
+    summary = f"{counted(len(failed), 'hidden case')} did not pass"
     summary += "." if set(verdicts) == {"failed"} else f" ({counts})."
     if criteria:
-        advice = "The mistakes above may be why. If not, reread" if told else "Reread"
         summary += (
             f" Marks were lost in hidden cases alone for: {', '.join(criteria)}."
-            f" {advice} what the task says there, and try inputs of your own at its limits."
+            " Reread what the task says there, and try inputs of your own at its limits."
         )
     return summary

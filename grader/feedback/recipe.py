@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from grader.feedback.model import Failure, Recipe
 from grader.feedback.source import Source
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Case
 from grader.model.submission import Submission
 
 SCRIPT = "reproduce.py"
@@ -24,20 +24,23 @@ def recipe(assignment: Assignment, submission: Submission, failure: Failure) -> 
     lines += _steps(failure)
     script = "\n".join(lines) + "\n"
     files = {**{name: text for name, text in assignment.files.items() if name in script}, **case.files}
-    line = "; ".join(lines)
-    simple = not any("\n" in each or COMPOUND.match(each) for each in lines)
-    if (
-        simple
-        and len(line) <= MAX_LINE
-        and PORTABLE.fullmatch(line)
-        and not any("#" in s.run for s in case.steps)
-    ):
-        command = f'python -c "{line}"'
+    if _fits_a_command(lines, case):
+        command = 'python -c "' + "; ".join(lines) + '"'
     else:
         command, files[SCRIPT] = f"python {SCRIPT}", script
     if case.stdin:
         command, files[STDIN] = f"{command} < {STDIN}", case.stdin
     return Recipe(files, command)
+
+
+def _fits_a_command(lines: list[str], case: Case) -> bool:
+    """Whether the lines mean the same when joined by semicolons, in any shell."""
+    if any("\n" in line or COMPOUND.match(line) for line in lines):
+        return False
+    if any("#" in step.run for step in case.steps):  # a comment would swallow what follows it
+        return False
+    joined = "; ".join(lines)
+    return len(joined) <= MAX_LINE and bool(PORTABLE.fullmatch(joined))
 
 
 def _imports(assignment: Assignment, submission: Submission) -> list[str]:
@@ -47,9 +50,11 @@ def _imports(assignment: Assignment, submission: Submission) -> list[str]:
         lines = [f"from {module} import *"]
     else:
         lines = ["import runpy", f"globals().update(runpy.run_path({entry!r}))"]
-    first, *others = assignment.defines
     defined = Source(submission).definitions
-    return lines + [f"{first} = {name}" for name in others if name in defined and first not in defined][:1]
+    accepted = [name for name in assignment.defines if name in defined]
+    if accepted and accepted[0] != assignment.defines[0]:  # the steps use the first name
+        lines.append(f"{assignment.defines[0]} = {accepted[0]}")
+    return lines
 
 
 def _steps(failure: Failure) -> list[str]:

@@ -1,7 +1,6 @@
 """The student's source as lines of text. It is searched, never parsed: a parser can be made to crash."""
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 from importlib.util import decode_source
 
@@ -13,8 +12,6 @@ from grader.model.submission import Submission
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 12
 MAX_WIDTH = 200
-MAX_LINES = 5_000  # that are searched
-USE = re.compile(r"(?<=\.)\w+|\b\w+(?=\()")
 DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
 
 
@@ -33,7 +30,6 @@ class Source:
     def __init__(self, submission: Submission) -> None:
         self._submission = submission
         self._lines: dict[str, list[str]] = {}
-        self._found: dict[str, list[tuple[int, re.Match[str]]]] = {}
 
     def at(self, frame: Frame) -> SourceLine | None:
         """The line that a frame names, if there is one."""
@@ -50,46 +46,13 @@ class Source:
         return tuple(filter(None, map(self.at, frames)))
 
     @cached_property
-    def entry(self) -> list[str]:
-        """The lines of the file that is imported, with their indentation."""
-        return [clipped(line, MAX_WIDTH) for line in self._lines_of(self._submission.entry or "")[:MAX_LINES]]
-
-    def search(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
-        """Line numbers and matches in the file that is imported, outside comment lines."""
-        if pattern not in self._found:  # a hundred cases with one cause ask the same
-            matches = enumerate(map(re.compile(pattern).search, self.entry), 1)
-            self._found[pattern] = [
-                (number, match) for number, match in matches if match and match.string.lstrip()[:1] != "#"
-            ]
-        return self._found[pattern]
-
-    @cached_property
     def definitions(self) -> dict[str, int]:
-        """The line of each class and function."""
-        return {
-            match[1]: number for number, line in enumerate(self.entry, 1) if (match := DEFINITION.match(line))
-        }
-
-    def reached_from(self, names: Iterable[str]) -> set[str]:
-        """These, whatever their functions call or look up, and so on."""
-        reached, fresh = set[str](), set(names)
-        while fresh:
-            reached |= fresh
-            fresh = {used for name in fresh for used in self._uses.get(name, ())} - reached
-        return reached
-
-    @cached_property
-    def _uses(self) -> dict[str, set[str]]:
-        uses: dict[str, set[str]] = {}
-        body = set[str]()
-        for line in self.entry:
+        """The line of each class and function in the file that is imported."""
+        found = {}
+        for number, line in enumerate(self._lines_of(self._submission.entry or ""), 1):
             if match := DEFINITION.match(line):
-                body = uses.setdefault(match[1], set())
-            elif line[:1].isalpha():  # back at the top level
-                body = set()
-            elif not line.lstrip().startswith(("#", ">>>")):
-                body.update(USE.findall(line))
-        return uses
+                found[match[1]] = number
+        return found
 
     def _lines_of(self, file: str) -> list[str]:
         if file not in self._submission.files:

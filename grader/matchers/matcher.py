@@ -36,9 +36,17 @@ class Matcher:
         return next(each for each in answer.others if each.key == self.key)
 
 
-def by_line(channel: Channel, label: str, expected: str, actual: str) -> Mismatch:
-    """For texts that should have been equal. The diff marks what differs, and hints name any slip."""
-    return Mismatch(channel, label, expected, actual, align(split_lines(expected), split_lines(actual)))
+def by_line(
+    channel: Channel, label: str, expected: str, actual: str, key: Callable[[str], str] | None = None
+) -> Mismatch:
+    """For texts that should have been equal. The diff marks what differs, and hints name any slip.
+
+    Lines with the same `key` count as equal, so `str.lower` leaves letter case unmarked.
+    """
+    wanted, got = split_lines(expected), split_lines(actual)
+    if key:
+        wanted, got = list(map(key, wanted)), list(map(key, got))
+    return Mismatch(channel, label, expected, actual, align(wanted, got))
 
 
 def as_a_whole(channel: Channel, label: str, expected: str, actual: str, reason: str) -> Mismatch:

@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.feedback import diagnose
-from grader.feedback.hints.text import near_miss
-from grader.feedback.hints.wording import Wordings
+from grader.feedback.hints.slips import slip
 from grader.grading import grade_one
 from grader.marking import mark_case
-from grader.model.assignment import Answer, Step
+from grader.model.annotation import Annotation
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.submission import Submission
 
@@ -30,10 +29,7 @@ MISTAKES = [
     ((SKY, SKY.replace("The", "the")), "letter-case", "Write `The` where you have `the`"),
     ((SKY, SKY.replace(".", "")), "punctuation", "final `.` is missing"),
     ((SKY, SKY.replace("The", "\\ufeffThe")), "invisible", "\\ufeff"),
-    (("counted", "coutned"), "spelling", "Write `counted:` where you have `coutned:`"),
-    ((', 1: "a single star"', ""), "wording", "Write `The sky has a single star.`"),
-    (('0: "no star"', '0: "0 stars"'), "wording", "Write `The sky has no star.`"),
-    (("{len(self.rows)}", "{len(self.rows):.2f}"), "wording", "wrong decimal places"),
+    (("counted", "coutned"), "wrong-answer", "Wrong answer for rows"),
     ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "You print `RESULTS`"),
     (("read().split()", "read().split(); print(self.rows)"), "extra-output", "debugging prints"),
     ((ROWS, "pass"), "missing-output", "Rows counted"),
@@ -45,17 +41,16 @@ MISTAKES = [
         "`report`",
     ),
     ((SIZE, "print(sum(map(len, self.rows)))"), "printed-not-returned", "`size`"),
-    ((SIZE, "sum(map(len, self.rows))"), "returns-nothing", "`size` gives `None`"),
+    ((SIZE, "sum(map(len, self.rows))"), "wrong-answer", "Wrong answer for size"),
     ((SIZE, "return 7"), "same-answer", "uses the input"),
-    ((SIZE, SIZE + " + 1"), "wrong-answer", "1 too high every time"),
+    ((SIZE, SIZE + " + 1"), "wrong-answer", "Wrong answer for size"),
     ((SIZE, "return str(sum(map(len, self.rows)))"), "wrong-type", "A str where an int"),
     ((PLACE, 'return [r, row.index("*")]'), "wrong-type", "A list where a tuple"),
-    ((PLACE, 'return (row.index("*"), r)'), "swapped", "row and column are swapped"),
     ((EMPTY, BAD), "other-error", "You raise `Bad character.` where it should be `Nothing there.`"),
     (("Nothing there.", "Nothing there"), "punctuation", "final `.`"),
     (("Nothing there.", "The file is empty."), "wrong-message", "`Nothing there.`"),
     (("raise TallyError", "raise ValueError"), "wrong-class", "must be named `TallyError`"),
-    (("raise TallyError", "TallyError"), "never-raised", "Put `raise` in front"),
+    ((EMPTY, EMPTY.replace("raise ", "")), "accepted", "no exception comes out"),
     (("raise TallyError", "print"), "never-raised", "You print the message"),
     ((EMPTY, "pass"), "accepted", "TallyError: Nothing there."),
     ((EMPTY, "import sys; sys.exit(1)"), "exit", "should raise `TallyError: Nothing there.`"),
@@ -67,13 +62,12 @@ MISTAKES = [
     ((SIZE, "import os; os._exit(3)"), "died", "Python itself stopped"),
     ((SIZE, "return bytearray(2**40)"), "memory-limit", "keeps growing"),
     ((SIZE, "print('x' * 300_000)"), "output-limit", "in a loop"),
-    (("open(name)", "open('/home/me/sky.txt')"), "hard-coded-file", "Line 7 names `/home/me/sky.txt`"),
-    (("open(name)", "open('sample.txt')"), "hard-coded-file", "line 7 names `sample.txt`"),
-    (("class Tally:", "class tally:"), "undefined-name", "Line 5 defines `tally`"),
-    (("def first_star", "def firstStar"), "undefined-name", "Line 20 defines `firstStar`"),
-    (("def __init__", "def _init_"), "undefined-name", "Line 6 defines `_init_`"),
-    ((SIZE, "return sum(map(len, rows))"), "undefined-name", "`rows` is used before anything"),
-    ((ROWS, f"print({ROWS})"), "extra-output", "a call that returns nothing"),
+    (("open(name)", "open('/home/me/sky.txt')"), "crash", "FileNotFoundError at line 7"),
+    (("class Tally:", "class tally:"), "undefined-name", "The name Tally is not defined"),
+    (("def first_star", "def firstStar"), "undefined-name", "Tally has no first_star"),
+    (("def __init__", "def _init_"), "signature", "Tally takes other arguments"),
+    ((SIZE, "return sum(map(len, rows))"), "crash", "NameError at line 27"),
+    ((ROWS, f"print({ROWS})"), "extra-output", "You print `None`"),
     (("def size(self)", "def size()"), "signature", "`self`"),
 ]
 
@@ -97,7 +91,11 @@ def test_one_mistake_is_one_problem_that_accounts_for_every_lost_mark(tally, gra
     [
         ("def broken(:\n", "SyntaxError at line 28", "def broken(:"),
         ("name = input('File? ')\n", "waits for input()", "name = input('File? ')"),
-        ("Tally('mine.txt').report()\n", "Line 28 names `mine.txt`", "with open(name) as file:"),
+        (
+            "Tally('mine.txt').report()\n",
+            "Line 28 runs as soon as your file is imported",
+            "with open(name) as file:",
+        ),
         ("import no_such_package\n", "no_such_package is missing", "import no_such_package"),
         ("raise SystemExit\n", "under `if __name__ == '__main__':`", "raise SystemExit"),
     ],
@@ -107,11 +105,6 @@ def test_a_failed_import_is_told_once_at_the_students_line(tally, grade, after, 
     (problem,) = feedback.problems
     assert (problem.kind, problem.trace[-1].text, feedback.hidden_summary) == ("did-not-load", line, "")
     assert words in told(problem)
-
-
-def test_a_file_that_imports_itself(tally, grade):
-    result = grade("class TallyError", "from tally import *\nTally('sample.txt')\nclass TallyError")
-    assert "Line 1 imports the file it is in" in told(*diagnose(tally, result).problems)
 
 
 def test_a_timeout_comes_before_the_cases_it_cut_off(tally, grade):
@@ -130,21 +123,19 @@ def test_problems_come_costliest_first_with_their_smallest_example(tally, grade)
     assert (case.cost, case.kind) == (Fraction(2, 3), "letter-case")
 
 
-def test_a_cases_own_hint_is_told_unless_the_cause_is_plainly_another(tally, grade):
-    wrong = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count').redacted()
-    assert "Hint for case three: Count every row." in diagnose(tally, wrong).problems[0].hints
-    three = tally.with_cases(case for case in tally.cases if case.id in ("three", "hidden-run"))
-    assert "every row" not in told(*diagnose(three, grade("The", "the", assignment=three)).problems)
-
-
 def test_one_slip_of_spacing_is_told_once_whatever_follows_it(tally, grade):
     (problem,) = diagnose(tally, grade("sky has", "sky has ")).problems
     assert sum(hint.startswith("Write") for hint in problem.hints) == 1
 
 
-def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):
-    result = grade(PLACE, 'return (0, 2) if r == 2 else (r, row.index("*"))')
-    assert [problem.kind for problem in diagnose(tally, result).problems] == ["wrong-answer"]
+def test_an_exception_annotates_the_line_that_raised_it(tally, grade):
+    crash, wrong = diagnose(tally, grade(SIZE, "return self.rows[99]", "Nothing there.", "No.")).problems
+    assert crash.annotations == (
+        Annotation("tally.py", 27, "IndexError: list index out of range", "traceback"),
+    )
+    assert (crash.mistake, crash.place) == ("IndexError", " at line 27 of tally.py")
+    assert [(each.line, each.text) for each in wrong.annotations] == [(10, "TallyError: No.")]
+    assert diagnose(tally, grade(SIZE, SIZE + " + 1")).problems[0].annotations == ()
 
 
 @pytest.mark.parametrize(
@@ -163,19 +154,10 @@ def test_one_pair_reversed_by_chance_is_not_called_a_swap(tally, grade):
         ("It has no gate.", "It has a single gate."),
         ("It has no gate.", "It has 1 gates."),
         ("The input is valid.", "The input is invalid."),
-        ("The answer is bold", "The answer is cold"),
     ],
 )
 def test_another_answer_is_never_called_a_near_miss(expected, actual):
-    wordings = Wordings([Step((Answer("", "The answer is cold"),))])
-    assert near_miss(expected, actual, wordings, None) is None
-
-
-def test_a_wording_with_no_number_counts_as_one_by_elimination():
-    lines = ["It has no wall.", "It has walls that are joined.", "It has 4 sets of walls that are joined."]
-    wordings = Wordings(Step((Answer("", line),), ("walls",), True) for line in lines)
-    assert near_miss(lines[1], "It has 1 sets of walls that are joined.", wordings, "walls").kind == "wording"
-    assert near_miss(lines[1], "It has 0 sets of walls that are joined.", wordings, "walls") is None
+    assert slip(expected, actual) is None
 
 
 def test_a_student_who_fails_only_hidden_cases_learns_the_criteria_and_nothing_else(tally, grade):
@@ -224,18 +206,3 @@ def test_any_observation_gets_a_problem_and_only_real_source_lines(tally, correc
         step for each in cases for step in each.steps if not step.matched and not step.outcome.interrupted
     ]
     assert all(step.mismatches for step in wrong)
-
-
-def test_a_wrong_line_in_an_unscored_case_joins_the_problem_of_its_criterion(tally, grade):
-    three = tally.cases[2]
-    unscored = replace(three, id="unscored", steps=(replace(three.steps[0], marks=(), by_line=False),))
-    library = tally.with_cases([*tally.public().cases, unscored])
-    result = grade(
-        "{stars} stars",
-        "{stars + 1} stars",
-        "{len(self.rows)}",
-        "{max(len(self.rows), 2)}",
-        assignment=library,
-    )
-    cases = {problem.key: problem.cases for problem in diagnose(library, result).problems}
-    assert cases == {"wrong-answer:stars": ("three", "unscored"), "wrong-answer:rows": ("none",)}

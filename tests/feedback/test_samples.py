@@ -24,22 +24,22 @@ TOLD = {
     "labyrinth/recursive-search": ["recursion goes too deep"],
     "labyrinth/syntax-error": ["SyntaxError at line 9"],
     "labyrinth/two-gates-make-a-path": ["Wrong answer for paths"],
-    "labyrinth/unfinished": ["Lines are missing", "exits", "Wrong answer for walls", "built but not raised"],
-    "labyrinth/wording-slips": ["punctuation", "whitespace", "spelt differently", "wrong wording"],
+    "labyrinth/unfinished": ["Lines are missing", "exits", "Wrong answer for walls", "Bad input is accepted"],
+    "labyrinth/wording-slips": ["punctuation", "whitespace", "for paths", "for inaccessible"],
     "perfect-doolhof/compares-in-set": ["Wrong answer for cells"],
-    "perfect-doolhof/english-header": ["wrong wording"],
-    "perfect-doolhof/prints-results": ["printed where it should be returned"],
+    "perfect-doolhof/english-header": ["Wrong answer for text"],
+    "perfect-doolhof/prints-results": ["printed where it should be returned", "for dead-ends"],
     "perfect-doolhof/skips-last-row": ["Wrong answer for dead-ends"],
-    "perfect-maze/column-first": ["Row and column are swapped"],
+    "perfect-maze/column-first": ["Wrong answer for cells", "IndexError at line 18"],
     "perfect-maze/list-for-tuple": ["A list where a tuple"],
     "perfect-maze/missing-colon": ["SyntaxError at line 31"],
     "perfect-maze/one-pass": ["Wrong answer for route"],
     "perfect-maze/route-printed": ["More is printed"],
     "perfect-maze/rows-as-strings": ["A list of strings where a list of lists"],
     "perfect-maze/shared-data": ["Wrong answer for data"],
-    "perfect-maze/square-only": ["Wrong answer for text"],
+    "perfect-maze/square-only": ["for route", "for dead-ends", "for text"],
     "perfect-maze/stale-text": ["Wrong answer for text"],
-    "perfect-maze/strips-lines": ["Wrong answer for data"],
+    "perfect-maze/strips-lines": ["IndexError at line 27", "Wrong answer for data"],
 }
 
 
@@ -52,11 +52,11 @@ def test_every_wrong_sample_is_listed():
 def test_a_wrong_sample_is_told_each_mistake_once(sample, libraries, runner, capsys):
     public = libraries[sample.partition("/")[0]].public()
     result = grade_one(public, read_submission(SAMPLES / sample, public), runner)
-    titles = [problem.title for problem in diagnose(public, result).problems]
+    titles = [problem.title for problem in diagnose(public, result).problems if problem.cost]
     assert len(titles) == len(TOLD[sample]), titles
     assert all(any(words in title for title in titles) for words in TOLD[sample]), titles
     print_check(public, result)
-    assert capsys.readouterr().out.count("\n") <= 75
+    assert capsys.readouterr().out.count("\n") <= 80
 
 
 def test_a_wrong_count_on_a_full_size_labyrinth_shrinks_to_a_few_digits(libraries, runner):

@@ -43,8 +43,6 @@ def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
         "Short of full: stars 1.33/2",
         "",
         "1. Wrong answer for stars  (1 case)",
-        "   Your number is 1 too low.",
-        "   Hint for case three: Count every row.",
         "",
         "   Case three: One star in each row.",
         "   in.txt:",

@@ -1,84 +1,40 @@
 """Exceptions: one that was not asked for, and one that was but did not come."""
 
 import re
-from difflib import get_close_matches
-from functools import lru_cache
-from itertools import islice
 
 from grader.clipping import clipped
-from grader.feedback.hints.answers import printed_not_returned, returns_nothing, same_answer
-from grader.feedback.hints.survey import Survey, subject
+from grader.feedback.hints.answers import plainly_wrong
+from grader.feedback.hints.slips import slip
+from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom, code
-from grader.feedback.hints.text import near_miss, spacing
-from grader.feedback.literals import as_string
 from grader.model.assignment import Case, ExpectedError
+from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised
 from grader.model.results import StepResult
 
 MEANINGS = {
     "IndexError": "An index is out of range. Check the first and last positions, and empty input.",
     "KeyError": "That key is not in the dictionary or set when this line runs.",
+    "NameError": "That name has no value when this line runs. Check its spelling, and your imports.",
     "UnboundLocalError": "On this input, no assignment to that variable runs before the line that reads it.",
     "ZeroDivisionError": "The divisor is zero on this input.",
 }
+MAX_MESSAGE = 1_000  # characters that are searched
 
 
-def wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
-    wanted = step.answer.raises
-    if wanted and wanted.name in raised.names:
-        return _wrong_message(survey, wanted, raised)._replace(raised=raised)
-    symptom = (
-        _instead_of(wanted, raised)
-        or _call_failed(survey, step, raised)
-        or known_cause(survey, raised, case)
-        or (None if wanted else _refused(survey, raised))
-        or crash(survey, raised)
-    )
-    if wanted and symptom.kind in ("crash", "exit"):
-        advice = f"On this input your code should raise {code(str(wanted))}"
-        symptom = symptom._replace(hints=(*symptom.hints, advice))
-    return symptom._replace(raised=raised)
+def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatch) -> Symptom:
+    raised, wanted = step.outcome.raised, step.answer.raises
+    exited_as_asked = step.answer.exits is not None and step.outcome.exit_status is not None
+    if raised and not exited_as_asked:
+        return _wrong_exception(survey, case, step, raised)._replace(raised=raised)
+    if wanted:
+        return _never_raised(step, wanted)
+    return plainly_wrong(step, reason=mismatch.reason)
 
 
-def never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Symptom:
-    outcome, name = step.outcome, wanted.name
-    never = f"{name} is never raised"
-    if wanted.message and wanted.message in outcome.printed:
-        hint = (
-            f"You print the message. Use {code(_raise(wanted))} and let it reach the caller: do not catch it."
-        )
-        return Symptom(
-            "never-raised", f"The message is printed, but {name} is not raised", (hint,), f"printed {name}"
-        )
-    if outcome.returned == f"<{name} object>":
-        return Symptom(
-            "never-raised", never, ("You `return` the exception. Use `raise`.",), f"returned {name}"
-        )
-    if number := _built_not_raised(survey, wanted):
-        hint = f"Line {number} builds the exception and drops it. Put `raise` in front."
-        return Symptom("never-raised", f"{name} is built but not raised", (hint,), f"built {name}")
-    if survey.fixed_file or (
-        outcome.printed and (outcome.printed, outcome.returned) in survey.constants.values()
-    ):
-        return same_answer(survey)
-    hint = f"Your code should raise {code(str(wanted))} on this input, but no exception comes out of it."
-    return Symptom(
-        "accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (hint,), str(wanted)
-    )
-
-
-def no_str(survey: Survey, step: StepResult) -> Symptom | None:
-    """Python's own text for an object, which it gives where the class has none."""
-    text = step.outcome.printed or as_string(step.outcome.returned or "") or ""
-    match = re.fullmatch(r"<(?:\w+\.)*(\w+) object at [^>]*>\n?", text[:300])
-    if match and subject(step.answer.run) == "__str__":
-        return _undefined(survey, "__str__", f"{clipped(match[1])} has no __str__")
-    return None
-
-
-def known_cause(survey: Survey, raised: Raised, case: Case | None) -> Symptom | None:
-    """An exception that means the same wherever it is raised."""
-    names, message = raised.names, raised.message[:1000]
+def unexpected(survey: Survey, raised: Raised, case: Case | None) -> Symptom:
+    """Some exceptions mean the same wherever they are raised. Any other is told by its line."""
+    names, message = raised.names, raised.message[:MAX_MESSAGE]
     if "RecursionError" in names:
         hint = (
             "Python limits how deep calls may nest, by default to about 1,000. If your recursion does end, "
@@ -87,57 +43,55 @@ def known_cause(survey: Survey, raised: Raised, case: Case | None) -> Symptom | 
         )
         return Symptom("recursion", "The recursion goes too deep", (hint,))
     if "SystemExit" in names:
-        hint = "`sys.exit()`, `exit()` and `quit()` end the caller too. Use `return` or `raise` instead."
+        hint = "`sys.exit()`, `exit()` and `quit()` end the whole program, and so the code that called yours."
         return Symptom("exit", "Your code exits", (hint,))
     if "EOFError" in names and message == "EOF when reading a line":
         if case and case.stdin:
-            return Symptom(
-                "input", "More input is read than there is", ("`input()` is called once too often.",)
-            )
-        hint = "Nobody types anything while your code is checked. Remove the call of `input()`."
-        return Symptom("input", "Your code waits for input()", (hint,))
+            hint = "`input()` is called after the last line of input has been read."
+            return Symptom("input", "More input is read than there is", (hint,))
+        return Symptom(
+            "input", "Your code waits for input()", ("Nobody types anything while this code runs.",)
+        )
     if "ModuleNotFoundError" in names and (match := re.match(r"No module named '([\w.]+)'$", message)):
+        module = clipped(match[1])
         hint = (
-            f"{code(match[1])} is neither installed in the Python that ran your code nor among your files. "
+            f"{code(module)} is neither installed in the Python that ran your code nor among your files. "
             "If it is your own, hand it in too. If it is a package, ask whether you may use it."
         )
-        return Symptom(
-            "missing-package", f"The module {clipped(match[1])} is missing", (hint,), clipped(match[1])
-        )
-    if "NameError" in names and (match := re.match(r"name '(\w+)' is not defined", message)):
-        return _undefined(survey, match[1], f"The name {clipped(match[1])} is not defined")
-    if not raised.frames and (match := re.match(r"module '\w+' has no attribute '(\w+)'", message)):
-        return _undefined(survey, match[1], f"The name {clipped(match[1])} is not defined")  # in `__all__`
-    if "FileNotFoundError" in names or "PermissionError" in names:
-        return _hard_coded(survey, message)
-    return None
+        return Symptom("missing-package", f"The module {module} is missing", (hint,), module)
+    name, place = clipped(raised.name, 60), _place(survey, raised)
+    hints = (MEANINGS[name],) if name in MEANINGS and place else ()
+    return Symptom("crash", name, hints, name + place, place=place)
 
 
-def crash(survey: Survey, raised: Raised) -> Symptom:
-    place, name = _place(survey, raised), clipped(raised.name, 60)
-    hints = (MEANINGS[name],) if name in MEANINGS else ()
-    if not raised.frames and "SyntaxError" not in raised.names:
-        hints = ("None of your lines was running: the error comes from using what your code made.",)
-    return Symptom("crash", f"{name}{place}", hints, name + place)
+def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
+    wanted = step.answer.raises
+    if wanted is None:
+        return _call_failed(step, raised) or _refused(survey, raised) or unexpected(survey, raised, case)
+    if wanted.name in raised.names:
+        return _wrong_message(survey, wanted, raised)
+    if raised.message == wanted.message and "SystemExit" not in raised.names:
+        return _wrong_class(wanted, raised)
+    symptom = _call_failed(step, raised) or unexpected(survey, raised, case)
+    if symptom.kind in ("crash", "exit"):
+        advice = f"On this input your code should raise {code(str(wanted))}"
+        return symptom._replace(hints=(*symptom.hints, advice))
+    return symptom
 
 
-def _place(survey: Survey, raised: Raised) -> str:
-    line = survey.source.at(raised.frames[-1]) if raised.frames else None
-    return f" at line {line.line} of {line.file}" if line else ""
-
-
-def _raise(error: ExpectedError) -> str:
-    return f"raise {error.name}({error.message!r})"
-
-
-def _built_not_raised(survey: Survey, wanted: ExpectedError) -> int | None:
-    """A line that is nothing but a call of the exception's class, with this message."""
-    name, message = re.escape(wanted.name), re.escape(wanted.message or "")
-    call = rf"""^\s*(if .*:\s*|return )?{name}\(['"]{message}['"]\)\s*(#|$)"""
-    for number, _ in survey.source.search(call):
-        if not survey.source.entry[number - 2].rstrip().endswith(("(", "[", "{", ",", "\\")):
-            return number
-    return None
+def _never_raised(step: StepResult, wanted: ExpectedError) -> Symptom:
+    name = wanted.name
+    if wanted.message and wanted.message in step.outcome.printed:
+        statement = f"raise {name}({wanted.message!r})"
+        hint = f"You print the message. Use {code(statement)} and let it reach the caller: do not catch it."
+        title = f"The message is printed, but {name} is not raised"
+        return Symptom("never-raised", title, (hint,), f"printed {name}")
+    if step.outcome.returned == f"<{name} object>":
+        hint = "You `return` the exception. Use `raise`."
+        return Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
+    hint = f"Your code should raise {code(str(wanted))} on this input, but no exception comes out of it."
+    title = f"Bad input is accepted, where it should raise {wanted}".rstrip(".")
+    return Symptom("accepted", title, (hint,), str(wanted))
 
 
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Symptom:
@@ -148,88 +102,46 @@ def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Sym
             "Check which rule this input breaks and, if it breaks several, which of them comes first.",
         )
         return Symptom("other-error", f"The other {wanted.name} is raised", hints, wanted.name, right)
-    if right == wrong.rstrip():
-        return spacing("Your exception's message ends with whitespace that should not be there.")
-    hint = f"The class is right. Its message should be {code(right)}" + (
-        "" if wrong else ", and yours has none."
-    )
-    symptom = Symptom("wrong-message", f"{wanted.name} has the wrong message", (hint,), wanted.name, right)
-    return near_miss(right, wrong, survey.wordings, None) or symptom
+    hint = f"The class is right. Its message should be {code(right)}"
+    title = f"{wanted.name} has the wrong message"
+    return slip(right, wrong) or Symptom("wrong-message", title, (hint,), wanted.name, right)
 
 
-def _instead_of(wanted: ExpectedError | None, raised: Raised) -> Symptom | None:
-    if not wanted or raised.message != wanted.message or "SystemExit" in raised.names:
-        return None
+def _wrong_class(wanted: ExpectedError, raised: Raised) -> Symptom:
     hint = f"The message is right, but the class must be named {code(wanted.name)}, not {code(raised.name)}."
-    return Symptom(
-        "wrong-class", f"{clipped(raised.name, 60)} is raised in place of {wanted.name}", (hint,), wanted.name
-    )
+    title = f"{clipped(raised.name, 60)} is raised in place of {wanted.name}"
+    return Symptom("wrong-class", title, (hint,), wanted.name)
 
 
 def _refused(survey: Survey, raised: Raised) -> Symptom | None:
+    """An exception that other cases ask for, in one that does not."""
     if ExpectedError(raised.name, raised.message) not in survey.errors:
         return None
-    place = _place(survey, raised)
-    hint = f"This input is valid, yet you raise {code(str(raised))}{place}. Check the condition for that."
+    hint = f"This input is valid, yet you raise {code(str(raised))}{_place(survey, raised)}."
     return Symptom("refused", "Valid input is refused", (hint,), variant=str(raised))
 
 
-def _call_failed(survey: Survey, step: StepResult, raised: Raised) -> Symptom | None:
-    """The step's own code failed, before or after any of the student's ran."""
+def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
+    """The step's own code failed while none of the student's was running. Python's message says on what."""
     if raised.frames:
         return None
-    message = raised.message[:1000]
-    if raised.name == "AttributeError" and (
-        match := re.match(r"'(\w+)' object has no attribute '(\w+)'", message)
-    ):
-        owner, name = clipped(match[1]), clipped(match[2])
-        if owner != "NoneType":
-            return _undefined(survey, name, f"{owner} has no {name}")
-    if raised.name != "TypeError":
-        return None
-    if message == "__str__ returned non-string (type NoneType)":
-        return (printed_not_returned if step.outcome.printed else returns_nothing)("__str__")
-    if message.endswith("() takes no arguments"):
-        return _undefined(survey, "__init__", "The class has no __init__")
-    if match := re.match(r"([\w.]+)\(\) (takes|missing|got) ", message):
+    error = f"{raised.name}: {raised.message[:MAX_MESSAGE]}"
+    if match := re.match(r"NameError: name '(\w+)' is not defined", error):
+        return _undefined(match[1], f"The name {clipped(match[1])} is not defined")
+    if match := re.match(r"AttributeError: '(?!NoneType')(\w+)' object has no attribute '(\w+)'", error):
+        return _undefined(match[2], f"{clipped(match[1])} has no {clipped(match[2])}")
+    if match := re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got) ", error):
+        name = clipped(match[1])
         hint = f"Match its parameters to {code(step.answer.run)}. Those of a method start with `self`."
-        return Symptom("signature", f"{clipped(match[1])} takes other arguments", (hint,), clipped(match[1]))
+        return Symptom("signature", f"{name} takes other arguments", (hint,), name)
     return None
 
 
-def _undefined(survey: Survey, name: str, title: str) -> Symptom:
-    name, defined = clipped(name), survey.source.definitions
-    hint = f"Define {code(name)}, with exactly that spelling and letter case."
-    if name not in survey.names and not name.startswith("__"):  # the task does not ask for it
-        hint = f"{code(name)} is used before anything gives it a value. Check its spelling, and your imports."
-    if name in defined:
-        hint = f"Line {defined[name]} defines {code(name)}, but not where or when it is looked for."
-    elif close := _misspelling(survey, name):
-        hint = f"Line {defined[close]} defines {code(close)}, but the name used is {code(name)}."
-    return Symptom("undefined-name", title, (hint,), name)
+def _undefined(name: str, title: str) -> Symptom:
+    hint = f"The case uses {code(name)}, with exactly that spelling and letter case."
+    return Symptom("undefined-name", title, (hint,), clipped(name))
 
 
-def _misspelling(survey: Survey, name: str) -> str | None:
-    """A definition that is nearly `name`, and is not itself a name that the cases ask for."""
-    unasked = (each for each in survey.source.definitions if each not in survey.names)
-    return _closest(name, tuple(islice(unasked, 200)))
-
-
-@lru_cache(maxsize=64)
-def _closest(name: str, names: tuple[str, ...]) -> str | None:
-    by_letters = {each.lower().replace("_", ""): each for each in names}
-    close = get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.75)
-    return by_letters[close[0]] if close else None
-
-
-def _hard_coded(survey: Survey, message: str) -> Symptom | None:
-    match = re.search(r": '(.+)'$", message)
-    if not match:
-        return None
-    for number, _ in survey.source.search(rf"""['"]{re.escape(match[1])}['"]"""):
-        hint = (
-            f"Line {number} names {code(match[1])}, which cannot be opened where your code is checked. "
-            "Open only the file whose name your code is given."
-        )
-        return Symptom("hard-coded-file", "A file name is hard-coded", (hint,))
-    return None
+def _place(survey: Survey, raised: Raised) -> str:
+    line = survey.source.at(raised.frames[-1]) if raised.frames else None
+    return f" at line {line.line} of {line.file}" if line else ""

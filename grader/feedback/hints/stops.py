@@ -1,9 +1,6 @@
 """A program that never got to its answer: it did not load, or it was stopped."""
 
-import re
-from pathlib import PurePosixPath
-
-from grader.feedback.hints.errors import crash, known_cause
+from grader.feedback.hints.errors import unexpected
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom, code
 from grader.model.observation import Observation, Raised
@@ -34,7 +31,8 @@ def out_of_memory(survey: Survey) -> Symptom:
 
 def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
     if verdict == "missing":
-        hint = f"Hand in a Python file that defines {code(survey.defines[0])}."
+        defining = f" that defines {code(survey.defines[0])}" if survey.defines else ""
+        hint = f"Hand in a Python file{defining}."
         return Symptom("missing", "There is nothing to grade", (hint,))
     if verdict == "grader-error":
         hints = (*filter(None, [detail]), "This is not your fault, and says nothing about your code.")
@@ -51,12 +49,12 @@ def did_not_load(survey: Survey, observation: Observation) -> Symptom:
             return symptom
         hints = (f"This happens while your file is imported. Put code that tries out your work {GUARD}",)
     elif "SyntaxError" in raised.names:
-        symptom, hints = crash(survey, raised), _syntax(raised)
+        symptom, hints = unexpected(survey, raised, None), _syntax(raised)
     else:
-        symptom = known_cause(survey, raised, None) or crash(survey, raised)
-        hints = _imports_itself(survey, symptom) or (*symptom.hints, *_runs_on_import(survey, raised))
+        symptom = unexpected(survey, raised, None)
+        hints = (*symptom.hints, *_runs_on_import(survey, raised))
     title = f"Your file cannot be imported: {_mid_sentence(symptom)}"
-    return Symptom("did-not-load", title, hints, symptom.key, raised=raised)
+    return Symptom("did-not-load", title, hints, symptom.key, place=symptom.place, raised=raised)
 
 
 def prints_on_import() -> Symptom:
@@ -75,16 +73,6 @@ def _syntax(raised: Raised) -> tuple[str, ...]:
     return (
         "Python cannot read the file, so none of it runs. The mistake is on the line shown or before it.",
     )
-
-
-def _imports_itself(survey: Survey, symptom: Symptom) -> tuple[str, ...]:
-    module = re.escape(PurePosixPath(survey.submission.entry or "").stem)
-    if symptom.kind == "undefined-name" or symptom.which.startswith(("ImportError", "AttributeError")):
-        for number, _ in survey.source.search(rf"^(from {module} import |import {module}\s*$)"):
-            return (
-                f"Line {number} imports the file it is in. Remove it, and put any trial code last, {GUARD}",
-            )
-    return ()
 
 
 def _runs_on_import(survey: Survey, raised: Raised) -> tuple[str, ...]:

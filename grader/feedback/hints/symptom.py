@@ -1,4 +1,4 @@
-"""What one wrong step says about its cause."""
+"""What one wrong step shows."""
 
 from typing import NamedTuple
 
@@ -7,15 +7,15 @@ from grader.model.observation import Raised
 
 
 class Symptom(NamedTuple):
-    """Symptoms with the same key have the same cause, and become one Problem."""
+    """Symptoms with the same key become one Problem."""
 
     kind: str
     title: str
     hints: tuple[str, ...] = ()
-    which: str = ""  # tells apart the causes of one kind
-    variant: str = ""  # one cause can show in several ways, and each deserves its first hint
-    line: int | None = None  # the index of the expected line, if it concerns only that one
-    excess: int | None = None  # the student's number minus the right one
+    which: str = ""  # tells apart the problems of one kind
+    variant: str = ""  # one problem can show in several ways, and each deserves its first hint
+    place: str = ""  # such as " at line 3 of task.py", to follow the title
+    line: int | None = None  # the index of the expected line, if it is marked on its own
     raised: Raised | None = None  # an exception that was not expected
 
     @property
