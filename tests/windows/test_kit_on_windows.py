@@ -118,6 +118,21 @@ def test_unruly_programs_get_their_verdicts_and_leave_nothing(windows, folder, v
     assert list((folder / "temp").iterdir()) == []
 
 
+def test_lines_end_as_they_do_in_marking(windows, folder):
+    own_stream = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')"
+    printed = {
+        "print('é')": "é\n",
+        f"{own_stream}; print('é')": "é\n",
+        "csv.writer(sys.stdout).writerow('ab'); pass": "a,b\r\n",
+    }
+    steps = [{"run": run, "prints": text, "marks": "only"} for run, text in printed.items()]
+    cases = [{"id": f"n{n}", "steps": [step]} for n, step in enumerate(steps)]
+    kit = build_kit(write_library(folder / "lines", json.dumps({"cases": cases})), folder)
+    command = (kit, save_work(folder, "import csv, io, sys\n" + RIGHT), "--format", "json")
+    assert list(verdicts(windows.python(*command)).values()) == ["passed"] * 3
+    assert list(verdicts(on_linux(*command)).values()) == ["passed"] * 3
+
+
 def test_starting_python_is_not_charged(windows, folder, doubling):
     assert windows.python("-m", "venv", "--without-pip", folder / "venv").returncode == 0
     (folder / "venv/Lib/site-packages/slow.pth").write_text("import time; time.sleep(0.5)\n")

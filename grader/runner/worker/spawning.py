@@ -14,7 +14,7 @@ from . import case
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO
+    from typing import IO, Any
 
     from .scratch import Scratch
 
@@ -83,8 +83,9 @@ def main() -> None:
     io, *libraries = sys.argv[2:]
     del sys.path[0]
     request = case.read_request(io)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(newline="\n")  # type: ignore[union-attr]
+    if sys.platform == "win32":
+        _end_lines_as_linux_does(sys.stdout.buffer)
+        _end_lines_as_linux_does(sys.stderr.buffer)
     for name in libraries:
         try:
             __import__(name)
@@ -97,6 +98,17 @@ def main() -> None:
     os.dup2(stderr, 2)
     os.close(stderr)
     case.serve(request, reply)
+
+
+def _end_lines_as_linux_does(file: Any) -> None:
+    """Done below the text stream, since many programs put one of their own in its place, to choose UTF-8."""
+    plain_write = file.write
+
+    def write(data: bytes, /) -> int:
+        plain_write(bytes(data).replace(b"\r\n", b"\n"))
+        return len(data)
+
+    file.write = write
 
 
 def _limit_resources(file_size: int, address_space: int) -> None:
