@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     _section("Filled, but worth a look", filling.to_check)
     _section("Left as they were", filling.left)
     _section("Graded, but given to no row", filling.unplaced)
-    for warning in marks.warnings:
+    for warning in (*marks.warnings, *filling.warnings):
         print(printable(warning))
     if filling.loosely:
         print(f"{filling.loosely} were matched by name, group or part of an id, not by a whole id.")

@@ -3,97 +3,100 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from grader.course import worksheet
+from grader.course.directory import Directory
 from grader.course.matching import Matching, match
 from grader.course.people import INTERNAL, PUBLIC, Person, described, fold
 from grader.course.policy import SpecialCase
 from grader.course.roster import Roster
-from grader.errors import suggestion
-from grader.intake.handin import HandIn
+from grader.course.worksheet import Standing
+from grader.intake.handin import Download, HandIn, with_unique_ids
 from grader.intake.reading import noted
 from grader.intake.wording import listed
-from grader.library.nodes import Node
 from grader.model.submission import Note, Submission
 
 OTHER_NAME = Note("other-name", "The id matches, but the work was handed in under quite another name.")
+_NOT_ON_ROSTER = Note("not-on-roster", "This submission could not be matched with a student on the class list.")
+_UNCERTAIN = Note("uncertain-match", "A submission may be this student's, but staff have to confirm it.")
+_NO_SUBMISSION = Note("no-submission", "Nothing was handed in.", needs_human=False)
+_BY_STATE = {
+    "draft": Note("draft", "The platform lists this as a draft, not as submitted."),
+    "reopened": Note("earlier-attempt", "The attempt was reopened after this work was handed in."),
+}
 
 
 @dataclass(frozen=True)
 class Enrolment:
     hand_in: HandIn  # with no attempts, for a student who handed in nothing
     download_id: str = ""  # the hand-in's id before the roster gave it one
+    standing: Standing = Standing()
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """What else staff may call this student."""
+        return (self.download_id, *self.hand_in.student.identifiers.values())
 
 
 def enrol(
-    hand_ins: Sequence[HandIn], roster: Roster, cases: Mapping[str, SpecialCase], timed: bool
+    download: Download, roster: Roster, cases: Mapping[str, SpecialCase], timed: bool
 ) -> tuple[list[Enrolment], list[Note]]:
     """The students, and notes for staff. `timed` says whether submission times matter."""
+    hand_ins = download.hand_ins
     students = [each.student for each in hand_ins]
     given = _given(students, roster, cases)
     matching = match([person_of(each) for each in students], roster.people, given)
+    standings = worksheet.standings(roster) if timed else [Standing()] * len(roster.people)
     times = roster.times() if timed else [None] * len(roster.people)
     kind = _usual_kind(students, roster, matching)
     enrolments = []
     for number, rows in matching.rows.items():
+        how = matching.loosely.get(number)
+        shared = len(rows) > 1 or number in given or how == "group"
         for row in rows:
-            shared = len(rows) > 1 or number in given or matching.loosely.get(number) == "group"
-            student = _joined(students[number], roster, row, times[row], kind, shared)
-            if how := matching.loosely.get(number):
+            student = _joined(students[number], roster.people[row], kind, shared)
+            if how:
                 student = noted(student, Note("matched-loosely", f"Found on the class list by {how}.", False))
-            if not shared and person_of(students[number]).is_named_unlike(roster.people[row]):
-                student = noted(student, OTHER_NAME)
-            if roster.is_draft(row):
-                student = noted(
-                    student, Note("draft", "The platform lists this as a draft, not as submitted.")
-                )
-            enrolments.append(Enrolment(replace(hand_ins[number], student=student), students[number].id))
-    enrolments += _absent(roster, matching, kind)
-    for number, hand_in in enumerate(hand_ins):
+            student = _with_status(student, roster, row, times[row], standings[row])
+            hand_in = replace(hand_ins[number], student=student)
+            enrolments.append(Enrolment(hand_in, students[number].id, standings[row]))
+    for row, student in _absent(roster, matching, kind):
+        enrolments.append(Enrolment(HandIn(student, ()), standing=standings[row]))
+    for number, student in enumerate(students):
         if number not in matching.rows:
-            note = Note(
-                "not-on-roster", "This submission could not be matched with a student on the class list."
-            )
-            enrolments.append(
-                Enrolment(replace(hand_in, student=noted(hand_in.student, note)), hand_in.student.id)
-            )
-    return enrolments, list(_staff_notes(students, roster, matching))
+            hand_in = replace(hand_ins[number], student=noted(student, _NOT_ON_ROSTER))
+            enrolments.append(Enrolment(hand_in, student.id))
+    unique = with_unique_ids([each.hand_in for each in enrolments])
+    enrolments = [replace(each, hand_in=hand_in) for each, hand_in in zip(enrolments, unique, strict=True)]
+    notes = list(_staff_notes(students, roster, matching))
+    if download.layout == "Canvas":
+        notes += _canvas_groups([each.student for each in unique])
+    return enrolments, notes
 
 
 def person_of(student: Submission) -> Person:
     return Person(student.name, student.identifiers or ({} if student.name else {"folder": student.id}))
 
 
-def find_named(key: Node, ids: Sequence[str], aliases: Sequence[Sequence[str]], among: str) -> int:
-    """The one student whom a policy names. A slip here would cost someone an extension, so it is an error."""
-    text, folded = key.text(), fold(key.text())
-    found = [n for n, each in enumerate(ids) if each == text]
-    found = found or [n for n, each in enumerate(ids) if folded in map(fold, (each, *aliases[n]))]
-    if len(found) > 1:
-        key.fail(f"{text!r} could be any of {listed(ids[n] for n in found)}. Use one of those ids.")
-    if not found:
-        key.fail(f"{text!r} is nobody {among}. {suggestion(text, ids)}")
-    return found[0]
-
-
 def _given(
     students: Sequence[Submission], roster: Roster, cases: Mapping[str, SpecialCase]
 ) -> dict[int, list[int]]:
     """The pairs that the policy makes with `is`."""
+    in_download = Directory(((each.id, each.identifiers.values()) for each in students), "in the download")
+    on_roster = Directory(((each.id, each.identifiers.values()) for each in roster.people), "on the roster")
     given: dict[int, list[int]] = {}
-    ids = [each.id for each in roster.people]
-    aliases = [list(each.identifiers.values()) for each in roster.people]
+    taken = set()
     for case in cases.values():
-        if case.key and case.owners:
-            own = [list(each.identifiers.values()) for each in students]
-            rows = given.setdefault(
-                find_named(case.key, [each.id for each in students], own, "in the download"), []
-            )
-            for owner in case.owners:
-                row = find_named(owner, ids, aliases, "on the roster")
-                if any(row in taken for taken in given.values()):
-                    owner.fail(f"{owner.text()!r} is given more than one submission.")
-                rows.append(row)
+        if not (case.key and case.owners):
+            continue
+        rows = given.setdefault(in_download.find(case.key), [])
+        for owner in case.owners:
+            row = on_roster.find(owner)
+            if row in taken:
+                owner.fail(f"{owner.text()!r} is given more than one submission.")
+            taken.add(row)
+            rows.append(row)
     return given
 
 
@@ -108,36 +111,56 @@ def _usual_kind(students: Sequence[Submission], roster: Roster, matching: Matchi
     return max(kinds, key=lambda kind: kinds[kind], default="")
 
 
-def _joined(
-    student: Submission, roster: Roster, row: int, time: datetime | None, kind: str, shared: bool
-) -> Submission:
+def _joined(student: Submission, person: Person, kind: str, shared: bool) -> Submission:
     """If `shared`, the hand-in's own ids are a group's or were found wanting, and only the roster's count."""
-    person = roster.people[row]
-    opaque = shared or not student.identifiers.keys() - set(INTERNAL)
+    roster_id = person.identifiers.get(kind, person.id)
+    if shared:
+        return replace(student, id=roster_id, name=person.name, identifiers=person.identifiers)
+    if person_of(student).is_named_unlike(person):
+        student = noted(student, OTHER_NAME)
+    has_public_id = any(each not in INTERNAL for each in student.identifiers)
     return replace(
         student,
-        id=person.identifiers.get(kind, person.id) if opaque else student.id,
-        name=person.name or ("" if shared else student.name),
-        identifiers=person.identifiers if shared else {**student.identifiers, **person.identifiers},
-        submitted_at=time,
-        marked_late=student.marked_late or roster.is_marked_late(row),
+        id=student.id if has_public_id else roster_id,
+        name=person.name or student.name,
+        identifiers={**student.identifiers, **person.identifiers},
     )
 
 
-def _absent(roster: Roster, matching: Matching, kind: str) -> Iterator[Enrolment]:
+def _with_status(
+    student: Submission, roster: Roster, row: int, time: datetime | None, standing: Standing
+) -> Submission:
+    state = worksheet.state_of(roster, row)
+    if state in _BY_STATE:
+        student = noted(student, _BY_STATE[state])
+    if state == "reopened":
+        return student  # the row's time is that of the reopening, and not of this work
+    if time and not time.second:
+        time += timedelta(seconds=standing.seconds)
+    marked_late = student.marked_late or worksheet.is_marked_late(roster, row)
+    return replace(student, submitted_at=time, marked_late=marked_late)
+
+
+def _absent(roster: Roster, matching: Matching, kind: str) -> Iterator[tuple[int, Submission]]:
     taken = {row for rows in matching.rows.values() for row in rows}
     doubted = {row for rows in matching.doubts.values() for row in rows}
     for row, person in enumerate(roster.people):
         if row in taken:
             continue
-        note = Note("no-submission", "Nothing was handed in.", needs_human=False)
-        if row in doubted:
-            note = Note(
-                "uncertain-match", "A submission may be this student's, but staff have to confirm it."
-            )
+        note = _UNCERTAIN if row in doubted else worksheet.why_work_is_elsewhere(roster, row)
         identifier = person.identifiers.get(kind, person.id)
-        student = Submission(identifier, name=person.name, identifiers=person.identifiers, notes=(note,))
-        yield Enrolment(HandIn(student, ()))
+        notes = (note or _NO_SUBMISSION,)
+        yield row, Submission(identifier, name=person.name, identifiers=person.identifiers, notes=notes)
+
+
+def _canvas_groups(students: Sequence[Submission]) -> Iterator[Note]:
+    if ids := [each.id for each in students if OTHER_NAME in each.notes]:
+        text = (
+            f"The work of {listed(ids)} may be a group's. Canvas's download names one member, so the others "
+            "show as missing, and a 0 for one of them would replace the whole group's mark. "
+            "To list them all, add a 'Group' column to a copy of the roster."
+        )
+        yield Note("canvas-groups", text)
 
 
 def _staff_notes(students: Sequence[Submission], roster: Roster, matching: Matching) -> Iterator[Note]:

@@ -11,13 +11,14 @@ from grader.course.matching import match
 from grader.course.people import described, squeeze
 from grader.course.roster import Roster
 from grader.course.sheet import Row
+from grader.course.worksheet import why_work_is_elsewhere
+from grader.course.zeros import LooseWork
 from grader.errors import GraderError
 from grader.intake.wording import listed
 from grader.model.results import format_mark, rounded
+from grader.model.submission import why_undecided
 
 _EXCUSED = {"ex", "excused", "exempt"}
-# Work may exist that nobody has graded, so these never become a 0.
-_UNDECIDED = {"several-candidates", "uncertain-match", "refused", "unreadable"}
 _WORTH_A_LOOK = {
     "late-without-time",
     "other-candidates",
@@ -30,6 +31,10 @@ _WORTH_A_LOOK = {
     "past-cut-off",
     "unreadable",
 }
+_CANVAS_GROUPS = (
+    "In a Canvas group assignment, a mark for one member goes to all, so a teammate's 0 would replace the "
+    "group's mark. If this is one, upload no zeros, and check the preview."
+)
 
 Remark = tuple[str, str]  # who, and what about them
 
@@ -42,6 +47,7 @@ class Filling:
     unplaced: list[Remark] = field(default_factory=list)  # submissions with no row
     to_check: list[Remark] = field(default_factory=list)  # among the filled
     loosely: int = 0  # how many of the filled were matched by less than a whole id
+    warnings: list[str] = field(default_factory=list)
 
 
 def scale_for(column: Column, marks: Marks, scale: bool | None) -> Fraction:
@@ -63,11 +69,17 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
     matching = match([person_of(each.student) for each in marks.students], roster.people, {})
     owner = {row: number for number, rows in matching.rows.items() for row in rows}
     doubted = {row for rows in matching.doubts.values() for row in rows}
+    loose = LooseWork(roster, marks, matching)
     filling = Filling()
     for number, (person, rows) in enumerate(zip(roster.people, roster.rows, strict=True)):
         who = described(person.id, person.name)
         mark = marks.students[owner[number]] if number in owner else None
-        why = _why_locked(roster, rows, column) or _why_no_mark(mark, number in doubted, zero_missing)
+        is_absent = mark is None or (mark.missing and not mark.adjusted)
+        why = _why_locked(roster, rows, column) or _why_no_mark(mark)
+        if is_absent and not why:
+            why = _why_not_absent(roster, number, mark, number in doubted)
+        if is_absent and not why:
+            why = _why_not_zero(rows, column, loose.why_not_zero(person)) if zero_missing else _absence(mark)
         if why:
             filling.left.append((who, why))
             continue
@@ -75,15 +87,17 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
         filling.values |= {row.line: str(value).replace(".", column.point) for row in rows}
         filling.filled.append((who, str(value)))
         cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
-        if mark is None or (mark.missing and not mark.adjusted):
+        if is_absent:
             cautions.append("given 0, with nothing to grade")
         if number in doubted:
             cautions.append("another submission may be this student's too")
-        if mark and (owner[number] in matching.loosely or _has_note(mark, "matched-loosely")):
+        if mark and (owner[number] in matching.loosely or mark.has_note("matched-loosely")):
             filling.loosely += 1
         elif mark and person_of(mark.student).is_named_unlike(person):
             cautions.append(OTHER_NAME.text)
-        filling.to_check += ((who, caution) for caution in cautions)
+        filling.to_check += ((who, caution) for caution in dict.fromkeys(cautions))
+    if loose.groups or (zero_missing and "canvas_id" in roster.columns):
+        filling.warnings.append(_CANVAS_GROUPS)
     for number, mark in enumerate(marks.students):
         if number not in matching.rows:
             rows_like = [roster.people[row] for row in matching.doubts.get(number, ())]
@@ -95,26 +109,39 @@ def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | No
     changeable = column_headed(roster, "Grade can be changed")
     if changeable is not None and any(squeeze(row[changeable]) == "no" for row in rows):
         return "the grade is locked"
+    if "canvas_id" in roster.columns and any(row[column.number].upper() == "N/A" for row in rows):
+        return "N/A: Canvas takes no mark in this cell"
     return "excused" if any(squeeze(row[column.number]) in _EXCUSED for row in rows) else None
 
 
-def _why_no_mark(mark: Mark | None, doubted: bool, zero_missing: bool) -> str | None:
-    if mark and mark.final is None:
-        return "the grader failed on this submission; grade again"
-    if mark and (not mark.missing or mark.adjusted):
+def _why_no_mark(mark: Mark | None) -> str | None:
+    if mark is None:
         return None
-    notes = mark.student.notes if mark else ()
-    if undecided := next((note for note in notes if note.kind in _UNDECIDED), None):
-        return undecided.text
+    if mark.final is None:
+        return "the grader failed on this submission; grade again"
+    undecided = why_undecided(mark.student.notes, mark.missing, mark.adjusted)
+    return undecided.text if undecided else None
+
+
+def _why_not_absent(roster: Roster, person: int, mark: Mark | None, doubted: bool) -> str | None:
+    """What this sheet knows and the run did not, since it may have had another roster or none."""
     if doubted:
         return "a submission may be this student's"
-    if zero_missing:
+    if mark and mark.handed_in:
         return None
-    return "nothing to grade in the submission" if mark and _has_note(mark, "no-code") else "no submission"
+    elsewhere = why_work_is_elsewhere(roster, person)
+    return elsewhere.text if elsewhere else None
 
 
-def _has_note(mark: Mark, kind: str) -> bool:
-    return any(note.kind == kind for note in mark.student.notes)
+def _absence(mark: Mark | None) -> str:
+    return "nothing to grade in the submission" if mark and mark.has_note("no-code") else "no submission"
+
+
+def _why_not_zero(rows: Sequence[Row], column: Column, loose_work: str | None) -> str | None:
+    for row in rows:
+        if number_in(row[column.number]) or row[column.number].upper() == "N/A":
+            return f"nothing to grade, but the cell holds {row[column.number]}"
+    return loose_work
 
 
 def _cautions(old: str, value: Fraction, column: Column, mark: Mark | None) -> list[str]:

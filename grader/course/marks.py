@@ -10,8 +10,10 @@ from typing import Any
 from grader.errors import GraderError
 from grader.model.submission import Note, Submission
 
-# Either can leave a row with the wrong mark: a stray entry may be the work of a "missing" student.
-_WARNINGS = ("no-times", "stray-entry")
+# Each of these can leave a row with the wrong mark, so `export` repeats them.
+_WARNINGS = ("no-times", "stray-entry", "stray-work", "garbled-names", "platform-zone")
+# The notes of a student on the roster for whom the download held nothing.
+_ABSENT = ("no-submission", "uncertain-match", "reopened", "not-in-download")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class Mark:
     missing: bool  # whether there was nothing to grade
     adjusted: bool
 
+    @property
+    def handed_in(self) -> bool:
+        return not any(map(self.has_note, _ABSENT))
+
+    def has_note(self, kind: str) -> bool:
+        return any(note.kind == kind for note in self.student.notes)
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -29,6 +38,7 @@ class Marks:
     maximum: Fraction
     students: Sequence[Mark]
     warnings: Sequence[str]  # about the cohort as a whole
+    has_stray_work: bool  # whether an entry that belongs to no student may be somebody's work
 
 
 def read_marks(path: Path) -> Marks:
@@ -42,9 +52,14 @@ def read_marks(path: Path) -> Marks:
         if results["format"] != 1:
             raise GraderError(f"{path} has format {results['format']!r}, and this grader reads format 1.")
         students = [_mark(each) for each in results["submissions"]]
-        warnings = [each["text"] for each in results.get("notes", ()) if each["kind"] in _WARNINGS]
+        notes = [Note(each["kind"], each["text"]) for each in results.get("notes", ())]
         return Marks(
-            results["assignment"], results["title"], Fraction(str(results["max_score"])), students, warnings
+            results["assignment"],
+            results["title"],
+            Fraction(str(results["max_score"])),
+            students,
+            warnings=[note.text for note in notes if note.kind in _WARNINGS],
+            has_stray_work=any(note.kind == "stray-work" for note in notes),
         )
     except OSError as error:
         raise GraderError(

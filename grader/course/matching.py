@@ -36,16 +36,16 @@ def match(submitters: Sequence[Person], rows: Sequence[Person], given: Mapping[i
         wanted = Counter(row for found in claims.values() for row in found)
         wanted.update(row for found in result.doubts.values() for row in found)
         for n, found in claims.items():
-            free = found - taken if how == "group" else found
-            if (
-                free
-                and (len(free) == 1 or how == "group")
-                and all(r not in taken and wanted[r] == 1 for r in free)
-            ):
-                result.rows[n] = sorted(free)
-                result.loosely |= {n: how} if how else {}
+            if how == "group":
+                own = found - taken if index.is_one_group(found) else set()
             else:
+                own = found if len(found) == 1 else set()
+            if not own or any(row in taken or wanted[row] > 1 for row in own):
                 result.doubts[n] = sorted(found)
+                continue
+            result.rows[n] = sorted(own)
+            if how:
+                result.loosely[n] = how
     for n, submitter in enumerate(submitters):
         if n not in result.rows and n not in result.doubts and (found := index.by_resemblance(submitter)):
             result.doubts[n] = sorted(found)
@@ -64,9 +64,11 @@ class _Index:
         for number, row in enumerate(rows):
             keys = [("name", spelling) for spelling in row.spellings] + [("group", squeeze(row.group))]
             for kind, value in row.identifiers.items():
-                keys += [(kind, fold(value))]
-                keys += [("exact", value), ("digits", value.lstrip("0"))] if kind in PUBLIC else []
-                keys += [("mailbox", fold(value).partition("@")[0])] if "@" in value else []
+                keys.append((kind, fold(value)))
+                if kind in PUBLIC:
+                    keys += [("exact", value), ("digits", value.lstrip("0"))]
+                if "@" in value:
+                    keys.append(("mailbox", fold(value).partition("@")[0]))
             for key in keys:
                 self._keys[key].add(number)
 
@@ -75,8 +77,7 @@ class _Index:
         if found & self.by_group(person) and not any(person.is_named_like(self._rows[n]) for n in found):
             return set()  # Canvas puts a group's work under its name and one member's number
         if "moodle_id" in person.identifiers and person.name:
-            # A group's number, or one from another assignment, can equal a stranger's.
-            return {n for n in found if not self._rows[n].name or person.is_named_like(self._rows[n])}
+            return {n for n in found if _is_participant(person, self._rows[n])}
         return found
 
     def by_exact_id(self, person: Person) -> set[int]:
@@ -93,7 +94,14 @@ class _Index:
         return {n for n in found if person.is_named_like(self._rows[n])}
 
     def by_group(self, person: Person) -> set[int]:
-        return self._find(["group"], [squeeze(person.name), squeeze(person.identifiers.get("folder", ""))])
+        names = [person.name, person.identifiers.get("folder", "")]
+        found = self._find(["group"], map(squeeze, names))
+        # Punctuation is all that tells group 1.1 from group 11. Moodle writes a space for an underscore.
+        spelt = {fold(name).replace("_", " ") for name in names}
+        return {n for n in found if fold(self._rows[n].group).replace("_", " ") in spelt} or found
+
+    def is_one_group(self, rows: set[int]) -> bool:
+        return len({fold(self._rows[n].group) for n in rows}) == 1
 
     def by_part(self, person: Person) -> set[int]:
         """Such as the login in a repository's name, or a student number beside a name."""
@@ -112,7 +120,9 @@ class _Index:
     def by_resemblance(self, person: Person) -> set[int]:
         """Too little to pair them, but worth a look."""
         digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind in PUBLIC]
-        return self._find(["digits"], digits) | self._find(["name"], person.spellings)
+        found = self._find(["digits"], digits) | self._find(["name"], person.spellings)
+        same_number = self._find(["moodle_id"], _ids(person, ["moodle_id"]))
+        return found | {n for n in same_number if self._rows[n].name and not self._rows[n].group}
 
     def _without_lookalikes(self, person: Person, found: set[int]) -> set[int]:
         """One student's username can be another's number. A folder's name can be an id of any kind."""
@@ -126,6 +136,16 @@ class _Index:
     def _find(self, kinds: Iterable[str], values: Iterable[str]) -> set[int]:
         values = list(filter(None, values))
         return {row for kind in kinds for value in values for row in self._keys.get((kind, value), ())}
+
+
+def _is_participant(person: Person, row: Person) -> bool:
+    """Whether a Moodle number is that row's. A group's id looks the same, and can equal a stranger's number."""
+    if row.alias and squeeze(person.name).endswith(squeeze(row.alias)):
+        return True
+    if row.name:
+        return person.is_named_like(row)
+    is_anonymous = row.identifiers.keys() == {"moodle_id"}
+    return not (is_anonymous or row.group)
 
 
 def _ids(person: Person, kinds: Iterable[str]) -> list[str]:

@@ -4,13 +4,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.enrolment import Enrolment, enrol, find_named
+from grader.course import worksheet
+from grader.course.deadlines import Deadlines
+from grader.course.directory import Directory
+from grader.course.enrolment import Enrolment, enrol
+from grader.course.lateness import LATE, ON_TIME, Lateness
 from grader.course.policy import Policy, SpecialCase, read_policy
 from grader.course.roster import read_roster
 from grader.course.terms import Terms
 from grader.errors import GraderError
-from grader.intake.cohort import Cohort, in_zone, open_download, read_hand_in
-from grader.intake.handin import HandIn, with_unique_ids
+from grader.intake.cohort import in_zone, open_download, read_hand_in
+from grader.intake.handin import HandIn
 from grader.intake.reading import noted
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
@@ -19,7 +23,10 @@ from grader.model.submission import Note, Submission
 
 
 @dataclass(frozen=True)
-class Course(Cohort):
+class Course:
+    submissions: tuple[Submission, ...]  # sorted by id
+    notes: tuple[Note, ...]  # for staff, about the cohort as a whole
+    layout: str
     terms: Mapping[str, Terms]  # by submission id
 
     def settle(self, result: SubmissionResult) -> SubmissionResult:
@@ -38,42 +45,63 @@ def open_course(
     rules = read_policy(policy) if policy else Policy()
     class_list = read_roster(roster) if roster else None
     with open_download(Path(path), assignment, [*ignore, *filter(None, (roster, policy))]) as download:
-        enrolments, notes = [Enrolment(each) for each in download.hand_ins], list[Note]()
+        notes = list(download.notes)
+        enrolments = [Enrolment(each) for each in download.hand_ins]
         if class_list:
-            enrolments, notes = enrol(download.hand_ins, class_list, rules.students, timed=bool(rules.due))
-            hand_ins = with_unique_ids([each.hand_in for each in enrolments])
-            enrolments = [replace(each, hand_in=new) for each, new in zip(enrolments, hand_ins, strict=True)]
+            enrolments, matching_notes = enrol(download, class_list, rules.students, timed=bool(rules.due))
+            notes += matching_notes
+        deadlines = Deadlines.of(rules, [each.standing for each in enrolments])
+        zone_in_doubt = bool(class_list and worksheet.shows_a_deadline(class_list) and not rules.zone_stated)
         cases = _special_cases(enrolments, rules, has_roster=bool(class_list))
         terms, submissions = {}, []
         for enrolment, case in zip(enrolments, cases, strict=True):
+            own_due = deadlines.own(case, enrolment.standing)
             own = Terms(
-                assignment.max_score, case.due or rules.due, bool(case.due), rules.late, case.adjustments
+                assignment.max_score,
+                due=own_due or rules.due,
+                extended=own_due is not None,
+                late=rules.late,
+                adjustments=case.adjustments,
+                platform_says=_platform_says(enrolment, case, download.layout),
+                zone_in_doubt=zone_in_doubt,
             )
-            submissions.append(_read(enrolment, assignment, rules, case, own))
-            terms[submissions[-1].id] = own
+            submission = _read(enrolment, assignment, rules, case, own)
+            submissions.append(submission)
+            terms[submission.id] = own
     submissions.sort(key=lambda each: each.id)
+    notes += deadlines.notes()
     notes += _untimed(submissions, rules, download.layout)
-    return Course(tuple(submissions), (*download.notes, *notes), download.layout, terms)
+    notes += _disputed(submissions, terms)
+    return Course(tuple(submissions), tuple(notes), download.layout, terms)
 
 
 def _special_cases(enrolments: Sequence[Enrolment], policy: Policy, has_roster: bool) -> list[SpecialCase]:
-    students = [each.hand_in.student for each in enrolments]
-    ids = [each.id for each in students]
-    aliases = [(each.download_id, *each.hand_in.student.identifiers.values()) for each in enrolments]
+    """The policy's entry for each enrolment."""
     among = "in the download or on the roster" if has_roster else "in the download (and there is no --roster)"
-    cases = [SpecialCase()] * len(students)
+    directory = Directory(((each.hand_in.student.id, each.aliases) for each in enrolments), among)
+    cases = [SpecialCase()] * len(enrolments)
     for case in policy.students.values():
         assert case.key
         if case.owners and not has_roster:
             case.owners[0].fail("'is' names a student on the roster, so it needs --roster.")
         if case == SpecialCase(case.key, owners=case.owners):
-            continue
+            continue  # it only says whose the work is
         for key in case.owners or [case.key]:
-            number = find_named(key, ids, aliases, among)
+            number = directory.find(key)
             if first := cases[number].key:
                 key.fail(f"{key.text()!r} is the student on line {first.line} again. Join the two entries.")
             cases[number] = case
     return cases
+
+
+def _platform_says(enrolment: Enrolment, case: SpecialCase, layout: str) -> Lateness | None:
+    if case.due or case.submitted:
+        return None
+    if enrolment.standing.lateness:
+        return enrolment.standing.lateness
+    if enrolment.hand_in.student.marked_late:
+        return LATE
+    return ON_TIME if layout == "Canvas" else None
 
 
 def _read(
@@ -82,7 +110,7 @@ def _read(
     hand_in = _chosen_attempt(enrolment.hand_in, case, policy)
     file = case.file.text() if case.file else ""
     submission = read_hand_in(hand_in, assignment, terms.cut_off, policy.platform_zone, file)
-    if case.file and not submission.entry:
+    if case.file and not submission.entry and not submission.fault:
         case.file.fail(f"{submission.id} has no file to grade at {file!r}. Copy the path from the report.")
     time = case.submitted or in_zone(submission.submitted_at, policy.platform_zone)
     if policy.due and time and not time.tzinfo:
@@ -91,19 +119,21 @@ def _read(
         )
     submission = replace(submission, submitted_at=time)
     if submission.marked_late and not time and submission.entry:
-        text = "The platform marks this late, but gives no time. No penalty was applied."
+        cause = "it gives no time" if policy.due else "no policy gives a due time"
+        text = f"The platform marks this late. No penalty was applied, since {cause}."
         return noted(submission, Note("late-without-time", text))
     return submission
 
 
 def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandIn:
     """Staff who give the time of one attempt mean that attempt, and not a later one at an earlier time."""
-    minute = case.submitted and case.submitted.timestamp() // 60
-    chosen = [
-        each
-        for each in hand_in.attempts
-        if (time := in_zone(each.time, policy.platform_zone)) and time.timestamp() // 60 == minute
-    ]
+    if case.submitted is None:
+        return hand_in
+    chosen = []
+    for attempt in hand_in.attempts:
+        time = in_zone(attempt.time, policy.platform_zone)
+        if time and time.timestamp() // 60 == case.submitted.timestamp() // 60:
+            chosen.append(attempt)
     return replace(hand_in, attempts=chosen or hand_in.attempts)
 
 
@@ -117,3 +147,13 @@ def _untimed(submissions: Sequence[Submission], policy: Policy, layout: str) -> 
             "Give times in the roster's 'Submitted at' column, or as 'submitted' in the policy."
         )
         yield Note("no-times", text)
+
+
+def _disputed(submissions: Sequence[Submission], terms: Mapping[str, Terms]) -> Iterator[Note]:
+    if ids := [each.id for each in submissions if terms[each.id].is_disputed(each)]:
+        text = (
+            f"The platform and the policy disagree on how late the work is, for {listed(ids)}. Check 'due', "
+            "and set 'platform_zone' to the zone of the roster's times. In Moodle, that is the zone of "
+            "whoever downloaded the worksheet."
+        )
+        yield Note("platform-zone", text)

@@ -16,6 +16,7 @@ class Person:
     name: str = ""
     identifiers: Mapping[str, str] = field(default_factory=dict)  # by kind
     group: str = ""
+    alias: str = ""  # what Moodle calls them under anonymous marking: "Participant", in the site's language
 
     @property
     def id(self) -> str:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
+from grader.course.lateness import in_utc
 from grader.intake.times import parse_time
 from grader.library.nodes import Node
 from grader.model.results import Adjustment
@@ -17,11 +18,19 @@ _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 
 
 @dataclass(frozen=True)
+class Span:
+    """Days are kept apart, since one can be longer or shorter than 24 hours."""
+
+    days: timedelta
+    rest: timedelta
+
+
+@dataclass(frozen=True)
 class LateRule:
-    per_day: Fraction = Fraction(0)  # for each started 24 hours
+    per_day: Fraction = Fraction(0)  # for each started day
     of_earned: bool = False  # else of the maximum
     cap: Fraction = Fraction(1)
-    cut_off: timedelta | None = None  # after a student's due time
+    cut_off: Span | None = None  # after a student's due time
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ class Policy:
     platform_zone: tzinfo | None = None  # of the times in a download or roster that give none
     late: LateRule = LateRule()
     students: Mapping[str, SpecialCase] = field(default_factory=dict)
+    zone_stated: bool = False  # whether `platform_zone` was written, and not taken from `zone`
 
 
 def read_policy(path: Path) -> Policy:
@@ -60,6 +70,7 @@ def read_policy(path: Path) -> Policy:
         _zone(fields["platform_zone"]) if "platform_zone" in fields else zone,
         _late(fields["late"]) if "late" in fields else LateRule(),
         {key.text(): _special_case(key, value, due, zone) for key, value in students},
+        zone_stated="platform_zone" in fields,
     )
 
 
@@ -76,7 +87,7 @@ def _late(node: Node) -> LateRule:
         _share(fields["per_day"]) if "per_day" in fields else Fraction(0),
         base == "earned",
         _share(fields["cap"]) if "cap" in fields else Fraction(1),
-        sum(_span(fields["cut_off"]), timedelta()) if "cut_off" in fields else None,
+        _span(fields["cut_off"]) if "cut_off" in fields else None,
     )
 
 
@@ -88,7 +99,7 @@ def _special_case(key: Node, node: Node, due: datetime | None, zone: tzinfo | No
     if moved := fields.get("due") or fields.get("extension"):
         if not due:
             moved.fail("an extension needs the course's own 'due' time.")
-        own_due = own_due or _extended(due, *_span(moved))
+        own_due = own_due or _extended(due, _span(moved))
     return SpecialCase(
         key,
         own_due,
@@ -99,9 +110,10 @@ def _special_case(key: Node, node: Node, due: datetime | None, zone: tzinfo | No
     )
 
 
-def _extended(due: datetime, days: timedelta, rest: timedelta) -> datetime:
+def _extended(due: datetime, span: Span) -> datetime:
     """Days keep the clock time across a change of daylight saving, as a student would expect."""
-    return ((due + days if days else due).astimezone(timezone.utc) + rest).astimezone(due.tzinfo)
+    moved = due + span.days if span.days else due  # adding even nothing forgets which of two 02:30s it is
+    return (in_utc(moved) + span.rest).astimezone(due.tzinfo)
 
 
 def _adjustment(node: Node) -> Adjustment:
@@ -118,14 +130,13 @@ def _share(node: Node) -> Fraction:
     return Fraction(match[1]) / 100
 
 
-def _span(node: Node) -> tuple[timedelta, timedelta]:
-    """The days, and the hours and minutes."""
+def _span(node: Node) -> Span:
     units = (r"d(?:ays?)?", r"h(?:ours?)?", r"min(?:utes?)?")
     match = re.fullmatch("".join(rf"(?:({_NUMBER})\s*{unit}[\s,]*)?" for unit in units), node.text().lower())
     if not match or not node.text():
         node.fail(f"{node.label} must be a span such as '5 days' or '36 hours', not {node.text()!r}.")
     days, hours, minutes = (float(each or 0) for each in match.groups())
-    return timedelta(days=days), timedelta(hours=hours, minutes=minutes)
+    return Span(timedelta(days=days), timedelta(hours=hours, minutes=minutes))
 
 
 def _zone(node: Node) -> tzinfo:

@@ -30,6 +30,7 @@ _HEADINGS = {
     "time": "submitted at, submitted, submission time, submission timestamp, submission date, "
     "date submitted, time submitted, submitted on, last modified (submission)",
     "status": "status",
+    "due": "due date",
 }
 _MEANINGS = {
     squeeze(each): meaning for meaning, headings in _HEADINGS.items() for each in headings.split(",")
@@ -46,33 +47,31 @@ class Roster:
     people: Sequence[Person]
     rows: Sequence[Sequence[Row]]  # of each person; a student in two sections can have two
 
-    def cell(self, row: Row, meaning: str) -> str:
-        return row[self.columns[meaning]] if meaning in self.columns else ""
+    def cell(self, person: int, meaning: str) -> str:
+        return self.rows[person][0][self.columns[meaning]] if meaning in self.columns else ""
 
-    def is_marked_late(self, person: int) -> bool:
-        return bool(re.search(r"\d.* late\b", self.cell(self.rows[person][0], "status")))
-
-    def is_draft(self, person: int) -> bool:
-        return self.cell(self.rows[person][0], "status").lower().startswith("draft")
+    def where(self, person: int) -> str:
+        return f"{self.sheet.path}:{self.rows[person][0].line}"
 
     def times(self) -> list[datetime | None]:
         """When each person submitted. A date such as 01/02/2026 is read only if another shows the order."""
-        rows = [own[0] for own in self.rows]
-        texts = [self.cell(row, "time") for row in rows]
-        readings = [[parse_time(text, day) for text in texts] for day in ("%d/%m/%Y", "%m/%d/%Y")]
-        given = [index for index, text in enumerate(texts) if text.lower() not in _NO_VALUE]
-        readings.sort(key=lambda times: sum(times[index] is None for index in given))
-        whole = all(readings[1][index] for index in given)
-        for index in given:
-            if readings[0][index] is None or (whole and readings[0][index] != readings[1][index]):
-                cause = (
-                    "could be day first or month first" if readings[0][index] else "is not a date and time"
-                )
-                raise GraderError(
-                    f"{self.sheet.path}:{rows[index].line}: {texts[index]!r} {cause}. "
-                    "Write it like 2026-03-01 17:00."
-                )
-        return readings[0]
+        texts = {person: self.cell(person, "time") for person in range(len(self.people))}
+        given = {person: text for person, text in texts.items() if text.lower() not in _NO_VALUE}
+        best, other = sorted((_read_times(given, True), _read_times(given, False)), key=len, reverse=True)
+        for person, text in given.items():
+            if person not in best:
+                cause = "is not a date and time"
+            elif len(other) == len(given) and other[person] != best[person]:
+                cause = "could be day first or month first"
+            else:
+                continue
+            raise GraderError(f"{self.where(person)}: {text!r} {cause}. Write it like 2026-03-01 17:00.")
+        return [best.get(person) for person in texts]
+
+
+def _read_times(texts: Mapping[int, str], day_first: bool) -> dict[int, datetime]:
+    """Those that can be read in this order."""
+    return {person: time for person, text in texts.items() if (time := parse_time(text, day_first))}
 
 
 def read_roster(path: Path) -> Roster:
@@ -166,7 +165,8 @@ def _person(sheet: Sheet, row: Row, columns: Mapping[str, int]) -> Person:
     name = first if squeeze(last) in squeeze(first) and "first" not in cells else f"{first} {last}".strip()
     if not (identifiers or name):
         raise GraderError(f"{where}: the row has neither an id nor a name.")
-    return Person(name, identifiers, cells.get("group", ""))
+    alias = cells.get("moodle_id", "").rpartition(" ")[0]
+    return Person(name, identifiers, cells.get("group", ""), alias)
 
 
 def _identifier(where: str, kind: str, text: str) -> str:

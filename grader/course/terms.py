@@ -1,15 +1,16 @@
 """What course policy makes of one student's raw mark."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta
 from fractions import Fraction
 
+from grader.course.lateness import Lateness, after_days, in_utc, started_days
 from grader.course.policy import LateRule
 from grader.model.results import Adjustment, SubmissionResult, format_mark
 from grader.model.submission import Note, Submission
 from grader.plurals import counted
 
-_DAY = timedelta(hours=24)
+_LEAST_ZONE_GAP = timedelta(minutes=14)  # zones differ by a quarter of an hour or more
 
 
 @dataclass(frozen=True)
@@ -21,19 +22,21 @@ class Terms:
     extended: bool
     late: LateRule
     adjustments: tuple[Adjustment, ...]
+    platform_says: Lateness | None = None  # None if it says nothing, or staff have overruled it
+    zone_in_doubt: bool = False  # whether a wrong `platform_zone` could be why the platform disagrees
 
     @property
     def cut_off(self) -> datetime | None:
         if self.due is None or self.late.cut_off is None:
             return None
-        return self.due.astimezone(timezone.utc) + self.late.cut_off
+        return after_days(self.due, self.late.cut_off.days) + self.late.cut_off.rest
 
     def settle(self, result: SubmissionResult) -> SubmissionResult:
         """The late penalty comes first, then the manual adjustments; the outcome stays within the scale."""
-        result = replace(result, notes=(*result.notes, *self._notes(result.submission)))
+        result = replace(result, notes=(*result.notes, *self._notes(result)))
         if result.score is None:
             return result
-        adjustments = [*self._penalty(result.submission, result.score), *self.adjustments]
+        adjustments = [*self._penalty(self._delay(result.submission), result.score), *self.adjustments]
         final = sum((each.amount for each in adjustments), result.score)
         if final < 0:
             adjustments.append(Adjustment("A mark cannot be below 0", -final))
@@ -43,25 +46,23 @@ class Terms:
         return replace(result, adjustments=tuple(adjustments))
 
     def _delay(self, submission: Submission) -> timedelta:
+        """Negative for early work."""
         if not (self.due and submission.submitted_at and submission.entry):
             return timedelta()
-        # In UTC, because Python subtracts two times of one zone by their clocks, ignoring daylight saving.
-        return max(
-            submission.submitted_at.astimezone(timezone.utc) - self.due.astimezone(timezone.utc), timedelta()
-        )
+        return in_utc(submission.submitted_at) - in_utc(self.due)
 
-    def _is_cut_off(self, submission: Submission) -> bool:
-        return self.late.cut_off is not None and self._delay(submission) > self.late.cut_off
+    def _is_cut_off(self, delay: timedelta) -> bool:
+        return bool(self.due and self.cut_off and in_utc(self.due) + delay > self.cut_off)
 
-    def _penalty(self, submission: Submission, score: Fraction) -> list[Adjustment]:
-        if not (delay := self._delay(submission)):
+    def _penalty(self, delay: timedelta, score: Fraction) -> list[Adjustment]:
+        if self.due is None or delay <= timedelta():
             return []
         late = f"Late by {_spell(delay)}"
-        if self._is_cut_off(submission):
+        if self._is_cut_off(delay):
             return [Adjustment(f"{late}, which is past the cut-off", -score)]
         if not self.late.per_day:
             return []
-        days = -(-delay // _DAY)
+        days = started_days(self.due, delay)
         share = min(days * self.late.per_day, self.late.cap)
         base, of = (score, "the earned mark") if self.late.of_earned else (self.maximum, "the maximum")
         reason = f"{late}: {counted(days, 'started day')} at {_percent(self.late.per_day)} of {of}"
@@ -71,28 +72,45 @@ class Terms:
             reason += ", down to 0"
         return [Adjustment(reason, -min(share * base, score))]
 
-    def _notes(self, submission: Submission) -> list[Note]:
+    def _notes(self, result: SubmissionResult) -> list[Note]:
+        submission = result.submission
         notes = []
         if self.due and self.extended:
             notes.append(Note("extension", f"The due time was moved to {self._clock(self.due)}.", False))
         if not (self.due and submission.submitted_at and submission.entry):
             return notes
-        times = f"Submitted {self._clock(submission.submitted_at)}, due {self._clock(self.due)}"
-        if self._is_cut_off(submission):
-            notes.append(
-                Note("past-cut-off", f"{times}. That is past the cut-off, so the work earns nothing.")
-            )
-        elif self._delay(submission):
-            notes.append(Note("late", f"{times}.", needs_human=False))
-        elif submission.marked_late and not self.extended:
-            notes.append(
-                Note("late-disputed", f"{times}. The platform marks it late, but no penalty was applied.")
-            )
+        delay = self._delay(submission)
+        times = f"Submitted {self._clock(submission.submitted_at)}, due {self._clock(self.due)}."
+        if self._is_cut_off(delay):
+            notes.append(Note("past-cut-off", f"{times} That is past the cut-off, so the work earns nothing."))
+        elif delay > timedelta():
+            notes.append(Note("late", times, needs_human=False))
+        if self.platform_says and self.platform_says.gap_to(delay):
+            notes.append(self._dispute(times, delay, self.platform_says, result.score or Fraction()))
         return notes
+
+    def _dispute(self, times: str, delay: timedelta, platform: Lateness, score: Fraction) -> Note:
+        if platform.most <= timedelta():
+            text = f"{times} The platform does not mark it late."
+        elif delay <= timedelta():
+            text = f"{times} The platform marks it late, but no penalty was applied."
+        else:
+            text = f"{times} The platform marks it late by {_spell(platform.least)}."
+        ours = [each.amount for each in self._penalty(delay, score) if each.amount]
+        theirs = [each.amount for each in self._penalty(platform.nearest_to(delay), score) if each.amount]
+        if self.zone_in_doubt and ours != theirs and platform.gap_to(delay) >= _LEAST_ZONE_GAP:
+            return Note("late-in-doubt", f"{text} Staff have to confirm the times.")
+        return Note("late-disputed", text)
 
     def _clock(self, time: datetime) -> str:
         time = time.astimezone(self.due.tzinfo) if self.due else time
         return time.strftime("%Y-%m-%d %H:%M:%S %Z" if time.second else "%Y-%m-%d %H:%M %Z")
+
+    def is_disputed(self, submission: Submission) -> bool:
+        """Whether the platform gives this work another lateness than its times do."""
+        if not (self.platform_says and self.due and submission.submitted_at and submission.entry):
+            return False
+        return bool(self.platform_says.gap_to(self._delay(submission)))
 
 
 def _spell(delay: timedelta) -> str:

@@ -8,12 +8,13 @@ import unicodedata
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from stat import S_ISLNK
 from typing import IO, cast
 
+from grader.errors import GraderError
 from grader.intake.limits import (
     ARCHIVE_ENTRIES,
     DOWNLOAD_BYTES,
@@ -25,11 +26,13 @@ from grader.intake.limits import (
     LimitError,
     UnreadableError,
 )
-from grader.intake.tree import LINK, SPECIAL, Barred, File, Folder, Node, is_clutter, unreadable
+from grader.intake.tree import LINK, SPECIAL, Barred, File, Folder, MachineError, Node, is_clutter, unreadable
 
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _PLACEHOLDER = Folder("", tuple)  # for a folder that may hold nothing but clutter
 _ZIP_ENTRY_MARK = b"PK\x01\x02"
+_LOCKED = "is locked with a password"
+_OTHER_METHOD = "is compressed by a method other than the usual deflate, such as Deflate64"
 
 
 class _SmallReads(io.BufferedReader):
@@ -58,7 +61,9 @@ def open_download(file: File, stack: ExitStack) -> Folder:
     """A whole cohort's archive. The limits of a submission apply to each student in it, not to all."""
     try:
         if _is_zip(file):
-            return _tree(file, stack.enter_context(file.open()), stack, DOWNLOAD_ENTRIES)
+            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
+            _require_readable(file, archive)
+            return _zip_tree(file, archive, DOWNLOAD_ENTRIES)
         copy = _unwrap(file, Budget(size=DOWNLOAD_BYTES), stack, DOWNLOAD_ENTRIES)
         return _tree(file, copy, stack, DOWNLOAD_ENTRIES)
     except LimitError as error:
@@ -66,8 +71,20 @@ def open_download(file: File, stack: ExitStack) -> Folder:
             f"is past the limit of {DOWNLOAD_ENTRIES:,} entries or {DOWNLOAD_BYTES // MB:,} MB; "
             "unpack it and name the folder"
         ) from error
+    except GraderError:
+        raise
     except Exception as error:
         raise unreadable(error) from error
+
+
+def _require_readable(file: File, archive: zipfile.ZipFile) -> None:
+    """What bars most of a download's files was done by whoever packed it, and by no student."""
+    files = [node for node in _zip_entries(archive) if not isinstance(node, Folder)]
+    for why in (_LOCKED, _OTHER_METHOD):
+        barred = [node for node in files if isinstance(node, Barred) and node.why == why]
+        code = [node for node in files if isinstance(node, File) and node.may_hold_code]
+        if len(barred) > len(code):
+            raise GraderError(f"{file.name} {why}. Unpack it, and name the folder.")
 
 
 def _is_zip(file: File) -> bool:
@@ -76,7 +93,9 @@ def _is_zip(file: File) -> bool:
 
 def _unwrap(file: File, budget: Budget, stack: ExitStack, most: int) -> IO[bytes]:
     """A nameless, uncompressed copy, in which seeking is cheap."""
-    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    with _using_temporary_folder():
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+    stack.callback(_discard, copy)
     entries = 0
     with file.open() as raw:
         stream = gzip.GzipFile(fileobj=raw) if file.name.lower().endswith("gz") else raw
@@ -85,9 +104,27 @@ def _unwrap(file: File, budget: Budget, stack: ExitStack, most: int) -> IO[bytes
             # Counted here because zipfile builds its whole list before anyone can look at its length.
             entries += chunk.count(_ZIP_ENTRY_MARK)
             _check_count(entries, most)
-            copy.write(chunk)
+            with _using_temporary_folder():
+                copy.write(chunk)
+                copy.flush()
     copy.seek(0)
     return copy
+
+
+@contextmanager
+def _using_temporary_folder() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MachineError(
+            f"An archive could not be unpacked in the machine's temporary folder: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from error
+
+
+def _discard(copy: IO[bytes]) -> None:
+    with suppress(OSError):  # closing tries once more to write what a full disk refused
+        copy.close()
 
 
 def _check_count(entries: int, most: int) -> None:
@@ -96,44 +133,52 @@ def _check_count(entries: int, most: int) -> None:
 
 
 def _tree(file: File, stream: IO[bytes], stack: ExitStack, most: int) -> Folder:
-    entries: Iterable[Node]
     if _is_zip(file):
-        entries = _zip_entries(stack.enter_context(zipfile.ZipFile(stream)))
-    else:
-        entries = _tar_entries(stack.enter_context(tarfile.TarFile(fileobj=stream, encoding="utf-8")))
+        return _zip_tree(file, stack.enter_context(zipfile.ZipFile(stream)), most)
+    archive = stack.enter_context(tarfile.TarFile(fileobj=stream, encoding="utf-8"))
+    return _folder(file.name, _tar_entries(archive), most)
+
+
+def _zip_tree(file: File, archive: zipfile.ZipFile, most: int) -> Folder:
+    garbled = any(_zip_name(info) is None for info in archive.infolist())
+    return replace(_folder(file.name, _zip_entries(archive), most), garbled=garbled)
+
+
+def _folder(name: str, entries: Iterable[Node], most: int) -> Folder:
     placed: list[tuple[list[str], Node]] = []
     for count, node in enumerate(entries, 1):
         _check_count(count, most)
         parts, node = _place(node)
         if parts and (node is not _PLACEHOLDER or not placed or placed[-1][0] != parts):
             placed.append((parts, node))
-    return Folder(file.name, partial(_children, placed, 0))
+    return Folder(name, partial(_children, placed, 0))
 
 
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Node]:
     for info in archive.infolist():
-        name = _zip_name(info)
+        name = _zip_name(info) or info.filename
         if name.endswith(("/", "\\")):
             yield Folder(name, tuple)
         elif S_ISLNK(info.external_attr >> 16):
             yield Barred(name, LINK)
         elif info.flag_bits & _ENCRYPTED_FLAG:
-            yield Barred(name, "is locked with a password")
+            yield Barred(name, _LOCKED)
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile expands the other methods with no bound on memory.
-            yield Barred(name, "is compressed by a method other than the usual deflate")
+            yield Barred(name, _OTHER_METHOD)
         else:
             yield File(name, info.file_size, partial(archive.open, info))
 
 
-def _zip_name(info: zipfile.ZipInfo) -> str:
-    """macOS and Info-ZIP write names in UTF-8 without saying so."""
-    if info.flag_bits & _UTF8_FLAG:
+def _zip_name(info: zipfile.ZipInfo) -> str | None:
+    """None if it is in some local code page. macOS and Info-ZIP write UTF-8 without saying so."""
+    if info.flag_bits & _UTF8_FLAG or info.filename.isascii():
         return info.filename
     try:
-        return info.filename.encode("cp437").decode()
+        return info.orig_filename.encode("cp437").decode()
     except UnicodeError:
-        return info.filename
+        # From 3.12, zipfile takes the name from a Unicode field, if the archive has one.
+        return info.filename if info.filename != info.orig_filename else None
 
 
 def _tar_entries(archive: tarfile.TarFile) -> Iterator[Node]:

@@ -2,39 +2,23 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timezone, tzinfo
 from itertools import islice
 from pathlib import Path
 from typing import cast
 
 from grader.errors import GraderError
-from grader.intake.handin import Attempt, Download, HandIn, stray, with_unique_ids
+from grader.intake.handin import Attempt, Download, HandIn, with_unique_ids
 from grader.intake.limits import NESTED_FOLDERS, UnreadableError
-from grader.intake.plain import holds_work, sort_plain
+from grader.intake.plain import holds_work, may_be_work, sort_plain
 from grader.intake.platforms import sort_platform
 from grader.intake.reading import noted, read_folder, stem_of
 from grader.intake.source import defines, is_meant_as
-from grader.intake.tree import File, Folder, Node, folder_of, node_at
+from grader.intake.tree import File, Folder, MachineError, Node, folder_of, node_at
+from grader.intake.wording import listed
 from grader.model.assignment import Assignment
 from grader.model.submission import Note, Submission
-
-
-@dataclass(frozen=True)
-class Cohort:
-    submissions: tuple[Submission, ...]  # sorted by id
-    notes: tuple[Note, ...]  # for staff, about what belongs to no one
-    layout: str
-
-
-def read_cohort(path: Path | str, assignment: Assignment, cut_off: datetime | None = None) -> Cohort:
-    """Each student's latest attempt up to `cut_off`, whose zone stands for a platform that gives none."""
-    with open_download(Path(path), assignment) as download:
-        zone = cut_off.tzinfo if cut_off else None
-        submissions = [read_hand_in(each, assignment, cut_off, zone) for each in download.hand_ins]
-    return Cohort(
-        tuple(sorted(submissions, key=lambda each: each.id)), tuple(download.notes), download.layout
-    )
 
 
 @contextmanager
@@ -57,7 +41,32 @@ def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] =
             raise GraderError(f"{path} {error}.") from error
         if not download.hand_ins:
             raise GraderError(f"{path} holds no submission: no folder, archive or Python file of a student.")
-        yield replace(download, hand_ins=with_unique_ids(download.hand_ins))
+        notes = [*_stray_notes(download.strays, assignment), *download.notes, *_garbled(root, download)]
+        yield replace(download, hand_ins=with_unique_ids(download.hand_ins), notes=list(dict.fromkeys(notes)))
+
+
+def _stray_notes(strays: Sequence[Node], assignment: Assignment) -> Iterator[Note]:
+    for node in strays:
+        yield Note("stray-entry", f"{node.name} belongs to no student and was not graded.")
+    if work := [node.name for node in strays if may_be_work(node, assignment)]:
+        text = f"Some student's work may be in {listed(work)}. Name it as the others are named, or remove it."
+        yield Note("stray-work", text)
+
+
+def _garbled(archive: Folder, download: Download) -> list[Note]:
+    names = [each.student.name or each.student.id for each in download.hand_ins]
+    # A folder's or a tar archive's bytes that are not UTF-8 show as escapes or as replacement characters.
+    suspect = [name for name in names if "\\x" in name or "\N{REPLACEMENT CHARACTER}" in name]
+    if archive.garbled:
+        suspect = [name for name in names if not name.isascii()]
+    if not suspect:
+        return []
+    text = (
+        f"The download's names are in a local encoding such as GBK or cp850, not in UTF-8, so these may be "
+        f"garbled: {listed(suspect)}. Unpack it on the computer that made it, or with its encoding given, "
+        "as in `unzip -O GBK`, and name the folder."
+    )
+    return [Note("garbled-names", text)]
 
 
 def read_hand_in(
@@ -73,7 +82,10 @@ def read_hand_in(
     passed_over = []
     for attempt in reversed(timely):
         student = replace(hand_in.student, submitted_at=attempt.time or hand_in.student.submitted_at)
-        submission = read_folder(student, folder_of(attempt.nodes), assignment, file)
+        try:
+            submission = read_folder(student, folder_of(attempt.nodes), assignment, file)
+        except MachineError as error:
+            return noted(student, Note("grader-error", str(error)))
         submission = noted(submission, *_attempt_notes(attempt, timely, attempts))
         if not _lacks_the_work(submission, assignment):
             return submission
@@ -131,15 +143,18 @@ def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth
     if len(holders) != 1 or depth > NESTED_FOLDERS or any(holds_work(node, assignment) for node in loose):
         return None
     try:
-        inner = _opened(cast(File | Folder, holders[0]), stack).children()
+        holder = _opened(cast(File | Folder, holders[0]), stack)
+        inner = holder.children()
     except UnreadableError:
         return None  # it is then one student's, and is reported as that
     download = _sort(inner, assignment, stack, depth + 1)
     if download is None and _is_cohort(inner, assignment):
         note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.")
-        plain = sort_plain(inner, assignment)
-        download = replace(plain, notes=[note, *plain.notes])
-    return download and replace(download, notes=[*map(stray, loose), *download.notes])
+        download = replace(sort_plain(inner, assignment), notes=[note])
+    if download is None:
+        return None
+    notes = [*download.notes, *_garbled(holder, download)]
+    return replace(download, strays=[*loose, *download.strays], notes=notes)
 
 
 def _is_false_canvas(download: Download, assignment: Assignment) -> bool:
@@ -163,5 +178,5 @@ def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Dow
     named = [node for node in nodes if node.name == assignment.file]
     if named and not any(holds_work(node, assignment) for node in nodes if node not in named):
         note = Note("one-submission", f"{name} was read as one student's work, not as a cohort.")
-        return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], [note])
+        return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], notes=[note])
     return sort_plain(nodes, assignment)

@@ -24,11 +24,8 @@ class HandIn:
 class Download:
     layout: str
     hand_ins: Sequence[HandIn]
-    notes: Sequence[Note] = ()
-
-
-def stray(node: Node) -> Note:
-    return Note("stray-entry", f"{node.name} belongs to no student and was not graded.")
+    strays: Sequence[Node] = ()  # the entries that belong to no student
+    notes: Sequence[Note] = ()  # for staff
 
 
 def with_unique_ids(hand_ins: Sequence[HandIn]) -> list[HandIn]:

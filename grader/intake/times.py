@@ -1,46 +1,50 @@
 """Times as platforms and people write them. A form that can be read in two ways is not read."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 
-_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y", "%d.%m.%Y")
-_CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
-# In order; together they leave "<day> <clock>" and perhaps " <offset>".
-_TIDYING = (
+_RESPELLINGS = (
     (r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4"),  # Blackboard
-    (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b", ""),
-    (r"(?<=\d)t(?=\d)|,|\bat\b", " "),
-    (r"\s*([ap])\.?m\b\.?", r" \1m"),
-    (r"\bsept\b", "sep"),
-    (r"(?<=[a-z])\.", ""),
-    (r"\s+", " "),
-    (r"(?<=\d{4} )(\d?\d)[_.h]?(\d\d)(?= [ap]m$|$)", r"\1:\2"),  # Brightspace, whose names hold no colon
-    (r"(?<=\d{4} )(\d?\d)(?= [ap]m$)", r"\1:00"),
-    (r"(:\d\d:\d\d)\.\d+", r"\1"),
-    (r" ?(z|utc|gmt)$", " +00:00"),
-    (r"(:\d\d) ?([+-]\d\d):?(\d\d)$", r"\1 \2:\3"),
+    (r"(\d{4},? \d?\d)[_.h]?(\d\d)(?= ?[ap]\.?m|$)", r"\1:\2"),  # Brightspace, whose names hold no colon
+    (r"(?:utc|gmt)(?=[+-])", ""),  # dateutil would read GMT+3 as three hours behind, as POSIX does
 )
+_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/. ])(\d\d?)\2\d{4}")
+# dateutil takes what a text lacks from a default. With two defaults, such a text gives two results.
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 
-def parse_time(text: str, day: str | None = None) -> datetime | None:
-    """To the second, with a zone only if the text has one. `day` is one more strptime form for the date."""
-    text = text.strip().lower()[:100]
-    for pattern, tidy in _TIDYING:
-        text = re.sub(pattern, tidy, text).strip()
-    if not (match := re.fullmatch(r"(.+) (\d?\d:[\d:]+(?: [ap]m)?)(?: ([+-]\d\d:\d\d))?", text)):
+@lru_cache(maxsize=1024)
+def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
+    """To the second, with a zone only if the text has one. 01/02/2026 is read only if its order is given."""
+    from dateutil import parser
+
+    text = " ".join(text[:100].lower().split())
+    for pattern, spelling in _RESPELLINGS:
+        text = re.sub(pattern, spelling, text)
+    numbers = _YEAR_LAST.search(text)
+    if numbers and numbers[2] == ".":
+        day_first = True  # nobody writes the month first with dots
+    if not _CLOCK.search(text) or (numbers and day_first is None):
         return None
-    date = _first(match[1], (*_DAYS, day) if day else _DAYS)
-    clock = _first(match[2], _CLOCKS)
-    offset = _first(match[3], ("%z",)) if match[3] else datetime.min
-    if date and clock and offset and 1970 < date.year < 9000:
-        return datetime.combine(date.date(), clock.time(), offset.tzinfo)
-    return None
+    try:
+        time, again = (
+            parser.parse(text.upper(), default=each, dayfirst=bool(numbers and day_first), tzinfos=_zone)
+            for each in _DEFAULTS
+        )
+    except (ValueError, OverflowError):
+        return None
+    if time != again or str(time.year) not in text or not 1970 < time.year < 9000:
+        return None
+    if numbers and time.day != int(numbers[1] if day_first else numbers[3]):
+        return None  # dateutil tries the other order when the given one is impossible
+    return time.replace(microsecond=0)
 
 
-def _first(text: str, forms: tuple[str, ...]) -> datetime | None:
-    for form in forms:
-        try:
-            return datetime.strptime(text, form)
-        except ValueError:
-            continue
+def _zone(name: str | None, seconds: int | None) -> timezone | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    if name:
+        raise ValueError(f"{name} can stand for several zones")
     return None

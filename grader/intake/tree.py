@@ -1,5 +1,6 @@
 """Folders and archives as one kind of tree, listed and read only on demand."""
 
+import errno
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,17 @@ from grader.errors import GraderError
 from grader.intake.limits import CODE_BYTES, MB, UnreadableError
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
+UNOPENED_SUFFIXES = (".7z", ".rar", ".zipx", ".gz", ".bz2", ".xz", ".zst", ".tbz", ".tbz2", ".txz", ".z")
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 LINK = "is a link, and links are never followed"
 SPECIAL = "is not an ordinary file"
+DENIED = "cannot be read, for lack of permission"
+# A damaged archive or an odd name can cause these. Any other error of the system is the machine's fault.
+_CAUSED_BY_CONTENT = (None, errno.EINVAL, errno.ENAMETOOLONG, errno.ELOOP, errno.EOVERFLOW)
+
+
+class MachineError(GraderError):
+    """The machine failed while work was being read. That says nothing of the work, which gets no mark."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,7 @@ class File:
 class Folder:
     name: str
     children: Callable[[], Sequence["Node"]]  # may raise UnreadableError
+    garbled: bool = False  # an archive with names in a code page that it does not state
 
 
 @dataclass(frozen=True)
@@ -84,11 +94,19 @@ def is_clutter(name: str) -> bool:
     return (name.startswith(".") and not name.startswith(". ")) or name in _CLUTTER
 
 
-def unreadable(error: Exception) -> UnreadableError:
-    if isinstance(error, UnreadableError):
+def unreadable(error: Exception) -> UnreadableError | MachineError:
+    """What to raise for an error that was met in reading, by whose fault it is."""
+    if isinstance(error, UnreadableError | MachineError):
         return error
+    if isinstance(error, PermissionError):
+        return UnreadableError(DENIED)  # it may be a folder that has nothing to do with the work
     # An OSError's own text holds a path, which is not for a student's page.
-    return UnreadableError(f"cannot be read ({getattr(error, 'strerror', None) or error})")
+    cause = getattr(error, "strerror", None) or error
+    if isinstance(error, MemoryError):
+        return MachineError("The machine ran out of memory while reading the work.")
+    if isinstance(error, OSError) and error.errno not in _CAUSED_BY_CONTENT:
+        return MachineError(f"The machine failed while reading the work: {cause}.")
+    return UnreadableError(f"cannot be read ({cause})")
 
 
 def node_at(path: Path) -> File | Folder:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from grader.errors import GraderError
-from grader.intake.handin import Attempt, Download, HandIn, stray
+from grader.intake.handin import Attempt, Download, HandIn
 from grader.intake.times import parse_time
 from grader.intake.tree import Barred, File, Folder, Node, contents
 from grader.model.submission import Note, Submission
@@ -28,7 +28,7 @@ def sort_gradescope(nodes: Sequence[Node]) -> Download | None:
         attempt = Attempt(work, _created(record))
         for student in _students(key, record):
             owned[student.identifiers.get("email") or key + student.id].append((student, attempt))
-    strays = [stray(node) for node in nodes if node is not metadata and node.name not in records]
+    strays = [node for node in nodes if node is not metadata and node.name not in records]
     return Download("Gradescope", [_hand_in(entries) for entries in owned.values()], strays)
 
 

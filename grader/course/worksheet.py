@@ -1,0 +1,110 @@
+"""What Moodle's grading worksheet says of each student's work, in its `Status` and `Due date` columns."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from grader.course.lateness import LATE, ON_TIME, Lateness
+from grader.course.roster import Roster
+from grader.errors import GraderError
+from grader.intake.times import parse_time
+from grader.model.submission import Note
+
+_UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}  # in seconds
+_AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})")
+_LATE = re.compile(r"\d.* late\b")
+_EXTENSION = "extension granted until:"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student's row. Its times are clock times in the zone of the teacher who downloaded it."""
+
+    lateness: Lateness | None = None  # None if the platform does not say
+    due: datetime | None = None  # in a column that is there once any student has an override
+    extension: datetime | None = None
+    seconds: int = 0  # of the submission time, which is shown only to the minute
+
+
+def state_of(roster: Roster, person: int) -> str:
+    """The first word of the status: submitted, draft, reopened or no. Empty if there is no status."""
+    words = roster.cell(person, "status").lower().split()
+    return words[0] if words else ""
+
+
+def is_marked_late(roster: Roster, person: int) -> bool:
+    return any(map(_LATE.search, _status_parts(roster, person)))
+
+
+def why_work_is_elsewhere(roster: Roster, person: int) -> Note | None:
+    """For a student with nothing in the download: the platform's word that they did hand something in."""
+    state = state_of(roster, person)
+    if state == "reopened":
+        text = "The attempt was reopened and not handed in again, so the download lacks the earlier work."
+        return Note("reopened", text)
+    if state in ("submitted", "draft"):
+        return Note("not-in-download", "The platform lists work from this student, but none was found.")
+    return None
+
+
+def standings(roster: Roster) -> list[Standing]:
+    """For each person. No other class list says more than whether work is late."""
+    people = range(len(roster.people))
+    if "moodle_id" not in roster.columns:
+        return [Standing(LATE if is_marked_late(roster, person) else None) for person in people]
+    return [_standing(roster, person) for person in people]
+
+
+def shows_a_deadline(roster: Roster) -> bool:
+    """Whether the assignment is known to have one on the platform. If not, "not late" says little."""
+    for person in range(len(roster.people)):
+        if is_marked_late(roster, person) or "overdue" in roster.cell(person, "status").lower():
+            return True
+    return "due" in roster.columns
+
+
+def usual_due(all_standings: list[Standing], course_due: datetime) -> datetime | None:
+    """The `Due date` of the students with no override. `course_due` is the policy's, on the same clock."""
+    counts = Counter(each.due for each in all_standings if each.due)
+    if (minute := course_due.replace(second=0)) in counts:
+        return minute
+    return max(counts, key=lambda due: (counts[due], -abs(due - course_due)), default=None)
+
+
+def _status_parts(roster: Roster, person: int) -> list[str]:
+    return " ".join(roster.cell(person, "status").lower()[:1000].split()).split(" - ")
+
+
+def _standing(roster: Roster, person: int) -> Standing:
+    lateness = ON_TIME if state_of(roster, person) in ("submitted", "draft") else None
+    extension, seconds = None, 0
+    for part in _status_parts(roster, person):
+        if part.startswith(_EXTENSION):
+            extension = _time(roster, person, part.removeprefix(_EXTENSION).strip())
+        elif _LATE.search(part):
+            lateness = _lateness(part)
+            seconds = lateness.least.seconds % 60 if "sec" in part else 0
+    due = roster.cell(person, "due")
+    return Standing(lateness, None if due in ("", "-") else _time(roster, person, due), extension, seconds)
+
+
+def _lateness(text: str) -> Lateness:
+    """Moodle gives the largest unit and the next, and drops the rest: "1 day 3 hours" is 27 to 28 hours."""
+    amounts = _AMOUNT.findall(text)
+    if not amounts:
+        return LATE
+    least = sum(int(number) * _UNITS[unit] for number, unit in amounts)
+    largest = max(_UNITS[unit] for _, unit in amounts)
+    next_unit = max((size for size in _UNITS.values() if size < largest), default=1)
+    return Lateness(timedelta(seconds=least), timedelta(seconds=least + next_unit - 1))
+
+
+def _time(roster: Roster, person: int, text: str) -> datetime:
+    time = parse_time(text)
+    if time is None or time.tzinfo:
+        raise GraderError(
+            f"{roster.where(person)}: {text!r} is not a date and time as Moodle writes them. "
+            "Use the worksheet as it was downloaded, in English."
+        )
+    return time
