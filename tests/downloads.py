@@ -18,8 +18,8 @@ RIGHT = b"class Tally:\n    def add(self, a, b):\n        return a + b\n"
 WRONG = b"class Tally:\n    def add(self, a, b):\n        return abs(a + b)\n"  # earns 20/3 of 10
 TALLY = Assignment("tally", Path(), "Tally", ("Tally",), {"sums": Fraction(10)}, (), file="tally.py")
 LIBRARY = {
-    "assignment.yaml": "format: 1\ntitle: Tally\nfile: tally.py\ndefines: Tally\nrubric: {sums: 10}\n",
-    "sums.yaml": """\
+    "tally/assignment.yaml": "format: 1\ntitle: Tally\nfile: tally.py\ndefines: Tally\nrubric: {sums: 10}\n",
+    "tally/sums.yaml": """\
 cases:
   - id: sums
     steps:
@@ -54,6 +54,11 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
 def kinds(holder):
     return [note.kind for note in holder.notes]
 
@@ -75,7 +80,7 @@ HABITS = [
     ({}, None),
 ]
 # Hours after the due time, and the share of the maximum that this costs.
-DELAYS = [(-30, 0), (0, 0), (-2, 0), (24, Fraction(5, 100)), (-1, 0), (48.5, Fraction(15, 100)), (121, 1)]
+DELAYS = [(-30, 0), (0, 0), (-2, 0), (24, Fraction(5, 100)), (-1, 0), (49.5, Fraction(15, 100)), (122, 1)]
 NAMES = [
     ("Accénted", "Näme"),
     ("名前", "見本"),
@@ -230,13 +235,35 @@ def canvas_sheet(students):
     return _csv(rows, lineterminator="\n").encode()
 
 
+def moodle_time(time):
+    return f"{time:%A}, {time.day} {time:%B %Y}, {int(f'{time:%I}')}:{time:%M %p}"
+
+
+def _moodle_status(student):
+    if not student.files:
+        return "No submission - Assignment is overdue by: 55 days 3 hours"
+    days, hours = divmod(int((student.time.timestamp() - DUE.timestamp()) // 3600), 24)
+    if student.time <= DUE:
+        return "Submitted for grading"
+    return f"Submitted for grading - {days} days{f' {hours} hours' if hours else ''} late"
+
+
+def worksheet(rows, *columns):
+    """Moodle's, with `columns` between Identifier and Grade. A row is a number, those cells and a time."""
+    table = [["Identifier", *columns, "Grade", "Maximum Grade", "Grade can be changed"]]
+    table[0] += ["Last modified (submission)", "Last modified (grade)", "Feedback comments"]
+    for number, *cells, time in rows:
+        table.append([f"Participant {number}", *cells, "", "10.00", "Yes", time, "-", 'Two\n"lines"'])
+    return _csv(table, lineterminator="\n").encode("utf-8-sig")
+
+
 def moodle_sheet(students):
-    rows = [["Identifier", "Full name", "Email address", "Status", "Last modified (submission)", "Grade"]]
-    rows[0] += ["Maximum Grade", "Grade can be changed", "Last modified (grade)", "Feedback comments"]
+    rows = []
     for s in students:
-        who = [f"Participant {s.internal}", s.name, f"{s.username}@example.edu", "Submitted for grading"]
-        rows.append([*who, f"{s.time:%A, %d %B %Y, %I:%M %p}", "", "10.00", "Yes", "-", 'Two\n"lines"'])
-    return _csv(rows).encode("utf-8-sig")
+        time = moodle_time(s.time) if s.files else "-"
+        email = f"{s.username}@example.edu"
+        rows.append([s.internal, s.name, email, _moodle_status(s), moodle_time(DUE), time])
+    return worksheet(rows, "Full name", "Email address", "Status", "Due date")
 
 
 def blackboard_sheet(students):
@@ -286,5 +313,5 @@ def make_course(folder, layout, size=200):
         "gradebook.csv": sheet(students[:-1]),
         "policy.yaml": POLICY + special,
     }
-    write_tree(folder, files | {f"tally/{name}": text for name, text in LIBRARY.items()})
+    write_tree(folder, files | LIBRARY)
     return students[:-1]

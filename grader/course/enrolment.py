@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from grader.course import worksheet
@@ -18,7 +18,9 @@ from grader.intake.wording import listed
 from grader.model.submission import Note, Submission
 
 OTHER_NAME = Note("other-name", "The id matches, but the work was handed in under quite another name.")
-_NOT_ON_ROSTER = Note("not-on-roster", "This submission could not be matched with a student on the class list.")
+_NOT_ON_ROSTER = Note(
+    "not-on-roster", "This submission could not be matched with a student on the class list."
+)
 _UNCERTAIN = Note("uncertain-match", "A submission may be this student's, but staff have to confirm it.")
 _NO_SUBMISSION = Note("no-submission", "Nothing was handed in.", needs_human=False)
 _BY_STATE = {
@@ -31,7 +33,7 @@ _BY_STATE = {
 class Enrolment:
     hand_in: HandIn  # with no attempts, for a student who handed in nothing
     download_id: str = ""  # the hand-in's id before the roster gave it one
-    standing: Standing = Standing()
+    standing: Standing = field(default_factory=Standing)
 
     @property
     def aliases(self) -> tuple[str, ...]:

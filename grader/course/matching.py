@@ -139,7 +139,7 @@ class _Index:
 
 
 def _is_participant(person: Person, row: Person) -> bool:
-    """Whether a Moodle number is that row's. A group's id looks the same, and can equal a stranger's number."""
+    """Whether a Moodle number is that row's. A group's id looks the same, and can equal a stranger's."""
     if row.alias and squeeze(person.name).endswith(squeeze(row.alias)):
         return True
     if row.name:

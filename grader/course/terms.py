@@ -82,7 +82,9 @@ class Terms:
         delay = self._delay(submission)
         times = f"Submitted {self._clock(submission.submitted_at)}, due {self._clock(self.due)}."
         if self._is_cut_off(delay):
-            notes.append(Note("past-cut-off", f"{times} That is past the cut-off, so the work earns nothing."))
+            notes.append(
+                Note("past-cut-off", f"{times} That is past the cut-off, so the work earns nothing.")
+            )
         elif delay > timedelta():
             notes.append(Note("late", times, needs_human=False))
         if self.platform_says and self.platform_says.gap_to(delay):

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 _RESPELLINGS = (
     (r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4"),  # Blackboard
-    (r"(\d{4},? \d?\d)[_.h]?(\d\d)(?= ?[ap]\.?m|$)", r"\1:\2"),  # Brightspace, whose names hold no colon
+    (r"([ap])\.m\b\.?", r"\1m"),
+    (r"(\d{4},? \d?\d)[_.h]?(\d\d)(?= ?[ap]m|$)", r"\1:\2"),  # Brightspace, whose names hold no colon
     (r"(?:utc|gmt)(?=[+-])", ""),  # dateutil would read GMT+3 as three hours behind, as POSIX does
 )
-_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m")
+_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]m")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/. ])(\d\d?)\2\d{4}")
 # dateutil takes what a text lacks from a default. With two defaults, such a text gives two results.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from grader.intake.tree import UNOPENED_SUFFIXES
 from grader.model.assignment import Assignment
 from grader.model.submission import Note
 
@@ -9,7 +10,7 @@ DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 _NOT_CODE = {
     (".ipynb",): "is a notebook; export it as a .py file",
     DOCUMENT_SUFFIXES: "is a document, not a Python file",
-    (".rar", ".7z", ".bz2", ".xz"): "is a kind of archive that is not opened; use zip",
+    UNOPENED_SUFFIXES: "is a kind of archive that is not opened; use zip",
     (".py.txt",): "is named as a text file; its name must end in .py",
 }
 
@@ -31,7 +32,8 @@ def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
         wanted = f"there is no {assignment.file}, and {wanted}"
     reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
     found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
-    return Note("no-code", f"Nothing was graded: {wanted}. {found}")
+    may_hold_it = any(path.lower().endswith(UNOPENED_SUFFIXES) for path in seen)
+    return Note("unreadable" if may_hold_it else "no-code", f"Nothing was graded: {wanted}. {found}")
 
 
 def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:

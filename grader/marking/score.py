@@ -24,6 +24,8 @@ def mark_submission(assignment: Assignment, observed: Observed, machine: Machine
 
 
 def _mark_cases(assignment: Assignment, observed: Observed) -> tuple[CaseResult, ...]:
+    if observed.submission.fault:
+        return tuple(CaseResult(case, "grader-error") for case in assignment.cases)
     trial = observed.trial
     if trial is None or not trial.ready:
         verdict = stop_verdict(trial, trial.setup) if trial else "missing"

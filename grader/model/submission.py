@@ -1,10 +1,20 @@
 """One student's work, held in memory so that nothing can change it during a run."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+
+# With nothing to grade, each of these kinds of note means that there may be work that nobody has seen.
+_UNSEEN_WORK = (
+    "several-candidates",
+    "uncertain-match",
+    "refused",
+    "unreadable",
+    "reopened",
+    "not-in-download",
+)
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,22 @@ class Submission:
     marked_late: bool = False  # the platform says so
     notes: tuple[Note, ...] = ()
 
+    @property
+    def fault(self) -> str | None:
+        """Why the machine could not read it, if it could not. It then gets no mark."""
+        return next((note.text for note in self.notes if note.kind == "grader-error"), None)
+
     @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256(ascii(self.entry).encode())
         for name, content in sorted(self.files.items()):
             digest.update(ascii((name, len(content))).encode() + content)
         return digest.hexdigest()
+
+
+def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note | None:
+    """The note that keeps a mark out of a gradebook. An adjustment is how staff mark work that was unseen."""
+    for note in notes:
+        if note.kind == "late-in-doubt" or (note.kind in _UNSEEN_WORK and missing and not adjusted):
+            return note
+    return None

@@ -10,8 +10,8 @@ from statistics import median
 
 from headless import start_chromium
 
+from grader.course import open_course
 from grader.grading import grade_many
-from grader.intake import read_cohort
 from grader.library import load_assignment
 from grader.reporting.cohort import CohortReport
 from grader.runner import Runner
@@ -43,7 +43,7 @@ def open_page(driver, path):
 
 def main(out):
     assignment = load_assignment("labyrinth")
-    cohort = read_cohort(Path(__file__).parents[2] / "submissions/labyrinth", assignment)
+    cohort = open_course(Path(__file__).parents[2] / "submissions/labyrinth", assignment)
     with Runner() as runner:
         samples = list(grade_many(assignment, cohort.submissions, runner))
         machine = runner.machine

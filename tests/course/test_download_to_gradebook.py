@@ -1,21 +1,15 @@
 """A messy download of 200 students becomes a filled gradebook with two commands."""
 
-import csv
 import json
 import zipfile
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
-from downloads import LAYOUTS, MARK_COLUMN, RIGHT, TALLY, make_course
+from downloads import LAYOUTS, MARK_COLUMN, RIGHT, TALLY, make_course, rows_of
 
 from grader.course import open_course
 
 COURSE = ("--assignment", "tally", "--roster", "gradebook.csv", "--policy", "policy.yaml")
-
-
-def rows_of(path):
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.reader(stream))
 
 
 def cell_for(student):
@@ -26,12 +20,12 @@ def cell_for(student):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_every_student_is_accounted_for(cli, tmp_path, layout):
+def test_every_student_is_accounted_for(command, tmp_path, layout):
     students = make_course(tmp_path, layout)
 
-    graded = cli("grade", "download.zip", *COURSE, cwd=tmp_path)
+    graded = command("grade", "download.zip", *COURSE, cwd=tmp_path)
     assert graded.returncode == 0, graded.stderr
-    exported = cli("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
+    exported = command("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
     assert exported.returncode == 0, exported.stderr
 
     expected = rows_of(tmp_path / "gradebook.csv")
@@ -58,21 +52,21 @@ def test_the_unpacked_folder_reads_the_same(tmp_path, layout):
     assert open_course(tmp_path / "download", *course) == open_course(tmp_path / "download.zip", *course)
 
 
-def test_collect_writes_what_would_be_graded(cli, tmp_path):
+def test_collect_writes_what_would_be_graded(command, tmp_path):
     students = make_course(tmp_path, "canvas", size=13)
-    done = cli("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
+    done = command("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     folders = {path.name for path in (tmp_path / "tidy").iterdir()}
     assert folders == {each.number for each in students if each.final is not None} | {"5013"}
     assert (tmp_path / "tidy" / students[2].number / "helper.py").read_bytes() == RIGHT
     assert all(each.number in done.stdout for each in students if each.final is None)
 
-    again = cli("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
+    again = command("collect", "download.zip", *COURSE, "--out", "tidy", cwd=tmp_path)
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
 
 
-def test_export_warns_when_a_deadline_could_not_be_applied(cli, tmp_path):
+def test_export_warns_when_a_deadline_could_not_be_applied(command, tmp_path):
     make_course(tmp_path, "moodle-folders", size=3)
-    cli("grade", "download.zip", "--assignment", "tally", "--policy", "policy.yaml", cwd=tmp_path)
-    exported = cli("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
+    command("grade", "download.zip", "--assignment", "tally", "--policy", "policy.yaml", cwd=tmp_path)
+    exported = command("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
     assert "no late penalty was applied" in exported.stdout and "Filled 3 of 3" in exported.stdout

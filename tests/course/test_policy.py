@@ -1,5 +1,6 @@
 """Late penalties, extensions and adjustments."""
 
+import cProfile
 from fractions import Fraction
 
 import pytest
@@ -38,15 +39,43 @@ def settle(tmp_path):
         ("2026-04-03T06:00:01Z", "7.5"),
         ("2026-04-04 17:00:00", "7.5"),
         ("2026-04-04 17:00:01", "7"),
-        ("2026-04-05 16:00:00", "7"),
-        ("2026-04-05 16:00:01", "6.5"),
-        ("2026-04-08 16:00:00", "5.5"),
-        ("2026-04-08 16:00:01", "0"),
+        ("2026-04-05 17:00:00", "7"),
+        ("2026-04-05 17:00:01", "6.5"),
+        ("2026-04-08 17:00:00", "5.5"),
+        ("2026-04-08 17:00:01", "0"),
     ],
 )
-def test_each_started_24_hours_costs(settle, time, final):
+def test_each_started_day_costs(settle, time, final):
     result = settle(time)
     assert (result.score, result.final) == (8, Fraction(final))
+
+
+@pytest.mark.parametrize(
+    ("due", "time", "final"),
+    [
+        ("2026-10-31 20:00", "2026-11-01 19:30", "7.5"),  # the clocks go back in between
+        ("2026-10-31 20:00", "2026-11-01 20:01", "7"),
+        ("2026-03-07 20:00", "2026-03-08 21:00", "7.5"),  # they go forward
+        ("2026-03-07 20:00", "2026-03-08 21:01", "7"),
+    ],
+)
+def test_a_late_day_ends_at_the_same_clock_time_or_after_24_hours(settle, due, time, final):
+    policy = POLICY.replace("2026-04-03 17:00", due).replace("Australia/Sydney", "America/New_York")
+    assert settle(time, policy).final == Fraction(final)
+
+
+def test_finding_the_students_whom_a_policy_names_takes_linear_work(tmp_path):
+    def calls(rows):
+        roster = "id,email\n" + "".join(f"s{n},s{n}@example.edu\n" for n in range(rows))
+        entries = "".join(f"  S{n}@example.edu: {{extension: 1 day}}\n" for n in range(0, rows, 2))
+        write_tree(tmp_path, {"d/s0/tally.py": RIGHT, "r.csv": roster, "p.yaml": f"{policy}{entries}"})
+        with cProfile.Profile() as profile:
+            course = open_course(tmp_path / "d", TALLY, tmp_path / "r.csv", tmp_path / "p.yaml")
+        assert sum(each.extended for each in course.terms.values()) == rows / 2
+        return sum(each.callcount for each in profile.getstats())
+
+    policy = "format: 1\ndue: 2026-04-03 17:00Z\nstudents:\n"
+    assert calls(1000) < 11 * calls(100)
 
 
 def test_a_capped_share_of_the_earned_mark_is_exact(settle):

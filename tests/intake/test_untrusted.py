@@ -10,7 +10,8 @@ import zipfile
 import pytest
 from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
 
-from grader.intake import archives, limits, read_cohort, read_submission
+from grader.course import open_course
+from grader.intake import archives, limits, read_submission
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def read(tmp_path):
 
     def read(files):
         write_tree(tmp_path, {f"a/{name}": data for name, data in files.items()} | {"b/tally.py": WRONG})
-        suspect, classmate = read_cohort(tmp_path, TALLY).submissions
+        suspect, classmate = open_course(tmp_path, TALLY).submissions
         assert (classmate.files, classmate.notes) == ({"tally.py": WRONG}, ())
         return suspect
 
@@ -40,9 +41,9 @@ def test_a_path_that_leads_outside_is_not_read(read, name):
 
 def test_an_entry_of_the_download_cannot_climb_into_a_classmate(tmp_path):
     files = {"a/../b/tally.py": RIGHT, "b/tally.py": WRONG, "../c/tally.py": RIGHT}
-    cohort = read_cohort(write_tree(tmp_path, {"d.zip": zipped(files)}) / "d.zip", TALLY)
+    cohort = open_course(write_tree(tmp_path, {"d.zip": zipped(files)}) / "d.zip", TALLY)
     assert {each.id: each.files for each in cohort.submissions} == {"a": {}, "b": {"tally.py": WRONG}}
-    assert kinds(cohort) == ["stray-entry"]
+    assert kinds(cohort) == ["stray-entry", "stray-work"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
@@ -58,7 +59,7 @@ def test_links_and_pipes_on_disk_are_not_read(tmp_path):
     }.items():
         (tmp_path / link).symlink_to(tmp_path / target)
     os.mkfifo(tmp_path / "a/pipe.py")
-    a, _, c, d = read_cohort(tmp_path, TALLY).submissions
+    a, _, c, d = open_course(tmp_path, TALLY).submissions
     assert (list(a.files), c.files, d.files) == (["tally.py"], {}, {})
     assert all("link" in each.notes[0].text for each in (a, c, d))
 

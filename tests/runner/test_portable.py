@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import tiny
 
+from grader.course import open_course
 from grader.grading import grade_many, grade_one
-from grader.intake import read_cohort
 from grader.library import bundled, load_assignment
 from grader.runner import Runner
 
@@ -34,7 +34,7 @@ if "worker.spawning" in " ".join(sys.orig_argv):
 def test_the_sample_cohort_gets_the_same_verdicts(confined, portable):
     labyrinth = load_assignment("labyrinth")
     assignment = labyrinth.with_cases(labyrinth.cases[::25])
-    cohort = read_cohort(bundled.SAMPLES / "labyrinth", assignment).submissions
+    cohort = open_course(bundled.SAMPLES / "labyrinth", assignment).submissions
 
     def marks(runner):
         results = grade_many(assignment, cohort, runner)

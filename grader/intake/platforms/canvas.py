@@ -1,4 +1,4 @@
-"""Canvas: `name_LATE_5012_880431_lab.py`, with the user's id and the upload's. A group has one member's id."""
+"""Canvas: `name_LATE_5012_880431_lab.py`, with the user's id and the upload's. A group has a member's id."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ from grader.intake.platforms.labels import Label
 from grader.intake.tree import Folder, Node
 from grader.model.submission import Submission
 
-_AFTER_NAME = r"(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+_AFTER_NAME = (
+    r"(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
 # Canvas runs together any number inside a name, but one that ends it stays apart, as in team_1.
 _PLAIN = re.compile(rf"(?P<name>[^ .]*?){_AFTER_NAME}")
 _NUMBERED = re.compile(rf"(?P<name>[^ .]*?_\d+){_AFTER_NAME}")
@@ -63,7 +65,9 @@ def _label(readings: Sequence[_Reading], usual: tuple[int, int]) -> Label | None
     plain, numbered = readings[0], readings[-1]
     if _oddness(plain, usual) != _oddness(numbered, usual):
         reading = min(readings, key=lambda each: _oddness(each, usual))
-    elif len(plain.user) <= 3 and len(plain.user) < len(numbered.user) <= len(numbered.upload or plain.upload):
+    elif len(plain.user) <= 3 and len(plain.user) < len(numbered.user) <= len(
+        numbered.upload or plain.upload
+    ):
         reading = numbered  # a course has few groups, and a site has more uploads than users
     else:
         reading = plain

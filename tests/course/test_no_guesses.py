@@ -1,0 +1,98 @@
+"""From the download to the gradebook: a student gets the right mark, or a blank with a reason."""
+
+import errno
+import json
+import tempfile
+
+import pytest
+from downloads import LIBRARY, POLICY, RIGHT, rows_of, worksheet, write_tree, zipped
+
+CANVAS = "Student,ID,Section,Tally (7)\nPoints Possible,,,10\nOne,5011,S,\nTwo,5012,S,{}\n"
+IDS = "id,Tally\na,\nb,\n"
+
+
+@pytest.fixture(params=["with the roster", "without"])
+def export(request, command, tmp_path):
+    """The last column's cells after `export --missing zero`, and what that command said."""
+
+    def export(files, sheet, column=-1):
+        write_tree(tmp_path / "d", files)
+        write_tree(tmp_path, LIBRARY | {"s.csv": sheet})
+        roster = ["--roster", "s.csv"] if request.param == "with the roster" else []
+        graded = command("grade", "d", "--assignment", "tally", *roster, cwd=tmp_path)
+        assert graded.returncode == 0, graded.stderr
+        done = command("export", "reports/tally", "s.csv", "--missing", "zero", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return [row[column] for row in rows_of(tmp_path / "s-filled.csv")[-2:]], done.stdout
+
+    return export
+
+
+@pytest.mark.parametrize(
+    ("files", "sheet", "cells", "said"),
+    [
+        (
+            {"one_5011_88_tally.py": RIGHT, "gone_5013_89_tally.py": RIGHT},
+            CANVAS,
+            ["10.00", "0.00"],
+            "given 0",
+        ),
+        ({"anon_aB3xZ_880431_tally.py": RIGHT}, CANVAS, ["", ""], "anon_aB3xZ, may be this student's"),
+        ({"team1_5011_880431_tally.py": RIGHT}, CANVAS, ["10.00", ""], "a teammate's 0 would replace"),
+        ({"one_5011_88_tally.py": RIGHT}, CANVAS.format("N/A"), ["10.00", "N/A"], "Canvas takes no mark"),
+        ({"one_5011_88_tally.py": RIGHT}, CANVAS.format("7"), ["10.00", "7"], "the cell holds 7"),
+        ({"a/tally.py": RIGHT, "notes.txt": ""}, IDS, ["10.00", "0.00"], "given 0"),
+        ({"a/tally.py": RIGHT, "bb/tally.py": RIGHT}, IDS, ["10.00", ""], "such as bb"),
+        ({"a/tally.py": RIGHT, "c/tally.py": RIGHT, "tally.py": RIGHT}, IDS, ["10.00", ""], "in tally.py"),
+        ({"one_5011_88_tally.py": RIGHT, "emailed.7z": "7z"}, CANVAS, ["10.00", ""], "belongs to no one"),
+        ({"a/tally.py": RIGHT, "b/work.7z": "7z"}, IDS, ["10.00", ""], "work.7z"),
+        ({"a/tally.py": RIGHT, "b.tar.xz": "xz"}, IDS, ["10.00", ""], "b.tar.xz"),
+        ({"Red_1_assignsubmission_file/tally.py": RIGHT}, IDS, ["", ""], "may be this student's"),
+    ],
+)
+def test_a_zero_is_written_only_where_no_work_can_be_that_students(export, files, sheet, cells, said):
+    written, output = export(files, sheet.format(""))
+    assert written == cells and said in output
+
+
+@pytest.mark.parametrize(
+    ("status", "cell", "said"),
+    [
+        ("Reopened", "", "reopened"),
+        ("Submitted for grading", "", "The platform lists work"),
+        ("No submission", "0.00", "given 0"),
+    ],
+)
+def test_moodle_knows_of_work_that_the_download_lacks(export, status, cell, said):
+    sheet = worksheet(
+        [[1, "A B", "Submitted for grading", "-"], [2, "C D", status, "-"]], "Full name", "Status"
+    )
+    written, output = export({"A B_1_assignsubmission_file/tally.py": RIGHT}, sheet, column=3)
+    assert written == ["10.00", cell] and said in output
+
+
+def test_a_penalty_that_moodle_contradicts_is_not_exported(command, tmp_path):
+    rows = [[1, "A B", "Submitted for grading - 23 hours late", "Saturday, 4 April 2026, 7:00 PM"]]
+    files = {"d/A B_1_assignsubmission_file/tally.py": RIGHT, "p.yaml": POLICY}
+    write_tree(tmp_path, LIBRARY | files | {"s.csv": worksheet(rows, "Full name", "Status")})
+    command("grade", "d", "--assignment", "tally", "--roster", "s.csv", "--policy", "p.yaml", cwd=tmp_path)
+    done = command("export", "reports/tally", "s.csv", cwd=tmp_path)
+    assert "Filled 0 of 1" in done.stdout and "platform_zone" in done.stdout
+
+
+def test_a_full_disk_during_intake_is_no_mark_and_is_not_kept(command, tmp_path, monkeypatch):
+    def full_disk():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def grade():
+        done = command("grade", "d", "--assignment", "tally", cwd=tmp_path)
+        records = json.loads((tmp_path / "reports/tally/results.json").read_text())["submissions"]
+        return done, [each["final"] for each in records]
+
+    write_tree(tmp_path, LIBRARY | {"d/a/w.zip": zipped({"tally.py": RIGHT}), "d/b/tally.py": RIGHT})
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.intake.archives.tempfile", type(tempfile)("tempfile"))
+        patch.setattr("grader.intake.archives.tempfile.TemporaryFile", full_disk, raising=False)
+        done, marks = grade()
+    assert (done.returncode, marks) == (2, [None, 10]) and "No space left" in done.stderr
+    assert grade()[1] == [10, 10]
