@@ -6,7 +6,7 @@ Text is only ever inserted, so every comment and every byte of the author's layo
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -28,41 +28,55 @@ class Blank:
     flow: bool  # whether it stands between braces
 
 
-def find_blanks(text: str) -> dict[tuple[str, int, int], Blank]:
-    """The blanks of a file that the loader accepts, by case id, index of step and index of answer."""
+class Place(NamedTuple):
+    """Which answer of the library a blank is."""
+
+    case_id: str
+    step: int
+    answer: int
+
+
+def find_blanks(text: str) -> dict[Place, Blank]:
+    """The blanks of a file that the loader accepts."""
     # The compiled loader's indices do not count a byte-order mark.
     root = yaml.compose(text, yaml.BaseLoader)
     assert root is not None
-    return {
-        (_values(case)["id"].value, step_index, answer_index): _blank(text, answer)
-        for case in _values(root)["cases"].value
-        for step_index, step in enumerate(_values(case)["steps"].value)
-        for answer_index, answer in _unanswered(step)
-    }
+    blanks = {}
+    for case in _values(root)["cases"].value:
+        fields = _values(case)
+        for step_index, step in enumerate(fields["steps"].value):
+            for answer_index, answer in _unanswered(step):
+                blanks[Place(fields["id"].value, step_index, answer_index)] = _blank(text, answer)
+    return blanks
 
 
 def fill_blanks(text: str, expectations: Mapping[Blank, Mapping[str, Any]]) -> tuple[str, dict[Blank, int]]:
     """The new text, and the line that each blank has moved to."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    pieces, lines, done, added = [], {}, 0, 0
+    pieces, lines = [], {}
+    copied = 0  # characters of `text`
+    added = 0  # lines
     for blank in sorted(expectations, key=lambda blank: blank.end):
-        place, addition = _addition(text, blank, expectations[blank])
-        pieces += [text[done:place], addition.replace("\n", newline)]
+        position, addition = _addition(text, blank, expectations[blank])
+        pieces += [text[copied:position], addition.replace("\n", newline)]
         lines[blank] = blank.line + added
-        done, added = place, added + addition.count("\n")
-    return "".join(pieces) + text[done:], lines
+        copied = position
+        added += addition.count("\n")
+    return "".join(pieces) + text[copied:], lines
 
 
 def _addition(text: str, blank: Blank, entries: Mapping[str, Any]) -> tuple[int, str]:
+    """Where in the text to insert, and what."""
     one_line_each = [f"{key}: {one_line(value)}" for key, value in entries.items()]
     if blank.flow:
         return blank.end, "".join(f", {entry}" for entry in one_line_each)
-    place = _end_of(_REST_OF_LINE, text, blank.end)  # past any comment
+    position = _end_of(_REST_OF_LINE, text, blank.end)  # past any comment
     # A block of text would swallow a comment, or a line of spaces, that is indented under it.
-    margins = text[place : _end_of(_MARGINS, text, place)].splitlines()
+    margins = text[position : _end_of(_MARGINS, text, position)].splitlines()
     crowded = any(len(margin) > blank.column for margin in margins)
     lines = one_line_each if crowded else block_lines(entries)
-    return place, "".join("\n" + (line and " " * blank.column + line) for line in lines)
+    margin = " " * blank.column
+    return position, "".join(f"\n{margin}{line}" if line else "\n" for line in lines)
 
 
 def _unanswered(step: yaml.MappingNode) -> Iterator[tuple[int, yaml.MappingNode]]:

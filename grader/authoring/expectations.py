@@ -1,13 +1,22 @@
 """What the reference did, as the answer to expect of everyone."""
 
-import ast
 import re
+from collections.abc import Iterator
 
+from grader.clipping import clipped
 from grader.library.code import split_code
+from grader.library.literals import value_of
+from grader.literal import literal
 from grader.model.assignment import Answer, ExpectedError, Step
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
+
+SURE_DIGITS = 12  # of a float; the order of the operations decides the few after these
+_DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d+)(?:e[-+]\d+)?")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}>")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_END_PLAINLY = "End the step with something plain, such as str(...) or list(...)."
 
 
 class Unrecordable(Exception):
@@ -15,49 +24,85 @@ class Unrecordable(Exception):
 
 
 def expected_answer(step: Step, run: str, outcome: Outcome, reference: Submission) -> Answer:
+    if _ADDRESS.search(outcome.printed):
+        raise Unrecordable("it prints an object's address in memory, which no other program can repeat.")
     if step.by_line:
         return Answer(run, _lines(step, outcome))
+    if outcome.raised and not outcome.raised.frames:
+        # Most likely a typing error, which every submission would then reproduce for a mark.
+        raise Unrecordable(
+            f"the step itself raises {outcome.raised}. If that is meant, write `raises` yourself."
+        )
+    if outcome.exit_status is not None:
+        return Answer(run, outcome.printed, exits=outcome.exit_status)
     if outcome.raised:
         return Answer(run, outcome.printed, raises=_error(outcome.raised, reference))
-    # Without this, the step would have no expectation and any answer would earn its mark.
-    needs_value = bool(step.marks) and not outcome.printed
-    if not _is_literal(outcome.returned):
-        if needs_value:
-            raise Unrecordable(
-                f"it gives {(outcome.returned or '')[:60]}, which no literal can equal. "
-                "End the step with something plain, such as str(...) or list(...)."
-            )
-        return Answer(run, outcome.printed)
-    if needs_value and not split_code(run)[1]:
-        return Answer(run)  # statements, such as an assert, that only have to run without an exception
-    return Answer(
-        run, outcome.printed, outcome.returned if needs_value or outcome.returned != "None" else None
-    )
+    return Answer(run, outcome.printed, _value(step, run, outcome))
+
+
+def doubts(step: Step, answer: Answer, outcome: Outcome) -> Iterator[str]:
+    """What an author should know of an answer that was recorded."""
+    message = answer.raises.message if answer.raises else None
+    if number := _long_float(f"{answer.prints} {answer.returns} {message}"):
+        yield (
+            f"{number} is compared to its last digit, where right solutions can differ. "
+            "Round it in the step, as round(..., 9) does, and record it again."
+        )
+    if step.marks and outcome.returned and not _is_plain(outcome.returned):
+        yield f"its value, {clipped(outcome.returned, 60)}, is not checked. {_END_PLAINLY}"
+
+
+def _value(step: Step, run: str, outcome: Outcome) -> str | None:
+    """The value to expect, or None to accept any."""
+    if not split_code(run)[1]:
+        return None  # statements, such as an assert, only have to run without an exception
+    spelt = outcome.returned or ""
+    only_result = bool(step.marks) and not outcome.printed  # so any answer would earn the mark without it
+    if _is_plain(spelt):
+        if _ADDRESS.search(spelt):
+            raise Unrecordable("its value holds an address in memory, which no other program can repeat.")
+        return spelt if only_result or spelt != "None" else None
+    if only_result:
+        raise Unrecordable(f"it gives {clipped(spelt, 60)}, which no literal can equal. {_END_PLAINLY}")
+    return None
 
 
 def _lines(step: Step, outcome: Outcome) -> str:
-    if outcome.raised:
-        raise Unrecordable(f"it raises {outcome.raised}, but a list of marks scores printed lines.")
-    if (lines := len(split_lines(outcome.printed))) != len(step.marks):
-        raise Unrecordable(
-            f"a list of marks needs one for each line: {len(step.marks)} marks, {lines} lines."
-        )
+    if outcome.returned is None:
+        ending = f"raises {outcome.raised}" if outcome.exit_status is None else "exits"
+        raise Unrecordable(f"it {ending}, but a list of marks scores printed lines.")
+    lines = len(split_lines(outcome.printed))
+    if lines != len(step.marks):
+        counts = f"{len(step.marks)} marks, {lines} lines"
+        raise Unrecordable(f"a list of marks needs one for each line: {counts}.")
     return outcome.printed
 
 
 def _error(raised: Raised, reference: Submission) -> ExpectedError:
-    if not raised.frames:
-        # Most likely a typing error, which every submission would then reproduce for a mark.
-        raise Unrecordable(f"the step itself raises {raised}. If that is meant, write `raises` yourself.")
     frame = raised.frames[-1]
     source = b"".join(reference.files[frame.file].splitlines()[frame.line - 1 : frame.line])
-    # Python's own messages change between versions, and between equally good solutions.
-    return ExpectedError(raised.name, raised.message or None if re.search(rb"\braise\b", source) else None)
+    if not re.search(rb"\braise\b", source):
+        # Python's own messages change between versions, and between equally good solutions.
+        return ExpectedError(raised.name)
+    if raised.message.endswith("\n") or _SURROGATE.search(raised.message):
+        raise Unrecordable(
+            f"`raises` cannot hold the message {clipped(ascii(raised.message), 60)}. "
+            f"Change it, or write `raises: {raised.name}` yourself."
+        )
+    return ExpectedError(raised.name, raised.message or None)
 
 
-def _is_literal(text: str | None) -> bool:
+def _is_plain(spelt: str) -> bool:
+    """Whether the loader would read this spelling back as it is."""
     try:
-        ast.literal_eval(text or "")
-    except (SyntaxError, ValueError):
+        return literal(value_of(spelt)) == spelt
+    except ValueError:
         return False
-    return True
+
+
+def _long_float(text: str) -> str | None:
+    for match in _DECIMAL.finditer(text):
+        digits = match[1].replace(".", "").strip("0")
+        if len(digits) > SURE_DIGITS and not match[1].endswith(".0"):
+            return clipped(match[0], 30)
+    return None

@@ -1,20 +1,23 @@
 """Filling in a library's missing expectations from its reference."""
 
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.authoring.blanks import Blank, fill_blanks, find_blanks
-from grader.authoring.expectations import Unrecordable, expected_answer
+from grader.authoring.blanks import Blank, Place, fill_blanks, find_blanks
+from grader.authoring.expectations import Unrecordable, doubts, expected_answer
 from grader.errors import GraderError
 from grader.files import write_text
-from grader.grading import grade_one, reference_submission
+from grader.grading import reference_submission
 from grader.library.writing import answer_entries
-from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.assignment import Answer, Assignment, Case
 from grader.model.observation import Observation, Outcome
 from grader.model.submission import Submission
 from grader.runner import Runner
+from grader.scoring import grade_one
+
+RUNS = 2  # more than one, to notice an answer that depends on chance or on the time
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Entry:
     blank: Blank
     answer: Answer | None = None
     problem: str = ""
+    doubts: tuple[str, ...] = ()  # about the answer
     line: int = 0  # of its `run`, in the file as it has been left
 
 
@@ -35,24 +39,26 @@ def record(assignment: Assignment, runner: Runner) -> list[Entry]:
     paths = {case.path for case in assignment.cases if case.path and case.path.parent == assignment.folder}
     texts = {path: _read(path) for path in sorted(paths)}
     blanks = {path: find_blanks(text) for path, text in texts.items()}
-    unfinished = {case_id for found in blanks.values() for case_id, _, _ in found}
+    unfinished = {place.case_id for found in blanks.values() for place in found}
+    if not unfinished:
+        return []
+
     chosen = assignment.with_cases(case for case in assignment.cases if case.id in unfinished)
-    # Twice, to notice an answer that depends on chance or on the time.
-    observed = [pair for _ in range(2) for pair in _observe(chosen, reference, runner)] if unfinished else []
-    entries: list[Entry] = []
+    found: dict[Path, list[Entry]] = {path: [] for path in texts}
+    for _ in range(RUNS):
+        for case, observation in _observe(chosen, reference, runner):
+            assert case.path is not None
+            found[case.path] += _entries(case.path, blanks[case.path], case, observation, reference)
+
+    entries = []
     for path, text in texts.items():
-        own = (pair for pair in observed if pair[0].path == path)
-        found = _agreed(entry for pair in own for entry in _entries(path, blanks[path], *pair, reference))
-        entries += _write(path, text, found)
+        entries += _write(path, text, _agreed(found[path]))
     return entries
 
 
 def _observe(assignment: Assignment, reference: Submission, runner: Runner) -> list[tuple[Case, Observation]]:
     # Marks cannot be counted while their lines are missing.
-    unscored = (
-        replace(case, steps=tuple(Step(step.answers) for step in case.steps)) for case in assignment.cases
-    )
-    result = grade_one(assignment.with_cases(unscored), reference, runner)
+    result = grade_one(assignment.with_cases(map(_unscored, assignment.cases)), reference, runner)
     pairs = zip(assignment.cases, result.cases, strict=True)
     observed = [(case, each.observation) for case, each in pairs if each.observation]
     if result.score is None or not result.started or len(observed) < len(result.cases):
@@ -63,47 +69,51 @@ def _observe(assignment: Assignment, reference: Submission, runner: Runner) -> l
     return observed
 
 
+def _unscored(case: Case) -> Case:
+    return replace(case, steps=tuple(replace(step, marks=(), by_line=False) for step in case.steps))
+
+
 def _entries(
-    path: Path,
-    blanks: Mapping[tuple[str, int, int], Blank],
-    case: Case,
-    observation: Observation,
-    reference: Submission,
+    path: Path, blanks: Mapping[Place, Blank], case: Case, observation: Observation, reference: Submission
 ) -> Iterator[Entry]:
-    outcomes, stopped = iter(observation.outcomes), ""
+    outcomes = iter(observation.outcomes)
+    stopped = ""  # why nothing from here on can be recorded
     for step_index, step in enumerate(case.steps):
         by_run = {run: next(outcomes, Outcome()) for run in step.runs}
-        if not stopped and any(outcome.interrupted for outcome in by_run.values()):
+        if not stopped and any(each.interrupted and each.exit_status is None for each in by_run.values()):
             stopped = f"the reference did not finish step {step_index + 1}. {observation.detail}".strip()
         answers = list(step.answers)
         for index, old in enumerate(step.answers):
-            if blank := blanks.get((case.id, step_index, index)):
-                try:
-                    if stopped:
-                        raise Unrecordable(stopped)
-                    answers[index] = expected_answer(step, old.run, by_run[old.run], reference)
-                    yield Entry(path, blank, answers[index])
-                except Unrecordable as problem:
-                    yield Entry(path, blank, problem=str(problem))
-        if not stopped and _crashed(Step(tuple(answers)), by_run):
+            blank = blanks.get(Place(case.id, step_index, index))
+            if blank is None:
+                continue
+            if stopped:
+                yield Entry(path, blank, problem=stopped)
+                continue
+            outcome = by_run[old.run]
+            try:
+                answers[index] = expected_answer(step, old.run, outcome, reference)
+            except Unrecordable as problem:
+                yield Entry(path, blank, problem=str(problem))
+            else:
+                yield Entry(path, blank, answers[index], doubts=tuple(doubts(step, answers[index], outcome)))
+        if not stopped and _crashed(answers, by_run.values()):
             stopped = f"step {step_index + 1} raises an exception that it does not expect."
 
 
-def _crashed(step: Step, by_run: Mapping[str, Outcome]) -> bool:
-    raised = all(outcome.raised for outcome in by_run.values())
-    return raised and not any(answer.raises for answer in step.answers)
+def _crashed(answers: Iterable[Answer], outcomes: Iterable[Outcome]) -> bool:
+    expected = any(answer.raises or answer.exits is not None for answer in answers)
+    return not expected and all(outcome.raised for outcome in outcomes)
 
 
-def _agreed(entries: Iterator[Entry]) -> list[Entry]:
+def _agreed(entries: Iterable[Entry]) -> list[Entry]:
     """One entry for each blank that has something to tell, however often it ran."""
     agreed: dict[Blank, Entry] = {}
     for entry in entries:
         first = agreed.setdefault(entry.blank, entry)
-        if first.answer and first != entry:
-            problem = (
-                entry.problem or "it gives different results in different runs, or in cases that share it."
-            )
-            agreed[entry.blank] = Entry(entry.path, entry.blank, problem=problem)
+        if first.answer and first.answer != entry.answer:
+            differs = "it gives different results in different runs, or in cases that share it."
+            agreed[entry.blank] = Entry(entry.path, entry.blank, problem=entry.problem or differs)
     return [entry for entry in agreed.values() if not entry.answer or answer_entries(entry.answer)]
 
 

@@ -1,16 +1,18 @@
 """Fill in missing expectations with what the reference does. Exits with 1 if any cannot be recorded.
 
-Only steps with no prints, returns or raises are added to. Everything else in the files stays as it is.
+Only steps with no expectation are added to. Everything else in the files stays as it is.
 """
 
 import argparse
 from dataclasses import replace
 
 from grader.authoring.recording import Entry, record
+from grader.cautions import cautions, names_for_content
 from grader.cli import options
 from grader.clipping import clipped
 from grader.errors import GraderError
 from grader.library import load_assignment
+from grader.library.writing import answer_entries
 from grader.model.assignment import Answer
 from grader.plurals import counted
 from grader.reporting.terminal.style import printable, show
@@ -27,29 +29,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.name and args.assignment:
         raise GraderError("Name the assignment once, with or without --assignment.")
-    assignment = load_assignment(args.name or args.assignment or ".", unfinished=True)
+    folder = args.name or args.assignment or "."
+    assignment = load_assignment(folder, unfinished=True)
     if args.timeout:
         assignment = replace(assignment, limits=replace(assignment.limits, seconds=args.timeout))
     with options.open_runner(args, assignment) as runner:
         entries = record(assignment, runner)
-    recorded = sum(entry.answer is not None for entry in entries)
-    show([*(printable(_describe(entry)) for entry in entries), _summary(recorded, len(entries) - recorded)])
-    return 0 if recorded == len(entries) else 1
+        left = sum(1 for entry in entries if entry.answer is None)
+        # Read again for its new lines. A step that was left has been named already.
+        written = load_assignment(folder, unfinished=True)
+        warnings = list(names_for_content(written)) if left else cautions(written, runner)
+    lines = [line for entry in entries for line in _describe(entry)]
+    lines += [str(warning) for warning in warnings]
+    show([*map(printable, lines), _summary(len(entries) - left, left)])
+    return 1 if left else 0
 
 
-def _describe(entry: Entry) -> str:
-    outcome = _outcome(entry.answer) if entry.answer else f"not recorded: {entry.problem}"
-    return f"{entry.path.name}:{entry.line}: {outcome}"
+def _describe(entry: Entry) -> list[str]:
+    place = f"{entry.path.name}:{entry.line}"
+    if entry.answer is None:
+        return [f"{place}: not recorded: {entry.problem}"]
+    return [f"{place}: {_outcome(entry.answer)}", *(f"{place}: warning: {doubt}" for doubt in entry.doubts)]
 
 
 def _outcome(answer: Answer) -> str:
-    parts = {
-        "prints": answer.prints and repr(answer.prints),
-        "returns": answer.returns,
-        "raises": answer.raises,
-    }
-    told = " and ".join(f"{verb} {clipped(str(text), SHOWN)}" for verb, text in parts.items() if text)
-    return f"{clipped(answer.run.splitlines()[-1], SHOWN)} {told}"
+    told = []
+    for key in answer_entries(answer):
+        expected = getattr(answer, key)
+        text = repr(expected) if key == "prints" else str(expected)
+        told.append(f"{key} {clipped(text, SHOWN)}")
+    return f"{clipped(answer.run.splitlines()[-1], SHOWN)} {' and '.join(told)}"
 
 
 def _summary(recorded: int, left: int) -> str:

@@ -1,8 +1,9 @@
-"""Hold case libraries against their references. Exits with 2 if any case disagrees."""
+"""Hold case libraries against their references, and warn of slips. Exits with 2 if any case disagrees."""
 
 import argparse
 from dataclasses import replace
 
+from grader.cautions import cautions
 from grader.cli import options
 from grader.errors import GraderError
 from grader.grading import choose_assignment, grade_one, reference_submission
@@ -34,6 +35,7 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
     opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
     with options.open_runner(args, assignment) as runner:
         result = grade_one(opened, reference, runner)
+        warnings = cautions(assignment, runner)
     for note in result.notes:
         if note.kind in ("did-not-load", "grader-error"):
             raise GraderError(f"{assignment.reference}: {note.text}")
@@ -41,6 +43,8 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
     for failure in failures:
         print(printable(f"{failure.case.path}:{failure.case.line}: the reference does not pass this case"))
         print(describe_case(opened, reference, failure), end="\n\n")
+    for warning in warnings:
+        print(printable(str(warning)))
     passed = f"{len(result.cases) - len(failures)} of {len(result.cases)} cases"
     print(printable(f"{assignment.name}: the reference passes {passed} ({assignment.hidden_cases} hidden)."))
     return not failures

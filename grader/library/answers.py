@@ -42,8 +42,8 @@ class AnswerKeys(Keys):
             node.fail("'run' is missing.")
         for one, other in self._clashes:
             if one in fields and other in fields:
-                verbs = f"{one.removesuffix('s')} and {other.removesuffix('s')}"
-                fields[other].fail(f"code cannot both {verbs}. Use 'any_of' to accept either.")
+                cause = f"{other!r} cannot stand beside {one!r}, since code ends in only one way."
+                fields[other].fail(f"{cause} Use 'any_of' to accept either.")
         own = dict(fields)
         others = _read_expectations(self._places[None], fields)
         for place, matchers in self._places.items():

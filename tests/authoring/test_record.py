@@ -1,6 +1,8 @@
+import json
 import os
 
 import pytest
+import tiny
 
 from grader.authoring.recording import record
 from grader.errors import GraderError
@@ -9,7 +11,7 @@ from grader.library import load_assignment
 
 DESCRIPTION = "format: 1\ntitle: T\ndefines: echo\nreference: reference.py\nrubric: {a: 1}\n"
 REFERENCE = """\
-import os
+import os, sys
 
 def echo(value):
     return value
@@ -19,6 +21,12 @@ def refuse():
 
 def number(text):
     return int(text)
+
+def leave(*status):
+    sys.exit(*status)
+
+def complain(message):
+    raise ValueError(message)
 
 def chance():
     return os.urandom(16)
@@ -76,12 +84,63 @@ def steps(*lines):
         ("print('a \\n b')", "a", ['prints: "\\', "   a \\n\\", '  \\ b\\n"']),
         ("refuse()", "a", ['raises: "ValueError: no: never"']),
         ("number('x')", "a", ["raises: ValueError"]),
+        ("leave(1)", "a", ["exits: 1"]),
+        ("leave()", "a", ["exits: 0"]),
+        ("leave(-1)", "a", ["exits: 255"]),
+        ("print(1) or leave('why')", "a", ['prints: "1\\n"', "exits: 1"]),
+        ("os._exit(3)", "a", ["exits: 3"]),
     ],
 )
 def test_what_is_recorded(recorded, run, marks, added):
     after = [f"  marks: {marks}"] if marks else []
     expected = steps(f"- run: {run}", *(f"  {line}" for line in added), *after).replace("\n    \n", "\n\n")
     assert recorded(steps(f"- run: {run}", *after)) == (expected, [])
+
+
+def test_every_plain_value_is_recorded(recorded):
+    values = [
+        *("frozenset({1, 2})", "frozenset()", "set()", "{frozenset({(1,)}): [set(), b'\\xff']}", "bytearray(1)"),
+        *("1e999", "-1e999", "float('nan')", "{float('nan'), float('nan')}", "-0.0", "1e-320", "-1j", "1 - 2j"),
+        *("complex(1e999, float('nan'))", "10**5000", "-(10**5000)", "chr(0xD800) + chr(0x2028) + chr(0)", "()"),
+        "[[frozenset({1e999})] * 2, ['a row of some length', 'and another']]",
+    ]  # fmt: skip
+    text, problems = recorded(
+        steps(*(f"- {{run: {json.dumps(f'echo({each})')}, marks: a}}" for each in values))
+    )
+    assert (problems, text.count("returns:")) == ([], len(values))
+
+
+@pytest.mark.parametrize(("body", "score"), [("exit(1)", 1), ("exit(0)", 0), ("exit(2)", 0), ("pass", 0)])
+def test_only_the_recorded_status_earns_the_mark(folder, recorded, runner, body, score):
+    (folder / "other.yaml").unlink()
+    recorded(steps("- {run: leave(1), marks: a}"))
+    work = tiny.submission(f"from sys import exit\necho = None\ndef leave(status): {body}")
+    assert grade_one(load_assignment(folder), work, runner).score == score
+
+
+def test_doubtful_answers_are_recorded_with_a_warning(folder, runner):
+    doubtful = {
+        "echo(0.1 + 0.2 + 0.3)": "0.6000000000000001 is compared to its last digit",
+        "echo([{1: 1e-7 / 3}])": "3.3333333333333334e-08 is compared",
+        "print('mean', 2 / 3)": "0.6666666666666666 is compared",
+        "complain(1 / 3)": "0.3333333333333333 is compared",
+        "print(1) or object()": "<object object>, is not checked",
+    }
+    sound = ["echo(0.6)", "echo(round(1 / 3, 9))", "echo(2.0**50)", "echo(7**30)", "echo(1.25e-12)"]
+    runs = [*doubtful, *sound]
+    (folder / "cases.yaml").write_text(steps(*(f"- {{run: {json.dumps(run)}, marks: a}}" for run in runs)))
+    doubts = {each.answer.run: each.doubts for each in record(load_assignment(folder), runner)}
+    assert [doubts[run] for run in sound] == [()] * len(sound)
+    for run, words in doubtful.items():
+        assert words in doubts[run][0]
+
+
+def test_the_command_shows_its_warnings(folder, command):
+    (folder / "cases.yaml").write_text(steps("- run: echo(0.1 * 3)", "- run: echo(None)", "  marks: a"))
+    done = command("record", folder)
+    assert done.returncode == 0
+    assert "cases.yaml:4: warning: 0.30000000000000004 is compared" in done.stdout
+    assert "cases.yaml:6: warning: an empty function earns marks" in done.stdout
 
 
 # What record must add stands between the guillemets.
@@ -156,7 +215,13 @@ def test_a_wrong_expectation_is_not_overwritten(folder, runner):
         (["- {run: print(1), marks: [a, a]}"], "2 marks, 1 lines"),
         (["- {run: refuse(), marks: [a]}"], "a list of marks scores printed lines"),
         (["- run: chance()"], "different results"),
-        (["- run: os._exit(1)"], "did not finish step 1"),
+        (["- run: os.abort()"], "did not finish step 1"),
+        (["- {run: leave(1), marks: [a]}"], "it exits, but a list of marks"),
+        (["- {run: 'echo([range(3)])', marks: a}"], "[<range object>], which no literal can equal"),
+        (["- {run: 'echo([0] * 10**6)', marks: a}"], "very large list"),
+        (["- run: print(object())"], "address in memory"),
+        (["- run: repr(echo)"], "address in memory"),
+        (["- run: complain('a' + chr(10))"], "cannot hold the message"),
         (["- {run: refuse(), returns: 1}", "- run: echo(1)"], "step 1 raises an exception"),
     ],
 )
@@ -167,7 +232,7 @@ def test_what_must_not_become_an_answer_is_left(recorded, lines, cause):
 
 
 def test_recording_goes_on_after_an_exception_that_it_recorded(recorded):
-    text, _ = recorded(steps("- run: refuse()", "- run: echo(1)"))
+    text, _ = recorded(steps("- run: refuse()", "- run: leave(2)", "- run: echo(1)"))
     assert text.endswith('returns: "1"\n')
 
 

@@ -5,6 +5,7 @@ import tiny
 
 from grader import GraderError, load_assignment
 from grader.library.code import split_code
+from grader.literal import literal
 from grader.model.assignment import Answer, ExpectedError, Limits
 
 GOOD = "cases:\n- id: a\n  steps:\n  - run: solve()\n    marks: only\n"
@@ -29,7 +30,14 @@ GOOD = "cases:\n- id: a\n  steps:\n  - run: solve()\n    marks: only\n"
         ("    returns: [1, 2]", 6, "must be text. Put it in quotes"),
         ("    raises: Error: bad", 6, "put text that holds ': ' in quotes"),
         ("    raises: no such class", 6, "must be a class name"),
-        ("    returns: '1'\n    raises: Error", 7, "cannot both return and raise"),
+        ("    returns: '1'\n    raises: Error", 7, "'raises' cannot stand beside 'returns'"),
+        ("    returns: '1'\n    exits: 0", 7, "'exits' cannot stand beside 'returns'"),
+        ("    raises: Error\n    exits: 0", 7, "'exits' cannot stand beside 'raises'"),
+        ("    exits: 256", 6, "a number from 0 to 255, or nonzero"),
+        ("    exits: -1", 6, "a number from 0 to 255, or nonzero"),
+        ("    returns: frozenset(open('x'))", 6, "must be a Python literal"),
+        ("    returns: bytearray(99999999999)", 6, "must be a Python literal"),
+        ("  - {run: x, prints: a, exits: 0, marks: [only]}", 6, "goes with the text of 'prints' alone"),
         ("    prints: x\n    any_of: [{prints: y}]", 6, "cannot stand beside 'any_of'"),
         ("    any_of: []", 6, "leaves no right answer"),
         ("  - run: solve(", 6, "not valid Python"),
@@ -86,6 +94,20 @@ def test_a_file_as_an_editor_saves_it_reads_the_same(tmp_path, encoding, newline
     clean = load_assignment(tiny.write_library(tmp_path, text)).cases
     (tmp_path / "cases.yaml").write_text(text, encoding=encoding, newline=newline)
     assert load_assignment(tmp_path).cases == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("inf", 1e999),
+        ("-float('inf')", -1e999),
+        ("[nan]", [float("nan")]),
+        ("frozenset([1])", frozenset({1})),
+    ],
+)
+def test_a_value_without_a_literal_can_be_typed_in_the_usual_ways(tmp_path, text, value):
+    (case,) = load_assignment(tiny.write_library(tmp_path, GOOD + f'    returns: "{text}"\n')).cases
+    assert case.steps[0].answers[0].returns == literal(value)
 
 
 def test_another_encoding_is_named(tmp_path):

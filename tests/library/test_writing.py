@@ -12,7 +12,8 @@ from grader.literal import literal
 from grader.model.assignment import Answer, Case, ExpectedError, Step
 
 TEXTS = st.text(" \n\n\r\t#a:'\"\\-|0é\x85\xa0\u2028\ufeff\0😀", max_size=30)
-VALUES = st.recursive(TEXTS | st.integers() | st.none(), st.lists, max_leaves=6)
+SCALARS = TEXTS | st.integers() | st.none() | st.floats() | st.complex_numbers() | st.binary(max_size=3)
+VALUES = st.recursive(SCALARS | st.frozensets(SCALARS) | st.sets(SCALARS), st.lists, max_leaves=6)
 
 
 def read_back(cases, criteria, folder):

@@ -1,0 +1,15 @@
+"""What a library may say, but its author is unlikely to mean. `record`, `verify` and `grade` warn of it."""
+
+from grader.cautions.caution import Caution
+from grader.cautions.file_names import names_for_content
+from grader.cautions.idle import marks_for_nothing
+from grader.model.assignment import Assignment
+from grader.runner.local import Pool
+from grader.runner.store import Store
+
+__all__ = ["Caution", "cautions", "names_for_content"]
+
+
+def cautions(assignment: Assignment, pool: Pool, store: Store | None = None) -> list[Caution]:
+    """All of them, in the order of the files. A step that cases share is named once."""
+    return sorted({*names_for_content(assignment), *marks_for_nothing(assignment, pool, store)})

@@ -1,0 +1,49 @@
+"""Where the name of a file stands in the place of its text, as in `files: {in.txt: in.txt}`."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PureWindowsPath
+
+from grader.cautions.caution import Caution, Finder
+from grader.library.loader import DESCRIPTION
+from grader.library.nodes import Node
+from grader.model.assignment import Assignment
+
+
+def names_for_content(assignment: Assignment) -> Iterator[Caution]:
+    finder = Finder()
+    for name in _misread_files(assignment.files, assignment.folder):
+        files = Node.read(assignment.folder / DESCRIPTION).mapping()["files"]
+        yield _name_for_text(files.mapping()[name])
+    for case in assignment.cases:
+        folder = case.path.parent if case.path else assignment.folder
+        for name in _misread_files(case.files, folder):
+            yield _name_for_text(finder.case(case)["files"].mapping()[name])
+        # A program may well be told, or print, the name of a file that it has been given.
+        laid = {*assignment.files, *case.files}
+        if case.stdin not in laid and _is_file_in(folder, case.stdin):
+            yield _name_for_text(finder.case(case)["stdin"])
+        for index, step in enumerate(case.steps):
+            printed = step.answers[0].prints
+            if len(step.answers) == 1 and printed not in laid and _is_file_in(folder, printed):
+                yield _name_for_text(finder.step(case, index).mapping()["prints"])
+
+
+def _misread_files(files: Mapping[str, str], folder: Path) -> Iterator[str]:
+    for name, text in files.items():
+        # A Windows path takes both kinds of slash.
+        same_name = "\n" not in text and PureWindowsPath(text).name == PureWindowsPath(name).name
+        if same_name or (text not in files and _is_file_in(folder, text)):
+            yield name
+
+
+def _is_file_in(folder: Path, text: str) -> bool:
+    return bool(text) and "\n" not in text and os.path.isfile(folder / text)
+
+
+def _name_for_text(node: Node) -> Caution:
+    return Caution.at(
+        node,
+        f"{node.label} is the very text {node.text()!r}, not the content of a file of that name. "
+        "Put the content here. If the name is meant, end it with a newline.",
+    )
