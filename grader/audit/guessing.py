@@ -3,19 +3,18 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import TypeVar
 
 from grader.marking import mark_case
-from grader.model.assignment import Answer, Assignment, Case
+from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 
-Question = frozenset[
-    str
-]  # the functions and attributes that some code uses; their arguments make no difference
+# The functions and attributes that some code uses. Their arguments make no difference.
+Question = frozenset[str]
 Guess = Mapping[Question, Outcome]
 Marks = dict[str, Fraction]
 T = TypeVar("T")
@@ -29,70 +28,90 @@ def constant_guess(assignment: Assignment) -> Marks:
     A function that always raises spoils every other question that calls it, so it is tried last.
     """
     rewards = _rewards(assignment)
-    guess = {
-        question: _best({each: reward for each, reward in outcomes.items() if not each.raised}, NOTHING)
-        for question, outcomes in rewards.items()
-    }
-    marks = _marks(assignment, guess)
+    guess = {}
     for question, outcomes in rewards.items():
-        error = _best({each: reward for each, reward in outcomes.items() if each.raised}, NOTHING)
-        if error.raised:
-            tried = _marks(assignment, {**guess, question: error})
-            if sum(tried.values()) > sum(marks.values()):
-                guess[question], marks = error, tried
+        returning = {outcome: reward for outcome, reward in outcomes.items() if not outcome.raised}
+        guess[question] = _best(returning, NOTHING)
+    marks = _marks(assignment, guess)
+
+    for question, outcomes in rewards.items():
+        raising = {outcome: reward for outcome, reward in outcomes.items() if outcome.raised}
+        if not raising:
+            continue
+        other_guess = guess | {question: _best(raising, NOTHING)}
+        other_marks = _marks(assignment, other_guess)
+        if sum(other_marks.values()) > sum(marks.values()):
+            guess, marks = other_guess, other_marks
     return marks
 
 
 def _rewards(assignment: Assignment) -> dict[Question, dict[Outcome, Fraction]]:
     """For each question, what each of its right answers is worth over the whole library."""
-    whole: dict[Question, dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    by_line: dict[Question, dict[int, dict[str, Fraction]]] = defaultdict(dict)
-    for step in (step for case in assignment.cases for step in case.steps if step.marks):
-        worths = [_worth(assignment, criterion) for criterion in step.marks]
+    rewards: dict[Question, dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    marked_by_line: dict[Question, list[Step]] = defaultdict(list)
+    scored = [step for case in assignment.cases for step in case.steps if step.marks]
+    for step in scored:
+        worth = sum(_worth(assignment, criterion) for criterion in step.marks)
         for answer in step.answers:
-            whole[_question(answer.run)][_outcome(answer)] += sum(worths)
+            rewards[_question(answer.run)][_outcome(answer)] += worth
         if step.by_line:
-            for position, line in enumerate(split_lines(step.answers[0].prints)):
-                by_line[_question(step.run)].setdefault(position, defaultdict(Fraction))[line] += worths[
-                    position
-                ]
-    for question, positions in by_line.items():
-        # Lines earn one by one, so the best output may be a mixture that no case expects.
-        printed = "".join(f"{_best(lines, '')}\n" for lines in positions.values())
-        reward = sum((max(lines.values()) for lines in positions.values()), Fraction())
-        whole[question][Outcome(printed, "None")] = reward
-    return whole
+            marked_by_line[_question(step.run)].append(step)
+    for question, steps in marked_by_line.items():
+        outcome, reward = _best_mixture(assignment, steps)
+        rewards[question][outcome] = reward
+    return rewards
+
+
+def _best_mixture(assignment: Assignment, steps: Iterable[Step]) -> tuple[Outcome, Fraction]:
+    """Lines earn one by one, so the best output may be a mixture that no case expects."""
+    by_position: dict[int, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for step in steps:
+        for position, line in enumerate(split_lines(step.answers[0].prints)):
+            by_position[position][line] += _worth(assignment, step.marks[position])
+    printed, reward = "", Fraction()
+    for lines in by_position.values():
+        best = _best(lines, "")
+        printed += f"{best}\n"
+        reward += lines[best]
+    return Outcome(printed, "None"), reward
 
 
 def _marks(assignment: Assignment, guess: Guess) -> Marks:
     marks = dict.fromkeys(assignment.rubric, Fraction())
     for case in assignment.cases:
-        for step in mark_case(assignment, case, _observation(case, guess)).steps:
-            for criterion, share in zip(step.step.marks, step.earned, strict=True):
-                marks[criterion] += share * _worth(assignment, criterion)
+        for credit in mark_case(assignment, case, _observation(case, guess)).credits:
+            marks[credit.criterion] += credit.earned * _worth(assignment, credit.criterion)
     return marks
 
 
 def _observation(case: Case, guess: Guess) -> Observation:
-    def outcome(question: Question) -> Outcome:
-        errors = (each for asked, each in guess.items() if each.raised and asked <= question)
-        return next(errors, guess.get(question, NOTHING))
+    outcomes = [_guessed(_question(run), guess) for step in case.steps for run in step.runs]
+    return Observation("finished", NOTHING, tuple(outcomes))
 
-    runs = (run for step in case.steps for run in step.runs)
-    return Observation("finished", NOTHING, tuple(outcome(_question(run)) for run in runs))
+
+def _guessed(question: Question, guess: Guess) -> Outcome:
+    for asked, outcome in guess.items():
+        if outcome.raised and asked <= question:
+            return outcome  # the code calls a function that always raises
+    return guess.get(question, NOTHING)
 
 
 @cache
 def _question(code: str) -> Question:
-    nodes = list(ast.walk(ast.parse(code)))
-    called = {
-        node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    }
-    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    return frozenset((called - vars(builtins).keys()) | attributes or called)
+    called, attributes = set(), set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            called.add(node.func.id)
+        elif isinstance(node, ast.Attribute):
+            attributes.add(node.attr)
+    own = (called - vars(builtins).keys()) | attributes
+    return frozenset(own or called)  # the student's function may have the name of a built-in one
 
 
 def _outcome(answer: Answer) -> Outcome:
+    if answer.exits is not None:
+        status = 1 if answer.exits == "nonzero" else answer.exits
+        return Outcome(answer.prints, raised=Raised(("SystemExit",), ""), exit_status=status)
     if answer.raises:
         return Outcome(answer.prints, raised=Raised((answer.raises.name,), answer.raises.message or ""))
     return Outcome(answer.prints, answer.returns or "None")

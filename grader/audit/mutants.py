@@ -5,8 +5,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
 import libcst as cst
@@ -39,9 +37,10 @@ def _mutate(source: bytes) -> Iterator[Mutant]:
     for variant in _variants(module):
         code = cst.ensure_type(variant, cst.Module).code
         after = code.splitlines()
-        start = _shared(before, after)
-        end = _shared(before[start:][::-1], after[start:][::-1])
-        old, new = (tuple(lines[start : len(lines) - end]) for lines in (before, after))
+        start = _common_start(before, after)
+        common_end = _common_start(before[start:][::-1], after[start:][::-1])
+        old = tuple(before[start : len(before) - common_end])
+        new = tuple(after[start : len(after) - common_end])
         yield Mutant(code.encode(module.encoding, "backslashreplace"), start + 1, old, new)
 
 
@@ -70,9 +69,12 @@ class _Swap(cst.CSTTransformer):
         return self._new if original_node is self._old else updated_node
 
 
-def _shared(one: list[str], other: list[str]) -> int:
+def _common_start(one: list[str], other: list[str]) -> int:
     """How many lines the two have in common at their start."""
-    return sum(1 for _ in takewhile(bool, map(eq, one, other)))
+    for index, (line, other_line) in enumerate(zip(one, other, strict=False)):
+        if line != other_line:
+            return index
+    return min(len(one), len(other))
 
 
 def _meaning(source: bytes) -> str | None:

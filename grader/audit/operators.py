@@ -38,7 +38,9 @@ def _forgotten_operand(node: cst.BooleanOperation) -> Iterator[cst.CSTNode]:
 
 
 def _forgotten_element(node: cst.List | cst.Tuple | cst.Set) -> Iterator[cst.CSTNode]:
-    for index in range(len(node.elements) if len(node.elements) > 1 else 0):
+    if len(node.elements) < 2:
+        return
+    for index in range(len(node.elements)):
         yield node.with_changes(elements=[*node.elements[:index], *node.elements[index + 1 :]])
 
 

@@ -25,23 +25,23 @@ def rubric_lines(style: Style, assignment: Assignment, guessed: Mapping[str, Fra
     for criterion, weight in assignment.rubric.items():
         checks = assignment.checks[criterion]
         marks, guess = format_mark(weight), format_mark(guessed[criterion])
-        warnings = {
-            "few checks": checks < FEW_CHECKS,
-            "over a quarter are public": public[criterion] > MOST_PUBLIC * checks,
-        }
+        warnings = []
+        if checks < FEW_CHECKS:
+            warnings.append("few checks")
+        if public[criterion] > MOST_PUBLIC * checks:
+            warnings.append("over a quarter are public")
         figures = f"{marks:>5}  {checks:6}  {public[criterion]:6}  {guess:>7}"
-        warning = "; ".join(text for text, applies in warnings.items() if applies)
+        warning = "; ".join(warnings)
         yield f"{printable(criterion):{width}}  {figures}  {style.paint(warning, 'yellow')}".rstrip()
     total = sum(guessed.values(), Fraction())
     share = total / (assignment.max_score or 1)
     earned = f"{format_mark(total)} of {format_mark(assignment.max_score)}"
     text = f"A constant guess earns {earned} ({float(share):.0%})."
     yield ""
-    yield (
-        text
-        if share < MOST_GUESSED
-        else style.paint(f"{text} Vary the answers to bring it under a fifth.", "yellow")
-    )
+    if share < MOST_GUESSED:
+        yield text
+    else:
+        yield style.paint(f"{text} Vary the answers to bring it under a fifth.", "yellow")
 
 
 def trial_lines(style: Style, assignment: Assignment, trial: Trial, count: int) -> Iterator[str]:

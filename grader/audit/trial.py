@@ -37,9 +37,8 @@ class Trial:
 
     @property
     def new_cases(self) -> list[Case]:
-        return list(
-            {each.exposed_by.id: each.exposed_by for each in self.survivors if each.exposed_by}.values()
-        )
+        by_id = {each.exposed_by.id: each.exposed_by for each in self.survivors if each.exposed_by}
+        return list(by_id.values())
 
 
 def try_mutants(
@@ -59,13 +58,13 @@ def try_mutants(
     stopped = 0
     for cases in _rounds(assignment):
         passing = set()
-        for done, result in enumerate(
-            grade_many(hurried.with_cases(cases), alive, runner, max_timeouts=1), 1
-        ):
+        results = grade_many(hurried.with_cases(cases), alive, runner, max_timeouts=1)
+        for done, result in enumerate(results, 1):
             lost = {each.verdict for each in _sound(result).cases if _loses_marks(each)}
             if not lost:
                 passing.add(result.submission.id)
-            stopped += lost - {"not-run"} == {"timeout"}
+            elif lost - {"not-run"} == {"timeout"}:
+                stopped += 1
             on_progress("Grading mutants", done, len(alive))
         alive = [each for each in alive if each.id in passing]
 
@@ -108,8 +107,7 @@ def _rounds(assignment: Assignment) -> Iterator[Sequence[Case]]:
 
 
 def _loses_marks(result: CaseResult) -> bool:
-    earned = sum(sum(step.earned) for step in result.steps)
-    return earned < sum(len(step.marks) for step in result.case.steps)
+    return any(credit.earned < credit.possible for credit in result.credits)
 
 
 def _sound(result: SubmissionResult) -> SubmissionResult:
@@ -150,5 +148,5 @@ class _Hunt:
 def _offered(case: Case) -> Case:
     """Named after its content, so that the finds of several audits can share a library."""
     about = "Tells the reference from a mutant that kept full marks."
-    case = Case("", case.steps, case.files, case.given, case.stdin, hidden=True, about=about)
+    case = replace(case, id="", hidden=True, about=about, why="", hint="", group="", path=None, line=0)
     return replace(case, id="audit-" + sha256(case_yaml(case).encode()).hexdigest()[:8])

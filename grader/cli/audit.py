@@ -44,17 +44,9 @@ def run(args: argparse.Namespace) -> int:
     assignment = choose_assignment(args.name, None, args.timeout)
     reference = reference_submission(assignment)
     style = Style.of_stdout()
-    title = (
-        f"{assignment.title}: {counted(len(assignment.cases), 'case')}, {assignment.hidden_cases:,} hidden"
-    )
-    show(
-        [
-            style.paint(title, None, "bold"),
-            "",
-            *report.rubric_lines(style, assignment, constant_guess(assignment)),
-            "",
-        ]
-    )
+    cases = counted(len(assignment.cases), "case")
+    title = style.paint(f"{assignment.title}: {cases}, {assignment.hidden_cases:,} hidden", None, "bold")
+    show([title, "", *report.rubric_lines(style, assignment, constant_guess(assignment)), ""])
     # A mutant is code that nobody has read, and may delete or write what the reference would not.
     with options.open_runner(args, assignment, require_sandbox=True) as runner, _progress() as on_progress:
         trial = try_mutants(

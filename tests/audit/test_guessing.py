@@ -40,6 +40,11 @@ def test_a_function_that_always_raises_earns_nothing_else(library, weight, expec
     assert guessed(library, *steps, rubric=f"{{bad: {weight}, good: 2}}") == expected
 
 
+def test_always_exiting_is_a_guess(library):
+    steps = (f"run: fee(1), exits: {status}, marks: fees" for status in (1, "nonzero", 0, 2))
+    assert guessed(library, *steps) == {"fees": 1}
+
+
 @pytest.mark.parametrize("name", bundled_names())
 def test_guessing_does_not_pay_in_a_bundled_library(name):
     assignment = load_assignment(name)

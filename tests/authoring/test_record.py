@@ -99,9 +99,10 @@ def test_what_is_recorded(recorded, run, marks, added):
 
 def test_every_plain_value_is_recorded(recorded):
     values = [
-        *("frozenset({1, 2})", "frozenset()", "set()", "{frozenset({(1,)}): [set(), b'\\xff']}", "bytearray(1)"),
-        *("1e999", "-1e999", "float('nan')", "{float('nan'), float('nan')}", "-0.0", "1e-320", "-1j", "1 - 2j"),
-        *("complex(1e999, float('nan'))", "10**5000", "-(10**5000)", "chr(0xD800) + chr(0x2028) + chr(0)", "()"),
+        *("frozenset({1, 2})", "frozenset()", "set()", "{frozenset({(1,)}): [set(), b'\\xff']}", "()"),
+        *("1e999", "-1e999", "float('nan')", "{float('nan'), float('nan')}", "-0.0", "1e-320"),
+        *("-1j", "1 - 2j", "complex(1e999, float('nan'))", "10**5000", "-(10**5000)"),
+        *("bytearray(1)", "chr(0xD800) + chr(0x2028) + chr(0)"),
         "[[frozenset({1e999})] * 2, ['a row of some length', 'and another']]",
     ]  # fmt: skip
     text, problems = recorded(

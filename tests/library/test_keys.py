@@ -21,6 +21,7 @@ defines: [solve, other]
 rubric: {a: 1/3, "2": 1.5}
 file: task.py
 reference: reference.py
+task: task.md
 starter: starter.py
 toolkit: toolkit
 limits: {seconds: 0.00001, memory_mb: 2, output_kb: 3, disk_mb: 4}
@@ -57,7 +58,7 @@ TABLES = pytest.mark.parametrize("table", DERIVED, ids=lambda table: table.recor
 
 def load(folder, description, cases):
     (folder / "toolkit").mkdir(exist_ok=True)
-    for name in ("reference.py", "starter.py", "toolkit/__init__.py"):
+    for name in ("reference.py", "task.md", "starter.py", "toolkit/__init__.py"):
         (folder / name).touch()
     (folder / "assignment.yaml").write_text(description)
     (folder / "cases.yaml").write_text(cases)
@@ -106,7 +107,7 @@ def test_the_kit_leaves_only_the_instructors_files_behind(full, tmp_path):
     (kit.parent / "assignment.yaml").write_bytes(library_files(full)["assignment.yaml"])
     carried = describe_assignment(kit.parent)
     changed = {name for name in keys.ASSIGNMENT.stored if getattr(carried, name) != getattr(full, name)}
-    assert changed == {"reference", "starter", "toolkit"}
+    assert changed == {"reference", "task", "starter", "toolkit"}
 
 
 def test_a_translation_changes_all_but_the_inputs_and_loses_nothing(full):
@@ -120,4 +121,4 @@ def test_a_translation_changes_all_but_the_inputs_and_loses_nothing(full):
 def test_the_manual_names_every_key(table):
     manual = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
     named = set(re.findall(r"`(\w+)", manual))
-    assert table.keys.keys() <= named
+    assert table.stored.keys() <= named

@@ -1,4 +1,4 @@
-"""A matcher takes one small file and one registration. This adds two to a copy of the grader, and uses them."""
+"""A matcher takes one small file and one registration. This adds two to a copy of the grader."""
 
 import json
 import os
@@ -31,10 +31,10 @@ def compare_length(answer, outcome):
     return None if wanted == got else by_line("value", "Length", wanted, got)
 
 
-CONTAINS = Matcher("includes", "A part.", "output", compare_part, under="prints", options={"shown": "Its look."})
+CONTAINS = Matcher("includes", "A part.", "output", compare_part, under="prints", options={"shown": "?"})
 LONG = Matcher("spelt_in", "A length.", "value", compare_length, check=int)
 """
-REGISTRATION = "\nfrom grader.matchers import trial\nMATCHERS += [trial.CONTAINS, trial.LONG]\n"
+REGISTRATION = "\nfrom grader.matchers import trial\nMATCHERS += (trial.CONTAINS, trial.LONG)\n"
 CASES = """
     cases:
       - id: greets
