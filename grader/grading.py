@@ -20,6 +20,7 @@ from grader.runner.scheduler import Progress
 from grader.scoring import grade_many, grade_one
 
 if TYPE_CHECKING:
+    from grader.cautions import Caution
     from grader.course import Course
 
 __all__ = ["Graded", "check", "grade", "grade_many", "grade_one"]
@@ -43,6 +44,7 @@ class Listener:
     on_result: Callable[[SubmissionResult], None] = lambda result: None
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_waiting: Callable[[], None] = lambda: None  # for another run to leave the folder
+    on_cautions: Callable[[list["Caution"]], None] | None = None  # about the library; None looks for none
 
 
 def check(
@@ -118,6 +120,7 @@ def grade_course(
     reveal: bool,
     explain: bool,
 ) -> Graded:
+    from grader.cautions import cautions
     from grader.feedback.explain import explain as find_smallest_inputs
     from grader.files import sweep_drafts
     from grader.reporting.cohort import CohortReport
@@ -128,6 +131,8 @@ def grade_course(
     with Store(out, fresh, listener.on_waiting) as store:
         sweep_drafts(out)
         report = CohortReport(out, assignment, runner.machine, reveal, course.notes)
+        if listener.on_cautions:
+            listener.on_cautions(cautions(assignment, runner, store))
         interim_written = False
 
         def on_progress(progress: Progress) -> None:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 
+from grader.cautions import Caution
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, duration
 from grader.course import Course, open_course
@@ -18,6 +19,8 @@ from grader.plurals import counted
 from grader.reporting.terminal import print_cohort_line, printable
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress
+
+SHOWN_CAUTIONS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     with _open_pool(args, assignment, out) as pool, ProgressDisplay(total) as display:
         _introduce(assignment, course, pool)
         console = _Console(assignment, display, out)
-        listener = Listener(console.on_result, console.on_progress, console.on_waiting)
+        listener = Listener(console.on_result, console.on_progress, console.on_waiting, console.on_cautions)
         choices = {name: getattr(args, name) for name in ("max_timeouts", "fresh", "reveal", "explain")}
         graded = grade_course(assignment, course, pool, out, listener, **choices)
     console.summarise(graded)
@@ -79,11 +82,17 @@ class _Console:
         self._warnings: Counter[str] = Counter()
         self._faults: list[str] = []
         self._scores: list[Fraction] = []  # of those who handed something in
-        self._missing = self._cases_run = 0
+        self._missing = self._cases_run = self._cautions = 0
         self._told_of_slow = False
 
     def on_waiting(self) -> None:
         print(printable(f"Another run is using {self._out}. Waiting for it to finish."), file=sys.stderr)
+
+    def on_cautions(self, cautions: list[Caution]) -> None:
+        self._cautions = len(cautions)
+        with self._display.paused():
+            for caution in cautions[:SHOWN_CAUTIONS]:
+                _say(str(caution))
 
     def on_result(self, result: SubmissionResult) -> None:
         with self._display.paused():
@@ -111,6 +120,8 @@ class _Console:
 
     def summarise(self, graded: Graded) -> None:
         print()
+        if self._cautions:
+            _say(f"The library has {counted(self._cautions, 'warning')}, which `grader verify` lists.")
         for note in graded.notes:
             _say(f"Note: {note.text}")
         for text, students in sorted(self._warnings.items()):

@@ -113,3 +113,11 @@ def assert_warned(done):
 
 def test_verify_warns(careless, command):
     assert_warned(command("verify", careless))
+
+
+def test_grade_warns_every_time(careless, command, tmp_path):
+    cohort = tiny.write_cohort(tmp_path / "cohort", idle="def solve(): pass")
+    for _ in ("run", "regraded from what was kept"):
+        done = command("grade", cohort, "--assignment", careless, "--out", tmp_path / "out")
+        assert_warned(done)
+        assert "The library has 2 warnings" in done.stdout
