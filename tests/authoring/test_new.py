@@ -5,15 +5,17 @@ from grader.errors import GraderError
 from grader.library import load_assignment
 
 
-def test_a_new_assignment_verifies_and_grades_at_once(cli, tmp_path):
-    assert cli("new", "first task", cwd=tmp_path).stdout.count("'first task'") == 4
-    assert cli("verify", "first task", cwd=tmp_path).returncode == 0
+def test_a_new_assignment_verifies_and_grades_at_once(command, tmp_path):
+    assert command("new", "first task", cwd=tmp_path).stdout.count("'first task'") == 4
+    assert command("verify", "first task", cwd=tmp_path).returncode == 0
     for student in ("reference", "starter"):
         (tmp_path / "cohort" / student).mkdir(parents=True)
         (tmp_path / "cohort" / student / "work.py").write_text(
             (tmp_path / f"first task/{student}.py").read_text()
         )
-    assert cli("grade", "cohort", "--assignment", "first task", "--out", "out", cwd=tmp_path).returncode == 0
+    assert (
+        command("grade", "cohort", "--assignment", "first task", "--out", "out", cwd=tmp_path).returncode == 0
+    )
     rows = (tmp_path / "out/grades.csv").read_text().splitlines()[1:]
     assert [row.split(",")[:4] for row in rows] == [["reference", "3", "1", "4"], ["starter", "0", "0", "0"]]
 
@@ -34,5 +36,5 @@ def test_nothing_is_overwritten(tmp_path, target):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_the_advice_does_not_lead_to_a_bundled_assignment(cli, tmp_path):
-    assert "grader verify ./labyrinth\n" in cli("new", "labyrinth", cwd=tmp_path).stdout
+def test_the_advice_does_not_lead_to_a_bundled_assignment(command, tmp_path):
+    assert "grader verify ./labyrinth\n" in command("new", "labyrinth", cwd=tmp_path).stdout

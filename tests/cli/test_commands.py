@@ -24,10 +24,8 @@ def project(tmp_path):
 
 
 @pytest.fixture
-def run(cli, project):
-    return lambda command, *more, **options: cli(
-        command, *more, "--assignment", "double", cwd=project, **options
-    )
+def run(command, project):
+    return lambda *arguments: command(*arguments, "--assignment", "double", cwd=project)
 
 
 def verdicts(path):
@@ -42,8 +40,8 @@ def test_every_command_has_help(command, capsys):
     assert f"usage: grader {command}" in capsys.readouterr().out
 
 
-def test_grade_writes_the_reports(run, project):
-    done = run("grade", "class")
+def test_grade_writes_the_reports(cli, project):
+    done = cli("grade", "class", "--assignment", "double", cwd=project)
     assert (done.returncode, done.stderr) == (0, "")
     assert "\x1b" not in done.stdout
     out = project / "reports/double"
@@ -75,9 +73,9 @@ def test_the_terminal_shows_a_final_mark_and_leaves_the_missing_out_of_the_mean(
     assert "Graded 3: mean 0.44 of 1.\nNothing to grade for 1 student." in printed
 
 
-def test_reports_inside_the_cohort_are_not_a_student(cli, project):
+def test_reports_inside_the_cohort_are_not_a_student(command, project):
     for _ in range(2):
-        cli("grade", ".", "--assignment", "../double", cwd=project / "class")
+        command("grade", ".", "--assignment", "../double", cwd=project / "class")
     assert set(verdicts(project / "class/reports/double")) == {"broken", "half", "right"}
 
 
@@ -95,8 +93,8 @@ def test_a_slow_submission_comes_last_with_an_estimate_and_can_be_cut_short(run,
 
 
 @pytest.mark.parametrize(("student", "status"), [("right", 0), ("half", 1), ("broken", 1)])
-def test_check_exits_by_the_result(run, student, status):
-    assert run("check", f"class/{student}").returncode == status
+def test_check_exits_by_the_result(cli, project, student, status):
+    assert cli("check", f"class/{student}", "--assignment", "double", cwd=project).returncode == status
 
 
 @pytest.mark.parametrize(
@@ -142,21 +140,26 @@ def test_verify_points_at_the_case_that_the_reference_fails(run, project):
     assert "13" in done.stdout
 
 
-def test_without_confinement_check_runs_and_grade_asks_first(run, project):
+def test_without_confinement_check_runs_and_grade_asks_first(cli, project):
     (project / "old").mkdir()
     (project / "old/landlock.py").write_text("raise ImportError")
-    environment = {"PYTHONPATH": str(project / "old")}
-    assert run("check", "class/right", env=environment).returncode == 0
-    refused = run("grade", "class", env=environment)
+
+    def run(*arguments):
+        return cli(
+            *arguments, "--assignment", "double", cwd=project, env={"PYTHONPATH": str(project / "old")}
+        )
+
+    assert run("check", "class/right").returncode == 0
+    refused = run("grade", "class")
     assert (refused.returncode, "--no-sandbox" in refused.stderr) == (2, True)
     assert not (project / "reports").exists()
-    assert run("grade", "class", "--no-sandbox", env=environment).returncode == 0
+    assert run("grade", "class", "--no-sandbox").returncode == 0
     machine = json.loads((project / "reports/double/results.json").read_text())["machine"]
     assert (machine["confinement"], machine["protections"]["reading"]) == ("none", False)
 
 
-def test_the_doctor_answers_each_promise(cli):
-    done = cli("doctor", "--no-sandbox")
+def test_the_doctor_answers_each_promise(command):
+    done = command("doctor", "--no-sandbox")
     assert done.returncode == 1
     assert "NO   cannot open a network" in done.stdout
     assert "yes  cannot flood" in done.stdout

@@ -12,7 +12,8 @@ import pytest
 import tiny
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
-GRADE = [sys.executable, "-m", "grader", "grade", "class", "--assignment", "double", "--jobs", "2"]
+ARGUMENTS = ["grade", "class", "--assignment", "double", "--jobs", "2"]
+GRADE = [sys.executable, "-m", "grader", *ARGUMENTS]
 REPORTS = ("grades.csv", "results.json", "index.html", "students/s3.html")
 
 
@@ -30,14 +31,22 @@ def project(tmp_path):
 def start(project, *more):
     environment = {**os.environ, "TMPDIR": str(project / "scratch")}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*GRADE, *more], cwd=project, env=environment, text=True, **pipes)
+    # A shell's background job ignores Ctrl-C. A child would inherit that, but it inherits no handler.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen([*GRADE, *more], cwd=project, env=environment, text=True, **pipes)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
-def finish(project, *more):
-    with start(project, *more) as process:
-        printed = process.communicate()
-    assert process.returncode == 0, printed
-    return printed[0]
+@pytest.fixture
+def finish(command, project):
+    def finish(*more):
+        done = command(*ARGUMENTS, *more, cwd=project)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return finish
 
 
 def workers(project):
@@ -65,7 +74,7 @@ def reports(folder):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stopped_run_carries_on(project, stop):
+def test_a_stopped_run_carries_on(project, finish, stop):
     tiny.write_cohort(project / "class", z="import time\ndef solve(n): time.sleep(600)")
     with start(project, "--out", "out", "--timeout", "600") as process:
         wait_until(lambda: len(list(project.glob("out/students/*.html"))) == 6)
@@ -77,12 +86,12 @@ def test_a_stopped_run_carries_on(project, stop):
     assert os.listdir(project / "scratch") == []
     assert not (project / "out/results.json").exists()
     (project / "class/z/task.py").unlink()
-    assert "Nothing had to run again" in finish(project, "--out", "out")
-    finish(project, "--out", "whole")
+    assert "Nothing had to run again" in finish("--out", "out")
+    finish("--out", "whole")
     assert reports(project / "out") == reports(project / "whole")
 
 
-def test_a_worker_that_is_killed_costs_no_one_a_mark(project):
+def test_a_worker_that_is_killed_costs_no_one_a_mark(project, finish):
     with start(project, "--out", "out") as process:
         wait_until(lambda: len(workers(project)) >= 8)
         os.kill(
@@ -91,16 +100,16 @@ def test_a_worker_that_is_killed_costs_no_one_a_mark(project):
         process.communicate()
     assert process.returncode == 0
     wait_until(lambda: not workers(project))
-    finish(project, "--out", "whole")
+    finish("--out", "whole")
     assert reports(project / "out") == reports(project / "whole")
 
 
-def test_two_runs_on_one_folder(project):
+def test_two_runs_on_one_folder(project, finish):
     with start(project, "--out", "out") as first, start(project, "--out", "out") as second:
         printed = [first.communicate()[0], second.communicate()[0]]
     assert (first.returncode, second.returncode) == (0, 0)
     assert sum("Nothing had to run again" in each for each in printed) == 1
-    finish(project, "--out", "whole")
+    finish("--out", "whole")
     assert reports(project / "out") == reports(project / "whole")
 
 
@@ -117,7 +126,7 @@ def on_a_small_disk(project, size, script):
 
 
 @pytest.mark.parametrize("size", ["8k", "120k"])
-def test_a_full_disk_under_the_reports(project, size):
+def test_a_full_disk_under_the_reports(project, finish, size):
     done = on_a_small_disk(
         project, size, '"$@" --out small/out; status=$?; cp -r small/out out; exit $status'
     )
@@ -125,12 +134,12 @@ def test_a_full_disk_under_the_reports(project, size):
     assert "full" in done.stderr or "No space left" in done.stderr
     assert "Traceback" not in done.stderr
     assert all(page.read_text().rstrip().endswith("</html>") for page in project.glob("out/**/*.html"))
-    finish(project, "--out", "out")
-    finish(project, "--out", "whole")
+    finish("--out", "out")
+    finish("--out", "whole")
     assert reports(project / "out") == reports(project / "whole")
 
 
-def test_a_full_disk_under_the_workers_is_not_the_students_fault(project):
+def test_a_full_disk_under_the_workers_is_not_the_students_fault(project, finish):
     tiny.write_cohort(
         project / "class", s0="def solve(n): open('notes', 'w').write('x' * 10**6); return 2 * n"
     )
@@ -143,5 +152,5 @@ def test_a_full_disk_under_the_workers_is_not_the_students_fault(project):
         ]
 
     assert scores() == [None, 0.25, 0.5, 0.5, 0.75, 0.75]
-    finish(project, "--out", "out")
+    finish("--out", "out")
     assert scores()[0] == 1

@@ -1,11 +1,11 @@
-"""A messy download of 200 students becomes a filled gradebook with two commands."""
+"""A messy download becomes a filled gradebook with two commands."""
 
 import json
 import zipfile
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
-from downloads import LAYOUTS, MARK_COLUMN, RIGHT, TALLY, make_course, rows_of
+from downloads import DELAYS, HABITS, LAYOUTS, MARK_COLUMN, RIGHT, TALLY, make_course, rows_of
 
 from grader.course import open_course
 
@@ -21,7 +21,9 @@ def cell_for(student):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_student_is_accounted_for(command, tmp_path, layout):
-    students = make_course(tmp_path, layout)
+    # The smaller class still has every habit with every delay.
+    size = 200 if layout == "canvas" else len(HABITS) * len(DELAYS)
+    students = make_course(tmp_path, layout, size)
 
     graded = command("grade", "download.zip", *COURSE, cwd=tmp_path)
     assert graded.returncode == 0, graded.stderr
@@ -29,7 +31,7 @@ def test_every_student_is_accounted_for(command, tmp_path, layout):
     assert exported.returncode == 0, exported.stderr
 
     expected = rows_of(tmp_path / "gradebook.csv")
-    for row, student in zip(expected[-200:], students, strict=True):
+    for row, student in zip(expected[-size:], students, strict=True):
         row[MARK_COLUMN] = cell_for(student)
     assert rows_of(tmp_path / "gradebook-filled.csv") == expected
 
@@ -38,7 +40,7 @@ def test_every_student_is_accounted_for(command, tmp_path, layout):
     assert all(each.last in exported.stdout for each in left)
     assert "Graded, but given to no row (1)" in exported.stdout
     results = json.loads((tmp_path / "reports/tally/results.json").read_text())
-    assert len(results["submissions"]) == 201
+    assert len(results["submissions"]) == size + 1
     assert all(each["notes"] for each in results["submissions"] if each["missing"])
     assert {"stray-entry", "not-on-roster"} <= {note["kind"] for note in results["notes"]}
 

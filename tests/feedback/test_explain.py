@@ -86,10 +86,10 @@ def test_a_program_that_loops_costs_few_timeouts(tally, grade, runner):
 
 
 @pytest.fixture
-def run(cli, tally, mistaken, tmp_path):
+def run(command, tally, mistaken, tmp_path):
     def run(changes, *options):
         (tmp_path / "tally.py").write_text(mistaken(*changes))
-        return cli("explain", tmp_path / "tally.py", "--assignment", tally.folder, *options)
+        return command("explain", tmp_path / "tally.py", "--assignment", tally.folder, *options)
 
     return run
 
@@ -104,11 +104,11 @@ def test_the_command_keeps_hidden_cases_hidden_unless_revealed(run, tmp_path):
     assert (tmp_path / "out/1/sky.txt").read_text().replace("\n", "") == "****"
 
 
-def test_random_inputs_are_suggested_only_where_there_are_some(cli, tally, mistaken, tmp_path):
+def test_random_inputs_are_suggested_only_where_there_are_some(command, tally, mistaken, tmp_path):
     library = shutil.copytree(tally.folder, tmp_path / "library")
     (library / "toolkit/__init__.py").write_text("")
     (tmp_path / "tally.py").write_text(mistaken(*RUNS_MERGE))
-    told = cli("explain", tmp_path / "tally.py", "--assignment", library).stdout
+    told = command("explain", tmp_path / "tally.py", "--assignment", library).stdout
     assert ("--reveal" in told, "--random" in told) == (True, False)
 
 
@@ -118,13 +118,13 @@ def test_the_command_finds_nothing_wrong_with_a_right_answer(run):
     assert done.returncode == 0
 
 
-def test_a_find_becomes_a_case_that_catches_the_mistake(run, cli, tally, tmp_path):
+def test_a_find_becomes_a_case_that_catches_the_mistake(run, command, tally, tmp_path):
     library = shutil.copytree(tally.folder, tmp_path / "library")
     (library / "found.yaml").write_text(run(LONG_SKY, "--random", "8", "--as-case").stdout)
-    assert cli("verify", library).returncode == 0
+    assert command("verify", library).returncode == 0
     assert (
         "10 of 11 cases passed"
-        in cli("check", tmp_path / "tally.py", "--assignment", library, "--hidden").stdout
+        in command("check", tmp_path / "tally.py", "--assignment", library, "--hidden").stdout
     )
 
 

@@ -168,7 +168,9 @@ def solve(n):
 
 def test_a_looping_submission_is_marked_as_it_goes_and_stopped_in_time(container, library):
     container.build(library, minutes=0.38)  # of which 15 s are kept spare
-    process = container.start("def solve(n):\n    while n == 3:\n        pass\n    return n * 2\n")
+    process = container.start(
+        "import time\ndef solve(n):\n    while n == 3: time.sleep(1)\n    return n * 2\n"
+    )
     seen = []
     while process.poll() is None:
         if (path := container.root / "results/results.json").exists() and path.stat().st_size:

@@ -1,5 +1,6 @@
 """What submissions earn, through the real runner."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -79,6 +80,13 @@ class Right:
 class PerfectMaze(Right):
 """
 
+# What calls each of those methods, in a case's code.
+CALLS = {
+    "__init__": r"PerfectMaze",
+    "__str__": r"str|print|format|[{%]",
+    **{name: name for name in ("getCell", "setCell", "numberWalls", "firstThreeWalls", "findRoute")},
+}
+
 MISTAKES = {
     "no data": ("data", "def __init__(self, s): super().__init__(s); del self.data"),
     "chatty constructor": ("data", "def __init__(self, s): super().__init__(s); print('built')"),
@@ -148,6 +156,7 @@ MISTAKES = {
 }
 
 FAIR_READINGS = {
+    "unchanged": "pass",
     "prints and returns": (
         "def numberWalls(self, t): print(n := super().numberWalls(t)); return n\n"
         "def firstThreeWalls(self): print(t := super().firstThreeWalls()); return t"
@@ -169,6 +178,17 @@ FAIR_READINGS = {
 def variant(body):
     source = INDEPENDENT + "".join(f"    {line}\n" for line in body.split("\n"))
     return Submission("variant", {"work.py": source.encode()}, "work.py")
+
+
+def within_reach(assignment, body):
+    """The cases that can run what `body` replaces. On the others, its variant is `Right` itself."""
+    replaced = [method for method in CALLS if re.search(rf"\bdef {method}\(|\b{method} = ", body)]
+
+    def reaches(case):
+        code = "\n".join(run for step in case.steps for run in step.runs)
+        return any(re.search(CALLS[method], code) for method in replaced)
+
+    return assignment.with_cases(filter(reaches, assignment.cases)) if replaced else assignment
 
 
 def short(assignment, criteria):
@@ -199,12 +219,17 @@ def test_a_sample_earns_its_marks(english, dutch, sample_reports, name, sample):
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_one_mistake_costs_once(english, runner, mistake):
     criterion, body = MISTAKES[mistake]
-    assert list(short(english, grade_one(english, variant(body), runner).criteria)) == [criterion]
+    chosen = within_reach(english, body)
+    criteria = grade_one(chosen, variant(body), runner).criteria
+    assert [name for name in short(english, criteria) if chosen.checks[name]] == [criterion]
 
 
 @pytest.mark.parametrize("reading", FAIR_READINGS)
 def test_a_fair_reading_passes(english, runner, reading):
-    assert grade_one(english, variant(FAIR_READINGS[reading]), runner).passed
+    body = FAIR_READINGS[reading]
+    chosen = within_reach(english, body)
+    assert chosen.cases
+    assert grade_one(chosen, variant(body), runner).passed
 
 
 def test_an_endless_find_route_costs_no_text(english, runner):
