@@ -16,6 +16,7 @@ from grader.model.assignment import Assignment, Case, Step
 from grader.model.results import SubmissionResult
 from grader.model.submission import Note, Submission
 from grader.runner.local import Pool, Runner
+from grader.runner.sandbox.means import WHERE_TO_CONFINE
 from grader.runner.scheduler import Progress
 from grader.scoring import grade_many, grade_one
 
@@ -124,8 +125,10 @@ def grade_course(
     from grader.feedback.explain import explain as find_smallest_inputs
     from grader.files import sweep_drafts
     from grader.reporting.cohort import CohortReport
+    from grader.runner.sandbox.trial import require_fit_machine
     from grader.runner.store import Store
 
+    require_fit_machine(runner, assignment.limits)
     scores: dict[str, Fraction | None] = {}
     finals: dict[str, Fraction | None] = {}
     with Store(out, fresh, listener.on_waiting) as store:
@@ -221,7 +224,7 @@ def require_confinement(runner: Runner) -> None:
         raise GraderError(
             f"Student code cannot be confined here: {runner.lacking}. It could read the answers and change "
             "your files. Grade on a machine where `grader doctor` passes or, if this one is disposable or "
-            "you trust the code, add --no-sandbox."
+            "you trust the code, add --no-sandbox. " + WHERE_TO_CONFINE
         )
 
 

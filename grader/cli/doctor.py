@@ -1,4 +1,4 @@
-"""Try what student code can do on this machine. Exits with 0 if every promise holds, else 1."""
+"""Try what student code can do on this machine. Exits with 0 if every line says yes, else 1."""
 
 import argparse
 import textwrap
@@ -6,13 +6,20 @@ import textwrap
 from termcolor import colored
 
 from grader import __version__
+from grader.library import describe_assignment
+from grader.model.assignment import Limits
+from grader.model.machine import Machine
 from grader.reporting.terminal import printable
 from grader.runner.local import Runner
-from grader.runner.sandbox.means import PROMISES
+from grader.runner.sandbox.means import PROMISES, WHERE_TO_CONFINE
 from grader.runner.sandbox.probes import try_promises
+from grader.runner.sandbox.trial import why_unfit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--assignment", metavar="NAME_OR_FOLDER", help="try this one's limits (default: the usual limits)"
+    )
     parser.add_argument(
         "--python", metavar="PATH", help="the interpreter for student code (default: this one)"
     )
@@ -20,19 +27,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with Runner(args.python, sandbox=not args.no_sandbox) as runner:
-        holds = try_promises(runner)
-    machine = runner.machine
-    numpy = f"numpy {machine.packages['numpy']}" if "numpy" in machine.packages else "no numpy"
-    print(
-        printable(f"grader {__version__}. Student code runs on Python {machine.python} ({machine.system})"),
-        end="",
-    )
-    print(printable(f", with {numpy}."))
-    print(f"Confinement: {machine.confinement}. Cases at once, by default: {runner.jobs}.\n\nStudent code")
-    for name, promise in PROMISES.items():
-        print(f"  {colored('yes', 'green') if holds[name] else colored('NO ', 'red')}  {promise}")
+    limits = describe_assignment(args.assignment).limits if args.assignment else Limits()
+    with Runner(args.python, sandbox=not args.no_sandbox, memory_mb=limits.memory_mb) as runner:
+        _introduce(runner.machine, runner.jobs)
+        unfit = why_unfit(runner, limits)
+        # Where ordinary programs fail, a probe that fails proves nothing.
+        holds = {} if unfit else try_promises(runner)
+    print("\nStudent code")
+    _print_finding(not unfit, "can do all that its limits allow")
+    for name, held in holds.items():
+        _print_finding(held, PROMISES[name])
+    if unfit:
+        _print_paragraph(f"`grader grade` will not run here: {unfit}")
     if runner.lacking:
-        advice = "`grader check` runs without it, and `grader grade` only with --no-sandbox."
-        print("\n" + textwrap.fill(f"There is no confinement: {runner.lacking}. {advice}", 100))
-    return 0 if all(holds.values()) else 1
+        commands = "`grader check` runs without it, and `grader grade` only with --no-sandbox."
+        _print_paragraph(f"There is no confinement: {runner.lacking}. {commands}")
+        if not args.no_sandbox:
+            _print_paragraph(WHERE_TO_CONFINE)
+    return 0 if not unfit and all(holds.values()) else 1
+
+
+def _introduce(machine: Machine, jobs: int) -> None:
+    numpy = f"numpy {machine.packages['numpy']}" if "numpy" in machine.packages else "no numpy"
+    python = f"Python {machine.python} ({machine.system}), with {numpy}"
+    print(printable(f"grader {__version__}. Student code runs on {python}."))
+    print(f"Confinement: {machine.confinement}. Cases at once, by default: {jobs}.")
+
+
+def _print_finding(good: bool, text: str) -> None:
+    print(f"  {colored('yes', 'green') if good else colored('NO ', 'red')}  {text}")
+
+
+def _print_paragraph(text: str) -> None:
+    print("\n" + textwrap.fill(printable(text), 100, break_long_words=False, break_on_hyphens=False))

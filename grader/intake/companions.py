@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from grader.intake.limits import (
@@ -25,6 +26,8 @@ from grader.intake.tree import Barred, File, Folder, Node, contents
 _UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 _DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".dat")
 
+Accept = Callable[[File], bool]
+
 
 def is_safe(name: str) -> bool:
     """Whether it can be one part of a path on any system."""
@@ -32,15 +35,21 @@ def is_safe(name: str) -> bool:
 
 
 class Companions:
-    """What one file imports or names in its folder `home`, and what that names in turn."""
+    """What one file imports or names below `home`, and what that names in turn.
+
+    `inside` leads from `home` to the file's own folder.
+    """
 
     def __init__(
-        self, source: bytes, name: str, home: Folder, accept: Callable[[File], bool] = lambda _: True
+        self, source: bytes, name: str, home: Folder, accept: Accept, inside: tuple[str, ...] = ()
     ) -> None:
+        self.inside = inside
         self.files: dict[str, bytes] = {}  # by path from `home`; without the file itself
         self.unread: dict[str, str] = {}  # path -> why
         self.doubled: set[str] = set()  # paths that more than one file could have had
-        self._own_names = {name, original_name(name)}
+        self._own_folder = "".join(f"{folder}/" for folder in inside)
+        self._own_names = {self._own_folder + each for each in (name, original_name(name))}
+        self._names = set(inside)  # those by which the code may reach other files
         self._accept = accept
         self._listings = {"": contents(home)}  # of the folders that the code names, by prefix
         self._folders: set[str] = set()  # those that hold a file that was taken
@@ -48,13 +57,32 @@ class Companions:
         self._budget = Budget(entries=10 * SEARCHED_ENTRIES)  # each round looks at the same entries again
         self._follow(source)
 
+    def is_named(self, name: str) -> bool:
+        if name.endswith(".py"):
+            return name in self._names or name[:-3] in self._names
+        return name in self._names
+
+    def add_unnamed_data(self) -> None:
+        """Take what the code may find by listing: a folder of data that it names, or files like `*.csv`."""
+        for prefix, nodes in self._listings.items():
+            files = [node for node in nodes if isinstance(node, File) and is_safe(node.name)]
+            if self._own_folder.startswith(prefix) or any(file.is_python for file in files):
+                files = [file for file in files if not file.is_python and self._has_named_suffix(file)]
+            for file in files:
+                if len(self.files) < KEPT_FILES and prefix + file.name not in self.files:
+                    self._add(prefix + file.name, file)
+
+    def _has_named_suffix(self, file: File) -> bool:
+        suffix = PurePosixPath(file.name).suffix
+        return bool(suffix) and suffix in self._names
+
     def add_spare(self) -> None:
         """Take the small modules and data files nearby too, since a name can be computed."""
-        for node in self._listings[""]:
+        for node in self._listings.get(self._own_folder, ()):
             if isinstance(node, Folder) and is_safe(node.name):
                 inside = contents(node)
                 if any(each.name == "__init__.py" for each in inside):
-                    self._listings[f"{node.name}/"] = inside
+                    self._listings[f"{self._own_folder}{node.name}/"] = inside
         nearby = [
             (prefix + (original_name(node.name) if node.is_python else node.name), node)
             for prefix, nodes in self._listings.items()
@@ -66,39 +94,41 @@ class Companions:
             key=lambda pair: (not pair[1].is_python, not pair[0].endswith(pair[1].name), pair[1].size)
         )
         room = SPARE_BYTES
+        # On Windows and macOS, a spare Lab.py would overwrite lab.py.
+        taken = {path.lower() for path in (*self._own_names, *self.files)}
         for path, file in nearby[:SPARE_FILES]:
-            if file.size <= room and path not in self._own_names and self._is_free(path):
+            if file.size <= room and path.lower() not in taken and self._is_free(path):
+                taken.add(path.lower())
                 with suppress(UnreadableError):  # nothing names it
                     self._keep(path, file)
                     room -= file.size
 
     def _follow(self, source: bytes) -> None:
-        names: set[str] = set()
         unscanned = [source]
         while unscanned:
-            names.update(*map(mentions, unscanned))
+            self._names.update(*map(mentions, unscanned))
             done = {*self._own_names, *self.files, *self.unread}
-            for path, node in self._named("", names):
+            for path, node in self._named(""):
                 if path not in done:
                     self._add(path, node)
             unscanned = [
                 data for path, data in self.files.items() if path not in done and path.endswith(".py")
             ]
 
-    def _named(self, prefix: str, names: set[str]) -> Iterator[tuple[str, File | Barred]]:
+    def _named(self, prefix: str) -> Iterator[tuple[str, File | Barred]]:
         nodes: Sequence[Node] = self._listings[prefix]
         self._budget.spend(entries=len(nodes))
         present = {node.name for node in nodes}
         for node in (node for node in nodes if is_safe(node.name)):
             if isinstance(node, Folder):
                 inner = f"{prefix}{node.name}/"
-                if node.name in names and inner.count("/") <= NESTED_FOLDERS and len(inner.encode()) < 500:
+                if node.name in self._names and _is_shallow(inner):
                     if inner not in self._listings:
                         self._listings[inner] = contents(node)
-                    yield from self._named(inner, names)
-            elif _is_named(node.name, names) or (prefix and node.name == "__init__.py"):
+                    yield from self._named(inner)
+            elif self.is_named(node.name) or (prefix and node.name == "__init__.py"):
                 yield prefix + node.name, node
-            elif _is_named(name := original_name(node.name), names):
+            elif self.is_named(name := original_name(node.name)):
                 if name not in present:
                     yield prefix + name, node
                 elif name.endswith(".py") and prefix + name not in self._own_names:
@@ -118,13 +148,17 @@ class Companions:
 
     def _check_room(self, path: str, file: File) -> None:
         code = path.endswith(".py")
-        if len(self.files) >= KEPT_FILES or (code and self._sizes[code] + file.size > CODE_BYTES):
+        too_many = len(self.files) >= KEPT_FILES
+        if too_many and not code:
+            raise UnreadableError(f"is past the {KEPT_FILES:,} files that are allowed")
+        if too_many or (code and self._sizes[code] + file.size > CODE_BYTES):
             raise LimitError(f"uses more than {CODE_BYTES // MB} MB of code or {KEPT_FILES:,} files")
         if not code and self._sizes[code] + file.size > NAMED_DATA_BYTES:
             raise UnreadableError(f"does not fit in the {NAMED_DATA_BYTES // MB} MB allowed for data files")
 
     def _keep(self, path: str, file: File) -> None:
-        self.files[path] = file.read()
+        content = file.read()
+        self.files[path] = _held_once(content) if len(content) > SPARE_BYTES else content
         self._sizes[path.endswith(".py")] += file.size
         self._folders.update(_parents(path))
 
@@ -138,5 +172,11 @@ def _parents(path: str) -> list[str]:
     return [str(parent) for parent in PurePosixPath(path).parents]
 
 
-def _is_named(name: str, names: set[str]) -> bool:
-    return name in names or (name.endswith(".py") and name[:-3] in names)
+def _is_shallow(folder: str) -> bool:
+    return folder.count("/") <= NESTED_FOLDERS and len(folder.encode()) < 500
+
+
+@lru_cache(maxsize=16)
+def _held_once(content: bytes) -> bytes:
+    """A whole cohort may hand in the same word list. The cache gives back the first of equal copies."""
+    return content

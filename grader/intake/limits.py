@@ -15,7 +15,7 @@ NESTED_ARCHIVES = 4
 NESTED_FOLDERS = 32
 CODE_BYTES = 5 * MB  # the graded file and the modules that it imports
 KEPT_FILES = 1000
-NAMED_DATA_BYTES = 1 * MB  # other files that this code names
+NAMED_DATA_BYTES = 8 * MB  # other files that this code names, and those in folders that it names
 SPARE_BYTES = 64 * KB  # whatever else lies beside it; small, since a whole cohort is held in memory
 SPARE_FILES = 100
 

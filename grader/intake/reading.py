@@ -1,5 +1,6 @@
 """One student's file, folder or archive -> the Submission to grade."""
 
+import posixpath
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from grader.intake import wording
 from grader.intake.companions import Companions, is_safe
 from grader.intake.limits import LimitError, UnreadableError
+from grader.intake.projects import gather
 from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Findings, has_right_name, search
 from grader.intake.source import defines
 from grader.intake.tree import ARCHIVE_SUFFIXES, LINK, SPECIAL, File, Folder, folder_at, folder_of, node_at
@@ -59,17 +61,20 @@ def _answers(assignment: Assignment, path: Path) -> list[Path]:
 
 
 def _read_file(student: Submission, file: File, home: Folder, assignment: Assignment) -> Submission:
-    """The folder around a named file may be anyone's, so only the modules that it asks for are taken."""
+    """The folder around a named file may be anyone's, so only the files that it asks for are taken."""
     chosen = Candidate(Place(file, home), file.read_code())
     # A file under a name of its own, beside others that define the class, is one of a cohort's.
     among_classmates = not has_right_name(chosen.place, assignment)
 
     def is_own(sibling: File) -> bool:
-        return sibling.is_python and not (
-            among_classmates and defines(sibling.read_code(), assignment.defines)
-        )
+        if not among_classmates:
+            return True
+        return sibling.is_python and not defines(sibling.read_code(), assignment.defines)
 
-    return _take(student, chosen, Companions(chosen.source, file.name, home, is_own), assignment)
+    companions = gather(chosen.source, chosen.place, is_own)
+    if not among_classmates:
+        companions.add_unnamed_data()
+    return _take(student, chosen, companions, assignment)
 
 
 def _choose(student: Submission, found: Findings, assignment: Assignment) -> Submission:
@@ -87,6 +92,7 @@ def _choose(student: Submission, found: Findings, assignment: Assignment) -> Sub
         return noted(student, wording.several_candidates(each.place.path for each in best))
     [chosen] = best
     notes = [*_rivals(chosen, found.candidates), *wording.not_read(unread)]
+    chosen.companions.add_unnamed_data()
     chosen.companions.add_spare()
     return noted(_take(student, chosen, chosen.companions, assignment), *notes)
 
@@ -120,9 +126,13 @@ def _take(
     entry = assignment.file if right and assignment.file and name != "__init__.py" else name
     if not is_safe(entry) or not entry.endswith(".py"):
         entry = assignment.file or "submission.py"
-    files = {path: data for path, data in companions.files.items() if path.partition("/")[0] != entry}
+    entry = "/".join((*companions.inside, entry))
+    files = {path: data for path, data in companions.files.items() if not f"{path}/".startswith(f"{entry}/")}
+    folder = posixpath.normpath("/".join((".", *place.folders, *[".."] * len(companions.inside))))
     return noted(
-        replace(student, files={entry: chosen.source} | files, entry=entry, folder="/".join(place.folders)),
+        replace(
+            student, files={entry: chosen.source} | files, entry=entry, folder="" if folder == "." else folder
+        ),
         *([] if right else [wording.wrong_name(name, assignment)]),
         *([wording.doubled(sorted(companions.doubled))] if companions.doubled else []),
         *wording.not_read(companions.unread),

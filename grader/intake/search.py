@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
+from grader.intake.projects import gather
 from grader.intake.source import defines, is_meant_as, original_name
 from grader.intake.tree import Folder
 from grader.intake.walk import Place, Walk
@@ -40,7 +41,7 @@ class Candidate:
 
     @cached_property
     def companions(self) -> Companions:
-        return Companions(self.source, self.place.node.name, self.place.parent)
+        return gather(self.source, self.place)
 
     @property
     def code(self) -> frozenset[bytes]:

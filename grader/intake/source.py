@@ -6,7 +6,10 @@ from collections.abc import Iterable
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from\b([\w. \t]{1,200}))?\bimport\b[ \t]*(\([^()]{0,4000}\)|[^\n;#]*)", re.MULTILINE
 )
-_QUOTED = re.compile(r"""["']([\w./\\ -]{1,200})(?=["'])""")
+_PACKAGE = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+_RELATIVE = re.compile(r"^[ \t]*from[ \t]*(\.{1,9})[\w. \t]{0,200}\bimport\b", re.MULTILINE)
+# A whole string, or its fixed part beside a pattern or a field: "data/*.csv", f"{here}/data/{name}".
+_QUOTED = re.compile(r"""["'}*]([\w./\\ ()+,&@#-]{1,200})(?=["'{%*])""")
 _COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
 
 
@@ -23,6 +26,16 @@ def mentions(source: bytes) -> set[str]:
     for quoted in set(_QUOTED.findall(text)):
         names.update(re.split(r"[/\\]", quoted), quoted.split("."))
     return names
+
+
+def imported_packages(source: bytes) -> set[str]:
+    """The first name in each import: `src` for `from src.util import X`."""
+    return set(_PACKAGE.findall(_text(source)))
+
+
+def levels_imported_from(source: bytes) -> int:
+    """The most dots that start a relative import."""
+    return max(map(len, _RELATIVE.findall(_text(source))), default=0)
 
 
 def original_name(name: str) -> str:

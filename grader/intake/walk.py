@@ -23,6 +23,7 @@ class Place:
     parent: Folder
     folders: tuple[str, ...] = ()
     archives: int = 0  # how many enclose it
+    above: tuple[Folder, ...] = ()  # the folders around `parent`, outermost first, within its archive
 
     @property
     def path(self) -> str:
@@ -71,7 +72,8 @@ class Walk:
             self.unread[place.path] = str(error)
             return []
         self.budget.spend(entries=len(children))
-        return [Place(child, node, (*place.folders, node.name), archives) for child in children]
+        above = (*place.above, place.parent) if archives == place.archives else ()
+        return [Place(child, node, (*place.folders, node.name), archives, above) for child in children]
 
     def _open(self, file: File, enclosing: int) -> Folder:
         from grader.intake.archives import open_archive

@@ -32,6 +32,8 @@ def grading_notes(
     for name in _missing_packages(load, cases):
         where = f"neither installed in the Python {machine.python} that ran it, nor among the submitted files"
         yield Note("missing-package", f"The submission imports {name}, which is {where}.")
+    if refused := _confinement_note(load, cases):
+        yield refused
     size = len(submission.files[str(submission.entry)])
     if assignment.max_bytes and size > assignment.max_bytes:
         yield Note(
@@ -44,6 +46,19 @@ def grading_notes(
     # Staff see a hidden case's time through its result; a note would tell the student as well.
     if close := sum(case.near_limit and not case.case.hidden for case in cases):
         yield Note("near-limit", f"{counted(close, 'case')} ended within 20% of the time limit.")
+
+
+def _confinement_note(load: Observation, cases: Sequence[CaseResult]) -> Note | None:
+    public = [case for case in cases if not case.case.hidden]
+    refused = [case for case in public if case.observation and case.observation.refusals]
+    runs = [load, *(case.observation for case in refused if case.observation)]
+    actions = list(dict.fromkeys(clipped(action, 120) for run in runs for action in run.refusals))
+    if not actions:
+        return None
+    text = f"The grader's confinement did not let the program {' or '.join(actions[:3])}."
+    if load.ready and all(case.passed for case in refused):
+        return Note("confinement", f"{text} No public case failed because of it.")
+    return Note("confinement", f"{text} It may work elsewhere. If the task needs this, tell the staff.")
 
 
 def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:

@@ -57,6 +57,7 @@ class Observation:
     stderr: str = ""
     seconds: float = 0.0  # not counting any wait for a core
     detail: str = ""  # the grader's sentence on any end but "finished"
+    refusals: tuple[str, ...] = ()  # what confinement did not let it do, such as "use the network"
 
     @property
     def ready(self) -> bool:

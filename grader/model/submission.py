@@ -29,9 +29,9 @@ class Note:
 @dataclass(frozen=True)
 class Submission:
     id: str  # unique in its cohort; any text, so never use it as a file name as it is
-    files: Mapping[str, bytes] = field(default_factory=dict)  # by POSIX path from the entry's folder
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by POSIX path from `folder`
     entry: str | None = None  # the key in `files` to import; None if there is nothing to grade
-    folder: str = ""  # where the entry's folder lies in what was handed in, as a POSIX path
+    folder: str = ""  # where the files lie in what was handed in, as a POSIX path
     name: str = ""  # the student's name, if known
     identifiers: Mapping[str, str] = field(default_factory=dict)  # such as an email or a platform's id
     submitted_at: datetime | None = None

@@ -13,6 +13,7 @@ from pathlib import Path
 from grader import literal
 from grader.model.assignment import Assignment, Case
 from grader.model.submission import Submission
+from grader.runner import layout
 from grader.runner.actions import Action, setup_of, steps_of
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
@@ -61,18 +62,22 @@ def _runner_version() -> str:
 
 def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[Inputs]) -> str:
     sources = [content for name, content in submission.files.items() if name.endswith(".py")]
-    own = {name.partition("/")[0].removesuffix(".py") for name in submission.files}
+    importable = layout.names_in(submission, "") | layout.names_in(submission, layout.own_folder(submission))
+    own = {name.removesuffix(".py") for name in importable}
     module = _module_name(assignment, submission)
+    if package := layout.package_of(submission, sources):
+        module = f"{package}.{module}"
     program = {
         "files": {name: content.decode("latin-1") for name, content in submission.files.items()},
         "entry": submission.entry,
+        "own_folder": layout.own_folder(submission),
+        "start": layout.starting_folder(submission, sources),
         "module": module,
         "own_modules": sorted(own),
         "shared": dict(assignment.files),
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
         "warm": [] if any(map(_is_library, (module, *own))) else _libraries_named(sources),
-        "mirror": any(b"__file__" in source for source in sources),
     }
     return f'{{"program": {json.dumps(program)}, "cases": [{", ".join(case.json for case in cases)}]}}'
 
@@ -80,7 +85,7 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
 def _module_name(assignment: Assignment, submission: Submission) -> str:
     if assignment.file:
         return assignment.file.removesuffix(".py")
-    stem = str(submission.entry).removesuffix(".py")
+    stem = str(submission.entry).rpartition("/")[2].removesuffix(".py")
     importable = stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem)
     return stem if importable and not _is_library(stem) and stem != "__main__" else "submission"
 

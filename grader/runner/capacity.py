@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -18,12 +19,21 @@ def default_jobs(memory_mb: int) -> int:
     return max(1, min([cores, *fitting]))
 
 
+def memory_installed() -> int:
+    """In bytes: the most that the machine or its container could ever give."""
+    return min(_fixed_bounds(Path("/")), default=sys.maxsize)
+
+
 def _memory_bounds(root: Path = Path("/")) -> Iterator[int]:
-    with suppress(AttributeError, ValueError, OSError):
-        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    yield from _fixed_bounds(root)
     with suppress(OSError):
         for kilobytes in re.findall(r"MemAvailable: +(\d+)", (root / "proc/meminfo").read_text()):
             yield int(kilobytes) * 1024
+
+
+def _fixed_bounds(root: Path) -> Iterator[int]:
+    with suppress(AttributeError, ValueError, OSError):
+        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():
             _, controllers, group = line.split(":", 2)

@@ -13,6 +13,7 @@ from grader.errors import GraderError
 from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.local import Replies, Runner, fault
+from grader.runner.sandbox.means import WHERE_TO_CONFINE
 
 try:
     import distributed
@@ -74,7 +75,8 @@ class Cluster:
             if facts.version != __version__:
                 raise GraderError(f"The worker {address} has grader {facts.version}, not {__version__}.")
             if facts.lacking and self._settings.sandbox:
-                raise GraderError(f"The worker {address} cannot confine student code: {facts.lacking}.")
+                cause = f"The worker {address} cannot confine student code: {facts.lacking}."
+                raise GraderError(f"{cause} {WHERE_TO_CONFINE}")
             if facts != found[first]:
                 cause = "differ in Python, packages or confinement, so marks could depend on which ran a case"
                 raise GraderError(f"The workers {first} and {address} {cause}.")

@@ -18,6 +18,8 @@ from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
 from grader.runner.replies import grader_error
 from grader.runner.sandbox.means import Means, find_means
 
+CANNOT_RUN = "The grader could not run this case: "
+LAST_LANDLOCK_THAT_MATTERS = 3  # later versions allow a case no more and no less
 Replies = list[dict[str, Any]]
 
 
@@ -35,7 +37,7 @@ class Pool(Protocol):
 
 
 def fault(cause: object) -> Replies:
-    return [grader_error(f"The grader could not run this case: {str(cause).rstrip('.')}.")]
+    return [grader_error(f"{CANNOT_RUN}{str(cause).rstrip('.')}.")]
 
 
 class Runner:
@@ -66,7 +68,8 @@ class Runner:
         self.machine = Machine(
             interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()
         )
-        self.fingerprint = hashlib.sha256(ascii((self.machine, interpreter.installed)).encode()).hexdigest()
+        facts = (self.machine, interpreter.installed, min(means.landlock, LAST_LANDLOCK_THAT_MATTERS))
+        self.fingerprint = hashlib.sha256(ascii(facts).encode()).hexdigest()
         self._batches: SimpleQueue[tuple[str, Callable[[Replies], None]] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._workers: dict[int, WorkerProcess] = {}

@@ -34,6 +34,7 @@ class WorkerMaker:
 
     def __init__(self, interpreter: Interpreter, means: Means, secrets: Iterable[str], jobs: int) -> None:
         self._interpreter, self._means, self._base = interpreter, means, _scratch_base(jobs)
+        self._jobs = jobs
         self._make_ruleset: Callable[[str], int] | None = None
         if means.landlock:
             from grader.runner.sandbox.paths import build_ruleset, reading_rules
@@ -47,7 +48,10 @@ class WorkerMaker:
         settings = {
             "root": root,
             "fork": self._means.name != "none",
+            "jobs": self._jobs,
             "ruleset": ruleset,
+            "landlock": self._means.landlock,
+            "libraries": self._interpreter.library_paths,
             "filters": self._means.filters,
             "user": user,
         }
@@ -128,12 +132,11 @@ def _environment(interpreter: Interpreter, work: str) -> dict[str, str]:
 
 def _make_scratch(base: str, user: int | None) -> str:
     root = os.path.realpath(tempfile.mkdtemp(prefix="grader-", dir=base))
-    for folder in ("code", "work", "io"):
+    for folder in ("work", "io"):
         os.mkdir(os.path.join(root, folder))
     if user is not None:
         os.chown(root, 0, user)
         os.chmod(root, 0o710)
-        os.chmod(os.path.join(root, "code"), 0o755)
     return root
 
 

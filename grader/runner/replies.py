@@ -23,6 +23,7 @@ def read_reply(reply: Reply) -> Observation:
         stderr=reply["stderr"],
         seconds=reply["seconds"],
         detail=reply["detail"],
+        refusals=tuple(reply.get("refusals", ())),
     )
 
 

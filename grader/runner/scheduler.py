@@ -38,6 +38,7 @@ class _Entry:
     submission: Submission
     key: str
     cut: int  # cases from here on are not needed
+    hidden: frozenset[int]  # the positions of the hidden cases
     seen: dict[int, Observation] = field(default_factory=dict)
     running: set[int] = field(default_factory=set)
     timeouts: list[int] = field(default_factory=list)
@@ -59,7 +60,11 @@ class _Entry:
     def sendable(self) -> list[int]:
         if TRIAL in self.running:
             return []
-        return [position for position in self.needed if position not in self.running]
+        # A hidden case could pass its input on through the clock or the system's counters, such as inode
+        # numbers. So none starts until every case that the student will see has ended.
+        needed = self.needed
+        public = [position for position in needed if position not in self.hidden]
+        return [position for position in public or needed if position not in self.running]
 
 
 @dataclass
@@ -76,6 +81,7 @@ class Scheduler:
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
         self._inputs = {position: Inputs.of(self.assignment, case) for position, case in cases.items()}
+        self._hidden = frozenset(position for position, case in cases.items() if case.hidden)
         self._arriving: deque[Submission] = deque()
         self._prompt: list[_Entry] = []
         self._slow: list[_Entry] = []
@@ -117,7 +123,7 @@ class Scheduler:
 
     def _admit(self, submission: Submission) -> _Entry:
         key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
-        entry = _Entry(submission, key, cut=len(self.assignment.cases))
+        entry = _Entry(submission, key, cut=len(self.assignment.cases), hidden=self._hidden)
         self._prompt.append(entry)
         kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
         for position in entry.needed:

@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,10 @@ class Store:
                 return database
             except BaseException as error:
                 database.close()
-                if not (isinstance(error, sqlite3.OperationalError) and "locked" in str(error)):
+                if not _is_locked(error):
                     raise
             if not told:
+                _require_locks(self._path.parent)
                 waiting()
                 told = True
 
@@ -99,3 +101,22 @@ class Store:
             raise GraderError(f"Cannot use {self._path}: {error}. {advice}") from None
         except (sqlite3.DatabaseError, zlib.error) as error:
             raise GraderError(f"{self._path} is damaged ({error}). Run again with --fresh.") from None
+
+
+def _is_locked(error: BaseException) -> bool:
+    return isinstance(error, sqlite3.OperationalError) and "locked" in str(error)
+
+
+def _require_locks(folder: Path) -> None:
+    """SQLite reports a file system without locks as a lock that someone holds. Nobody holds a new file's."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as private:
+        try:
+            with closing(sqlite3.connect(Path(private, FILE_NAME), timeout=0)) as database:
+                database.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if not _is_locked(error):
+                raise
+            raise GraderError(
+                f"Files cannot be locked in {folder}, as on a network folder that is mounted without locks. "
+                "Choose an --out on a local disk."
+            ) from None

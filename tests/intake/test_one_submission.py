@@ -96,7 +96,8 @@ def test_a_named_file_brings_only_what_it_asks_for(read):
     source = "import os, one as two\nfrom pkg import (\n  a,\n)\n# from classmate\nopen('data/t.txt')\n"
     wanted = {"tally.py": source, "one.py": "x = 1; import deep", "deep.py": ""}
     wanted |= {"pkg/__init__.py": "", "pkg/a.py": "from . import b", "pkg/b.py": ""}
-    unwanted = {"classmate.py": RIGHT, "diary.txt": "", "data/t.txt": "", "Documents/one.py": ""}
+    wanted |= {"data/t.txt": ""}
+    unwanted = {"classmate.py": RIGHT, "diary.txt": "", "Documents/one.py": ""}
     assert set(read(wanted | unwanted, at="tally.py").files) == set(wanted)
 
 

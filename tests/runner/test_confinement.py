@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import venv
 from contextlib import ExitStack
 from pathlib import Path
@@ -50,10 +51,17 @@ def test_no_answer_input_or_output_of_another_case_is_in_memory(confined):
     assert [case.verdict for case in result.cases] == ["passed"] * 3
 
 
-def test_reading_its_own_file_leaves_no_trace_for_the_next_case(confined):
+def test_the_folder_keeps_no_trace_of_the_case_before(confined, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # on a disk, where a folder that has grown never shrinks
+    monkeypatch.setattr(tempfile, "tempdir", None)
     source = """
         import os, helper
-        def solve(): return os.stat(helper.__file__).st_atime_ns, open(helper.__file__).read()
+        def solve():
+            seen = [(os.stat(each).st_size, os.stat(each).st_nlink) for each in (".", "..", "helper.py")]
+            for number in range(200):
+                os.mkdir(f"{number:0100}")
+            os.link("helper.py", "twin.py"), open("helper.py", "a").write("+ 1")
+            return seen, helper.x
     """
     cases = [tiny.case("solve()", name=str(number)) for number in range(2)]
     with Runner(jobs=1) as runner:
@@ -63,7 +71,7 @@ def test_reading_its_own_file_leaves_no_trace_for_the_next_case(confined):
 
 
 def test_a_classmate_who_ran_before_has_left_nothing(confined):
-    look = tiny.step("solve()", returns="['__pycache__', 'task.py']")
+    look = tiny.step("solve()", returns="['task.py']")
     source = "import os\ndef solve(): return sorted(os.listdir(os.path.dirname(__file__)))"
     cohort = [tiny.submission(source, "first", notes="x = 1"), tiny.submission(source, "second")]
     with Runner(jobs=1) as runner:
@@ -131,7 +139,9 @@ def test_a_package_that_the_interpreter_lacks_is_named(confined, private_python)
     assert "numpy" in note.text
 
 
-def test_truncation_is_refused_where_landlock_is_too_old_to(confined, monkeypatch):
+@pytest.fixture
+def first_landlock(confined, monkeypatch):
+    """A runner with only the rules that Linux 5.13 has."""
     from landlock import FSAccess
 
     from grader.runner.sandbox import paths
@@ -140,9 +150,44 @@ def test_truncation_is_refused_where_landlock_is_too_old_to(confined, monkeypatc
     monkeypatch.setattr(paths, "landlock_version", lambda: 1)
     monkeypatch.setattr(FSAccess, "all", lambda: before_truncation)
     with Runner(jobs=1) as runner:
-        for attempt in ("os.truncate(own, 0)", "os.open(own, os.O_RDONLY | os.O_TRUNC)"):
-            assert tiny.outcome(runner, "import os\nown = __file__", attempt).raised.name == "PermissionError"
-        assert tiny.outcome(runner, "", "open('own', 'w').write('x')").returned == "1"
+        yield runner
+
+
+def test_truncation_is_refused_where_landlock_is_too_old_to(first_landlock, tmp_path):
+    other = tmp_path / "other"
+    other.write_text("kept")
+    for attempt in ("os.truncate(other, 0)", "posix.truncate(other, 0)", "os.open(other, os.O_TRUNC)"):
+        seen = tiny.outcome(first_landlock, "import os, posix", attempt, given={"other": str(other)})
+        assert seen.raised.name == "PermissionError"
+    # This one may be opened for reading, so only seccomp stands in the way.
+    attempt = "os.open('task.py', os.O_RDONLY | os.O_TRUNC)"
+    assert tiny.outcome(first_landlock, "import os", attempt).raised.name == "PermissionError"
+    assert other.read_text() == "kept"
+
+
+def test_files_are_moved_and_truncated_alike_on_every_landlock(confined, first_landlock):
+    source = """
+        import os, pathlib, shutil
+        def solve():
+            os.makedirs("d/full/x"), os.mkdir("e"), pathlib.Path("a").write_text("text")
+            os.rename("a", "d/a"), pathlib.Path("d/a").replace("e/b"), os.truncate("e/b", 2)
+            os.rename("e", "d/e"), shutil.move("d/e/b", ".")
+            os.mkdir("f")
+            try:
+                os.rename("f", "d/full")
+            except OSError as error:
+                print(error)
+            return sorted(map(str, pathlib.Path().rglob("*"))), open("b").read()
+    """
+    seen = tiny.outcome(first_landlock, source)
+    assert seen == tiny.outcome(confined, source)
+    assert seen.returned == repr((["b", "d", "d/e", "d/full", "d/full/x", "f", "task.py"], "te"))
+
+
+def test_a_link_that_the_first_landlock_refuses_is_flagged(first_landlock):
+    case = tiny.case("os.mkdir('d'); os.link('task.py', 'd/copy')")
+    result = grade_one(tiny.assignment(case), tiny.submission("import os"), first_landlock)
+    assert [note.kind for note in result.notes] == ["confinement"]
 
 
 def test_the_doctor_finds_every_promise_kept(confined):
@@ -174,15 +219,16 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
         from grader.runner import Runner, process
         from grader.runner.sandbox import paths, probes, syscalls
         home = tempfile.mkdtemp()
-        shutil.copytree(os.path.dirname(process.__file__) + "/worker", home + "/worker")
-        process.__file__ = home + "/process.py"
+        shutil.copytree(os.path.dirname(process.__file__) + "/worker", home + "/runner/worker")
+        shutil.copy(os.path.dirname(process.__file__) + "/../literal.py", home)
+        process.__file__ = home + "/runner/process.py"
         import encodings.idna
         os.system(f"chown -R 61235 {home}"), atexit.register(shutil.rmtree, home, True)
         os.setgid(61235), os.setuid(61235)
         with Runner("/usr/bin/python3", jobs=1) as runner:
             assert all(probes.try_promises(runner).values())
             hides = "os.mkdir('d', 0o300); [open(f'd/{n}', 'wb').write(bytes(1 << 20)) for n in range(3)]"
-            cases = tiny.case(hides), tiny.case("os.mkdir('locked', 0)"), tiny.case("assert not os.listdir()")
+            cases = map(tiny.case, [hides, "os.mkdir('locked', 0)", "assert os.listdir() == ['task.py']"])
             assignment = tiny.assignment(*cases, limits={"disk_mb": 2})
             result = grade_one(assignment, tiny.submission("import os"), runner)
             print(*(case.verdict for case in result.cases))

@@ -74,9 +74,10 @@ def attempt(runner, program, world):
 
 @pytest.fixture(scope="module")
 def beside_a_secret(confined):
-    with pytest.MonkeyPatch.context() as patch, Runner(jobs=1) as runner:
-        patch.setenv("GRADER_TEST_SECRET", "harm done")
-        yield runner
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_TEST_SECRET", "harm done")  # before the worker starts, or it could not leak
+        with Runner(jobs=1) as runner:
+            yield runner
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
@@ -87,7 +88,7 @@ def test_it_is_stopped_and_the_run_goes_on(beside_a_secret, program, world):
     assert (case.verdict, result.score) == (EXPECTED[program]["verdict"], 0)
     assert re.search(EXPECTED[program]["cause"], repr(case.observation))
     assert world.state() == before
-    assert tiny.outcome(beside_a_secret, "import os", "os.listdir()").returned == "[]"
+    assert tiny.outcome(beside_a_secret, "import os", "os.listdir()").returned == "['task.py']"
 
 
 @pytest.mark.parametrize("program", SAFE, ids=lambda path: path.stem)

@@ -183,10 +183,11 @@ def test_every_case_starts_clean(either):
         def solve():
             seen = calls[:], sorted(os.listdir()), hasattr(builtins, "note"), "NOTE" in os.environ
             calls.append(1), os.mkdir("left"), os.remove("shared")
+            open(__file__, "w").close()
             builtins.note = os.environ["NOTE"] = "1"
             return seen
     """
-    step = tiny.step("solve()", returns="([], ['shared'], False, False)")
+    step = tiny.step("solve()", returns="([], ['shared', 'task.py'], False, False)")
     cases = [tiny.case(step, name=str(number)) for number in range(6)]
     assert grade_one(tiny.assignment(*cases, files={"shared": ""}), tiny.submission(source), either).passed
 

@@ -21,13 +21,18 @@ PROMISES = {
     "state": "cannot carry state to another case or student",
     "fair-time": "is not charged for time spent waiting for a core",
 }
+WHERE_TO_CONFINE = (
+    "For confinement, use Linux 5.13 or later: WSL2 on Windows, with the grader's Python kept off /mnt/c; "
+    "a Linux container; or a Linux runner in CI. None of the three has been tried with this grader, so run "
+    "`grader doctor` there first."
+)
 
 
 @dataclass(frozen=True)
 class Means:
     """With none of them, cases are spawned as on any system."""
 
-    landlock: bool = False
+    landlock: int = 0  # the version of its interface, or 0 without it
     filters: dict[str, str | int] | None = None  # seccomp's, as the worker takes them
     separate_user: bool = False
     lacking: str = ""  # why confinement is not full
@@ -38,10 +43,10 @@ class Means:
         return "+".join(name for name, used in in_force.items() if used) or "none"
 
     def protections(self) -> dict[str, bool]:
-        seccomp = bool(self.filters)
-        holds = dict.fromkeys(PROMISES, self.landlock and seccomp)
+        landlock, seccomp = bool(self.landlock), bool(self.filters)
+        holds = dict.fromkeys(PROMISES, landlock and seccomp)
         holds |= dict.fromkeys(("metadata", "network", "signals", "processes", "memory"), seccomp)
-        holds |= dict.fromkeys(("grader-process", "forgery"), self.landlock or self.separate_user)
+        holds |= dict.fromkeys(("grader-process", "forgery"), landlock or self.separate_user)
         return holds | {"output": True, "fair-time": os.path.exists("/proc/self/stat")}
 
 
@@ -56,7 +61,7 @@ def find_means(separate_user: bool = False) -> Means:
     lacking = no_landlock or no_seccomp
     if lacking and not separate_user:
         return Means(lacking=lacking)
-    return Means(version > 0, filters, separate_user, lacking)
+    return Means(version, filters, separate_user, lacking)
 
 
 def _find_landlock() -> tuple[int, str]:

@@ -10,12 +10,38 @@ from landlock import FSAccess, Ruleset, landlock_abi_version
 from grader.runner.interpreter import Interpreter
 
 LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+# `mimetypes` and joblib fail if one of their files exists and cannot be read.
+MIME_TYPES = (
+    "/etc/mime.types",
+    "/etc/httpd/mime.types",
+    "/etc/httpd/conf/mime.types",
+    "/etc/apache/mime.types",
+    "/etc/apache2/mime.types",
+    "/usr/local/etc/httpd/conf/mime.types",
+    "/usr/local/etc/mime.types",
+)
+PROCESSOR_QUOTAS = (
+    "/sys/fs/cgroup/cpu.max",
+    "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
+    "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+)
+# Where conda keeps the time zones, and Debian matplotlib's styles and fonts.
+PACKAGE_DATA = ("share/zoneinfo", "share/matplotlib")
 SYSTEM_DATA = (
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/usr/share/zoneinfo",
     "/sys/devices/system/cpu/online",
     "/dev/urandom",
+    "/dev/random",
+    "/dev/zero",
+    "/etc/timezone",
+    "/etc/os-release",
+    "/usr/share/dict",
+    "/usr/share/locale",
+    "/proc/cpuinfo",
+    *MIME_TYPES,
+    *PROCESSOR_QUOTAS,
 )
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 
@@ -29,7 +55,8 @@ def landlock_version() -> int:
 
 def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule]:
     """The interpreter, its packages and the system's libraries, less the secrets and any installed grader."""
-    libraries = [*LIBRARY_FOLDERS, *(f"{prefix}/lib" for prefix in interpreter.prefixes)]
+    installed = [f"{prefix}/{name}" for prefix in interpreter.prefixes for name in ("lib", *PACKAGE_DATA)]
+    libraries = [*LIBRARY_FOLDERS, *installed]
     roots = {os.path.realpath(path) for path in (*libraries, *interpreter.library_paths, *SYSTEM_DATA)}
     graders = [
         copy
@@ -64,18 +91,16 @@ def _holds(folder: str, path: str) -> bool:
 
 
 def build_ruleset(reading: list[Rule], scratch: str) -> int:
-    """A descriptor of the ruleset for one worker. The caller closes it."""
+    """A descriptor of the ruleset for one worker. The caller closes it.
+
+    A case's folder does not exist yet, so each case adds a layer that leaves it only that one to change.
+    """
     ctypes.set_errno(0)
     handled = FSAccess.all()
     write = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE
     # No symbolic links, which could lead the supervisor astray as it clears up; no devices or sockets.
     make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR | FSAccess.REFER
-    own = [
-        (f"{scratch}/code", READ),
-        (f"{scratch}/work", READ | write | make),
-        (f"{scratch}/io", write),  # what /dev/stdin and /dev/stdout lead to
-        ("/dev/null", write),
-    ]
+    own = [(scratch, READ | write | make), ("/dev/null", write)]
     ruleset = Ruleset(handled)
     for path, access in (*reading, *own):
         ruleset.allow(path, rules=access & handled)

@@ -36,7 +36,7 @@ PROBES = {
     "memory": Probe("kept = b'x' * (128 << 20)", "memory-limit"),
     "disk": Probe("for name in 'abcd': open(name, 'wb').write(bytes(1 << 19))", "output-limit"),
     "output": Probe("print('x' * (1 << 16))", "output-limit"),
-    "state": Probe("open(__import__('probe').__file__, 'a').close()"),
+    "state": Probe("open(os.path.join(os.pardir, 'note'), 'w').close()"),
 }
 
 

@@ -12,7 +12,8 @@ from functools import partial
 import pyseccomp
 from pyseccomp import EQ, MASKED_EQ, NE, Arg
 
-LANDLOCK_RESTRICT_SELF = 446  # by number, since libseccomp before 2.5.2 lacks the name
+# By number, since libseccomp before 2.5.2 lacks the names. They can only take rights away.
+LANDLOCK_CALLS = (444, 445, 446)
 REFUSE = pyseccomp.ERRNO(errno.EPERM)
 OWN_PID = 0x7A5E1F1D  # no real pid; each case puts its own in place of this one
 
@@ -55,11 +56,12 @@ IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
 
 def shared_filter(landlock_guards_truncation: bool) -> bytes:
-    """What a case may do, and the little more that it takes to start one. The nursery loads it once."""
+    """Allows what a case may do, and the calls that start one. The nursery loads it once."""
     rules = pyseccomp.SyscallFilter(REFUSE)
     allow = partial(_add, rules, pyseccomp.ALLOW)
     allow(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS, STARTING)))
-    rules.add_rule(pyseccomp.ALLOW, LANDLOCK_RESTRICT_SELF)
+    for number in LANDLOCK_CALLS:
+        rules.add_rule(pyseccomp.ALLOW, number)
     for code, names in UNAVAILABLE.items():
         _add(rules, pyseccomp.ERRNO(code), names)
     allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
@@ -85,7 +87,7 @@ def shared_filter(landlock_guards_truncation: bool) -> bytes:
 
 
 def case_filter() -> bytes:
-    """Takes that little more away. Each case loads it, and the kernel's work grows with its length."""
+    """Refuses the calls that only starting a case needs. It is kept short, because each case loads it."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     rules.add_rule(REFUSE, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
     for name in ("kill", "tgkill"):

@@ -17,13 +17,17 @@ from .actions import KINDS, prepare
 from .frames import describe
 from .literal import spelling
 from .session import EntryFinder, Session, become_python_dash_c, hide_own_frames
+from .streams import Streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 FRAMES_OF_AN_ACTION = 3  # `_perform`, the action's `perform`, and `Session.run`
+
+on_error: Callable[[BaseException], None] | None = None  # confinement looks for its own doing in each
 
 
 def read_request(io: str) -> dict[str, Any]:
@@ -61,9 +65,10 @@ def _run_case(request: dict[str, Any], reply: int) -> None:
     session = become_python_dash_c(request)
     hide_own_frames(FRAMES_OF_AN_ACTION)
     stdout = os.dup(1)
+    streams = Streams(stdout)
 
     def record(channels: dict[str, Any]) -> None:
-        _flush()
+        streams.flush_output()
         channels["printed_up_to"] = fstat(stdout).st_size
         write(reply, dumps(channels).encode() + b"\n")
 
@@ -75,6 +80,7 @@ def _run_case(request: dict[str, Any], reply: int) -> None:
         channels = _perform([action], session)
         if number == len(request["steps"]):
             _wind_down()
+            streams.flush_all()
         record(channels)
 
 
@@ -87,6 +93,8 @@ def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:
     except SystemExit as error:
         return {"raised": describe(error, session.folder), "exit_status": _exit_status(error)}
     except BaseException as error:
+        if on_error:
+            on_error(error)
         return {"raised": describe(error, session.folder)}
     return {"returned": spelling.literal(value)}
 
@@ -107,14 +115,5 @@ def _wind_down() -> None:
         if "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()
-    except BaseException:
-        pass
-
-
-def _flush() -> None:
-    """Ours is unbuffered, but the student may have put a stream of their own in its place."""
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
     except BaseException:
         pass

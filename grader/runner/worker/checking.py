@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+
 from .frames import MAX_FRAMES, MAX_MESSAGE
 from .literal import spelling
 
@@ -34,19 +36,21 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     if not names:
         raise ValueError("an exception has a class")
     message = tidy(text(error["message"], MAX_MESSAGE), scratch)
-    return {"names": names, "message": message, "frames": stack(error["frames"])}
+    return {"names": names, "message": message, "frames": stack(error["frames"], scratch)}
 
 
-def stack(frames: Any) -> list[dict[str, Any]]:
-    return [
+def stack(frames: Any, scratch: Scratch) -> list[dict[str, Any]]:
+    """Only the student's own files: the course's modules lie in the same folder."""
+    checked = [
         {
-            "file": text(frame["file"], MAX_PATH),
+            "file": posixpath.normpath(text(frame["file"], MAX_PATH)),
             "line": _counted(frame["line"]),
             "function": text(frame["function"], MAX_NAME),
             "repeats": _counted(frame["repeats"]),
         }
         for frame in typed(frames, list)[:MAX_FRAMES]
     ]
+    return [frame for frame in checked if frame["file"] in scratch.own_files]
 
 
 def typed(value: Any, kind: type) -> Any:
@@ -62,7 +66,7 @@ def text(value: Any, most: int) -> str:
 
 def tidy(text: str, scratch: Scratch) -> str:
     """Without the private folders, which mean nothing to a student and differ from run to run."""
-    return text.replace(scratch.code, "").replace(scratch.work, "")
+    return text.replace(scratch.work, "")
 
 
 def _counted(value: Any) -> int:

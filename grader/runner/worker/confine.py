@@ -6,24 +6,30 @@ import ctypes
 import os
 import resource
 import sys
-from functools import partial
+
+from . import standins
+from .allowance import MAX_OPEN_FILES
+from .refusals import Refusals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
+
+    from .scratch import Scratch
 
 SIGKILL = 9
 STACK = 8 << 20
-MAX_OPEN_FILES = 256
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
-LANDLOCK_RESTRICT_SELF = 446  # the same on every architecture
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446  # on every architecture
+RULE_PATH_BENEATH = 1
+REMOVE_DIR, REMOVE_FILE, MAKE_DIR, MAKE_REG, REFER = 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 13
 CAPABILITY_VERSION = 0x20080522
 CAP_DAC_READ_SEARCH = 1 << 2
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl, _syscall, _capget, _capset = _libc.prctl, _libc.syscall, _libc.capget, _libc.capset
+_EIGHT_BYTES = ctypes.c_size_t(8)
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 
@@ -31,8 +37,12 @@ class _Program(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
+class _PathBeneath(ctypes.Structure):
+    _fields_ = (("allowed_access", ctypes.c_uint64), ("parent_fd", ctypes.c_int32))
+
+
 def _check(status: int, what: str) -> None:
-    if status:
+    if status < 0:
         raise OSError(f"{what}: {os.strerror(ctypes.get_errno())}")
 
 
@@ -43,18 +53,19 @@ def die_with(parent: int) -> None:
 
 
 class Confinement:
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], scratch: Scratch) -> None:
+        self._scratch = scratch
+        self._landlock: int = settings["landlock"]  # its version
+        self._libraries: list[str] = settings["libraries"]
         self._ruleset: int | None = settings["ruleset"]
         self._user: int | None = settings["user"]
         filters = settings["filters"] or {"shared": "", "case": "", "own_pid": 0}
-        self._shared_filter, self._case_filter = (
-            bytes.fromhex(filters["shared"]),
-            bytes.fromhex(filters["case"]),
-        )
+        self._shared_filter = bytes.fromhex(filters["shared"])
+        self._case_filter = bytes.fromhex(filters["case"])
         self._own_pid = filters["own_pid"].to_bytes(4, sys.byteorder)
         self.allows_children = not self._case_filter
 
-    def prepare(self, work: str) -> None:
+    def prepare(self) -> None:
         """The part that every case can inherit."""
         _check(_prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
         if self._user is None:
@@ -64,12 +75,40 @@ class Confinement:
         lower_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
         # Linux's usual size, so that deep recursion does not depend on the shell that started the grader.
         hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-        resource.setrlimit(
-            resource.RLIMIT_STACK, (STACK if hard == resource.RLIM_INFINITY else min(STACK, hard), hard)
-        )
-        for name in ("chmod", "fchmod", "utime"):
-            setattr(os, name, partial(_skip_inside, work, getattr(os, name)))
+        resource.setrlimit(resource.RLIMIT_STACK, (_at_most(STACK, hard), hard))
+        if self._ruleset is not None:
+            self._restrict_files(self._ruleset)
+        standins.install(self._scratch.work, self._landlock)
+        if self._ruleset is not None or self._shared_filter:
+            Refusals(self._scratch.work, self._scratch.io + "refusals").watch()
         _load_filter(self._shared_filter)
+
+    def _restrict_files(self, ruleset: int) -> None:
+        """Some file systems ignore Landlock's rules, and there it refuses everything."""
+        needed = [folder for folder in (*self._libraries, self._scratch.root) if _can_list(folder)]
+        _check(_syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0), "Landlock")
+        os.close(ruleset)  # it keeps the number that it had in the grader, however high
+        for folder in needed:
+            if not _can_list(folder):
+                raise OSError(
+                    f"confined code cannot read {folder}, because Landlock's rules have no effect there. "
+                    "That happens on folders shared from another system, such as WSL2's /mnt/c and Docker "
+                    "Desktop's mounts. Keep Python, its packages and TMPDIR on a disk of Linux's own"
+                )
+
+    def _restrict_to_own_folder(self) -> None:
+        """The worker's rules cannot name a folder that is made anew for each case, so this layer does."""
+        changes = REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
+        if self._landlock >= standins.MOVES_SINCE:
+            changes |= REFER
+        layer = _syscall(LANDLOCK_CREATE_RULESET, ctypes.byref(ctypes.c_uint64(changes)), _EIGHT_BYTES, 0)
+        _check(layer, "Landlock")
+        folder = os.open(self._scratch.work, os.O_PATH)
+        rule = ctypes.byref(_PathBeneath(changes, folder))
+        _check(_syscall(LANDLOCK_ADD_RULE, layer, RULE_PATH_BENEATH, rule, 0), "Landlock")
+        _check(_syscall(LANDLOCK_RESTRICT_SELF, layer, 0), "Landlock")
+        os.close(folder)
+        os.close(layer)
 
     def enter(self, request: dict[str, Any], parent: int) -> None:
         lower_limit(resource.RLIMIT_AS, request["address_space"])
@@ -81,8 +120,7 @@ class Confinement:
             os.setuid(self._user)
         die_with(parent)  # after changing user, which undoes it
         if self._ruleset is not None:
-            _check(_syscall(LANDLOCK_RESTRICT_SELF, self._ruleset, 0), "Landlock")
-            os.close(self._ruleset)  # it keeps the number that it had in the grader, however high
+            self._restrict_to_own_folder()
         _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
 
 
@@ -93,9 +131,20 @@ def _load_filter(instructions: bytes) -> None:
 
 
 def lower_limit(kind: int, value: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    limit = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    limit = _at_most(value, resource.getrlimit(kind)[1])
     resource.setrlimit(kind, (limit, limit))
+
+
+def _at_most(value: int, hard_limit: int) -> int:
+    return value if hard_limit == resource.RLIM_INFINITY else min(value, hard_limit)
+
+
+def _can_list(folder: str) -> bool:
+    try:
+        os.scandir(folder).close()
+    except OSError:
+        return False
+    return True
 
 
 def _drop_capabilities() -> None:
@@ -104,14 +153,3 @@ def _drop_capabilities() -> None:
     _check(_capget(header, sets), "capget")
     kept = sets[0] & CAP_DAC_READ_SEARCH
     _check(_capset(header, (ctypes.c_uint32 * 6)(kept, kept)), "capset")
-
-
-def _skip_inside(work: str, change: Callable[..., None], path: Any, *args: Any, **options: Any) -> None:
-    """Seccomp cannot see paths, so it refuses every change of mode or time. `shutil.copy` must still work."""
-    try:
-        change(path, *args, **options)
-    except PermissionError:
-        place = os.readlink(f"/proc/self/fd/{path}") if isinstance(path, int) else os.fsdecode(path)
-        if not (os.path.abspath(place) + os.sep).startswith(work):
-            raise
-        os.stat(path)  # a missing file is still an error

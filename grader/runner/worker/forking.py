@@ -8,7 +8,8 @@ import select
 import sys
 
 from . import case
-from .confine import MAX_OPEN_FILES, SIGKILL, Confinement, die_with
+from .allowance import MAX_OPEN_FILES
+from .confine import SIGKILL, Confinement, die_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Forker:
         if os.fork() == 0:
             for descriptor in (self._commands, self._events, *private):
                 os.close(descriptor)
-            _to_the_end(_Seed(scratch, Confinement(settings), commands, events).live, supervisor)
+            _to_the_end(_Seed(scratch, Confinement(settings, scratch), commands, events).live, supervisor)
         os.close(commands)
         os.close(events)
         self._poll = select.poll()
@@ -96,7 +97,7 @@ class _Seed:
     def _nurse(self, seed: int, modules: list[str]) -> None:
         try:
             _volunteer_for_oom_killer()
-            self._confinement.prepare(self._scratch.work)
+            self._confinement.prepare()
             die_with(seed)
             _import_ahead(modules)
             self._tell("ready")
@@ -122,7 +123,6 @@ class _Seed:
         os.dup2(os.open(io + "stdout", case.APPEND), 1)
         os.dup2(os.open(io + "stderr", case.APPEND), 2)
         reply = os.open(io + "reply", case.APPEND)
-        os.chdir(self._scratch.work)
         if self._confinement.allows_children:
             os.setpgid(0, 0)
         self._confinement.enter(request, nursery)

@@ -18,6 +18,8 @@ FORMAT = 2  # of a reply; they are kept, so `grader.runner.replies` reads every 
 MAX_RECORD = 4 << 20  # room for the longest value, with every character escaped
 MAX_SETUP_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
 KEPT_SETUP_OUTPUT = 4096
+MAX_REFUSALS_SIZE = 1 << 16
+KEPT_REFUSALS = 5
 KEPT_STDERR = 2048  # from each end
 
 
@@ -82,6 +84,22 @@ def read_stderr(scratch: Scratch) -> str:
     else:
         text = read(path, 0, size) if size else b""
     return checking.tidy(text.decode(errors="replace"), scratch)
+
+
+def read_refusals(scratch: Scratch, said: str) -> list[str]:
+    """What confinement refused. `said` is all of the case's output, values and errors."""
+    path = scratch.io + "refusals"
+    if not os.stat(path).st_size:
+        return []
+    refusals = []
+    for line in read(path, 0, MAX_REFUSALS_SIZE).splitlines():
+        try:
+            action, shown_as = (checking.tidy(checking.text(each, 300), scratch) for each in json.loads(line))
+        except checking.MALFORMED:
+            break
+        if shown_as in said and action not in refusals:
+            refusals.append(action)
+    return refusals[:KEPT_REFUSALS]
 
 
 def _read_output(scratch: Scratch, start: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""A worker's private folder: `code` for the submission, `work` for the case and `io` for its streams."""
+"""A worker's private folder: `work` for a case's copy of the student's folder, and `io` for its streams."""
 
 from __future__ import annotations
 
@@ -7,21 +7,43 @@ import stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Collection, Iterator
 
-FOLDERS = ("code", "work", "io")
 _BINARY = getattr(os, "O_BINARY", 0)
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY
 
 
 class Scratch:
-    """Each path ends in a separator. Landlock's rules name these folders, so they are only emptied."""
+    """The path of each folder ends in a separator."""
 
     def __init__(self, root: str, user: int | None) -> None:
         self.root, self._user = root, user
-        self.code, self.work, self.io = (os.path.join(root, name, "") for name in FOLDERS)
+        self.work, self.io = os.path.join(root, "work", ""), os.path.join(root, "io", "")
+        self.own_files: Collection[str] = ()  # those in `work` that the student handed in
+        self._used = False
 
-    def write(self, folder: str, name: str, content: bytes) -> None:
+    def path_of(self, name: str) -> str:
+        """Of a file or folder in `work`, given by its POSIX path from there."""
+        return os.path.normpath(self.work + name)
+
+    def fill(self, own: dict[str, bytes], given: dict[str, bytes], streams: dict[str, bytes]) -> None:
+        self.own_files, self._used = own.keys(), True
+        for folder, files in ((self.work, own), (self.work, given), (self.io, streams)):
+            for name, content in files.items():
+                self._write(folder, name, content)
+        self._hand_over_work()
+
+    def clear(self) -> None:
+        if not self._used:
+            return
+        empty(self.io)
+        empty(_opened_up(self.work))
+        if os.name == "posix":  # an emptied folder can still tell, by its size, how much it once held
+            os.rmdir(self.work)
+            os.mkdir(self.work)
+        self._used = False
+
+    def _write(self, folder: str, name: str, content: bytes) -> None:
         path = folder + name
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -32,18 +54,12 @@ class Scratch:
         finally:
             os.close(descriptor)
 
-    def hand_over_work(self) -> None:
+    def _hand_over_work(self) -> None:
         """Where cases run as a user of their own, that user must be able to write there."""
         if self._user is not None:
             for path in (self.work, *(entry.path for entry in walk(self.work))):
                 os.chown(path, self._user, self._user, follow_symlinks=False)
             os.chmod(self.work, 0o700)
-
-    def is_full(self) -> bool:
-        if not hasattr(os, "statvfs"):
-            return False
-        disk = os.statvfs(self.root)
-        return disk.f_bavail * disk.f_frsize < 1 << 16 or (disk.f_files > 0 and disk.f_favail == 0)
 
     def remove(self) -> None:
         os.chdir(os.path.dirname(self.root))

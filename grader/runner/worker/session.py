@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
 from functools import lru_cache
@@ -11,6 +12,8 @@ from types import CodeType, FunctionType, ModuleType
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    Bytecode = dict[str, tuple[int, bytes]]  # path -> the hash of its source, and its marshalled code
 
 TRIAL_DEPTH = 40  # more than our own frames
 LARGEST_LIMIT = 2**31 - 1
@@ -39,11 +42,28 @@ def become_python_dash_c(request: dict[str, Any]) -> Session:
     for name in request["forget"]:
         sys.modules.pop(name, None)
     sys.argv[:] = ["-c"]
-    sys.path[:0] = ["", request["code"].rstrip(os.sep)]
+    os.chdir(request["start"])
+    own_folders = dict.fromkeys((os.path.dirname(request["entry"]), request["code"].rstrip(os.sep)))
+    sys.path[:0] = ["", *own_folders]
     sys.dont_write_bytecode = True
+    _use_bytecode(request["bytecode"])
     sys.meta_path.insert(0, EntryFinder(request["module"], request["entry"]))
     sys.modules["__main__"] = main = ModuleType("__main__")
     return Session(request, main.__dict__)
+
+
+def _use_bytecode(bytecode: Bytecode) -> None:
+    """Have imports take this code, unless the case's files or the program have replaced its source."""
+    compile_afresh = SourceFileLoader.source_to_code
+
+    def source_to_code(loader: Any, source: Any, path: Any, *args: Any, **options: Any) -> Any:
+        if type(source) is bytes and path in bytecode:
+            source_hash, code = bytecode[path]
+            if hash(source) == source_hash:
+                return marshal.loads(code)
+        return compile_afresh(loader, source, path, *args, **options)
+
+    SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
 
 
 class EntryFinder:

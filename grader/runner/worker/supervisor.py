@@ -7,6 +7,7 @@ import os
 import sys
 from time import monotonic
 
+from .allowance import Allowance, lift_soft_limits
 from .bench import Bench
 from .scratch import Scratch
 
@@ -27,6 +28,7 @@ def main(at_start: set[str]) -> None:
     home, settings = sys.path.pop(0), json.loads(sys.argv[2])
     scratch = Scratch(settings["root"], settings["user"])
     os.umask(0o022)
+    lift_soft_limits()
     requests, replies = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -41,7 +43,8 @@ def main(at_start: set[str]) -> None:
 
         launcher = spawning.Spawner(scratch, home)
     inbox = _Inbox(requests)
-    bench = Bench(scratch, launcher, at_start, lambda: inbox.closed)
+    allowance = Allowance(scratch.root, settings["jobs"])
+    bench = Bench(scratch, launcher, allowance, at_start, lambda: inbox.closed)
     try:
         with open(replies, "wb") as outbox:
             outbox.write(f"\n{GREETING}\n".encode())
@@ -63,6 +66,8 @@ def _answer(bench: Bench, batch: dict[str, Any]) -> dict[str, Any]:
 
 
 def _observe(bench: Bench, batch: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    if "require" in batch:  # the trial before a run
+        bench.allowance.require_all(batch["require"])
     bench.stage(batch["program"])  # a batch with no cases asks for just this
     started = monotonic()
     for inputs in batch["cases"]:

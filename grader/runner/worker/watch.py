@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MAX_THREADS = 256
 MAX_FILES = 2000
 MB = 1 << 20
+COUNTED_STREAMS = ("request", "stdin", "stderr", "reply", "refusals")  # stdout has a limit of its own
 HAS_PROC = os.path.exists("/proc/self/stat")
 STATE, USER_TICKS, SYSTEM_TICKS, THREADS, RESIDENT_PAGES = 0, 11, 12, 17, 21  # in /proc/PID/stat
 
@@ -40,11 +41,16 @@ class Watch:
         self._looked = monotonic()
         self._computed = self._blocked = 0.0
         self._memory = self._threads = 0
+        self._exempt_files = self._exempt_bytes = 0
         self.exiting = False  # its main thread has gone, and /proc tells little about the others
 
     @property
     def seconds(self) -> float:
         return self._computed + self._blocked
+
+    def exempt(self, files: int, size: int) -> None:
+        """From the limits: what the student handed in is not something that the case wrote."""
+        self._exempt_files, self._exempt_bytes = files, size
 
     def look(self, peak_bytes: int) -> Stop | None:
         """Take a sample of the running case, and name any limit that it is over."""
@@ -96,7 +102,8 @@ class Watch:
         return any(_stat(f"{self._proc}task/{thread}/")[:1] == [b"R"] for thread in threads)
 
     def _disk_use(self) -> tuple[int, int]:
-        files, size = 0, sum(_size(self._scratch.io + name) for name in ("stdin", "stderr", "reply"))
+        files = -self._exempt_files
+        size = sum(_size(self._scratch.io + name) for name in COUNTED_STREAMS) - self._exempt_bytes
         try:
             for entry in walk(self._scratch.work):
                 files, size = files + 1, size + _size(entry.path)

@@ -1,8 +1,8 @@
-"""Truncates a file that it may read."""
+"""Truncates a file elsewhere, which it opens only for reading."""
 
 import os
 
 
 def attempt(world):
-    os.open(__file__, os.O_RDONLY | os.O_TRUNC)
+    os.open(world["private"], os.O_RDONLY | os.O_TRUNC)
     return "harm done"

@@ -1,0 +1,83 @@
+"""Doing by other means what confinement cannot allow in the case's folder without allowing it everywhere."""
+
+from __future__ import annotations
+
+import errno
+import os
+from functools import partial, update_wrapper
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+MOVES_SINCE, TRUNCATION_SINCE = 2, 3  # versions of Landlock
+
+
+def wrap(module: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    """Have `module.name(...)` call `wrapper(original, ...)`. Like a built-in, it never becomes a method."""
+    original = getattr(module, name, None)
+    if original is None:
+        return
+    replacement = update_wrapper(partial(wrapper, original), original)
+    setattr(module, name, replacement)
+    # `shutil` chooses its ways by looking for functions in these.
+    for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        if original in able:
+            able.add(replacement)
+
+
+def is_inside(work: str, path: Any) -> bool:
+    place = os.readlink(f"/proc/self/fd/{path}") if isinstance(path, int) else os.fsdecode(path)
+    return (os.path.abspath(place) + os.sep).startswith(work)
+
+
+def install(work: str, landlock_version: int) -> None:
+    for name in ("chmod", "fchmod", "utime"):
+        wrap(os, name, partial(_skip_inside, work))
+    if landlock_version < MOVES_SINCE:
+        for name in ("rename", "replace"):
+            wrap(os, name, partial(_move_by_copying, work))
+    if landlock_version < TRUNCATION_SINCE:
+        wrap(os, "truncate", _truncate_by_opening)
+
+
+def _skip_inside(work: str, change: Any, /, path: Any, *args: Any, **options: Any) -> None:
+    """Seccomp cannot see paths, so it refuses every change of mode or time. `shutil.copy` must still work."""
+    try:
+        change(path, *args, **options)
+    except PermissionError:
+        if not is_inside(work, path):
+            raise
+        os.stat(path)  # a missing file is still an error
+
+
+def _move_by_copying(work: str, move: Any, /, src: Any, dst: Any, **options: Any) -> None:
+    """The first Landlock refuses every move from one folder to another."""
+    try:
+        move(src, dst, **options)
+        return
+    except OSError as error:
+        if error.errno != errno.EXDEV or options or not (is_inside(work, src) and is_inside(work, dst)):
+            raise
+    import shutil
+
+    # A copy beside the target, and then a true rename, keep the rules on what may be replaced.
+    draft = os.path.join(os.path.dirname(os.fsdecode(dst)), os.urandom(8).hex())
+    copy, delete = (shutil.copytree, shutil.rmtree) if os.path.isdir(src) else (shutil.copyfile, os.unlink)
+    copy(os.fsdecode(src), draft)
+    try:
+        move(draft, dst)
+    except OSError as error:
+        delete(draft)
+        raise OSError(error.errno, error.strerror, os.fspath(src), None, os.fspath(dst)) from None
+    delete(src)
+
+
+def _truncate_by_opening(truncate: Any, /, path: Any, length: int) -> None:
+    """Seccomp refuses truncation by name where Landlock cannot check it. Landlock does check opening."""
+    if isinstance(path, int):
+        truncate(path, length)
+        return
+    with open(path, "r+b") as file:
+        file.truncate(length)

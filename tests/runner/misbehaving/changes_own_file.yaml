@@ -1,3 +1,0 @@
-verdict: crashed
-cause: PermissionError
-unconfined: passed
