@@ -62,6 +62,12 @@ def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
     ]
 
 
+def test_an_authors_hint_is_shown_only_with_the_case_in_full(grade, check):
+    result = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count')
+    assert "Count every row." not in check(result)
+    assert "may not be yours: Count every row." in check(result, verbose=True)
+
+
 def test_a_traceback_holds_the_students_frames_and_lines_only(grade, check):
     text = check(grade(SIZE, "import json; return json.loads('{')"))
     assert "tally.py:27, in size\n       import json; return json.loads('{')\n   JSONDecodeError: " in text

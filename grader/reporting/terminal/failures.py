@@ -55,7 +55,12 @@ class Describer:
         lines = self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))
         lines += self.input(example) if with_input else []
         lines += self.evidence(example)
-        return lines + (self.style.wrap(f"Why: {case.why.strip()}") if case.why and self.verbose else [])
+        if self.verbose and case.hint:
+            caveat = "A common slip in this case, which may not be yours"
+            lines += self.style.wrap(f"{caveat}: {case.hint.strip()}")
+        if self.verbose and case.why:
+            lines += self.style.wrap(f"Why: {case.why.strip()}")
+        return lines
 
     def hints(self, hints: Iterable[str]) -> list[str]:
         return [self.style.paint(line, "cyan") for hint in hints for line in self.style.wrap(hint)]
