@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.library.steps import split_code
+from grader.library.code import split_code
 from grader.model.assignment import Assignment, Case
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value
