@@ -5,10 +5,11 @@ The filled sheet is a copy in which one column differs. Marks are rounded once, 
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from grader.course.columns import choose_column
-from grader.course.gradebook import Remark, fill, scale_for
+from grader.course.columns import Column, choose_column, column_headed
+from grader.course.gradebook import Filling, Remark, fill, scale_for
 from grader.course.marks import read_marks
 from grader.course.roster import read_roster
 from grader.errors import GraderError
@@ -46,15 +47,11 @@ def run(args: argparse.Namespace) -> int:
     factor = scale_for(column, marks, args.scale)
     filling = fill(roster, column, marks, factor, zero_missing=args.missing == "zero")
     out = args.out or args.sheet.with_stem(f"{args.sheet.stem}-filled")
+    _require_replaceable(out, column)
     _write(out, roster.sheet.with_cells(column.number, filling.values))
-    _section("Filled", filling.filled if args.verbose else ())
-    _section("Filled, but worth a look", filling.to_check)
-    _section("Left as they were", filling.left)
-    _section("Graded, but given to no row", filling.unplaced)
-    for warning in (*marks.warnings, *filling.warnings):
+    _give_account(filling, args.verbose)
+    for warning in marks.warnings:
         print(printable(warning))
-    if filling.loosely:
-        print(f"{filling.loosely} were matched by name, group or part of an id, not by a whole id.")
     if column.maximum is None:
         print(f"The sheet gives no maximum. The marks are out of {format_mark(marks.maximum)}.")
     elif factor != 1:
@@ -67,11 +64,33 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _require_replaceable(out: Path, column: Column) -> None:
+    """Only another copy of the gradebook is written over."""
+    if not out.is_file() or not out.stat().st_size:
+        return
+    with suppress(GraderError):
+        if column_headed(read_roster(out), column.heading) is not None:
+            return
+    raise GraderError(f"{out} exists, and is not a gradebook with {column.heading!r}. Give another --out.")
+
+
+def _give_account(filling: Filling, verbose: bool) -> None:
+    if verbose:
+        _section("Filled", filling.filled)
+    _section("Filled, but worth a look", filling.to_check)
+    _section("Left as they were", filling.left)
+    _section("Graded, but given to no row", filling.unplaced)
+    if filling.loosely:
+        print(f"{filling.loosely} were matched by name, group or part of an id, not by a whole id.")
+    for warning in filling.warnings:
+        print(warning)
+
+
 def _section(title: str, remarks: Sequence[Remark]) -> None:
     if remarks:
-        print(
-            f"{title} ({len(remarks)}):", *(printable(f"  {who}: {what}") for who, what in remarks), sep="\n"
-        )
+        print(f"{title} ({len(remarks)}):")
+    for who, what in remarks:
+        print(printable(f"  {who}: {what}"))
 
 
 def _write(out: Path, content: bytes) -> None:

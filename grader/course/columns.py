@@ -31,23 +31,30 @@ class Column:
 def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> Column:
     """The one named by `wanted`; else the only one with one of `titles`, or the only one for marks."""
     sheet = roster.sheet
-    headings = {
-        n: sheet.header[n] for n in range(len(sheet.header.cells)) if n not in roster.columns.values()
-    }
+    headings = {n: sheet.header[n] for n in range(len(sheet.header.cells))}
+    for taken in roster.columns.values():
+        headings.pop(taken, None)
     marks = {n: title for n, heading in headings.items() if (title := _title(heading))}
-    if wanted:
-        found = [n for n, heading in headings.items() if heading == wanted] or _titled(
-            headings | marks, [wanted]
-        )
-    else:
-        added = {n: each for n, each in headings.items() if squeeze(each) in map(squeeze, titles)}  # by hand
-        found = _titled(marks | added or headings, titles) or list(marks)
+    found = _named(headings, marks, wanted) if wanted else _for_assignment(headings, marks, titles)
     if len(found) != 1:
         options = listed((repr(headings[n]) for n in found or marks or headings), most=30)
         advice = f"Choose with --column from: {options}." if options else "It has no column for marks."
         raise GraderError(f"{sheet.path}: cannot tell which column is for {wanted or titles[0]!r}. {advice}")
     point = _decimal_mark(roster, {*found, *marks, column_headed(roster, "Maximum grade")})
     return Column(found[0], headings[found[0]], _maximum(roster, found[0]), point)
+
+
+def _named(headings: dict[int, str], marks: dict[int, str], wanted: str) -> list[int]:
+    """`marks` holds the title of each column that the platform made for marks."""
+    exact = [n for n, heading in headings.items() if heading == wanted]
+    return exact or _titled(headings | marks, [wanted])
+
+
+def _for_assignment(headings: dict[int, str], marks: dict[int, str], titles: Sequence[str]) -> list[int]:
+    squeezed = [squeeze(title) for title in titles]
+    added_by_hand = {n: heading for n, heading in headings.items() if squeeze(heading) in squeezed}
+    candidates = (marks | added_by_hand) or headings
+    return _titled(candidates, titles) or list(marks)
 
 
 def column_headed(roster: Roster, heading: str) -> int | None:
@@ -74,7 +81,8 @@ def _titled(columns: dict[int, str], titles: Sequence[str]) -> list[int]:
 def _decimal_mark(roster: Roster, columns: Collection[int | None]) -> str:
     """As in the `columns` of marks. Elsewhere, 1,2 may be a list of sections."""
     cells = [row[column] for row in roster.sheet.rows for column in columns if column is not None]
-    return max(".,", key=lambda point: sum(point in cell for cell in cells if number_in(cell) is not None))
+    numbers = "".join(cell for cell in cells if number_in(cell) is not None)
+    return "," if numbers.count(",") > numbers.count(".") else "."
 
 
 def _maximum(roster: Roster, column: int) -> Fraction | None:

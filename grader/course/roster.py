@@ -84,9 +84,8 @@ def read_roster(path: Path) -> Roster:
         person = _person(sheet, row, columns)
         # Rows that have only a name are two people, even if it is the same name.
         first, rows = found.setdefault(person.id if person.identifiers else f"\n{row.line}", (person, []))
-        if first != person or (
-            rows and "time" in columns and row[columns["time"]] != rows[0][columns["time"]]
-        ):
+        other_time = bool(rows) and "time" in columns and row[columns["time"]] != rows[0][columns["time"]]
+        if first != person or other_time:
             raise GraderError(
                 f"{path}:{row.line}: {person.id} is also on line {rows[0].line}, with other details."
             )
@@ -160,13 +159,18 @@ def _person(sheet: Sheet, row: Row, columns: Mapping[str, int]) -> Person:
         for kind in (*PUBLIC, *INTERNAL)
         if cells.get(kind, "").lstrip("#").lower() not in _NO_VALUE
     }
-    first = cells.get("first") or cells.get("name", "")
-    last = cells.get("last", "")
-    name = first if squeeze(last) in squeeze(first) and "first" not in cells else f"{first} {last}".strip()
+    name = _name(cells)
     if not (identifiers or name):
         raise GraderError(f"{where}: the row has neither an id nor a name.")
     alias = cells.get("moodle_id", "").rpartition(" ")[0]
     return Person(name, identifiers, cells.get("group", ""), alias)
+
+
+def _name(cells: Mapping[str, str]) -> str:
+    first, last = cells.get("first") or cells.get("name", ""), cells.get("last", "")
+    if "first" not in cells and squeeze(last) in squeeze(first):
+        return first  # it is the full name already
+    return f"{first} {last}".strip()
 
 
 def _identifier(where: str, kind: str, text: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.errors import GraderError
 
@@ -58,13 +59,19 @@ class Sheet:
         return self.separator.join(cells)
 
 
+class _Header(NamedTuple):
+    row: Row
+    separator: str
+    known: int  # how many of its headings
+
+
 def read_sheet(path: Path, known: Callable[[str], object]) -> Sheet:
     """The header is the row in which the most headings are `known`."""
     text, encoding = _decode(path)
-    tops = [(each, *best) for each in _SEPARATORS if (best := _header(_top(text, each), known))]
-    if not tops:
+    candidates = [each for separator in _SEPARATORS for each in _headers(text, separator, known)]
+    if not candidates:
         raise GraderError(f"{path} is empty.")
-    separator, _, header = max(tops, key=lambda top: (top[1], -top[2].line))
+    header, separator, _ = max(candidates, key=lambda each: (each.known, -each.row.line))
     try:
         rows = [row for row in _rows(text, separator) if row.line > header.line]
     except csv.Error as error:
@@ -72,15 +79,15 @@ def read_sheet(path: Path, known: Callable[[str], object]) -> Sheet:
     return Sheet(path, text, encoding, separator, header, [row for row in rows if row.cells != header.cells])
 
 
-def _header(rows: Sequence[Row], known: Callable[[str], object]) -> tuple[int, Row] | None:
-    """The likeliest, after its count of known headings."""
+def _headers(text: str, separator: str, known: Callable[[str], object]) -> Iterator[_Header]:
+    """Each of the first rows, read as the header."""
+    rows = _top(text, separator)
     # A word such as Student or Submitted is a heading, unless it is a value that several rows have.
-    uses = Counter(cell for cells in {tuple(row.cells) for row in rows} for cell in enumerate(cells))
-    counted = [
-        (sum(1 for n, cell in enumerate(row.cells) if uses[n, cell] == 1 and known(cell)), row)
-        for row in rows
-    ]
-    return max(counted, key=lambda pair: pair[0], default=None)
+    distinct_rows = {tuple(row.cells) for row in rows}
+    uses = Counter((column, cell) for cells in distinct_rows for column, cell in enumerate(cells))
+    for row in rows:
+        headings = [cell for column, cell in enumerate(row.cells) if uses[column, cell] == 1 and known(cell)]
+        yield _Header(row, separator, len(headings))
 
 
 def _decode(path: Path) -> tuple[str, str]:

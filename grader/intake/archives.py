@@ -78,12 +78,11 @@ def open_download(file: File, stack: ExitStack) -> Folder:
 
 
 def _require_readable(file: File, archive: zipfile.ZipFile) -> None:
-    """What bars most of a download's files was done by whoever packed it, and by no student."""
-    files = [node for node in _zip_entries(archive) if not isinstance(node, Folder)]
+    """What bars half of a download's code was done by whoever packed it, and by no student."""
+    entries = [node for node in _zip_entries(archive) if node.name.lower().endswith((".py", ".zip"))]
     for why in (_LOCKED, _OTHER_METHOD):
-        barred = [node for node in files if isinstance(node, Barred) and node.why == why]
-        code = [node for node in files if isinstance(node, File) and node.may_hold_code]
-        if len(barred) > len(code):
+        barred = [node for node in entries if isinstance(node, Barred) and node.why == why]
+        if barred and len(barred) >= len(entries) / 2:
             raise GraderError(f"{file.name} {why}. Unpack it, and name the folder.")
 
 

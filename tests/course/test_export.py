@@ -142,6 +142,15 @@ def test_a_row_with_the_id_but_another_name_is_worth_a_look(fill, capsys):
     assert "1 (A): The id matches, but" in capsys.readouterr().out
 
 
+def test_only_a_copy_of_the_gradebook_is_written_over(fill, tmp_path):
+    write_tree(tmp_path, {"grades.csv": "id,name\n1,A\n"})
+    for name in "grades.csv", "results.json":
+        with pytest.raises(GraderError, match="is not a gradebook with 'Tally"):
+            fill(CANVAS.format(""), "--out", str(tmp_path / name))
+    assert (tmp_path / "grades.csv").read_text() == "id,name\n1,A\n"
+    assert fill(CANVAS.format("")) == fill(CANVAS.format("1"))
+
+
 def test_the_figure_from_a_check_is_no_mark(fill):
     with pytest.raises(GraderError, match="Marks come from `grader grade`"):
         fill(CANVAS.format(""), command="check")
