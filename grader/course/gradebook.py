@@ -25,6 +25,7 @@ _WORTH_A_LOOK = {
     "earlier-attempt",
     "other-name",
     "draft",
+    "garbled-names",
     "cut-short",
     "missing-package",
     "late-disputed",

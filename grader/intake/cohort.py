@@ -14,7 +14,8 @@ from grader.intake.limits import NESTED_FOLDERS, UnreadableError
 from grader.intake.plain import holds_work, may_be_work, sort_plain
 from grader.intake.platforms import sort_platform
 from grader.intake.reading import noted, read_folder, stem_of
-from grader.intake.source import defines, is_meant_as
+from grader.intake.sought import defines_the_work
+from grader.intake.source import is_meant_as
 from grader.intake.tree import File, Folder, MachineError, Node, folder_of, node_at
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
@@ -98,8 +99,9 @@ def _lacks_the_work(submission: Submission, assignment: Assignment) -> bool:
     if submission.entry is None:
         return any(note.kind == "no-code" for note in submission.notes)
     source = submission.files[submission.entry]
-    named = is_meant_as(submission.entry, assignment.file) or submission.entry == "__init__.py"
-    return not (named or defines(source, assignment.defines))
+    name = submission.entry.rpartition("/")[2]
+    named = is_meant_as(name, assignment.file) or name == "__init__.py"
+    return not (named or defines_the_work(source, assignment))
 
 
 def in_zone(time: datetime | None, zone: tzinfo | None) -> datetime | None:

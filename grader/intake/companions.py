@@ -1,6 +1,5 @@
 """The files that go to the runner along with the graded one."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -20,18 +19,13 @@ from grader.intake.limits import (
     LimitError,
     UnreadableError,
 )
+from grader.intake.names import RESERVED, is_barred_here, is_safe, is_well_formed
 from grader.intake.source import mentions, original_name
 from grader.intake.tree import Barred, File, Folder, Node, contents
 
-_UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 _DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".dat")
 
 Accept = Callable[[File], bool]
-
-
-def is_safe(name: str) -> bool:
-    """Whether it can be one part of a path on any system."""
-    return not _UNSAFE.search(name) and not name.startswith(".") and 0 < len(name.encode()) <= 200
 
 
 class Companions:
@@ -65,7 +59,7 @@ class Companions:
     def add_unnamed_data(self) -> None:
         """Take what the code may find by listing: a folder of data that it names, or files like `*.csv`."""
         for prefix, nodes in self._listings.items():
-            files = [node for node in nodes if isinstance(node, File) and is_safe(node.name)]
+            files = [node for node in nodes if isinstance(node, File) and is_well_formed(node.name)]
             if self._own_folder.startswith(prefix) or any(file.is_python for file in files):
                 files = [file for file in files if not file.is_python and self._has_named_suffix(file)]
             for file in files:
@@ -97,7 +91,8 @@ class Companions:
         # On Windows and macOS, a spare Lab.py would overwrite lab.py.
         taken = {path.lower() for path in (*self._own_names, *self.files)}
         for path, file in nearby[:SPARE_FILES]:
-            if file.size <= room and path.lower() not in taken and self._is_free(path):
+            is_free = path.lower() not in taken and self._is_free(path) and not is_barred_here(path)
+            if is_free and file.size <= room:
                 taken.add(path.lower())
                 with suppress(UnreadableError):  # nothing names it
                     self._keep(path, file)
@@ -119,7 +114,7 @@ class Companions:
         nodes: Sequence[Node] = self._listings[prefix]
         self._budget.spend(entries=len(nodes))
         present = {node.name for node in nodes}
-        for node in (node for node in nodes if is_safe(node.name)):
+        for node in (node for node in nodes if is_well_formed(node.name)):
             if isinstance(node, Folder):
                 inner = f"{prefix}{node.name}/"
                 if node.name in self._names and _is_shallow(inner):
@@ -138,6 +133,8 @@ class Companions:
         try:
             if isinstance(node, Barred):
                 raise UnreadableError(node.why)
+            if is_barred_here(path):
+                raise UnreadableError(RESERVED)
             if not self._is_free(path):
                 self.doubled.add(path)
             elif self._accept(node):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.intake.limits import MB, NESTED_FOLDERS, Budget, LimitError, UnreadableError
-from grader.intake.source import defines, is_meant_as
+from grader.intake.sought import defines_the_work, main_name
+from grader.intake.source import is_meant_as
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
 from grader.intake.walk import Place, Walk
 from grader.model.assignment import Assignment
@@ -34,8 +35,13 @@ def infer_assignment(path: Path | str, candidates: Sequence[Assignment]) -> Assi
             return each
     if votes:
         raise GraderError(f"{path} holds work for {' and '.join(sorted(votes))}. Choose with --assignment.")
-    wanted = "; ".join(f"{each.name} defines {each.defines[0]}" for each in candidates)
+    wanted = "; ".join(map(_sign_of, candidates))
     raise GraderError(f"Cannot tell which assignment {path} is for ({wanted}). Choose with --assignment.")
+
+
+def _sign_of(assignment: Assignment) -> str:
+    name = main_name(assignment)
+    return f"{assignment.name} defines {name}" if name else f"{assignment.name} is in {assignment.file}"
 
 
 def _top(node: Node, stack: ExitStack) -> Sequence[Node]:
@@ -64,6 +70,6 @@ def _evidence(node: Node, candidates: Sequence[Assignment]) -> set[str]:
 
 
 def _fits(place: Place, source: bytes | None, candidates: Sequence[Assignment]) -> Iterable[str]:
-    defined = [each.name for each in candidates if source and defines(source, each.defines)]
+    defined = [each.name for each in candidates if source and defines_the_work(source, each)]
     name = place.node.name.replace(".ipynb", ".py")  # so that its author hears why a notebook is not graded
     return defined or [each.name for each in candidates if is_meant_as(name, each.file)]

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from grader.intake.companions import Accept, Companions, is_safe
+from grader.intake.companions import Accept, Companions
 from grader.intake.limits import LimitError
+from grader.intake.names import is_safe
 from grader.intake.source import imported_packages, levels_imported_from
 from grader.intake.tree import Folder, contents, folder_of
 from grader.intake.walk import Place

@@ -1,18 +1,32 @@
 """One student's file, folder or archive -> the Submission to grade."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from grader.intake import wording
-from grader.intake.companions import Companions, is_safe
+from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
+from grader.intake.names import is_safe
 from grader.intake.projects import gather
 from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Findings, has_right_name, search
-from grader.intake.source import defines
-from grader.intake.tree import ARCHIVE_SUFFIXES, LINK, SPECIAL, File, Folder, folder_at, folder_of, node_at
+from grader.intake.sought import defines_the_work
+from grader.intake.source import mentions
+from grader.intake.tree import (
+    ARCHIVE_SUFFIXES,
+    DENIED,
+    LINK,
+    SPECIAL,
+    UNOPENED_SUFFIXES,
+    File,
+    Folder,
+    MachineError,
+    folder_at,
+    folder_of,
+    node_at,
+)
 from grader.intake.walk import Place
 from grader.model.assignment import Assignment
 from grader.model.submission import Note, Submission
@@ -29,6 +43,7 @@ def read_submission(path: Path | str, assignment: Assignment) -> Submission:
     try:
         return _read_file(student, node, folder_at(path.parent, _answers(assignment, path)), assignment)
     except UnreadableError as error:
+        _require_permission({node.name: str(error)})
         return noted(student, *wording.not_read({node.name: str(error)}, fatal=True))
     except LimitError as error:
         return noted(student, wording.refused(str(error)))
@@ -69,7 +84,7 @@ def _read_file(student: Submission, file: File, home: Folder, assignment: Assign
     def is_own(sibling: File) -> bool:
         if not among_classmates:
             return True
-        return sibling.is_python and not defines(sibling.read_code(), assignment.defines)
+        return sibling.is_python and not defines_the_work(sibling.read_code(), assignment)
 
     companions = gather(chosen.source, chosen.place, is_own)
     if not among_classmates:
@@ -85,16 +100,42 @@ def _choose(student: Submission, found: Findings, assignment: Assignment) -> Sub
     # A file with neither the name nor the class is taken only if nothing else could be the work.
     alone = len(found.candidates) == 1 and not unread and not any(map(wording.why_not_code, found.seen))
     if not best or (best[0].claim == Claim.PYTHON and not alone):
+        _require_permission(found.unread)
         if found.unread:
             return noted(student, *wording.not_read(found.unread, fatal=True))
         return noted(student, wording.no_code(found.seen, assignment))
     if len(best) > 1:
         return noted(student, wording.several_candidates(each.place.path for each in best))
     [chosen] = best
+    unread |= _unopened(found.seen, chosen.companions)
     notes = [*_rivals(chosen, found.candidates), *wording.not_read(unread)]
     chosen.companions.add_unnamed_data()
     chosen.companions.add_spare()
+    if names := _lost_to_encoding(chosen):
+        notes.append(wording.garbled(names))
     return noted(_take(student, chosen, chosen.companions, assignment), *notes)
+
+
+def _require_permission(unread: Mapping[str, str]) -> None:
+    """No student chooses who may read their files on this machine."""
+    if denied := [path for path, why in unread.items() if why == DENIED]:
+        raise MachineError(f"The grader has no permission to read {wording.listed(denied)}.")
+
+
+def _unopened(seen: Sequence[str], companions: Companions) -> dict[str, str]:
+    """The archives that may hold the real work, when what lies beside them is only the starter."""
+    archives = [path for path in seen if path.lower().endswith(UNOPENED_SUFFIXES)]
+    unused = [path for path in archives if not companions.is_named(posixpath.basename(path))]
+    return {path: why for path in unused if (why := wording.why_not_code(path))}
+
+
+def _lost_to_encoding(chosen: Candidate) -> list[str]:
+    """The files that the code names, and that its archive may hold under garbled names."""
+    if not any(folder.garbled for folder in (*chosen.place.above, chosen.place.parent)):
+        return []
+    kept = {posixpath.basename(path) for path in chosen.companions.files}
+    names = {name for source in chosen.code for name in mentions(source)} - kept
+    return sorted(name for name in names if not name.isascii() and posixpath.splitext(name)[1][1:].isalnum())
 
 
 def _matters(path: str, why: str) -> bool:
@@ -129,11 +170,10 @@ def _take(
     entry = "/".join((*companions.inside, entry))
     files = {path: data for path, data in companions.files.items() if not f"{path}/".startswith(f"{entry}/")}
     folder = posixpath.normpath("/".join((".", *place.folders, *[".."] * len(companions.inside))))
-    return noted(
-        replace(
-            student, files={entry: chosen.source} | files, entry=entry, folder="" if folder == "." else folder
-        ),
-        *([] if right else [wording.wrong_name(name, assignment)]),
-        *([wording.doubled(sorted(companions.doubled))] if companions.doubled else []),
-        *wording.not_read(companions.unread),
-    )
+    _require_permission(companions.unread)
+    notes = [] if right else [wording.wrong_name(name, assignment)]
+    if companions.doubled:
+        notes.append(wording.doubled(sorted(companions.doubled)))
+    notes += wording.not_read(companions.unread)
+    files = {entry: chosen.source} | files
+    return noted(replace(student, files=files, entry=entry, folder="" if folder == "." else folder), *notes)

@@ -8,7 +8,8 @@ from functools import cached_property
 from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.projects import gather
-from grader.intake.source import defines, is_meant_as, original_name
+from grader.intake.sought import defines_the_work, main_name
+from grader.intake.source import is_meant_as, original_name
 from grader.intake.tree import Folder
 from grader.intake.walk import Place, Walk
 from grader.model.assignment import Assignment
@@ -95,10 +96,10 @@ def _consider(found: Findings, candidate: Candidate, assignment: Assignment) -> 
     named = assignment.file is not None and (
         has_right_name(candidate.place, assignment) or is_meant_as(name, assignment.file)
     )
-    provides = defines(candidate.source, assignment.defines)
+    provides = defines_the_work(candidate.source, assignment) if main_name(assignment) else named
     if named and not provides and found.followed < MOST_FOLLOWED:
         found.followed += 1
-        provides = any(defines(source, assignment.defines) for source in candidate.code)
+        provides = any(defines_the_work(source, assignment) for source in candidate.code)
     if named and provides:
         candidate.claim = Claim.NAMED if name in (assignment.file, "__init__.py") else Claim.RENAMED
     elif provides:

@@ -10,6 +10,7 @@ from typing import IO
 
 from grader.errors import GraderError
 from grader.intake.limits import CODE_BYTES, MB, UnreadableError
+from grader.intake.names import RESERVED, is_barred_here
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
 UNOPENED_SUFFIXES = (".7z", ".rar", ".zipx", ".gz", ".bz2", ".xz", ".zst", ".tbz", ".tbz2", ".txz", ".z")
@@ -138,6 +139,8 @@ def _list(path: str, without: Collection[str]) -> list[Node]:
 
 def _node(entry: os.DirEntry[str], without: Collection[str]) -> Node:
     name = _text(entry.name)
+    if is_barred_here(name):
+        return Barred(name, RESERVED)  # opening it would open the device
     if entry.is_symlink():
         return Barred(name, LINK)
     if entry.is_dir():

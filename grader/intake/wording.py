@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from grader.intake.sought import main_name
 from grader.intake.tree import UNOPENED_SUFFIXES
 from grader.model.assignment import Assignment
 from grader.model.submission import Note
@@ -27,9 +28,12 @@ def why_not_code(name: str) -> str | None:
 def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
     if not seen:
         return Note("no-code", "Nothing was graded: the submission is empty.")
-    wanted = f"no Python file defines {assignment.defines[0]}"
+    lacks = []
     if assignment.file:
-        wanted = f"there is no {assignment.file}, and {wanted}"
+        lacks.append(f"there is no {assignment.file}")
+    if name := main_name(assignment):
+        lacks.append(f"no Python file defines {name}")
+    wanted = ", and ".join(lacks) or "no Python file stands out as the work"
     reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
     found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
     may_hold_it = any(path.lower().endswith(UNOPENED_SUFFIXES) for path in seen)
@@ -63,6 +67,14 @@ def other_candidates(graded: str, paths: Iterable[str]) -> Note:
 
 def doubled(paths: Iterable[str]) -> Note:
     return Note("other-candidates", f"There is more than one copy of {listed(paths)}. Only one was used.")
+
+
+def garbled(names: Iterable[str]) -> Note:
+    text = (
+        f"The code names {listed(names)}, but the archive's names are in a local encoding such as GBK or "
+        "cp850, not in UTF-8, so no such file was found."
+    )
+    return Note("garbled-names", text)
 
 
 def wrong_name(name: str, assignment: Assignment) -> Note:

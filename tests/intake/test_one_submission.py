@@ -1,5 +1,6 @@
 """Finding the file to grade, and what goes with it."""
 
+import errno
 import io
 import os
 import subprocess
@@ -12,6 +13,7 @@ from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
 
 from grader.errors import GraderError
 from grader.intake import infer_assignment, read_submission
+from grader.intake.names import is_safe
 
 ANY_NAME = replace(TALLY, name="any", file=None)
 OTHER = replace(TALLY, name="other", file=None, defines=("Other",))
@@ -51,6 +53,9 @@ def read(tmp_path):
         ({"one.py": RIGHT, "two.py": WRONG}, None, "", ["several-candidates"]),
         ({"tally-1.py": RIGHT, "tally-2.py": WRONG}, None, "", ["several-candidates"]),
         ({"one.py": "", "two.py": ""}, None, "", ["no-code"]),
+        ({"work.7z": "7z", "test.py": ""}, None, "", ["unreadable"]),
+        ({"tally.py": "# starter", "work.rar": "Rar"}, "tally.py", "", ["unreadable"]),
+        ({"tally.py": b"'words.gz'\n" + RIGHT, "words.gz": ""}, "tally.py", "", []),
         ({"broken.zip": "PK"}, None, "", ["unreadable"]),
         ({".git/tally.py": RIGHT, "v/pyvenv.cfg": "", "v/lib/tally.py": RIGHT}, None, "", ["no-code"]),
     ],
@@ -146,6 +151,64 @@ def test_tar_archives(read, name, mode):
         archive.addfile(info, io.BytesIO(RIGHT))
     submission = read({name: buffer.getvalue()}, at=name)
     assert (submission.id, submission.files, submission.folder) == ("w", {"tally.py": RIGHT}, f"{name}/wörk")
+
+
+@pytest.mark.parametrize(
+    ("files", "entry", "notes"),
+    [
+        ({"tally.py": "print(1)", "other.py": "def (): pass"}, "tally.py", []),
+        ({"mine.py": "print(1)"}, "mine.py", ["wrong-file-name"]),
+        ({"one.py": "", "two.py": ""}, None, ["no-code"]),
+    ],
+)
+def test_with_nothing_to_define_the_name_decides(read, files, entry, notes):
+    submission = read(files, task=replace(TALLY, defines=()))
+    assert (submission.entry, kinds(submission)) == (entry, notes)
+
+
+def test_a_data_file_whose_name_is_in_a_local_encoding_is_flagged(read):
+    data = zipped({"w/tally.py": "'词表.txt'\n".encode() + RIGHT, "w/XXXX.txt": ""})
+    [note] = read({"w.zip": data.replace(b"XXXX", "词表".encode("gbk"))}).notes
+    assert note.kind == "garbled-names" and "词表.txt" in note.text
+
+
+@pytest.mark.parametrize(
+    "name", ["aux.py", "AUX", "nul.tar.gz", "com1.txt", "LPT².py", "con .py", "a.py.", "a "]
+)
+def test_the_names_that_windows_reserves(name):
+    assert not is_safe(name) and is_safe(f"x{name}x")
+
+
+@pytest.mark.parametrize(
+    ("windows", "source", "kept", "notes"),
+    [
+        (True, b"", {"tally.py"}, []),
+        (False, b"", {"tally.py"}, []),
+        (True, b"import aux, con.a\n", {"tally.py"}, ["unreadable", "unreadable"]),
+        (False, b"import aux, con.a\n", {"tally.py", "aux.py", "con/a.py"}, []),
+    ],
+)
+def test_a_reserved_name_is_kept_only_where_it_is_used_and_can_be(
+    read, monkeypatch, windows, source, kept, notes
+):
+    monkeypatch.setattr("grader.intake.names.ON_WINDOWS", windows)
+    # In an archive, so that no such name is ever opened.
+    submission = read({"w.zip": zipped({"tally.py": source + RIGHT, "aux.py": "", "con/a.py": ""})})
+    assert (set(submission.files), kinds(submission)) == (kept, notes)
+
+
+@pytest.mark.parametrize("name", ["tally.py", "words.txt", "w.zip"])
+@pytest.mark.parametrize("number", [errno.EIO, errno.EMFILE, errno.EACCES])
+def test_a_fault_of_the_machine_is_not_taken_for_the_works(read, monkeypatch, name, number):
+    def open_but_one(path):
+        if path.endswith(name):
+            raise OSError(number, os.strerror(number))
+        return open(path, "rb")
+
+    files = {"tally.py": b"'words.txt'\n" + RIGHT, "words.txt": ""}
+    monkeypatch.setattr("grader.intake.tree._open", open_but_one)
+    with pytest.raises(GraderError, match=r"machine failed|no permission"):
+        read({name: zipped(files)} if name == "w.zip" else files)
 
 
 def test_a_path_that_does_not_exist(tmp_path):
