@@ -52,7 +52,8 @@ def line_diff(
     At most `context` equal rows stand on either side of a difference, and about `max_rows` in all, around the
     first difference. A line longer than `width` is clipped around its own first difference.
     """
-    speller = _Speller(split_lines(mismatch.expected), split_lines(mismatch.actual), width, ascii_only)
+    expected, actual = split_lines(mismatch.expected), split_lines(mismatch.actual)
+    speller = _Speller(expected, actual, width, ascii_only, compared=not mismatch.reason)
     shown = islice(_worth_showing(mismatch.alignment, min(context, max_rows // 2), max_rows), max_rows + 1)
     rows: list[DiffRow] = []
     done = 0
@@ -119,13 +120,14 @@ class _Speller:
     actual: Sequence[str]
     width: int
     ascii_only: bool
+    compared: bool  # whether the characters of one side were held against those of the other
 
     def row(self, stretch: Stretch, offset: int) -> DiffRow:
         i, j = stretch.expected_start + offset, stretch.actual_start + offset
-        if stretch.kind == "changed":
+        if stretch.kind == "changed" and self.compared:
             one, other = self._both(self.expected[i], self.actual[j])
             return DiffRow("changed", Line(i + 1, one), Line(j + 1, other))
-        differs = stretch.kind != "same"
+        differs = stretch.kind != "same" and self.compared
         expected = self._alone(self.expected[i], i, differs) if stretch.expected else None
         actual = self._alone(self.actual[j], j, differs) if stretch.actual else None
         return DiffRow(stretch.kind, expected, actual)

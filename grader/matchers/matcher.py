@@ -52,5 +52,11 @@ def by_line(
 def as_a_whole(channel: Channel, label: str, expected: str, actual: str, reason: str) -> Mismatch:
     """For an expectation that only describes what is right. Both are shown, and `reason` is the hint."""
     wanted, got = len(split_lines(expected)), len(split_lines(actual))
-    sides = Stretch("missing", 0, 0, wanted), Stretch("extra", wanted, 0, got)
-    return Mismatch(channel, label, expected, actual, tuple(side for side in sides if side.length), reason)
+    both = min(wanted, got)
+    stretches = (
+        Stretch("changed", 0, 0, both),
+        Stretch("missing", both, both, wanted - both),
+        Stretch("extra", both, both, got - both),
+    )
+    alignment = tuple(stretch for stretch in stretches if stretch.length)
+    return Mismatch(channel, label, expected, actual, alignment, reason)

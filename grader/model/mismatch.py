@@ -42,4 +42,4 @@ class Mismatch:
     expected: str  # both as a student should read them
     actual: str
     alignment: tuple[Stretch, ...]  # every line of both texts, in order
-    reason: str = ""  # the matcher's sentence on what is wrong, if the lines do not show it
+    reason: str = ""  # the matcher's sentence on what is wrong; with one, the lines only stand side by side

@@ -5,6 +5,7 @@ import pytest
 
 from grader.feedback import diagnose
 from grader.feedback.cohort import CohortAnalysis
+from grader.feedback.diff import line_diff
 from grader.model.submission import Note
 
 SIZE = "return sum(map(len, self.rows))"
@@ -79,3 +80,10 @@ def test_a_case_that_almost_everybody_fails(tally, grade):
 def test_an_example_does_not_keep_a_flood_of_output(tally, grade):
     (group,) = analysed(tally, [grade(SIZE, "print('x' * 200_000); " + SIZE)]).groups()
     assert len(repr(group)) < 10_000
+
+
+def test_the_diff_of_a_clipped_example_can_still_be_drawn(tally, grade):
+    (group,) = analysed(tally, [grade("stars = ", "print('x\\n' * 9000); stars = ")]).groups()
+    rows = line_diff(*group.example.step_result.mismatches, max_rows=10_000)
+    assert 900 < len(rows) < 1_100
+    assert (rows[0].kind, rows[0].actual.text) == ("extra", "x")

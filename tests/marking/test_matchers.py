@@ -112,8 +112,9 @@ def test_a_new_matcher_decides_the_mark_the_diff_and_the_hint(expecting):
     assert (right.earned, told) == ((1,), [])
     wrong, told = marked(step, "Fuel: 0.75\n")
     assert (wrong.earned, told) == ((0,), ["Wrong answer for only", "Your output lacks 75%."])
-    rows = [(row.kind, (row.expected or row.actual).text) for row in line_diff(*wrong.mismatches)]
-    assert rows == [("missing", "75%"), ("extra", "Fuel: 0.75")]
+    (row,) = line_diff(*wrong.mismatches)
+    assert (row.expected.text, row.actual.text) == ("75%", "Fuel: 0.75")
+    assert not any(span.changed for span in row.expected.spans + row.actual.spans)
 
 
 def test_what_a_matcher_accepts_is_never_called_wrong(expecting):
