@@ -10,7 +10,7 @@ _RESPELLINGS = (
     (r"(\d{4},? \d?\d)[_.h]?(\d\d)(?= ?[ap]m|$)", r"\1:\2"),  # Brightspace, whose names hold no colon
     (r"(?:utc|gmt)(?=[+-])", ""),  # dateutil would read GMT+3 as three hours behind, as POSIX does
 )
-_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]m")
+_CLOCK = re.compile(r"(?<![\d:+-])\d\d?(?::\d\d| ?[ap]m)")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/. ])(\d\d?)\2\d{4}")
 # dateutil takes what a text lacks from a default. With two defaults, such a text gives two results.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
@@ -27,7 +27,7 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
     numbers = _YEAR_LAST.search(text)
     if numbers and numbers[2] == ".":
         day_first = True  # nobody writes the month first with dots
-    if not _CLOCK.search(text) or (numbers and day_first is None):
+    if len(_CLOCK.findall(text)) != 1 or (numbers and day_first is None):
         return None
     try:
         time, again = (

@@ -2,10 +2,10 @@
 
 import errno
 import json
-import tempfile
+from types import SimpleNamespace
 
 import pytest
-from downloads import LIBRARY, POLICY, RIGHT, rows_of, worksheet, write_tree, zipped
+from downloads import LIBRARY, POLICY, RIGHT, WRONG, rows_of, worksheet, write_tree, zipped
 
 CANVAS = "Student,ID,Section,Tally (7)\nPoints Possible,,,10\nOne,5011,S,\nTwo,5012,S,{}\n"
 IDS = "id,Tally\na,\nb,\n"
@@ -71,6 +71,15 @@ def test_moodle_knows_of_work_that_the_download_lacks(export, status, cell, said
     assert written == ["10.00", cell] and said in output
 
 
+def test_each_member_of_an_anonymous_group_gets_its_mark(export):
+    rows = [[1, "Submitted for grading", "Blue", "-"], [2, "Submitted for grading", "Red_Team", "-"]]
+    files = {
+        "Red Team_1_assignsubmission_file_tally.py": RIGHT,
+        "Blue_2_assignsubmission_file_tally.py": WRONG,
+    }
+    assert export(files, worksheet(rows, "Status", "Group"), column=3)[0] == ["6.67", "10.00"]
+
+
 def test_a_penalty_that_moodle_contradicts_is_not_exported(command, tmp_path):
     rows = [[1, "A B", "Submitted for grading - 23 hours late", "Saturday, 4 April 2026, 7:00 PM"]]
     files = {"d/A B_1_assignsubmission_file/tally.py": RIGHT, "p.yaml": POLICY}
@@ -91,8 +100,7 @@ def test_a_full_disk_during_intake_is_no_mark_and_is_not_kept(command, tmp_path,
 
     write_tree(tmp_path, LIBRARY | {"d/a/w.zip": zipped({"tally.py": RIGHT}), "d/b/tally.py": RIGHT})
     with monkeypatch.context() as patch:
-        patch.setattr("grader.intake.archives.tempfile", type(tempfile)("tempfile"))
-        patch.setattr("grader.intake.archives.tempfile.TemporaryFile", full_disk, raising=False)
+        patch.setattr("grader.intake.archives.tempfile", SimpleNamespace(TemporaryFile=full_disk))
         done, marks = grade()
     assert (done.returncode, marks) == (2, [None, 10]) and "No space left" in done.stderr
     assert grade()[1] == [10, 10]

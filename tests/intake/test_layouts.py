@@ -238,6 +238,7 @@ def test_what_is_no_cohort(tmp_path, name, content, cause):
         ("5pm, March 1st 2026", "2026-03-01T17:00:00"),
         ("2026-03-01", None),
         ("17:00", None),
+        ("2026-03-01 17:00 18:00", None),
         ("1 March 17:00", None),
         ("March 2026 17:00", None),
         ("01-03-2026 17:00", None),
