@@ -46,18 +46,18 @@ def cluster(tmp_path_factory):
         yield scheduler.scheduler_address, workers
 
 
-def test_the_results_are_the_same_with_a_worker_killed_midway(cli, project, cluster):
+def test_the_results_are_the_same_with_a_worker_killed_midway(command, project, cluster):
     address, workers = cluster
     grade = ["grade", "class", "--assignment", "double", "--timeout", "1"]
-    command = [sys.executable, "-m", "grader", *grade, "--scheduler", address, "--out", "remote"]
-    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as process:
+    remotely = [sys.executable, "-m", "grader", *grade, "--scheduler", address, "--out", "remote"]
+    with subprocess.Popen(remotely, cwd=project, stdout=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not list(project.glob("remote/students/*.html")):
             time.sleep(0.02)
         workers[0].kill()
         assert len(list(project.glob("remote/students/*.html"))) < 12
         printed = process.communicate()[0]
     assert (process.returncode, "2 at a time" in printed) == (0, True)
-    assert cli(*grade, "--out", "local", cwd=project).returncode == 0
+    assert command(*grade, "--out", "local", cwd=project).returncode == 0
     remote, local = (json.loads((project / out / "results.json").read_text()) for out in ("remote", "local"))
     assert remote == local
     assert remote["machine"]["confinement"] == "landlock+seccomp"

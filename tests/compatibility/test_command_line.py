@@ -1,5 +1,9 @@
 """Each command and flag of release 1.0 is still taken, and exit statuses mean the same."""
 
+import json
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -75,3 +79,29 @@ def test_an_exit_status(release, command, line, status):
 def test_a_library_that_disagrees_with_its_reference_is_bad_input(release, command):
     Path("tally/reference.py").write_bytes(Path("cohort/002/tally.py").read_bytes())
     assert command("verify", "./tally").returncode == 2
+
+
+def test_the_kit_has_its_files_and_its_checker_takes_its_flags(release, command):
+    assert command("kit", "./tally").returncode == 0
+    names = ["README.md", "tally.py", "shared.txt", ".gitlab-ci.yml", ".github/workflows/check.yml"]
+    assert [name for name in names if not Path("tally-kit", name).is_file()] == []
+
+    flags = (
+        "--case own-file --keep-going --verbose --format json --out out --timeout 25 --jobs 1 --no-sandbox"
+    )
+    checker = [sys.executable, "tally-kit/check.pyz", "cohort/002", "--python", sys.executable]
+    done = subprocess.run([*checker, *flags.split()], capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    (case,) = json.loads(done.stdout)["submissions"][0]["cases"]
+    assert (case["id"], case["verdict"], case["earned"]) == ("own-file", "failed", {"report": 1, "total": 0})
+
+
+def test_the_gradescope_zip_has_its_name_and_scripts(release, command):
+    assert command("kit", "./tally", "--for", "gradescope").returncode == 0
+    with zipfile.ZipFile("tally-gradescope/autograder.zip") as archive:
+        assert {"run_autograder", "setup.sh"} <= set(archive.namelist())
+
+
+@pytest.mark.parametrize("flag", ["", "-hidden", "-python", "-timeout"])
+def test_the_pytest_plugin_has_its_flags(pytestconfig, flag):
+    assert pytestconfig.getoption(f"--submission{flag}", default="unknown") != "unknown"

@@ -13,17 +13,21 @@ STATUSES = {"001": 0, "003": 1, "004": 1}  # of work that is right, is partly ri
 
 # Only the type of these is promised: they hold prose, or depend on the machine or the version.
 FREE_TO_CHANGE = {
-    *("detail", "feedback", "output", "stderr", "text"),
+    *("detail", "feedback", "output", "reason", "stderr", "text"),
     *("confinement", "grader_version", "packages", "protections", "python", "system"),
 }
 
 
 def differences(then, now, place=""):
-    """Where one JSON value breaks what an older one promised. Added keys break nothing."""
+    """Where one JSON value breaks what an older one promised. Added keys and notes break nothing."""
     if isinstance(then, dict) and isinstance(now, dict):
         for key, value in then.items():
             if key not in now:
                 yield f"{place}/{key} is gone"
+            elif key == "notes":
+                kinds = {note["kind"] for note in value}
+                kept = [note for note in now[key] if note["kind"] in kinds]
+                yield from differences(value, kept, f"{place}/{key}")
             elif key not in FREE_TO_CHANGE:
                 yield from differences(value, now[key], f"{place}/{key}")
             elif type(value) is not type(now[key]):
@@ -98,9 +102,10 @@ def test_grade_writes_the_same_reports(release, command):
     then, now = (json.loads(Path(folder, "results.json").read_bytes()) for folder in ("reports", "new"))
     assert list(differences(then, now)) == []
 
-    released_rows = read_csv("reports/grades.csv")
-    width = len(released_rows[0])  # columns may be added at the end
-    assert [row[:width] for row in read_csv("new/grades.csv")] == released_rows
+    released_rows, rows = read_csv("reports/grades.csv"), read_csv("new/grades.csv")
+    prose = released_rows[0].index("adjustments")  # the last column; others may be added after it
+    assert [row[:prose] for row in rows] == [row[:prose] for row in released_rows]
+    assert (rows[0][prose], rows[4][prose]) == ("adjustments", "Appeal upheld (1.5) | No comments (-0.25)")
 
     pages = [
         f"{folder}/{each['id']}.html" for each in then["submissions"] for folder in ("students", "staff")

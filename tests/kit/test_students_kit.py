@@ -103,10 +103,10 @@ def test_it_carries_the_public_cases_and_their_pictures_unchanged(kits, name):
 
 
 @pytest.mark.parametrize("sample", ["labyrinth/miscounts", "perfect-doolhof/english-header"])
-def test_its_results_and_page_are_the_instructors(kits, cli, tmp_path, sample):
+def test_its_results_and_page_are_the_instructors(kits, command, tmp_path, sample):
     name = sample.split("/")[0]
     theirs = run_kit(kits / name, SAMPLES / sample, "--format", "json", "--out", tmp_path)
-    ours = cli("check", SAMPLES / sample, "--assignment", name, "--format", "json")
+    ours = command("check", SAMPLES / sample, "--assignment", name, "--format", "json")
     assert theirs.returncode == ours.returncode == 1, theirs.stderr
     assert json.loads(theirs.stdout)["submissions"] == json.loads(ours.stdout)["submissions"]
     assert json.loads(theirs.stdout)["machine"] == json.loads(ours.stdout)["machine"]
