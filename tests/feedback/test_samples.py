@@ -6,9 +6,10 @@ import pytest
 
 from grader.feedback import diagnose
 from grader.feedback.explain import explain
-from grader.grading import grade_one
+from grader.grading import grade_many, grade_one
 from grader.intake import read_submission
 from grader.reporting.terminal import print_check
+from grader.runner.store import Store
 
 SAMPLES = Path(__file__).parents[2] / "submissions"
 TOLD = {
@@ -49,9 +50,11 @@ def test_every_wrong_sample_is_listed():
 
 
 @pytest.mark.parametrize("sample", TOLD)
-def test_a_wrong_sample_is_told_each_mistake_once(sample, libraries, runner, capsys):
-    public = libraries[sample.partition("/")[0]].public()
-    result = grade_one(public, read_submission(SAMPLES / sample, public), runner)
+def test_a_wrong_sample_is_told_each_mistake_once(sample, libraries, sample_reports, runner, capsys):
+    name = sample.partition("/")[0]
+    public = libraries[name].public()
+    with Store(sample_reports(name).folder) as observed:
+        (result,) = grade_many(public, [read_submission(SAMPLES / sample, public)], runner, store=observed)
     titles = [problem.title for problem in diagnose(public, result).problems if problem.cost]
     assert len(titles) == len(TOLD[sample]), titles
     assert all(any(words in title for title in titles) for words in TOLD[sample]), titles
