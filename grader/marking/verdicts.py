@@ -1,7 +1,5 @@
 """One case: its observation against its expectations."""
 
-from dataclasses import replace
-
 from grader.marking.steps import is_cut_off, is_expected_exit, mark_step
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Outcome
@@ -15,7 +13,7 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
         return CaseResult(case, stop_verdict(observation, observation.setup), (), observation)
     outcomes = list(observation.outcomes)
     if assignment.silent_import and outcomes:
-        outcomes[0] = replace(outcomes[0], printed=observation.setup.printed + outcomes[0].printed)
+        outcomes[0] = outcomes[0].after(observation.setup)
     remaining = iter(outcomes)
     steps: list[StepResult] = []
     verdict: Verdict = "passed"

@@ -1,6 +1,8 @@
 """What a program did. All of it but `end` and `seconds` is the student's own text, and untrusted."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.model.submission import Submission
@@ -10,19 +12,22 @@ End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "gr
 
 @dataclass(frozen=True)
 class Frame:
-    """A line of the student's own code in a traceback."""
+    """A line of the student's own code in a stack or a traceback."""
 
     file: str  # a key of `Submission.files`
     line: int
     function: str
-    repeats: int = 1  # how many times running it stands in the traceback
+    repeats: int = 1  # how many times running it stands there
+
+
+Stack = tuple[Frame, ...]  # outermost first; empty if none of the student's code was running
 
 
 @dataclass(frozen=True)
 class Raised:
     names: tuple[str, ...]  # the exception's class, then its bases
     message: str
-    frames: tuple[Frame, ...] = ()  # outermost first
+    frames: Stack = ()
 
     @property
     def name(self) -> str:
@@ -30,6 +35,23 @@ class Raised:
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}" if self.message else self.name
+
+
+@dataclass(frozen=True)
+class Span:
+    """The statement that printed `printed[start:end]`, as the last frame of a stack."""
+
+    start: int
+    end: int
+    stack: Stack
+
+
+@dataclass(frozen=True)
+class Reads:
+    """Reads that found no input left. A single one is how `for line in sys.stdin` ends."""
+
+    count: int  # counting stops at 100 in a case
+    stack: Stack  # of the last that was counted
 
 
 @dataclass(frozen=True)
@@ -41,10 +63,37 @@ class Outcome:
     raised: Raised | None = None
     exit_status: int | None = None  # None unless the code ended the program, as `sys.exit` does
 
+    # Where those came from. No mark depends on these. Some are seen only by `grader.runner.tracing.trace`.
+    handling: Raised | None = None  # the exception being handled when it raised or exited
+    reads_past_end: Reads | None = None
+    samples: tuple[Stack, ...] = ()  # several when its time ran out; one at an `os._exit`, if traced
+    spans: tuple[Span, ...] = ()  # if traced; in order, with gaps where no statement was seen
+
     @property
     def interrupted(self) -> bool:
         """Whether the process ended while this code ran."""
         return self.returned is None and self.raised is None
+
+    @property
+    def stopped_at(self) -> Stack:
+        """Where interrupted code was, as far as all of its samples agree."""
+        return lasting_calls(self.samples)
+
+    def printers(self, line: int) -> tuple[Stack, ...]:
+        """The statements that were seen to print some of this line, which counts from 1, or its line end."""
+        lines = self.printed.split("\n")
+        if not 1 <= line <= len(lines):
+            return ()
+        start = sum(len(each) + 1 for each in lines[: line - 1])
+        end = start + len(lines[line - 1]) + 1
+        stacks = (span.stack for span in self.spans if span.start < end and start < span.end)
+        return tuple(dict.fromkeys(stack for stack in stacks if stack))
+
+    def after(self, earlier: "Outcome") -> "Outcome":
+        """This outcome, as if it had first printed all that `earlier` did."""
+        shift = len(earlier.printed)
+        moved = (Span(span.start + shift, span.end + shift, span.stack) for span in self.spans)
+        return replace(self, printed=earlier.printed + self.printed, spans=(*earlier.spans, *moved))
 
 
 @dataclass(frozen=True)
@@ -72,3 +121,20 @@ class Observed:
     submission: Submission
     trial: Observation | None  # the set-up, run with no case; None if no file was found
     cases: tuple[Observation | None, ...]  # in library order; None for one that was not run
+
+
+def lasting_calls(samples: Sequence[Stack]) -> Stack:
+    """The calls that were under way in every sample. The innermost is at the line seen most often.
+
+    So a loop that keeps calling a small function is named, and that function is not.
+    """
+    shared: list[Frame] = []
+    for frames in zip(*samples, strict=False):
+        if len({(frame.file, frame.function) for frame in frames}) > 1:
+            break
+        lines = Counter(frame.line for frame in frames)
+        ((commonest, _),) = lines.most_common(1)
+        shared.append(next(frame for frame in frames if frame.line == commonest))
+        if len(lines) > 1:
+            break
+    return tuple(shared)

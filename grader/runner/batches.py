@@ -36,8 +36,15 @@ class Inputs:
         steps: list[Action],
         files: Mapping[str, str] | None = None,
         stdin: str = "",
+        traced: bool = False,
     ) -> None:
-        inputs = {"setup": setup, "steps": steps, "files": dict(files or {}), "stdin": stdin}
+        inputs = {
+            "setup": setup,
+            "steps": steps,
+            "files": dict(files or {}),
+            "stdin": stdin,
+            "traced": traced,
+        }
         self.json = json.dumps(inputs, sort_keys=True)
         self.key = _digest(self.json)
 

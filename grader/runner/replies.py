@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.observation import Frame, Observation, Outcome, Raised, Reads, Span, Stack
 
 Reply = dict[str, Any]
 
@@ -16,10 +16,11 @@ def grader_error(detail: str) -> Reply:
 def read_reply(reply: Reply) -> Observation:
     if "format" not in reply:
         reply = _from_format_1(reply)
+    stacks = [_read_stack(frames) for frames in reply.get("stacks", ())]
     return Observation(
         end=reply["end"],
-        setup=_read_outcome(reply["setup"]),
-        outcomes=tuple(map(_read_outcome, reply["outcomes"])),
+        setup=_read_outcome(reply["setup"], stacks),
+        outcomes=tuple(_read_outcome(channels, stacks) for channels in reply["outcomes"]),
         stderr=reply["stderr"],
         seconds=reply["seconds"],
         detail=reply["detail"],
@@ -27,17 +28,27 @@ def read_reply(reply: Reply) -> Observation:
     )
 
 
-def _read_outcome(channels: dict[str, Any]) -> Outcome:
+def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
     """A channel that is plain text or a number needs no line here."""
     fields = dict(channels)
-    if "raised" in channels:
-        fields["raised"] = _read_raised(channels["raised"])
+    for name in ("raised", "handling"):
+        if name in channels:
+            fields[name] = _read_raised(channels[name])
+    if "samples" in channels:
+        fields["samples"] = tuple(map(_read_stack, channels["samples"]))
+    if spans := channels.get("spans"):
+        fields["spans"] = tuple(Span(span["start"], span["end"], stacks[span["stack"]]) for span in spans)
+    if reads := channels.get("reads_past_end"):
+        fields["reads_past_end"] = Reads(reads["count"], stacks[reads["stack"]])
     return Outcome(**fields)
 
 
 def _read_raised(raised: dict[str, Any]) -> Raised:
-    frames = tuple(Frame(**frame) for frame in raised["frames"])
-    return Raised(tuple(raised["names"]), raised["message"], frames)
+    return Raised(tuple(raised["names"]), raised["message"], _read_stack(raised["frames"]))
+
+
+def _read_stack(frames: list[dict[str, Any]]) -> Stack:
+    return tuple(Frame(**frame) for frame in frames)
 
 
 def _from_format_1(reply: Reply) -> Reply:

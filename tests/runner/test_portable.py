@@ -1,11 +1,8 @@
 """The way of running that macOS and Windows get."""
 
-import sysconfig
-import venv
-from pathlib import Path
-
 import pytest
 import tiny
+from interpreters import python_that_starts_with
 
 from grader.course import open_course
 from grader.grading import grade_many, grade_one
@@ -43,15 +40,6 @@ def test_the_sample_cohort_gets_the_same_verdicts(confined, portable):
         }
 
     assert marks(portable) == marks(confined)
-
-
-def python_that_starts_with(folder, code):
-    builder = venv.EnvBuilder()
-    builder.create(folder)
-    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
-    (packages / "start_up.py").write_text(code)
-    (packages / "start_up.pth").write_text("import start_up\n")
-    return builder.ensure_directories(folder).env_exe
 
 
 def observe(python, runs, source="import os, time", **limits):

@@ -10,6 +10,7 @@ from .actions import prepare
 from .allowance import kills_for_memory
 from .folder import Folder, count_entries
 from .reply import read_outcomes, read_refusals, read_stderr
+from .sampling import sample_and_end
 from .watch import MB, Watch, next_look
 
 TYPE_CHECKING = False
@@ -30,6 +31,13 @@ MAX_COMPILED_FILES = 20
 COMPILING_SECONDS = 5
 KILLED = -9
 SIGNALS = {4: "an illegal instruction", 6: "an abort", 8: "an arithmetic fault", 11: "a segmentation fault"}
+
+
+class _Ending:
+    def __init__(self, stop: Stop | None, seconds: float, samples: list[list[dict[str, Any]]]) -> None:
+        self.stop = stop  # the limit that the case was over, if any
+        self.seconds = seconds
+        self.samples = samples  # of its stack, if it ran out of time
 
 
 class Bench:
@@ -68,7 +76,9 @@ class Bench:
         files = {name: text.encode() for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
         request = self._request | {"setup": prepare(inputs["setup"], program), "steps": steps}
-        stop, seconds = self._launch(request, files, inputs["stdin"].encode(), limits)
+        request["traced"] = inputs["traced"]
+        ending = self._launch(request, files, inputs["stdin"].encode(), limits)
+        stop = ending.stop
         if not stop:
             self.allowance.require_room_left()
         status = self._launcher.status
@@ -77,11 +87,14 @@ class Bench:
         )
         end, detail = stop or (("finished", "") if finished else ("died", _how_it_died(status)))
         stderr = read_stderr(scratch)
-        said = _all_it_said([outcomes["setup"], *outcomes["outcomes"]], stderr)
+        in_order = [outcomes["setup"], *outcomes["outcomes"]]
+        if ending.samples:
+            in_order[-1]["samples"] = ending.samples
+        said = _all_it_said(in_order, stderr)
         observation = {
             "end": end,
             "detail": detail,
-            "seconds": round(seconds, 3),
+            "seconds": round(ending.seconds, 3),
             "stderr": stderr,
             **outcomes,
             "refusals": read_refusals(scratch, said),
@@ -112,6 +125,8 @@ class Bench:
             "entry": scratch.path_of(program["entry"]),
             "module": program["module"],
             "bytecode": {},
+            "io": scratch.io,
+            "traced": False,
             # Modules that we imported must not hide the student's own of the same name.
             "forget": [name for name in self._forgettable if name.partition(".")[0] in theirs],
         }
@@ -122,7 +137,7 @@ class Bench:
         paths = [scratch.path_of(name) for name in names][:MAX_COMPILED_FILES]
         action = {"kind": "compile", "paths": paths, "into": scratch.path_of(".bytecode")}
         request = self._request | {"setup": [action], "steps": []}
-        stop, _ = self._launch(request, {}, b"", program["limits"] | {"seconds": COMPILING_SECONDS})
+        stop = self._launch(request, {}, b"", program["limits"] | {"seconds": COMPILING_SECONDS}).stop
         try:
             with open(scratch.path_of(".bytecode"), "rb") as file:
                 return {} if stop else dict(marshal.loads(file.read()))
@@ -131,27 +146,29 @@ class Bench:
 
     def _launch(
         self, request: dict[str, Any], files: dict[str, bytes], stdin: bytes, limits: dict[str, Any]
-    ) -> tuple[Stop | None, float]:
+    ) -> _Ending:
         scratch, launcher = self._scratch, self._launcher
         scratch.clear()
         self.allowance.require(limits)
         own, given = self._folder.lay_out(files)
         message = marshal.dumps(request)
         streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
-        scratch.fill(own, given, streams | {"refusals": b""})
+        scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})
         launcher.start()
         watch = Watch(launcher.pid, scratch, limits, launcher.start_up_seconds)
         watch.exempt(count_entries(own), len(message) + sum(map(len, own.values())))
-        stop = self._await_end(watch)
+        ending = self._await_end(watch)
         if not os.path.isdir(scratch.work):  # unconfined code can delete it
             os.mkdir(scratch.work)
-        return watch.last_look(launcher.cpu_seconds, launcher.peak_bytes) or stop, watch.seconds
+        return ending
 
-    def _await_end(self, watch: Watch) -> Stop | None:
+    def _await_end(self, watch: Watch) -> _Ending:
         launcher, stop = self._launcher, None
         try:
             while not launcher.wait(next_look()):
                 stop = stop or watch.look(launcher.peak_bytes)
+                if stop and stop[0] == "timeout":
+                    return self._end_timeout(watch, stop)
                 if stop or watch.exiting:
                     launcher.kill()
                 if self._abandoned():
@@ -160,7 +177,18 @@ class Bench:
             launcher.kill()
             launcher.wait(5)
             raise
-        return stop
+        stop = watch.last_look(launcher.cpu_seconds, launcher.peak_bytes) or stop
+        return _Ending(stop, watch.seconds, [])
+
+    def _end_timeout(self, watch: Watch, timeout: Stop) -> _Ending:
+        """The verdict and the time are settled first, so that sampling the stack can change neither."""
+        stop, seconds = watch.last_look(0, watch.peak_bytes()) or timeout, watch.seconds
+
+        def overtime() -> float | None:
+            within_other_limits = watch.look(self._launcher.peak_bytes) == timeout
+            return watch.seconds - seconds if within_other_limits else None
+
+        return _Ending(stop, seconds, sample_and_end(self._launcher, self._scratch, overtime))
 
 
 def _all_it_said(outcomes: list[dict[str, Any]], stderr: str) -> str:

@@ -14,10 +14,12 @@ from json import dumps
 from os import _exit, fstat, write
 
 from .actions import KINDS, prepare
-from .frames import describe
+from .frames import describe, describe_quietly
 from .literal import spelling
+from .sampling import stand_by
 from .session import EntryFinder, Session, become_python_dash_c, hide_own_frames
 from .streams import Streams
+from .witness import Witness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,10 +40,10 @@ def read_request(io: str) -> dict[str, Any]:
     return request
 
 
-def serve(request: dict[str, Any], reply: int) -> NoReturn:
+def serve(request: dict[str, Any], reply: int, notes: int) -> NoReturn:
     status = 1
     try:
-        _run_case(request, reply)
+        _run_case(request, reply, notes)
         status = 0
     finally:
         _exit(status)
@@ -61,11 +63,17 @@ def rehearse() -> None:
     del sys.meta_path[0]
 
 
-def _run_case(request: dict[str, Any], reply: int) -> None:
+def _run_case(request: dict[str, Any], reply: int, notes: int) -> None:
     session = become_python_dash_c(request)
     hide_own_frames(FRAMES_OF_AN_ACTION)
     stdout = os.dup(1)
     streams = Streams(stdout)
+    stand_by(notes, request["io"])
+    witness = Witness(notes, session.folder)
+    witness.watch_input()
+    if request["traced"]:
+        witness.watch_output(stdout)
+        witness.watch_sudden_exit()
 
     def record(channels: dict[str, Any]) -> None:
         streams.flush_output()
@@ -77,6 +85,7 @@ def _run_case(request: dict[str, Any], reply: int) -> None:
     if "raised" in channels:
         return
     for number, action in enumerate(request["steps"], 1):
+        witness.outcome = number
         channels = _perform([action], session)
         if number == len(request["steps"]):
             _wind_down()
@@ -91,12 +100,22 @@ def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:
         for action in actions:
             value = KINDS[action["kind"]].perform(action, session)
     except SystemExit as error:
-        return {"raised": describe(error, session.folder), "exit_status": _exit_status(error)}
+        return _failure(error, session.folder) | {"exit_status": _exit_status(error)}
     except BaseException as error:
         if on_error:
             on_error(error)
-        return {"raised": describe(error, session.folder)}
+        return _failure(error, session.folder)
     return {"returned": spelling.literal(value)}
+
+
+def _failure(error: BaseException, folder: str) -> dict[str, Any]:
+    channels = {"raised": describe(error, folder)}
+    try:
+        if error.__context__ is not None:
+            channels["handling"] = describe_quietly(error.__context__, folder)
+    except Exception:
+        pass  # the outcome stands without it
+    return channels
 
 
 def _exit_status(error: SystemExit) -> int:

@@ -26,6 +26,8 @@ def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
     if "returned" in record:
         return {"returned": text(record["returned"], spelling.MAX_LENGTH)}
     checked: dict[str, Any] = {"raised": raised(record["raised"], scratch)}
+    if "handling" in record:
+        checked["handling"] = raised(record["handling"], scratch)
     if "exit_status" in record:
         checked["exit_status"] = typed(record["exit_status"], int) % 256
     return checked

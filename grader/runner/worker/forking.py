@@ -115,7 +115,7 @@ class _Seed:
         except Exception as error:
             self._tell("fault " + " ".join(str(error).split()))
 
-    def _enter_case(self, nursery: int) -> tuple[dict[str, Any], int]:
+    def _enter_case(self, nursery: int) -> tuple[dict[str, Any], int, int]:
         """The way to report a fault closes here, so student code cannot pass its failure off as ours."""
         io = self._scratch.io
         request = case.read_request(io)
@@ -123,12 +123,14 @@ class _Seed:
         os.dup2(os.open(io + "stdout", case.APPEND), 1)
         os.dup2(os.open(io + "stderr", case.APPEND), 2)
         reply = os.open(io + "reply", case.APPEND)
+        notes = os.open(io + "notes", case.APPEND)
         if self._confinement.allows_children:
             os.setpgid(0, 0)
         self._confinement.enter(request, nursery)
         os.dup2(reply, 3)
-        os.closerange(4, MAX_OPEN_FILES)  # some builds of Python try each number in turn
-        return request, 3
+        os.dup2(notes, 4)
+        os.closerange(5, MAX_OPEN_FILES)  # some builds of Python try each number in turn
+        return request, 3, 4
 
     def _tell(self, event: str) -> None:
         os.write(self._events, event.encode() + b"\n")

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from types import FrameType
     from typing import Any
 
     Place = tuple[str, int, str]  # a path, a line and a function
 
 MAX_FRAMES = 40
 MAX_MESSAGE = 10_000
+MAX_ARGUMENTS = 100  # of an exception, counting what they hold
 
 
 def own_frames(places: Iterable[Place], folder: str) -> list[dict[str, Any]]:
@@ -33,12 +36,43 @@ def own_frames(places: Iterable[Place], folder: str) -> list[dict[str, Any]]:
     return frames
 
 
+def calling_places(folder: str) -> list[Place]:
+    """The calls in `folder` that are under way, outermost first."""
+    places = []
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        if frame.f_code.co_filename.startswith(folder):
+            places.append((frame.f_code.co_filename, frame.f_lineno or 1, frame.f_code.co_name))
+        frame = frame.f_back
+    return places[::-1]
+
+
 def describe(error: BaseException, folder: str) -> dict[str, Any]:
-    return {
-        "names": [kind.__name__ for kind in type(error).__mro__[:-1]],
-        "message": _message(error),
-        "frames": own_frames(_traceback(error), folder),
-    }
+    return _described(error, _message(error), folder)
+
+
+def describe_quietly(error: BaseException, folder: str) -> dict[str, Any]:
+    """With no message if that would run the student's code, which could print or hang and so cost marks."""
+    built_in = type(type(error).__str__) is type(BaseException.__str__)
+    return _described(error, _message(error) if built_in and _is_plain(error.args) else "", folder)
+
+
+def _described(error: BaseException, message: str, folder: str) -> dict[str, Any]:
+    names = [kind.__name__ for kind in type(error).__mro__[:-1]]
+    return {"names": names, "message": message, "frames": own_frames(_traceback(error), folder)}
+
+
+def _is_plain(arguments: tuple[object, ...]) -> bool:
+    pending = list(arguments)
+    for _ in range(MAX_ARGUMENTS):
+        if not pending:
+            return True
+        value = pending.pop()
+        if type(value) is tuple or type(value) is list:
+            pending.extend(value[:MAX_ARGUMENTS])
+        elif type(value) not in (str, bytes, int, float, bool, type(None)):
+            return False
+    return False
 
 
 def _message(error: BaseException) -> str:
@@ -51,7 +85,7 @@ def _message(error: BaseException) -> str:
 def _traceback(error: BaseException) -> list[Place]:
     places = []
     trace = error.__traceback__
-    while trace:
+    while trace is not None:
         code = trace.tb_frame.f_code
         places.append((code.co_filename, trace.tb_lineno or 1, code.co_name))
         trace = trace.tb_next

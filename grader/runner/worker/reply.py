@@ -6,6 +6,7 @@ import json
 import os
 
 from . import checking
+from .evidence import Evidence
 from .scratch import read
 
 TYPE_CHECKING = False
@@ -58,22 +59,29 @@ def read_outcomes(
         cut_off = _Record(size, {"exit_status": status} if exited else {})
         records = [*records[: expected - 1], cut_off]
 
+    def as_setup_text(output: bytes) -> str:
+        return checking.tidy(_as_text(output), scratch)
+
+    evidence = Evidence(scratch)
     setup, *of_steps = records
     start = min(setup.printed_up_to, size)
-    printed = _read_output(scratch, 0, min(start, KEPT_SETUP_OUTPUT))
-    setup.channels["printed"] = checking.tidy(printed, scratch)
+    output = _read_output(scratch, 0, min(start, KEPT_SETUP_OUTPUT))
+    setup.channels |= evidence.channels(0, output, 0, as_setup_text)
+    setup.channels["printed"] = as_setup_text(output)
 
     outcomes = []
     last_allowed = start + limit
-    for record in of_steps:
-        printed = _read_output(scratch, start, min(record.printed_up_to, last_allowed, size))
+    for number, record in enumerate(of_steps, 1):
+        output = _read_output(scratch, start, min(record.printed_up_to, last_allowed, size))
+        seen = evidence.channels(number, output, start, _as_text) | {"printed": _as_text(output)}
         if record.printed_up_to > last_allowed:
-            outcomes.append({"printed": printed})
+            outcomes.append(seen)
             finished = False
             break
-        outcomes.append(record.channels | {"printed": printed})
+        outcomes.append(record.channels | seen)
         start = record.printed_up_to
-    return {"format": FORMAT, "setup": setup.channels, "outcomes": outcomes}, finished
+    reply = {"format": FORMAT, "setup": setup.channels, "outcomes": outcomes, "stacks": evidence.stacks}
+    return reply, finished
 
 
 def read_stderr(scratch: Scratch) -> str:
@@ -102,10 +110,12 @@ def read_refusals(scratch: Scratch, said: str) -> list[str]:
     return refusals[:KEPT_REFUSALS]
 
 
-def _read_output(scratch: Scratch, start: int, end: int) -> str:
-    if end <= start:
-        return ""
-    return read(scratch.io + "stdout", start, end - start).decode(errors="replace")
+def _read_output(scratch: Scratch, start: int, end: int) -> bytes:
+    return read(scratch.io + "stdout", start, end - start) if end > start else b""
+
+
+def _as_text(output: bytes) -> str:
+    return output.decode(errors="replace")
 
 
 def _read_records(scratch: Scratch, most: int) -> tuple[list[_Record], bool]:

@@ -94,10 +94,11 @@ def main() -> None:
     _limit_resources(request["file_size"], request["address_space"])
     stderr = os.open(io + "stderr", case.APPEND)
     reply = os.open(io + "reply", case.APPEND)
+    notes = os.open(io + "notes", case.APPEND)
     os.write(2, f"\n{READY} {os.getpid()} {time.process_time()}\n".encode())
     os.dup2(stderr, 2)
     os.close(stderr)
-    case.serve(request, reply)
+    case.serve(request, reply, notes)
 
 
 def _end_lines_as_linux_does(file: Any) -> None:

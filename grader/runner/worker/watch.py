@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MAX_THREADS = 256
 MAX_FILES = 2000
 MB = 1 << 20
-COUNTED_STREAMS = ("request", "stdin", "stderr", "reply", "refusals")  # stdout has a limit of its own
+COUNTED_STREAMS = ("request", "stdin", "stderr", "reply", "notes", "refusals")  # stdout has its own limit
 HAS_PROC = os.path.exists("/proc/self/stat")
 STATE, USER_TICKS, SYSTEM_TICKS, THREADS, RESIDENT_PAGES = 0, 11, 12, 17, 21  # in /proc/PID/stat
 
@@ -76,6 +76,13 @@ class Watch:
         """The same once it has ended, so that a verdict does not hang on when the samples fell."""
         self._computed, self._memory = max(self._computed, cpu_seconds), max(self._memory, peak_bytes)
         return self._over(0)
+
+    def peak_bytes(self) -> int:
+        """The most memory that the running case has had, or 0 where /proc cannot tell."""
+        for line in _read(self._proc + "status").split(b"\n"):
+            if line.startswith(b"VmHWM:"):
+                return int(line.split()[1]) * 1024
+        return 0
 
     def _over(self, deleted_bytes: int) -> Stop | None:
         """In order of precedence."""

@@ -1,0 +1,76 @@
+"""Running a case again, slowly, to see which statement printed what."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation, Outcome
+from grader.model.submission import Submission
+from grader.runner.actions import setup_of, steps_of
+from grader.runner.batches import Inputs
+from grader.runner.extra import observe_each
+from grader.runner.local import Pool
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+
+def trace(
+    assignment: Assignment,
+    submission: Submission,
+    seen: Sequence[tuple[Case, Observation]],
+    pool: Pool,
+    store: "Store | None" = None,
+) -> list[Observation]:
+    """The same observations, with `Outcome.spans`, and with the stack and exception of an `os._exit`.
+
+    Nothing that marking reads is changed, and an outcome that the second run does not repeat gains
+    nothing. For the trial of the set-up, the case is `actions.TRIAL`.
+
+    As in the scheduler, what a student will see should run before any of their hidden cases. After those,
+    a hostile program could hide a few bits of their input in the lines and functions that it names.
+    """
+    observations = [observation for _, observation in seen]
+    runs = {
+        position: _inputs(assignment, case, observation)
+        for position, (case, observation) in enumerate(seen)
+        if _is_worth_tracing(observation)
+    }
+    traced = observe_each(assignment, submission, list(runs.values()), pool, store)
+    for position, again in zip(runs, traced, strict=True):
+        observations[position] = _explained(observations[position], again)
+    return observations
+
+
+def _is_worth_tracing(observation: Observation) -> bool:
+    outcomes = [observation.setup, *observation.outcomes]
+    if observation.end == "timeout":
+        outcomes.pop()
+    return any(outcome.printed or _exited_suddenly(outcome) for outcome in outcomes)
+
+
+def _inputs(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
+    steps = steps_of(case)
+    if observation.end == "timeout":
+        steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
+    return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)
+
+
+def _explained(first: Observation, again: Observation) -> Observation:
+    outcomes = list(first.outcomes)
+    for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
+        outcomes[position] = _with_evidence(outcome, repeated)
+    return replace(first, setup=_with_evidence(first.setup, again.setup), outcomes=tuple(outcomes))
+
+
+def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
+    if (first.printed, first.exit_status) != (again.printed, again.exit_status):
+        return first
+    if _exited_suddenly(first) and _exited_suddenly(again):
+        return replace(first, spans=again.spans, samples=again.samples, handling=again.handling)
+    return replace(first, spans=again.spans)
+
+
+def _exited_suddenly(outcome: Outcome) -> bool:
+    return outcome.interrupted and outcome.exit_status is not None

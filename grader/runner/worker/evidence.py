@@ -1,0 +1,94 @@
+"""Reading the notes that `witness.py` made. They never decide a verdict, so a malformed one is skipped."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from . import checking
+from .scratch import read
+from .witness import MAX_READS, MAX_STACKS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .scratch import Scratch
+
+MAX_BYTES = 6 << 20
+MAX_NOTES = 50_000
+
+
+class Evidence:
+    """Channels name a stack by its position in `stacks`, since one may stand behind thousands of lines."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._scratch = scratch
+        self.stacks: list[list[dict[str, Any]]] = []
+        self._positions: dict[int, int] = {}  # by the number that the notes use
+        self._writes: list[_Write] = []
+        self._channels: dict[int, dict[str, Any]] = {}  # by outcome
+        path = scratch.io + "notes"
+        size = os.stat(path).st_size
+        lines = read(path, 0, min(size, MAX_BYTES)).split(b"\n") if size else []
+        for line in [line for line in lines if line.startswith(b"{")][:MAX_NOTES]:
+            try:
+                self._take(json.loads(line))
+            except checking.MALFORMED:
+                continue
+
+    def channels(
+        self, outcome: int, output: bytes, start: int, as_text: Callable[[bytes], str]
+    ) -> dict[str, Any]:
+        """For the outcome that printed `as_text(output)`, from `start` bytes into all that was printed."""
+        channels = self._channels.get(outcome, {})
+        if spans := self._spans(output, start, as_text):
+            channels["spans"] = spans
+        return channels
+
+    def _spans(self, output: bytes, start: int, as_text: Callable[[bytes], str]) -> list[dict[str, int]]:
+        spans: list[dict[str, int]] = []
+        pieces: list[str] = []
+        bytes_done = characters_done = 0
+        for write in self._writes:
+            first, last = write.start - start, min(write.end - start, len(output))
+            if not bytes_done <= first < last:
+                continue
+            unexplained, own = as_text(output[bytes_done:first]), as_text(output[first:last])
+            pieces += [unexplained, own]
+            begins = characters_done + len(unexplained)
+            bytes_done, characters_done = last, begins + len(own)
+            if spans and not unexplained and spans[-1]["stack"] == write.stack:
+                spans[-1]["end"] = characters_done
+            else:
+                spans.append({"start": begins, "end": characters_done, "stack": write.stack})
+        if spans and "".join(pieces) + as_text(output[bytes_done:]) != as_text(output):
+            return []  # something was cut in two, so the positions are off
+        return spans
+
+    def _take(self, note: dict[str, Any]) -> None:
+        event = note["event"]
+        if event == "stack":
+            if len(self.stacks) < MAX_STACKS:
+                self.stacks.append(checking.stack(note["frames"], self._scratch))
+                self._positions[note["number"]] = len(self.stacks) - 1
+            return
+        stack = self._positions[note["stack"]]
+        if event == "printed":
+            start, end = checking.typed(note["start"], int), checking.typed(note["end"], int)
+            self._writes.append(_Write(start, end, stack))
+            return
+        channels = self._channels.setdefault(checking.typed(note["outcome"], int), {})
+        if event == "read past end":
+            before = channels.get("reads_past_end", {"count": 0})["count"]
+            channels["reads_past_end"] = {"count": min(before + 1, MAX_READS), "stack": stack}
+        elif event == "exited":
+            channels["samples"] = [self.stacks[stack]]
+            if note["handling"] is not None:
+                channels["handling"] = checking.raised(note["handling"], self._scratch)
+
+
+class _Write:
+    def __init__(self, start: int, end: int, stack: int) -> None:
+        self.start, self.end, self.stack = start, end, stack  # the first two in bytes

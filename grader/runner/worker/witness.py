@@ -1,0 +1,106 @@
+"""Noting, inside a case, where in the student's code things happen. `evidence.py` reads the notes.
+
+Every case notes its reads past the end of its input, which costs nothing until there is one. Only a traced
+case notes who prints, because that makes printing many times slower.
+
+Each hook is an attribute on the very stream that Python made, so the student's program sees the same
+`print`, `input` and `sys.stdout` as ever.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from json import dumps
+from os import fstat, write
+
+from .frames import calling_places, describe_quietly, own_frames
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from .frames import Place
+
+MAX_READS = 100
+MAX_WRITES = 40_000  # a plain `print` makes two
+MAX_STACKS = 1000
+
+
+class Witness:
+    def __init__(self, notes: int, folder: str) -> None:
+        self._notes, self._folder = notes, folder
+        self._stacks: dict[tuple[Place, ...], int] = {}
+        self._numbers = iter(range(MAX_STACKS))  # unlike a sum, safe among threads
+        self._reads = self._writes = 0
+        self.outcome = 0  # the one in the making: 0 for the set-up, then 1 for the first step
+
+    def watch_input(self) -> None:
+        """Only refilling Python's buffer passes through here, not each line that is read."""
+        file = sys.stdin.buffer.raw  # type: ignore[union-attr]
+
+        def watching(read: Callable[..., Any]) -> Callable[..., Any]:
+            def watched(*buffer: Any) -> Any:
+                received = read(*buffer)
+                if not received:
+                    self._note("read past end")
+                    self._reads += 1
+                    if self._reads >= MAX_READS:  # a loop that asks for ever goes on at full speed
+                        _unhook(file, "readinto", "readall")
+                return received
+
+            return watched
+
+        file.readinto, file.readall = watching(file.readinto), watching(file.readall)
+
+    def watch_output(self, stdout: int) -> None:
+        stream = sys.stdout
+        plain_write = stream.write
+
+        def watched(text: str, /) -> int:
+            start = fstat(stdout).st_size
+            written = plain_write(text)
+            end = fstat(stdout).st_size
+            # If the program has switched buffering on, what came out may be an earlier statement's text.
+            own_text = end - start == len(str.encode(text, errors="replace"))
+            if end > start and own_text and self._writes < MAX_WRITES:
+                self._note("printed", start=start, end=end)
+            self._writes += 1
+            if self._writes >= MAX_WRITES:
+                _unhook(stream, "write")
+            return written
+
+        stream.write = watched  # type: ignore[method-assign]
+
+    def watch_sudden_exit(self) -> None:
+        """`os._exit` raises nothing, so it leaves no traceback."""
+        plain_exit = os._exit
+
+        def watched(status: int) -> NoReturn:
+            error = sys.exc_info()[1]
+            handling = None if error is None else describe_quietly(error, self._folder)
+            self._note("exited", handling=handling)
+            plain_exit(status)
+
+        os._exit = watched
+
+    def _note(self, event: str, **details: Any) -> None:
+        """A stack is written out once, and from then on known by its number."""
+        try:
+            places = tuple(calling_places(self._folder))
+            if places not in self._stacks:
+                number = next(self._numbers)
+                self._write({"event": "stack", "number": number, "frames": own_frames(places, self._folder)})
+                self._stacks[places] = number
+            self._write({"event": event, "outcome": self.outcome, "stack": self._stacks[places], **details})
+        except Exception:
+            pass  # a note is lost, which must not disturb the program
+
+    def _write(self, note: dict[str, Any]) -> None:
+        write(self._notes, b"\n" + dumps(note).encode() + b"\n")  # whatever came before it
+
+
+def _unhook(stream: object, *methods: str) -> None:
+    for method in methods:
+        vars(stream).pop(method, None)
