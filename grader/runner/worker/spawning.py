@@ -92,9 +92,9 @@ def main() -> None:
         except Exception:
             continue  # the student's own import will fail in the same way, and be reported
     _limit_resources(request["file_size"], request["address_space"])
-    stderr = os.open(io + "stderr", case.APPEND)
     reply = os.open(io + "reply", case.APPEND)
     notes = os.open(io + "notes", case.APPEND)
+    stderr = os.open(io + "stderr", case.APPEND)
     os.write(2, f"\n{READY} {os.getpid()} {time.process_time()}\n".encode())
     os.dup2(stderr, 2)
     os.close(stderr)
