@@ -125,7 +125,7 @@ def grade_course(
     from grader.feedback.explain import explain as find_smallest_inputs
     from grader.files import sweep_drafts
     from grader.reporting.cohort import CohortReport
-    from grader.runner.sandbox.trial import require_fit_machine
+    from grader.runner.fitness import require_fit_machine
     from grader.runner.store import Store
 
     require_fit_machine(runner, assignment.limits)

@@ -10,10 +10,10 @@ from grader.library import describe_assignment
 from grader.model.assignment import Limits
 from grader.model.machine import Machine
 from grader.reporting.terminal import printable
+from grader.runner.fitness import why_unfit
 from grader.runner.local import Runner
+from grader.runner.probes import try_promises
 from grader.runner.sandbox.means import PROMISES, WHERE_TO_CONFINE
-from grader.runner.sandbox.probes import try_promises
-from grader.runner.sandbox.trial import why_unfit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -17,6 +17,7 @@ TITLES = {  # the most urgent first; kinds of Note that are not named here come 
     "grader-error": "The grader failed, so there is no mark",
     "failed-by-most": "Cases that almost everybody fails",
     "missing-package": "A package is missing",
+    "confinement": "Confinement refused something",
     "did-not-load": "Did not load",
     "wrong-file-name": "Wrong file name",
     "near-miss": "Near misses that cost many marks",
@@ -77,6 +78,8 @@ class Attention:
         cost = sum((problem.cost for problem in near), Fraction())
         if near and cost >= MANY_MARKS * self._assignment.max_score:
             yield "near-miss", f"{near[0].title}. Near misses cost {_marks(cost)}."
+        if refused := refused_in(result):
+            yield "confinement", refused
         if slow := [each for each in result.cases if each.verdict == "timeout"]:
             yield "timeout", f"Timed out in {_named(slow)}."
         if close := [each for each in result.cases if each.near_limit]:
@@ -92,6 +95,16 @@ class Attention:
             failures = self._failures[case.id]
             if self._working >= MIN_STUDENTS and failures >= ALMOST_EVERYBODY * self._working:
                 yield case.id, f"Failed by {failures} of the {self._working} programs that pass any case."
+
+
+def refused_in(result: SubmissionResult) -> str:
+    """For staff alone, since it covers the hidden cases too. The student's note covers the rest."""
+    runs = [(each, each.observation) for each in result.cases if each.observation]
+    refused = [each for each, observation in runs if observation.refusals]
+    if not refused:
+        return ""
+    first = next(observation.refusals[0] for _, observation in runs if observation.refusals)
+    return f"Refused something in {_named(refused)}. First the program tried to {first}."
 
 
 def _marks(amount: Fraction) -> str:

@@ -15,7 +15,7 @@ import tiny
 
 from grader.grading import grade_many, grade_one
 from grader.runner import Runner
-from grader.runner.sandbox.probes import try_promises
+from grader.runner.probes import try_promises
 
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
 
@@ -216,8 +216,8 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
         from grader.grading import grade_one
-        from grader.runner import Runner, process
-        from grader.runner.sandbox import paths, probes, syscalls
+        from grader.runner import Runner, probes, process
+        from grader.runner.sandbox import paths, syscalls
         home = tempfile.mkdtemp()
         shutil.copytree(os.path.dirname(process.__file__) + "/worker", home + "/runner/worker")
         shutil.copy(os.path.dirname(process.__file__) + "/../literal.py", home)

@@ -70,13 +70,158 @@ PROGRAMS = {
             return rows, hashlib.md5(b"").hexdigest(), random.Random(1).random()
     """,
     "a fixed hash seed": "def solve(): return hash('text'), list({'a', 'b', 'c', 'd'})",
+    "its own folder": "import os\ndef solve(): return os.listdir(), os.path.samefile('task.py', __file__)",
+    "its own source": "import inspect\ndef solve(): return inspect.getsource(solve), open('task.py').read()",
+    "file types": "import mimetypes\ndef solve(): return mimetypes.guess_type('a.txt')",
+    "a stream of its own": "def solve(): print('said', file=open(1, 'w', closefd=False))",
+    "a missing file": """
+        def solve():
+            try:
+                open("absent/file.txt")
+            except OSError as error:
+                return type(error), str(error)
+    """,
+    "open as a class's attribute": """
+        class Reader:
+            opener = open
+        def solve(): return Reader().opener(file="task.py", mode="rb").read(1), open.__name__
+    """,
+    "a mocked open": """
+        from unittest import mock
+        def solve():
+            with mock.patch("builtins.open", mock.mock_open(read_data="fake")):
+                return open("x").read()
+    """,
+    "moving and walking": """
+        import os, shutil
+        def solve():
+            os.makedirs("a/b"), open("f", "w").close(), os.rename("f", "a/b/f"), os.link("a/b/f", "g")
+            shutil.copytree("a", "c"), shutil.rmtree("a")
+            return sorted((folder, sorted(files)) for folder, _, files in os.walk("."))
+    """,
+    "csv and json": """
+        import csv, json
+        def solve():
+            with open("t.csv", "w", newline="") as file:
+                csv.writer(file).writerows([["é", 1]])
+            return json.dumps(list(csv.reader(open("t.csv"))))
+    """,
+    "pickles of its own classes": """
+        import dataclasses, pickle
+        @dataclasses.dataclass
+        class Point:
+            x: int
+        def solve(): return pickle.loads(pickle.dumps(Point(1)))
+    """,
+    "a shelf": """
+        import shelve
+        def solve():
+            with shelve.open("kept") as shelf:
+                shelf["a"] = [1]
+            return shelve.open("kept")["a"]
+    """,
+    "archives": """
+        import gzip, shutil, tarfile, zipfile
+        def solve():
+            with zipfile.ZipFile("a.zip", "w") as archive, tarfile.open("a.tar.gz", "w:gz") as tar:
+                archive.write("task.py"), tar.add("task.py")
+            shutil.unpack_archive("a.zip", "out")
+            return tarfile.open("a.tar.gz").getnames(), gzip.decompress(gzip.compress(b"x"))
+    """,
+    "a log file": """
+        import logging
+        logging.basicConfig(filename=__file__ + ".log", format="%(message)s")
+        def solve(): logging.error("kept"); return open("task.py.log").read()
+    """,
+    "editing in place": """
+        import fileinput
+        def solve():
+            with open("a.txt", "w") as file:
+                file.write("one")
+            for line in fileinput.input("a.txt", inplace=True):
+                print(line.upper())
+            return open("a.txt").read()
+    """,
+    "a mapped file": """
+        import mmap
+        def solve():
+            with open("a", "w+b") as file:
+                file.truncate(4), mmap.mmap(file.fileno(), 0).write(b"text")
+                return file.read()
+    """,
+    "doctests": '''
+        import doctest, sys
+        def solve():
+            """
+            >>> 1 + 1
+            2
+            """
+            return tuple(doctest.testmod(sys.modules[__name__]))
+    ''',
+    "unit tests": """
+        import io, unittest
+        class Test(unittest.TestCase):
+            def test(self): self.assertEqual(1, 2)
+        def solve():
+            runner = unittest.TextTestRunner(io.StringIO())
+            return len(unittest.main("task", exit=False, testRunner=runner).result.failures)
+    """,
+    "arguments": """
+        import argparse
+        parser = argparse.ArgumentParser(prog="task")
+        parser.add_argument("-n", default=1)
+        def solve(): return parser.parse_args(), parser.format_help()
+    """,
+    "dates": """
+        import calendar, datetime
+        def solve(): return calendar.month(2026, 2), datetime.datetime.strptime("1 May", "%d %B").month
+    """,
+    "numbers": """
+        import fractions, secrets, statistics
+        def solve(): return statistics.mean([fractions.Fraction(1, 3), 1]), len(secrets.token_hex(4))
+    """,
+    "markup": """
+        import configparser, xml.etree.ElementTree as tree
+        def solve():
+            tree.ElementTree(tree.fromstring("<a>é</a>")).write("a.xml")
+            return tree.parse("a.xml").getroot().text, configparser.ConfigParser().read("absent.ini")
+    """,
+    "a module that it writes": """
+        import importlib
+        def solve():
+            with open("made.py", "w") as file:
+                file.write("x = 1")
+            importlib.invalidate_caches()
+            return importlib.import_module("made").x
+    """,
+    "running itself": "import runpy\ndef solve(): return 'solve' in runpy.run_path(__file__)",
+    "a caught exception's trace": """
+        import traceback
+        def solve():
+            try:
+                1 / 0
+            except Exception as error:
+                return [frame.line for frame in traceback.extract_tb(error.__traceback__)]
+    """,
+    "a pair of sockets": """
+        import socket
+        def solve():
+            one, other = socket.socketpair()
+            return one.send(b"x"), other.recv(1), isinstance(one, socket.socket)
+    """,
+    "a profile": """
+        import cProfile, timeit, tracemalloc
+        def solve():
+            tracemalloc.start()
+            return timeit.timeit("1", number=1) > 0, cProfile.Profile().runcall(abs, -1)
+    """,
 }
 
 
 def plain_python(folder, source, code, python=sys.executable):
     (folder / "task.py").write_text(textwrap.dedent(source), encoding="utf-8")
     environment = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "SYSTEMROOT": "C:\\Windows"}
-    command = [python, "-c", f"from task import *; {code}"]
+    command = [python, "-B", "-c", f"from task import *; {code}"]
     return subprocess.check_output(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, text=True)
 
 
@@ -198,12 +343,21 @@ def test_every_case_starts_clean(either):
         "threading.Timer(0.05, print, ['late']).start()",
         "atexit.register(print, 'late')",
         "sys.stdout = open(1, 'w', newline='', closefd=False); print('late')",
+        "global out; out = open(1, 'w', newline='', closefd=False); print('late', file=out)",
+        "global out; out = os.fdopen(os.dup(1), 'wb'); out.write(b'late\\n')",
         "os.write(1, b'late\\n')",
         "print('late'); os._exit(3)",
     ],
 )
 def test_output_is_kept_however_it_is_written(either, body):
     assert tiny.outcome(either, f"import atexit, os, sys, threading\ndef solve(): {body}").printed == "late\n"
+
+
+def test_what_a_stream_of_its_own_holds_counts_for_the_step_that_printed_it(either):
+    source = "out, data = open(1, 'w', closefd=False), open('data', 'w')\nprint('import', file=out)"
+    steps = [tiny.step(f"print({n}, file=out); print({n}, file=data)", prints=f"{n}\n") for n in (1, 2)]
+    unflushed = tiny.step("open('data').read()", returns="''")
+    assert grade_one(tiny.assignment(tiny.case(*steps, unflushed)), tiny.submission(source), either).passed
 
 
 def test_a_traceback_has_only_the_students_frames(either):

@@ -99,6 +99,9 @@ def lift_soft_limits() -> None:
             resource.setrlimit(kind, (hard, hard))
         except (OSError, ValueError):  # macOS refuses some
             continue
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < MAX_OPEN_FILES:  # no higher, since some builds of Python close each number in turn
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(MAX_OPEN_FILES, _hard_limit("RLIMIT_NOFILE")), hard))
 
 
 def _require_shell_limits(limits: dict[str, Any]) -> None:
