@@ -1,20 +1,25 @@
-"""The pipeline, top to bottom: library and intake, runner, marking, feedback, reporting.
+"""The one pipeline: read, observe, mark, settle, diagnose, render.
 
-`check` and `grade` are the Python API. The commands put the same pieces together around a terminal.
+`check` and `grade` are the Python API. The commands call `check_work` and `grade_cohort`, as those two do.
+Whatever only a cohort or a failure needs is imported on use, so that a check that passes starts quickly.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.errors import GraderError, suggestion
-from grader.library import bundled_names, describe_assignment, load_assignment
-from grader.model.assignment import Assignment, Case, Step
+from grader.choosing import choose_assignment, choose_cases
+from grader.errors import GraderError
+from grader.marking import mark_submission
+from grader.model.assignment import Assignment
+from grader.model.machine import Machine
+from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Note, Submission
+from grader.reporting.report import Audience, Report
 from grader.runner.local import Pool, Runner
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
 from grader.runner.scheduler import Progress
@@ -23,8 +28,11 @@ from grader.scoring import grade_many, grade_one
 if TYPE_CHECKING:
     from grader.cautions import Caution
     from grader.course import Course
+    from grader.feedback.model import Explanation
 
-__all__ = ["Graded", "check", "grade", "grade_many", "grade_one"]
+__all__ = ["Graded", "check", "choose_assignment", "grade", "grade_many", "grade_one"]
+
+Remarks = Callable[[Submission, Machine], Iterable[Note]]
 
 
 @dataclass(frozen=True)
@@ -35,14 +43,34 @@ class Graded:
     scores: dict[str, Fraction | None]  # the raw mark by student id; None after a fault of the grader
     finals: dict[str, Fraction | None]  # after course policy
     changes: tuple[str, ...]  # against the results that `out` held before, a sentence for each
-    notes: tuple[Note, ...]  # about entries that belong to no one
+    notes: tuple[Note, ...]  # about no one student, such as a stray entry or a policy that was left out
+
+
+@dataclass(frozen=True)
+class Job:
+    """Where a cohort is, and how it is to be graded."""
+
+    path: Path
+    out: Path
+    roster: Path | None = None
+    policy: Path | None = None
+    max_timeouts: int | None = None
+    fresh: bool = False
+    reveal: bool = False
+    explain: bool = False
+
+    @property
+    def private(self) -> list[Path]:
+        """What student code must not reach."""
+        return [each for each in (self.path, self.out, self.roster, self.policy) if each]
 
 
 @dataclass(frozen=True)
 class Listener:
     """Someone watching a cohort being graded."""
 
-    on_result: Callable[[SubmissionResult], None] = lambda result: None
+    on_start: Callable[["Course", Pool], None] = lambda course, pool: None
+    on_report: Callable[[Report], None] = lambda for_staff: None
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_waiting: Callable[[], None] = lambda: None  # for another run to leave the folder
     on_cautions: Callable[[list["Caution"]], None] | None = None  # about the library; None looks for none
@@ -61,14 +89,11 @@ def check(
     sandbox: bool = True,
 ) -> SubmissionResult:
     """One submission's result. Of a hidden case it holds only the id and the verdict."""
-    from grader.intake import read_submission
-
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
     patterns = [cases] if isinstance(cases, str) else cases
     chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, patterns)
-    submission = read_submission(Path(path), chosen)
     with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
-        return grade_one(chosen, submission, runner, max_timeouts).redacted()
+        return check_work(chosen, Path(path), runner, max_timeouts).result
 
 
 def grade(
@@ -88,118 +113,151 @@ def grade(
     explain: bool = False,
 ) -> Graded:
     """Grade a cohort on every case, and write its reports to `out`."""
-    from grader.course import open_course
-
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
     chosen = choose_assignment(assignment, Path(path), timeout)
-    folder = Path(out) if out else default_out(chosen)
-    class_list, rules = (Path(each) if each else None for each in (roster, policy))
-    course = open_course(Path(path), chosen, class_list, rules, ignore=[folder])
-    private = filter(None, (Path(path), folder, class_list, rules))
-    with open_runner(chosen, private, jobs=jobs, python=python, sandbox=sandbox) as runner:
+    job = Job(
+        Path(path),
+        Path(out) if out else default_out(chosen),
+        Path(roster) if roster else None,
+        Path(policy) if policy else None,
+        max_timeouts,
+        fresh,
+        reveal,
+        explain,
+    )
+
+    def open_pool() -> Runner:
+        runner = open_runner(chosen, job.private, jobs=jobs, python=python, sandbox=sandbox)
         if sandbox:
             require_confinement(runner)
-        options = {"fresh": fresh, "reveal": reveal, "explain": explain}
-        return grade_course(chosen, course, runner, folder, Listener(), max_timeouts=max_timeouts, **options)
+        return runner
+
+    return grade_cohort(chosen, job, open_pool, Listener())
+
+
+def check_work(
+    assignment: Assignment,
+    path: Path,
+    runner: Pool,
+    max_timeouts: int | None,
+    on_progress: Callable[[Progress], None] | None = None,
+    remarks: Remarks = lambda submission, machine: (),
+) -> Report:
+    """Read one submission, observe and mark it, and diagnose it. The caller renders the report."""
+    from grader.intake import read_submission
+
+    submission = read_submission(path, assignment)
+    result = grade_one(assignment, submission, runner, max_timeouts, on_progress)
+    result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
+    return report_on(assignment, result, runner.machine)
+
+
+def grade_cohort(
+    assignment: Assignment,
+    job: Job,
+    open_pool: Callable[[], AbstractContextManager[Pool]],
+    listener: Listener,
+) -> Graded:
+    """Each student's pages are written as soon as their cases end, and the cohort's files at the end."""
+    from grader.cautions import cautions
+    from grader.course import open_course
+    from grader.feedback.explain import explain
+    from grader.reporting.cohort import CohortFolder, Edition, claim_folder
+    from grader.runner.fitness import require_fit_machine
+    from grader.runner.store import Store
+
+    course = open_course(job.path, assignment, job.roster, job.policy, ignore=[job.out])
+    students = tuple(each.id for each in course.submissions)
+    claim_folder(job.out, assignment, students)  # before the store is put there, or emptied
+    scores: dict[str, Fraction | None] = dict.fromkeys(sorted(students))
+    finals = dict(scores)
+    with open_pool() as pool:
+        listener.on_start(course, pool)
+        require_fit_machine(pool, assignment.limits)
+        edition = Edition(
+            assignment, pool.machine, students, tuple(course.notes), job.reveal, job.roster, job.policy
+        )
+        with Store(job.out, job.fresh, listener.on_waiting) as store:
+            folder = CohortFolder(job.out, edition, job.fresh)
+            if listener.on_cautions:
+                listener.on_cautions(cautions(assignment, pool, store))
+
+            def on_progress(progress: Progress) -> None:
+                if progress.only_slow_left and not folder.has_interim:
+                    folder.write_interim()
+                listener.on_progress(progress)
+
+            for marked in grade_many(
+                assignment, course.submissions, pool, job.max_timeouts, on_progress, store
+            ):
+                result = course.settle(marked)
+                explanations = explain(assignment, result, pool) if job.explain else ()
+                for_student, for_staff = page_reports(
+                    assignment, result, pool.machine, job.reveal, explanations
+                )
+                folder.add(for_student, for_staff)
+                scores[result.submission.id], finals[result.submission.id] = result.score, result.final
+                listener.on_report(for_staff)
+            changes = folder.finish()
+    return Graded(job.out, scores, finals, tuple(map(str, changes)), (*course.notes, *folder.warnings))
+
+
+def report_on(
+    assignment: Assignment,
+    result: SubmissionResult,
+    machine: Machine,
+    audience: Audience = "check",
+    explanations: "Iterable[Explanation]" = (),
+) -> Report:
+    """Redact, then diagnose: so no hint can draw on what the audience may not see."""
+    report = Report.redacted_for(audience, assignment, result, machine, explanations)
+    if result.passed:
+        return report
+    from grader.feedback import diagnose
+
+    return replace(report, feedback=diagnose(assignment, report.result))
+
+
+def page_reports(
+    assignment: Assignment,
+    result: SubmissionResult,
+    machine: Machine,
+    reveal: bool = False,
+    explanations: "Sequence[Explanation]" = (),
+) -> tuple[Report, Report]:
+    """The reports behind one student's two pages: their own, and that for staff."""
+    for_staff = report_on(assignment, result, machine, "staff", explanations).without_passed_output()
+    if reveal:
+        return replace(for_staff, audience="revealed"), for_staff
+    return report_on(assignment, result, machine, "student", explanations).without_passed_output(), for_staff
+
+
+def itemised(report: Report) -> Report:
+    """A check's report with what other programs' formats list as well: each failed case on its own."""
+    from grader.feedback import diagnose_case
+
+    result = report.result
+    failed = (each for each in result.cases if not each.passed and not each.case.hidden)
+    problems = {each.case.id: diagnose_case(report.assignment, result.submission, each) for each in failed}
+    return replace(
+        report, case_problems=problems, public_part=_public_part(report) if report.hidden else None
+    )
+
+
+def _public_part(report: Report) -> Report:
+    """Marked afresh, since marks and notes would otherwise tell of the hidden cases."""
+    result = report.result
+    seen = tuple(each.observation for each in result.cases if not each.case.hidden)
+    public = mark_submission(
+        report.assignment, Observed(result.submission, result.trial, seen), report.machine
+    )
+    return itemised(report_on(report.assignment, public, report.machine))
 
 
 def _require_positive(**options: float | None) -> None:
     for name, value in options.items():
         if value is not None and not value > 0:
             raise GraderError(f"{name} must be more than 0, not {value}.")
-
-
-def grade_course(
-    assignment: Assignment,
-    course: "Course",
-    runner: Pool,
-    out: Path,
-    listener: Listener,
-    *,
-    max_timeouts: int | None,
-    fresh: bool,
-    reveal: bool,
-    explain: bool,
-) -> Graded:
-    from grader.cautions import cautions
-    from grader.feedback.explain import explain as find_smallest_inputs
-    from grader.files import sweep_drafts
-    from grader.reporting.cohort import CohortReport
-    from grader.runner.fitness import require_fit_machine
-    from grader.runner.store import Store
-
-    require_fit_machine(runner, assignment.limits)
-    scores: dict[str, Fraction | None] = {}
-    finals: dict[str, Fraction | None] = {}
-    with Store(out, fresh, listener.on_waiting) as store:
-        sweep_drafts(out)
-        report = CohortReport(out, assignment, runner.machine, reveal, course.notes)
-        if listener.on_cautions:
-            listener.on_cautions(cautions(assignment, runner, store))
-        interim_written = False
-
-        def on_progress(progress: Progress) -> None:
-            nonlocal interim_written
-            if progress.only_slow_left and not interim_written:
-                report.write_interim(each.id for each in course.submissions if each.id not in scores)
-                interim_written = True
-            listener.on_progress(progress)
-
-        for raw in grade_many(assignment, course.submissions, runner, max_timeouts, on_progress, store):
-            result = course.settle(raw)
-            report.add(result, find_smallest_inputs(assignment, result, runner) if explain else ())
-            scores[result.submission.id], finals[result.submission.id] = result.score, result.final
-            listener.on_result(result)
-        changes = tuple(map(str, report.finish()))
-    return Graded(
-        out, dict(sorted(scores.items())), dict(sorted(finals.items())), changes, tuple(course.notes)
-    )
-
-
-def choose_assignment(
-    named: str | Path | Assignment | None, work: Path | None, timeout: float | None = None
-) -> Assignment:
-    """The one that is named, or else the bundled one that `work` is plainly for."""
-    assignment = named if isinstance(named, Assignment) else load_assignment(named or _infer(work).folder)
-    return replace(assignment, limits=replace(assignment.limits, seconds=timeout)) if timeout else assignment
-
-
-def outline_assignment(named: str | Path | None, work: Path) -> Assignment:
-    """The same without its cases, which is enough to open a runner."""
-    return describe_assignment(named) if named else _infer(work)
-
-
-def _infer(work: Path | None) -> Assignment:
-    from grader.intake import infer_assignment
-
-    if work is None:
-        names = ", ".join(bundled_names())
-        raise GraderError(f"Choose an assignment with --assignment: {names}, or a folder.")
-    return infer_assignment(work, [describe_assignment(name) for name in bundled_names()])
-
-
-def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] = ()) -> Assignment:
-    """The public cases or all of them, narrowed to any ids or wildcard patterns that are given."""
-    allowed = assignment if hidden else assignment.public()
-    if not allowed.cases:
-        raise GraderError(f"{assignment.name} has no public case. Add --hidden to run the others.")
-    ids, chosen = [case.id for case in allowed.cases], set()
-    for pattern in patterns:
-        matching = [pattern] if pattern in ids else [each for each in ids if fnmatchcase(each, pattern)]
-        if not matching and any(case.id == pattern for case in assignment.cases):
-            raise GraderError(f"The case {pattern!r} is hidden. Add --hidden to run it.")
-        if not matching:
-            raise GraderError(f"No case is called {pattern!r}. {suggestion(pattern, ids)}")
-        chosen.update(matching)
-    if not chosen:
-        return allowed
-    # The marks of one hidden case would tell which of its lines were right.
-    picked = (case for case in allowed.cases if case.id in chosen)
-    return allowed.with_cases(_unscored(case) if case.hidden else case for case in picked)
-
-
-def _unscored(case: Case) -> Case:
-    return replace(case, steps=tuple(Step(step.answers) for step in case.steps))
 
 
 def open_runner(

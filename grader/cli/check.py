@@ -2,29 +2,24 @@
 
 import argparse
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from grader.choosing import choose_assignment, choose_cases, outline_assignment
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
-from grader.grading import choose_assignment, choose_cases, grade_one, outline_assignment
+from grader.grading import Remarks, check_work, itemised
 from grader.model.assignment import Assignment
-from grader.model.machine import Machine
-from grader.model.results import SubmissionResult
-from grader.model.submission import Note, Submission
-from grader.reporting.terminal import print_check
+from grader.reporting.report import Report
 from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.style import Style, printable, show
+from grader.reporting.terminal.style import Style, openable, show
 from grader.reporting.workflow_commands import inert, on_actions
 from grader.runner.scheduler import Progress
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
 FOR_PEOPLE = ("text", "github")
-
-Remarks = Callable[[Submission, Machine], Iterable[Note]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -97,53 +92,46 @@ def _check(
 ) -> int:
     """`look` is called about every second while cases run."""
     with options.open_runner(args, outline, args.path) as runner:
-        from grader.intake import read_submission  # imported and read while the workers start
-
-        assignment = read_cases()
-        submission = read_submission(args.path, assignment)
+        assignment = read_cases()  # while the workers start
         with ProgressDisplay(len(assignment.cases)) as bar:
 
             def on_progress(progress: Progress) -> None:
                 look()
                 bar.update(progress)
 
-            result = grade_one(assignment, submission, runner, None if args.keep_going else 1, on_progress)
-    result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
-    _report(args, assignment, result, runner.machine)
-    if result.fault:
-        raise GraderError(result.fault)
-    return 0 if result.passed else 1
+            max_timeouts = None if args.keep_going else 1
+            report = check_work(assignment, args.path, runner, max_timeouts, on_progress, remarks)
+    _render(args, report)
+    if report.result.fault:
+        raise GraderError(report.result.fault)
+    return 0 if report.result.passed else 1
 
 
-def _report(
-    args: argparse.Namespace, assignment: Assignment, result: SubmissionResult, machine: Machine
-) -> None:
-    verbose = args.verbose or bool(args.case)
-    if args.format not in FOR_PEOPLE:
-        from grader.reporting.formats import render
-
-        print(render(args.format, assignment, result, machine))
-    elif _read_by_actions(args):
-        show(map(inert, check_lines(assignment, result, Style.of_stdout(), verbose)))
+def _render(args: argparse.Namespace, report: Report) -> None:
+    if args.format in FOR_PEOPLE:
+        lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
+        show(_for_log(args, line) for line in lines)
     else:
-        print_check(assignment, result, verbose)
+        from grader.reporting.formats import RENDERERS
+
+        print(RENDERERS[args.format](itemised(report)))
     if args.format == "github":
-        _report_to_github(assignment, result, args.path)
+        _report_to_github(report, args.path)
     if args.out:
         from grader.reporting.single import write_check
 
-        page = write_check(args.out, assignment, result, machine)
+        page = write_check(args.out, report)
         if args.format in FOR_PEOPLE:
-            show(["", _for_log(args, f"The full report: {printable(str(page))}")])
+            show(["", _for_log(args, f"The full report: {openable(page)}")])
 
 
-def _report_to_github(assignment: Assignment, result: SubmissionResult, path: Path) -> None:
+def _report_to_github(report: Report, path: Path) -> None:
     from grader.reporting.formats.github import annotations, step_summary
 
-    show(annotations(assignment, result, path))
+    show(annotations(report, path))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "a", encoding="utf-8") as stream:
-            stream.write(step_summary(assignment, result))
+            stream.write(step_summary(report))
 
 
 def _read_by_actions(args: argparse.Namespace) -> bool:

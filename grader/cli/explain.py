@@ -16,7 +16,6 @@ from grader.feedback import diagnose
 from grader.feedback.explain import explain, explore
 from grader.feedback.model import Explanation
 from grader.feedback.search import RANDOM_CASES
-from grader.files import write_text
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.library.toolkit import Toolkit
@@ -24,6 +23,7 @@ from grader.library.writing import case_yaml
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
 from grader.plurals import counted
+from grader.reporting.ownership import write_own_files
 from grader.reporting.terminal.explanations import explanation_lines
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, show
@@ -132,6 +132,8 @@ def _as_case(explanation: Explanation) -> str:
 
 
 def _save(out: Path, found: Sequence[Explanation]) -> None:
+    texts = {}
     for number, explanation in enumerate(found, 1):
         for name, text in explanation.recipe.files.items():
-            write_text(out / str(number) / name, text)
+            texts[f"{number}/{name}"] = text
+    write_own_files(out, texts)

@@ -10,13 +10,16 @@ from pathlib import Path
 from grader.cautions import Caution
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, duration
-from grader.course import Course, open_course
+from grader.course import Course
 from grader.errors import GraderError
-from grader.grading import Graded, Listener, default_out, grade_course
+from grader.grading import Graded, Job, Listener, default_out, grade_cohort
 from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult, format_mark
+from grader.model.results import format_mark
 from grader.plurals import counted
-from grader.reporting.terminal import print_cohort_line, printable
+from grader.reporting.changes import LEFT_OUT
+from grader.reporting.report import Report
+from grader.reporting.terminal.cohort import cohort_line
+from grader.reporting.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress
 
@@ -48,32 +51,25 @@ def configure_grading(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     assignment = options.choose_assignment(args, args.path)
     out = args.out or default_out(assignment)
-    course = open_course(args.path, assignment, args.roster, args.policy, ignore=[out])
-    total = len(course.submissions) * len(assignment.cases)
-    with _open_pool(args, assignment, out) as pool, ProgressDisplay(total) as display:
-        _introduce(assignment, course, pool)
+    job = Job(
+        args.path, out, args.roster, args.policy, args.max_timeouts, args.fresh, args.reveal, args.explain
+    )
+    with ProgressDisplay() as display:
         console = _Console(assignment, display, out)
-        listener = Listener(console.on_result, console.on_progress, console.on_waiting, console.on_cautions)
-        choices = {name: getattr(args, name) for name in ("max_timeouts", "fresh", "reveal", "explain")}
-        graded = grade_course(assignment, course, pool, out, listener, **choices)
+        listener = Listener(
+            console.on_start, console.on_report, console.on_progress, console.on_waiting, console.on_cautions
+        )
+        graded = grade_cohort(assignment, job, lambda: _open_pool(args, assignment, job), listener)
     console.summarise(graded)
     return 0
 
 
-def _open_pool(args: argparse.Namespace, assignment: Assignment, out: Path) -> AbstractContextManager[Pool]:
+def _open_pool(args: argparse.Namespace, assignment: Assignment, job: Job) -> AbstractContextManager[Pool]:
     if not args.scheduler:
-        private = filter(None, (args.path, out, args.roster, args.policy))
-        return options.open_runner(args, assignment, *private, require_sandbox=True)
+        return options.open_runner(args, assignment, *job.private, require_sandbox=True)
     from grader.runner.cluster import Cluster
 
     return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, assignment.limits.memory_mb)
-
-
-def _introduce(assignment: Assignment, course: Course, pool: Pool) -> None:
-    _say(f"{assignment.title}: {counted(len(course.submissions), 'student')} ({course.layout})")
-    running = f"{pool.jobs} at a time on Python {pool.machine.python}"
-    _say(f"{counted(len(assignment.cases), 'case')} each, {running}, confinement: {pool.machine.confinement}")
-    print()
 
 
 class _Console:
@@ -85,6 +81,14 @@ class _Console:
         self._missing = self._cases_run = self._cautions = 0
         self._told_of_slow = False
 
+    def on_start(self, course: Course, pool: Pool) -> None:
+        students, cases = len(course.submissions), len(self._assignment.cases)
+        self._display.total = students * cases
+        _say(f"{self._assignment.title}: {counted(students, 'student')} ({course.layout})")
+        running = f"{pool.jobs} at a time on Python {pool.machine.python}"
+        _say(f"{counted(cases, 'case')} each, {running}, confinement: {pool.machine.confinement}")
+        print()
+
     def on_waiting(self) -> None:
         print(printable(f"Another run is using {self._out}. Waiting for it to finish."), file=sys.stderr)
 
@@ -94,11 +98,11 @@ class _Console:
             for caution in cautions[:SHOWN_CAUTIONS]:
                 _say(str(caution))
 
-    def on_result(self, result: SubmissionResult) -> None:
+    def on_report(self, report: Report) -> None:
+        result = report.result
         with self._display.paused():
-            print_cohort_line(self._assignment, result)
-            sys.stdout.flush()
-        if result.submission.entry is None:
+            show([cohort_line(report, Style.of_stdout())])
+        if report.status == "missing":
             self._missing += 1
         elif result.score is not None:
             self._scores.append(result.score)
@@ -115,7 +119,7 @@ class _Console:
                 _say(
                     f"{counted(progress.slow, 'submission')} timed out and went to the back of the queue: "
                     f"about {duration(progress.seconds_left or 0)} left. Everyone else's reports are at "
-                    f"{self._out / 'index.html'}. --max-timeouts N cuts such a submission short."
+                    f"{openable(self._out / 'index.html')}. --max-timeouts N cuts such a submission short."
                 )
 
     def summarise(self, graded: Graded) -> None:
@@ -123,7 +127,8 @@ class _Console:
         if self._cautions:
             _say(f"The library has {counted(self._cautions, 'warning')}, which `grader verify` lists.")
         for note in graded.notes:
-            _say(f"Note: {note.text}")
+            if note.kind not in LEFT_OUT:
+                _say(f"Note: {note.text}")
         for text, students in sorted(self._warnings.items()):
             _say(f"Warning for {counted(students, 'student')}: {text} If allowed, install it and rerun.")
         if graded.changes:
@@ -136,7 +141,10 @@ class _Console:
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
             _say(f"Nothing to grade for {counted(self._missing, 'student')}.")
-        _say(f"Reports: {graded.out / 'index.html'}")
+        for note in graded.notes:  # last, since a list of changes can fill the screen
+            if note.kind in LEFT_OUT:
+                _say(f"Warning: {note.text}")
+        _say(f"Reports: {openable(graded.out / 'index.html')}")
         if self._faults:
             raise GraderError(f"{counted(len(self._faults), 'student')} got no mark. {self._faults[0]}")
 

@@ -18,8 +18,8 @@ LINE_EVERY_SECONDS = 30
 class ProgressDisplay:
     """It writes to stderr, so that stdout holds only results."""
 
-    def __init__(self, total_cases: int) -> None:
-        self._total = total_cases
+    def __init__(self, total_cases: int = 0) -> None:
+        self.total = total_cases
         self._started = self._last_line = monotonic()
         self._bar: tqdm[NoReturn] | None = None
 
@@ -36,16 +36,14 @@ class ProgressDisplay:
         if not sys.stderr.isatty():
             if now - self._last_line >= LINE_EVERY_SECONDS:
                 self._last_line = now
-                done = f"{progress.cases_done:,} of {self._total:,} cases done"
+                done = f"{progress.cases_done:,} of {self.total:,} cases done"
                 print(", ".join(filter(None, (done, left))), file=sys.stderr, flush=True)
             return
         if self._bar is None and now - self._started >= BAR_AFTER_SECONDS:
             from tqdm import tqdm
 
             layout = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} cases, {elapsed}{postfix}"
-            self._bar = tqdm(
-                total=self._total, bar_format=layout, leave=False, dynamic_ncols=True, miniters=0
-            )
+            self._bar = tqdm(total=self.total, bar_format=layout, leave=False, dynamic_ncols=True, miniters=0)
         if self._bar is not None:
             self._bar.set_postfix_str(left, refresh=False)
             self._bar.update(progress.cases_done - self._bar.n)

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from grader import __version__
-from grader.cli import check, run_guarded
+from grader.cli import check
+from grader.cli.guard import run_guarded
 from grader.kit.run.differences import differences
 from grader.kit.run.library import unpacked
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from grader.cautions import cautions
 from grader.cli import options
 from grader.errors import GraderError
-from grader.grading import choose_assignment, grade_one, reference_submission
+from grader.grading import choose_assignment, grade_one, itemised, reference_submission, report_on
 from grader.library import bundled_names
 from grader.model.assignment import Assignment
-from grader.reporting.terminal import describe_case, printable
+from grader.reporting.terminal import printable
+from grader.reporting.terminal.case import case_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,9 +41,10 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
         if note.kind in ("did-not-load", "grader-error"):
             raise GraderError(f"{assignment.reference}: {note.text}")
     failures = [each for each in result.cases if not each.passed]
+    report = itemised(report_on(opened, result, runner.machine))
     for failure in failures:
         print(printable(f"{failure.case.path}:{failure.case.line}: the reference does not pass this case"))
-        print(describe_case(opened, reference, failure), end="\n\n")
+        print(*case_lines(report, failure), sep="\n", end="\n\n")
     for warning in warnings:
         print(printable(str(warning)))
     passed = f"{len(result.cases) - len(failures)} of {len(result.cases)} cases"

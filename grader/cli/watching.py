@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from grader.cli.guard import output_is_lost
 from grader.errors import GraderError
 from grader.intake.tree import ARCHIVE_SUFFIXES, is_clutter
 from grader.reporting.terminal.style import printable, show
@@ -54,7 +55,9 @@ class _Saves:
         entries = islice(_entries(self._path if self._path.is_dir() else self._path.parent), MAX_ENTRIES)
         code = [entry.path for entry in entries if entry.name.lower().endswith((".py", *ARCHIVE_SUFFIXES))]
         state: dict[str, tuple[int, ...]] = {}
-        for name in code + [str(self._path)] * self._path.is_file():
+        if self._path.is_file():
+            code.append(str(self._path))
+        for name in code:
             with suppress(OSError):
                 status = os.stat(name)
                 state[name] = status.st_mtime_ns, status.st_size, status.st_ino
@@ -74,6 +77,8 @@ def keep_checking(path: Path, check: Callable[[Callable[[], None]], object]) -> 
         except GraderError as error:
             show(map(printable, str(error).split("\n")))
         show(["", f"Checked at {time.strftime('%H:%M:%S')}. Save to check again; Ctrl-C stops."])
+        if output_is_lost():
+            raise BrokenPipeError
         saves.wait()
         clears = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         print(CLEAR_SCREEN if clears else "\n", end="", flush=True)
@@ -85,5 +90,6 @@ def _entries(root: Path) -> Iterator[os.DirEntry[str]]:
         with suppress(OSError), os.scandir(folders.popleft()) as listing:
             for entry in listing:
                 if not is_clutter(entry.name):
-                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
                     yield entry

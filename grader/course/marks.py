@@ -1,6 +1,5 @@
 """The final marks of a graded cohort, read back from its results.json."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +8,7 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.model.submission import Note, Submission
+from grader.results_file import read_results
 
 # Each of these can leave a row with the wrong mark, so `export` repeats them.
 _WARNINGS = ("no-times", "stray-entry", "stray-work", "garbled-names", "platform-zone")
@@ -45,12 +45,9 @@ def read_marks(path: Path) -> Marks:
     """`path` is a results.json, or the folder that holds it."""
     path = path / "results.json" if path.is_dir() else path
     try:
-        with path.open("rb") as stream:
-            results = json.load(stream, object_hook=_without_cases)
+        results = read_results(path)
         if results.get("command") == "check":
             raise GraderError(f"{path} comes from `grader check`. Marks come from `grader grade`.")
-        if results["format"] != 1:
-            raise GraderError(f"{path} has format {results['format']!r}, and this grader reads format 1.")
         students = [_mark(each) for each in results["submissions"]]
         notes = [Note(each["kind"], each["text"]) for each in results.get("notes", ())]
         return Marks(
@@ -67,12 +64,6 @@ def read_marks(path: Path) -> Marks:
         ) from None
     except (ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError):
         raise GraderError(f"{path} is not the results.json that `grader grade` writes.") from None
-
-
-def _without_cases(record: dict[str, Any]) -> dict[str, Any]:
-    """They are nearly all of the file, and dropping them as it is parsed keeps a large cohort small."""
-    record.pop("cases", None)
-    return record
 
 
 def _mark(record: Mapping[str, Any]) -> Mark:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.grading import grade_one, open_runner
+from grader.grading import grade_one, itemised, open_runner, report_on
 from grader.intake import read_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
@@ -32,4 +32,5 @@ class Bench:
             self._not_loaded = result
         notes = [note.text for note in result.notes if note.text not in self._told]
         self._told.update(notes)
-        return next(entries(chosen, result)), notes
+        report = itemised(report_on(chosen, result, self.runner.machine))
+        return next(entries(report)), notes

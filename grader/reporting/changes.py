@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.errors import GraderError
-from grader.model.assignment import Assignment
 from grader.model.results import format_mark
-from grader.reporting.results_json import read_without_cases
-from grader.reporting.row import Row
+from grader.model.submission import Note
+from grader.reporting.summary import Summary
+from grader.results_file import Json
+
+LEFT_OUT = ("policy-left-out", "roster-left-out")  # kinds of Note
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,10 @@ class MarkChange:
         return f"{self.id}: {self.description}"
 
 
-def earlier_marks(path: Path, assignment: Assignment) -> dict[str, Marks] | None:
-    """The marks of the last finished run: empty if there was none, None if its file cannot be understood."""
-    if not path.exists():
-        return {}
-    document = read_without_cases(path)
-    if document is None:
-        return None
+def earlier_marks(document: Json) -> dict[str, Marks] | None:
+    """The marks that a results.json gave a cohort. None if they cannot be understood."""
     if document.get("command") == "check":
         return {}
-    if document.get("assignment") != assignment.name:
-        raise GraderError(
-            f"{path.parent} holds the marks of another assignment, {document.get('assignment')!r}. "
-            "Choose another folder with --out, or delete that one."
-        )
     try:
         return {
             str(each["id"]): Marks(_number(each["score"]), _number(each.get("final", each["score"])))
@@ -63,7 +54,41 @@ def earlier_marks(path: Path, assignment: Assignment) -> dict[str, Marks] | None
         return None
 
 
-def mark_changes(earlier: Mapping[str, Marks], rows: Iterable[Row]) -> list[MarkChange]:
+def regrade_warnings(earlier: Json | None, roster: Path | None, policy: Path | None) -> list[Note]:
+    """What staff must know before they take the changes of marks at their word."""
+    if earlier is None:
+        return []
+    if earlier_marks(earlier) is None:
+        text = (
+            "The results.json that was in this folder could not be read, so changes of marks are not listed."
+        )
+        return [Note("earlier-results-unreadable", text)]
+    warnings = []
+    if policy is None and (used := _policy_used(earlier)):
+        text = (
+            f"The last run in this folder used {used}, and this one has no --policy. Its late penalties, "
+            "extensions and adjustments are gone from these marks. To keep them, grade again with --policy."
+        )
+        warnings.append(Note("policy-left-out", text))
+    if roster is None and earlier.get("roster"):
+        text = (
+            f"The last run in this folder used the roster {earlier['roster']}, and this one has no --roster. "
+            "Its ids, names and submission times are gone from these marks, as are students who handed "
+            "nothing in. To keep them, grade again with --roster."
+        )
+        warnings.append(Note("roster-left-out", text))
+    return warnings
+
+
+def _policy_used(earlier: Json) -> str | None:
+    if earlier.get("policy"):
+        return f"the policy {earlier['policy']}"
+    # Release 1.0 did not record its policy, but nothing else adjusts a mark.
+    adjusted = "policy" not in earlier and any(each.get("adjustments") for each in earlier["submissions"])
+    return "a policy" if adjusted else None
+
+
+def mark_changes(earlier: Mapping[str, Marks], rows: Iterable[Summary]) -> list[MarkChange]:
     """By id. A first run changes nothing."""
     now = {row.id: Marks(_number(row.score), _number(row.final)) for row in rows}
     pairs = (MarkChange(id, earlier.get(id), now.get(id)) for id in sorted({*earlier, *now}))

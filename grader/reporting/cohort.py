@@ -3,95 +3,128 @@
 import json
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from grader.feedback import diagnose
-from grader.feedback.model import Explanation
-from grader.files import write_text
+from grader.errors import GraderError
+from grader.files import sweep_drafts, write_text
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
-from grader.model.results import SubmissionResult
 from grader.model.submission import Note
-from grader.reporting.changes import MarkChange, earlier_marks, mark_changes
+from grader.reporting.changes import MarkChange, earlier_marks, mark_changes, regrade_warnings
+from grader.reporting.file_names import page_names
 from grader.reporting.grades_csv import write_grades
-from grader.reporting.pages.folder import PageFolders
-from grader.reporting.pages.index import Index
-from grader.reporting.pages.source import Source
-from grader.reporting.pages.stamp import Stamper
-from grader.reporting.pages.student import View, student_page
-from grader.reporting.results_json import header, submission_record, write_results
-
-__all__ = ["CohortReport", "MarkChange"]
-
-_UNREADABLE = Note(
-    "earlier-results-unreadable",
-    "The results.json that was in this folder could not be read, so changes of marks are not listed.",
+from grader.reporting.ownership import (
+    earlier_results,
+    file_digest,
+    keep_if_edited,
+    require_own_grades,
+    require_own_pages,
 )
+from grader.reporting.pages.folder import FOLDERS, PageFolders
+from grader.reporting.pages.index import Index
+from grader.reporting.report import Report
+from grader.reporting.results_json import header, submission_record, write_results
+from grader.results_file import Json
 
 
-class CohortReport:
-    """Takes each student's result once, in any order, and writes the same files whatever the order."""
+@dataclass(frozen=True)
+class Edition:
+    """What is true of all the reports in a folder."""
 
-    def __init__(
-        self,
-        out: Path,
-        assignment: Assignment,
-        machine: Machine,
-        reveal: bool = False,
-        notes: Iterable[Note] = (),
-    ) -> None:
-        notes = tuple(notes)
-        earlier = earlier_marks(out / "results.json", assignment)
-        self._out, self._assignment, self._reveal = out, assignment, reveal
-        self._earlier = earlier or {}
-        self._header = {**header(assignment, machine, "grade", notes), "revealed": reveal}
-        self._index = Index(assignment, machine, reveal, (*notes, _UNREADABLE) if earlier is None else notes)
-        self._folders = PageFolders(out)
-        self._stamper = Stamper(assignment)
+    assignment: Assignment
+    machine: Machine
+    students: tuple[str, ...]  # their ids
+    notes: tuple[Note, ...] = ()  # about no one student
+    revealed: bool = False
+    roster: Path | None = None
+    policy: Path | None = None
+
+
+def claim_folder(out: Path, assignment: Assignment, students: Iterable[str]) -> Json | None:
+    """Refuse a folder where anyone's file would be lost. Returns what `earlier_results` finds there."""
+    earlier = earlier_results(out)
+    if earlier and earlier["command"] == "grade" and earlier["assignment"] != assignment.name:
+        raise GraderError(
+            f"{out} holds the marks of another assignment, {earlier['assignment']!r}. "
+            "Choose another folder with --out, or delete that one."
+        )
+    known = (earlier and earlier_marks(earlier)) or {}  # their pages are ours, however damaged
+    new = [name for student, name in page_names(students).items() if student not in known]
+    require_own_pages([out / "index.html", *(out / folder / name for folder in FOLDERS for name in new)])
+    require_own_grades(out / "grades.csv")
+    return earlier
+
+
+class CohortFolder:
+    """Takes each student's reports in any order, and writes the same files whatever the order.
+
+    The caller holds the folder's lock.
+    """
+
+    def __init__(self, out: Path, edition: Edition, fresh: bool = False) -> None:
+        self._out, self._edition = out, edition
+        earlier = claim_folder(out, edition.assignment, edition.students)
+        self._earlier_marks = (earlier and earlier_marks(earlier)) or {}
+        self._grades_digest = (earlier or {}).get("grades_digest")
+        self.warnings = regrade_warnings(earlier, edition.roster, edition.policy)
+        self.has_interim = False
+        self._names = page_names(edition.students)
+        self._pages = PageFolders(out, edition.assignment, fresh)
+        self._index = Index(edition.assignment, edition.machine, edition.revealed, self._names)
         out.mkdir(parents=True, exist_ok=True)
+        sweep_drafts(out)
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
         self._close = weakref.finalize(self, self._spool.close)
         self._offsets: dict[str, int] = {}
 
-    def add(self, result: SubmissionResult, explanations: Sequence[Explanation] = ()) -> None:
-        """Write this student's two pages now, and keep only a summary."""
-        student = result.submission.id
+    def add(self, for_student: Report, for_staff: Report) -> None:
+        """Write one student's two pages now, and keep only a summary."""
+        student = for_staff.result.submission.id
         if student in self._offsets:
             raise ValueError(f"{student!r} is in the report already")
-        feedback = diagnose(self._assignment, result)
-        source = Source(result.submission)
-        self._folders.claim(student)
-        for folder, view in (
-            ("students", View.of("revealed" if self._reveal else "student", result, explanations)),
-            ("staff", View.of("staff", result, explanations)),
-        ):
-            known = feedback if view.sees_hidden else None
-            make = partial(student_page, self._assignment, view, source, feedback=known)
-            self._folders.write(folder, student, self._stamper.stamp(view), make)
-        self._index.add(result, feedback)
+        name = self._names[student]
+        self._pages.write(name, for_student)
+        self._pages.write(name, for_staff)
+        self._index.add(for_staff)
         self._offsets[student] = self._spool.tell()
-        self._spool.write(json.dumps(submission_record(result)).encode() + b"\n")
+        self._spool.write(json.dumps(submission_record(for_staff, f"students/{name}")).encode() + b"\n")
 
-    def write_interim(self, pending_ids: Iterable[str]) -> None:
+    def write_interim(self) -> None:
         """The index alone, so that nobody takes a part of the marks for all of them."""
-        write_text(self._out / "index.html", self._index.page(self._folders.names, pending=pending_ids))
+        self._write_index(changes=[])
+        self.has_interim = True
 
     def finish(self) -> list[MarkChange]:
-        rows = self._index.rows
-        changes = mark_changes(self._earlier, rows)
-        write_text(self._out / "index.html", self._index.page(self._folders.names, changes))
-        write_grades(self._out / "grades.csv", self._assignment, rows)
-        self._folders.remove_left_over()
+        grades, summaries = self._out / "grades.csv", self._index.summaries
+        changes = mark_changes(self._earlier_marks, summaries)
+        self.warnings += keep_if_edited(grades, self._grades_digest)
+        self._write_index(changes)
+        write_grades(grades, self._edition.assignment, summaries)
+        self._pages.remove_all_but(set(self._names.values()))
         # Last, so that a run which is stopped before here still has the old marks to compare with.
-        write_results(self._out / "results.json", self._header, self._records())
+        write_results(self._out / "results.json", self._header(file_digest(grades)), self._records())
         self._close()
         return changes
 
+    def _write_index(self, changes: list[MarkChange]) -> None:
+        notes = [*self.warnings, *self._edition.notes]
+        write_text(self._out / "index.html", self._index.page(notes, changes))
+
+    def _header(self, grades_digest: str) -> Json:
+        edition = self._edition
+        hidden_run = sum(case.hidden for case in edition.assignment.cases)
+        return {
+            **header(edition.assignment, edition.machine, "grade", hidden_run, edition.notes),
+            "revealed": edition.revealed,
+            "roster": edition.roster.name if edition.roster else None,
+            "policy": edition.policy.name if edition.policy else None,
+            "grades_digest": grades_digest,
+        }
+
     def _records(self) -> Iterator[str]:
-        for student, offset in sorted(self._offsets.items()):
+        for _, offset in sorted(self._offsets.items()):
             self._spool.seek(offset)
-            page = json.dumps(f"students/{self._folders.names[student]}")
-            yield self._spool.readline().decode().removesuffix("}\n") + f', "page": {page}}}'
+            yield self._spool.readline().decode().removesuffix("\n")

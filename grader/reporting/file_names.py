@@ -3,11 +3,20 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 _MAX_BYTES = 150
 _FORBIDDEN = frozenset('<>:"/\\|?*')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
 _TAG = re.compile(r"~[0-9a-f]{12}$")
+
+
+def page_names(student_ids: Iterable[str]) -> dict[str, str]:
+    """If two ids want one name, neither gets it: so nothing depends on which came first."""
+    wanted = {each: page_name(each) for each in student_ids}
+    claims = Counter(map(folded, wanted.values()))
+    return {each: name if claims[folded(name)] == 1 else tagged_name(each) for each, name in wanted.items()}
 
 
 def page_name(student_id: str) -> str:

@@ -9,13 +9,13 @@ from pathlib import Path
 from grader.files import replacing
 from grader.model.assignment import Assignment
 from grader.model.results import format_mark
-from grader.reporting.row import Row
+from grader.reporting.summary import Summary
 
 # Also after a semicolon or a tab, since some spreadsheets start a new cell there.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@])|^(?=[\t\r])")
 
 
-def write_grades(path: Path, assignment: Assignment, rows: Iterable[Row]) -> None:
+def write_grades(path: Path, assignment: Assignment, rows: Iterable[Summary]) -> None:
     header = ["id", *assignment.rubric, "total", "final", "name", "status", "adjustments"]
     with replacing(path) as stream:
         writer = csv.writer(stream)
@@ -23,7 +23,7 @@ def write_grades(path: Path, assignment: Assignment, rows: Iterable[Row]) -> Non
         writer.writerows(_cells(assignment, row) for row in rows)
 
 
-def _cells(assignment: Assignment, row: Row) -> list[str]:
+def _cells(assignment: Assignment, row: Summary) -> list[str]:
     criteria = [None if row.score is None else row.criteria.get(name) for name in assignment.rubric]
     adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in row.adjustments)
     marks = map(_number, [*criteria, row.score, row.final])

@@ -5,35 +5,36 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from grader import __version__
 from grader.clipping import clipped
 from grader.files import replacing
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
-from grader.model.results import CaseResult, StepResult, SubmissionResult
+from grader.model.mismatch import Mismatch
+from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Note
+from grader.reporting.report import Report
+from grader.results_file import FORMAT, Json
 
-FORMAT = 1
 MAX_TEXT = 600  # characters of each piece of evidence
 MAX_EVIDENCE = 10  # failed cases of a submission that carry evidence; its staff page has the others
 
-Json = dict[str, Any]
 
-
-def check_document(
-    assignment: Assignment, result: SubmissionResult, machine: Machine, page: str | None = None
-) -> Json:
-    """The results of `check`, with nothing of a hidden case but its id and verdict."""
-    record = {**submission_record(result.redacted()), "page": page}
-    return {**header(assignment, machine, "check"), "submissions": [record]}
+def check_document(report: Report, page: str | None = None) -> Json:
+    """The results of `check`."""
+    head = header(report.assignment, report.machine, "check", hidden_run=len(report.hidden))
+    return {**head, "submissions": [submission_record(report, page)]}
 
 
 def header(
-    assignment: Assignment, machine: Machine, command: Literal["grade", "check"], notes: Iterable[Note] = ()
+    assignment: Assignment,
+    machine: Machine,
+    command: Literal["grade", "check"],
+    hidden_run: int,
+    notes: Iterable[Note] = (),
 ) -> Json:
-    hidden_run = sum(case.hidden for case in assignment.cases)
     return {
         "format": FORMAT,
         "command": command,
@@ -57,9 +58,8 @@ def header(
     }
 
 
-def submission_record(result: SubmissionResult) -> Json:
-    """All but `page`, which is only certain once the whole cohort is known."""
-    submission = result.submission
+def submission_record(report: Report, page: str | None) -> Json:
+    result, submission = report.result, report.result.submission
     with_evidence = [case.case.id for case in result.cases if not case.passed and case.observation]
     return {
         "id": submission.id,
@@ -70,12 +70,13 @@ def submission_record(result: SubmissionResult) -> Json:
         "score": _float(result.score),
         "final": _float(result.final),
         "final_exact": None if result.final is None else str(result.final),
-        "missing": submission.entry is None,
+        "missing": report.status == "missing",
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "criteria": _floats(result.criteria),
         "notes": [_note(note) for note in result.notes],
         "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
         "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
+        "page": page,
     }
 
 
@@ -87,16 +88,6 @@ def write_results(path: Path, head: Json, records: Iterable[str]) -> None:
         stream.write(' "submissions": [')
         stream.writelines(f"{',' if index else ''}\n  {record}" for index, record in enumerate(records))
         stream.write("\n ]\n}\n")
-
-
-def read_without_cases(path: Path) -> Json | None:
-    """A file that this module wrote, less its bulk; None if it is anything else."""
-    try:
-        document = json.loads(path.read_bytes(), object_hook=lambda each: None if "verdict" in each else each)
-    except (ValueError, RecursionError):
-        return None
-    ours = isinstance(document, dict) and document.get("format") == FORMAT and "submissions" in document
-    return document if ours else None
 
 
 def _case(result: CaseResult, with_evidence: bool) -> Json:
@@ -126,8 +117,9 @@ def _earned(result: CaseResult) -> dict[str, float]:
 def _step(index: int, result: StepResult) -> Json:
     answer, outcome = result.answer, result.outcome
     record: Json = {"step": index, "run": _clipped(answer.run), "expected": {}, "actual": {}}
+    prints = None if answer.others and not answer.prints else answer.prints  # a matcher may stand in for it
     for name, expected, actual in (
-        ("prints", answer.prints, outcome.printed),
+        ("prints", prints, outcome.printed),
         ("returns", answer.returns, outcome.returned),
         ("raises", answer.raises, outcome.raised),
     ):
@@ -135,7 +127,19 @@ def _step(index: int, result: StepResult) -> Json:
         for side, part in (("expected", expected), ("actual", actual)):
             if part is not None:
                 record[side][name] = _clipped(str(part), around=difference)
+    if answer.others or answer.exits is not None:  # the keys above cannot say what these expect
+        record["mismatches"] = [_mismatch(each) for each in result.mismatches]
     return record
+
+
+def _mismatch(mismatch: Mismatch) -> Json:
+    difference = _first_difference(mismatch.expected, mismatch.actual)
+    return {
+        "channel": mismatch.channel,
+        "expected": _clipped(mismatch.expected, around=difference),
+        "actual": _clipped(mismatch.actual, around=difference),
+        "reason": _clipped(mismatch.reason),
+    }
 
 
 def _first_difference(one: str, other: str) -> int:

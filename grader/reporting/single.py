@@ -1,44 +1,29 @@
 """What `check --out` writes: one student's page and results.json."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.feedback.model import Explanation
 from grader.files import write_text
-from grader.model.assignment import Assignment
-from grader.model.machine import Machine
-from grader.model.results import SubmissionResult
 from grader.reporting.file_names import page_name
-from grader.reporting.pages.source import Source
-from grader.reporting.pages.student import View, student_page
-from grader.reporting.results_json import check_document, read_without_cases
+from grader.reporting.ownership import earlier_results, require_own_pages
+from grader.reporting.pages.student import student_page
+from grader.reporting.report import Report
+from grader.reporting.results_json import check_document
 
 
-def write_check(
-    out: Path,
-    assignment: Assignment,
-    result: SubmissionResult,
-    machine: Machine,
-    explanations: Sequence[Explanation] = (),
-) -> Path:
-    """Returns the path of the page."""
-    _refuse_to_overwrite(out)
-    page = f"students/{page_name(result.submission.id)}"
-    view = View.of("check", result, explanations)
-    write_text(out / page, student_page(assignment, view, Source(result.submission)))
-    document = check_document(assignment, result, machine, page)
-    write_text(out / "results.json", json.dumps(document, indent=1) + "\n")
+def write_check(out: Path, report: Report) -> Path:
+    """Returns the path of the page. Only what an earlier check wrote is replaced."""
+    page = f"students/{page_name(report.result.submission.id)}"
+    if _holds_a_cohort(out):
+        raise GraderError(f"{out} holds the reports of a cohort. Choose another folder with --out.")
+    require_own_pages([out / page])
+    write_text(out / page, student_page(report))
+    write_text(out / "results.json", json.dumps(check_document(report, page), indent=1) + "\n")
     return out / page
 
 
-def _refuse_to_overwrite(out: Path) -> None:
-    """Only the results of an earlier check may be replaced."""
-    path = out / "results.json"
-    earlier = (read_without_cases(path) or {}) if path.exists() else None
-    unfinished_cohort = earlier is None and (out / "staff").is_dir() and (out / "students").is_dir()
-    if unfinished_cohort or (earlier and earlier.get("command") == "grade"):
-        raise GraderError(f"{out} holds the reports of a cohort. Choose another folder with --out.")
-    if earlier is not None and earlier.get("command") != "check":
-        raise GraderError(f"{path} was not written by a check. Move it, or choose another folder with --out.")
+def _holds_a_cohort(out: Path) -> bool:
+    if earlier := earlier_results(out):
+        return bool(earlier["command"] == "grade")
+    return (out / "staff").is_dir() and (out / "students").is_dir()  # of a run that did not finish

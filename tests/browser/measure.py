@@ -11,9 +11,9 @@ from statistics import median
 from headless import start_chromium
 
 from grader.course import open_course
-from grader.grading import grade_many
+from grader.grading import grade_many, page_reports
 from grader.library import load_assignment
-from grader.reporting.cohort import CohortReport
+from grader.reporting.cohort import CohortFolder, Edition
 from grader.runner import Runner
 
 STUDENTS = 2000
@@ -23,10 +23,12 @@ AFTER_NEXT_FRAME = "requestAnimationFrame(() => setTimeout(() => arguments[0](pe
 def write_reports(out, assignment, machine, samples):
     """Returns the processor time for each student, in milliseconds."""
     start = time.process_time()
-    report = CohortReport(out, assignment, machine)
-    for number, result in zip(range(STUDENTS), cycle(samples)):
-        report.add(replace(result, submission=replace(result.submission, id=f"s{number}")))
-    report.finish()
+    students = tuple(f"s{number}" for number in range(STUDENTS))
+    folder = CohortFolder(out, Edition(assignment, machine, students))
+    for student, sample in zip(students, cycle(samples)):
+        result = replace(sample, submission=replace(sample.submission, id=student))
+        folder.add(*page_reports(assignment, result, machine))
+    folder.finish()
     return (time.process_time() - start) * 1000 / STUDENTS
 
 

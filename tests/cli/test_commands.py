@@ -8,7 +8,8 @@ import pytest
 import tiny
 
 import grader
-from grader.cli import COMMANDS, main
+from grader.cli import main
+from grader.cli.commands import COMMANDS
 
 RIGHT = "def solve(n): return 2 * n"
 HALF_RIGHT = "def solve(n): return 2 * n if n < 3 else 0"

@@ -6,9 +6,10 @@ import pytest
 
 from grader.feedback import diagnose
 from grader.feedback.explain import explain
-from grader.grading import grade_many, grade_one
+from grader.grading import grade_many, grade_one, report_on
 from grader.intake import read_submission
-from grader.reporting.terminal import print_check
+from grader.reporting.terminal.check import check_lines
+from grader.reporting.terminal.style import Style, show
 from grader.runner.store import Store
 
 SAMPLES = Path(__file__).parents[2] / "submissions"
@@ -58,7 +59,7 @@ def test_a_wrong_sample_is_told_each_mistake_once(sample, libraries, sample_repo
     titles = [problem.title for problem in diagnose(public, result).problems if problem.cost]
     assert len(titles) == len(TOLD[sample]), titles
     assert all(any(words in title for title in titles) for words in TOLD[sample]), titles
-    print_check(public, result)
+    show(check_lines(report_on(public, result, runner.machine), Style(), verbose=False))
     assert capsys.readouterr().out.count("\n") <= 80
 
 

@@ -3,9 +3,14 @@ import sys
 from dataclasses import replace
 
 import pytest
+from reporting.shouting import MACHINE
 
+from grader.grading import itemised, report_on
 from grader.model.submission import Note
-from grader.reporting.terminal import describe_case, print_check, print_cohort_line, printable
+from grader.reporting.terminal.case import case_lines
+from grader.reporting.terminal.check import check_lines
+from grader.reporting.terminal.cohort import cohort_line
+from grader.reporting.terminal.style import Style, printable, show
 
 SKY = 'print(f"The sky has {phrase}.")'
 SIZE = "return sum(map(len, self.rows))"
@@ -15,6 +20,14 @@ ESCAPE = "\x1b]0;title\x07\x9b2J\r\u202e"
 class Screen(io.TextIOWrapper):
     def isatty(self):
         return True
+
+
+def print_check(assignment, result, verbose=False):
+    show(check_lines(report_on(assignment, result, MACHINE), Style.of_stdout(), verbose))
+
+
+def describe_case(assignment, result, case):
+    return "\n".join(case_lines(itemised(report_on(assignment, result, MACHINE)), case))
 
 
 @pytest.fixture
@@ -92,7 +105,7 @@ def test_stderr_and_import_prints_are_shown_briefly(grade, check):
 def test_a_hidden_case_shows_only_its_verdict(tally, grade, check):
     result = grade(SKY, "raise ValueError(self.rows)")
     hidden = next(each for each in result.cases if each.case.id == "hidden-run")
-    assert describe_case(tally, result.submission, hidden) == "hidden-run: crashed (hidden case)"
+    assert describe_case(tally, result, hidden) == "hidden-run: crashed (hidden case)"
     text = check(result, verbose=True)
     assert "1 hidden case did not pass" in text
     assert not any(secret in text for secret in ("****", "SECRET", "secret.txt", "5 stars"))
@@ -100,7 +113,7 @@ def test_a_hidden_case_shows_only_its_verdict(tally, grade, check):
 
 def test_one_case_in_full(tally, grade):
     result = grade('f"{stars} stars"', 'f"{stars + 1} stars"')
-    text = describe_case(tally, result.submission, result.cases[2])
+    text = describe_case(tally, result, result.cases[2])
     assert text.startswith("three: failed\nOne star in each row.\n")
     assert "+ The sky has 4 stars." in text
     assert text.endswith("Count every row.\nWhy: Each of the three rows has one.")
@@ -116,10 +129,8 @@ def test_no_escape_sequence_from_a_student_gets_through(tally, grade, check, cap
         id=ESCAPE,
     )
     result = replace(result, notes=(*result.notes, Note("wrong-file-name", ESCAPE)))
-    shown = check(result, verbose=True) + "".join(
-        describe_case(tally, result.submission, each) for each in result.cases
-    )
-    print_cohort_line(tally, result)
+    shown = check(result, verbose=True) + "".join(describe_case(tally, result, each) for each in result.cases)
+    show([cohort_line(report_on(tally, result, MACHINE, "staff"), Style.of_stdout())])
     shown += capsys.readouterr().out
     assert printable(ESCAPE) in shown
     assert shown.replace("\n", "").isprintable()

@@ -7,11 +7,11 @@ import pytest
 
 from grader.cli import main
 from grader.cli.check import FORMATS
-from grader.grading import grade_one
+from grader.grading import grade_one, itemised, report_on
 from grader.intake import read_submission
 from grader.library import load_assignment
 from grader.model.submission import Note
-from grader.reporting.formats import render
+from grader.reporting.formats import RENDERERS
 
 RIGHT = "def solve(n):\n    return n * 2\n"
 HALF_RIGHT = (
@@ -106,7 +106,8 @@ def test_a_fault_of_the_grader_has_no_score(library, work, runner):
     cases = tuple(replace(each, verdict="grader-error", steps=()) for each in result.cases)
     result = replace(result, cases=cases, score=None, notes=(Note("grader-error", "The disk is full."),))
     gradescope, ed, junit = (
-        render(f, assignment, result, runner.machine) for f in ("gradescope", "ed", "junit")
+        RENDERERS[f](itemised(report_on(assignment, result, runner.machine)))
+        for f in ("gradescope", "ed", "junit")
     )
     assert "score" not in gradescope
     assert "The disk is full." in gradescope

@@ -4,13 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.grading import page_reports
 from grader.marking import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.machine import Machine
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
-from grader.reporting.cohort import CohortReport
+from grader.reporting.cohort import CohortFolder, Edition
 
 MACHINE = Machine("3.11.7", "linux", {"numpy": "2.0"}, "landlock+seccomp", {"no-network": True})
 CODE = b"def shout(text):\n    print(text.upper())\n"
@@ -79,12 +80,21 @@ def unmarked(student):
     return replace(graded(student), cases=cases, score=None)
 
 
-def report(out, results, assignment=ASSIGNMENT, **options):
+def opened(out, students, assignment=ASSIGNMENT, fresh=False, **edition):
+    return CohortFolder(out, Edition(assignment, MACHINE, tuple(students), **edition), fresh)
+
+
+def add(folder, result, assignment=ASSIGNMENT, reveal=False, explanations=()):
+    folder.add(*page_reports(assignment, result, MACHINE, reveal, explanations))
+
+
+def report(out, results, assignment=ASSIGNMENT, reveal=False, **options):
     """Returns the changes of marks, as text."""
-    cohort = CohortReport(out, assignment, MACHINE, **options)
+    results = list(results)
+    folder = opened(out, [each.submission.id for each in results], assignment, revealed=reveal, **options)
     for result in results:
-        cohort.add(result)
-    return [str(change) for change in cohort.finish()]
+        add(folder, result, assignment, reveal)
+    return [str(change) for change in folder.finish()]
 
 
 def contents(out):

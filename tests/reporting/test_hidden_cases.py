@@ -5,13 +5,23 @@ import re
 from dataclasses import replace
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, contents, graded, raises, report, secret
+from reporting.shouting import (
+    ASSIGNMENT,
+    ECHO,
+    MACHINE,
+    add,
+    contents,
+    graded,
+    opened,
+    raises,
+    report,
+    secret,
+)
 
 from grader.feedback import diagnose
 from grader.feedback.model import Explanation, Recipe
-from grader.grading import grade_one
+from grader.grading import grade_one, report_on
 from grader.model.submission import Submission
-from grader.reporting.cohort import CohortReport
 from grader.reporting.single import write_check
 
 ECHOES = {
@@ -43,7 +53,7 @@ def shout(text):
     assert "good day" in page(tmp_path / "grade")
     assert "secret" not in page(tmp_path / "grade")
 
-    write_check(tmp_path / "check", ASSIGNMENT, result, MACHINE)
+    write_check(tmp_path / "check", report_on(ASSIGNMENT, result, MACHINE))
     assert "secret" not in page(tmp_path / "check")
     text = (tmp_path / "check/results.json").read_text().lower()
     assert "secret" not in text.replace("secret-id", "")
@@ -72,8 +82,8 @@ def test_an_input_shrunk_from_a_hidden_case_is_hidden_too(tmp_path, hidden, reve
     result = graded("a", ECHO)
     problem = diagnose(ASSIGNMENT, result).problems[0]
     explanation = Explanation(problem, problem.example, Recipe({}, "run-me"), "origin", hidden, 9, 5, 3)
-    cohort = CohortReport(tmp_path, ASSIGNMENT, MACHINE, reveal)
-    cohort.add(result, [explanation])
+    cohort = opened(tmp_path, ["a"], revealed=reveal)
+    add(cohort, result, reveal=reveal, explanations=[explanation])
     assert ("run-me" in page(tmp_path)) == (reveal or not hidden)
     assert "run-me" in page(tmp_path, "staff")
 

@@ -8,11 +8,12 @@ from reporting.shouting import (
     ASSIGNMENT,
     ECHO,
     FIRST_WORD,
-    MACHINE,
+    add,
     case,
     contents,
     graded,
     missing,
+    opened,
     prints,
     raises,
     report,
@@ -22,7 +23,6 @@ from reporting.shouting import (
 from grader.errors import GraderError
 from grader.model.results import Adjustment
 from grader.model.submission import Note
-from grader.reporting.cohort import CohortReport
 
 
 def adjusted(result, amount, reason="Late"):
@@ -63,9 +63,9 @@ def test_students_who_come_and_go_are_told(tmp_path):
 
 def test_a_stopped_run_does_not_lose_the_marks_to_compare_with(tmp_path):
     report(tmp_path, [graded("a", ECHO), graded("slow")])
-    stopped = CohortReport(tmp_path, ASSIGNMENT, MACHINE)
-    stopped.add(graded("a"))
-    stopped.write_interim(["slow"])
+    stopped = opened(tmp_path, ["a", "slow"])
+    add(stopped, graded("a"))
+    stopped.write_interim()
     assert "1 submission still to grade" in (tmp_path / "index.html").read_text(encoding="utf-8")
     assert report(tmp_path, [graded("a"), graded("slow")]) == ["a: 0 -> 10"]
     assert "still to grade" not in (tmp_path / "index.html").read_text(encoding="utf-8")
@@ -78,7 +78,14 @@ def test_results_that_an_editor_saved_again_are_still_compared(tmp_path):
     assert report(tmp_path, [graded("a")]) == ["a: 0 -> 10"]
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"format": 1, "assignment": "shouting", "submissions": [{}]}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        '{"format": 1, "comm',
+        '{"format": 1, "command": "grade", "assignment": "shouting", "submissions": [{}]}',
+    ],
+)
 def test_unreadable_earlier_results_are_owned_up_to(tmp_path, text):
     (tmp_path / "results.json").write_text(text)
     assert report(tmp_path, [graded("a")]) == []
@@ -88,7 +95,7 @@ def test_unreadable_earlier_results_are_owned_up_to(tmp_path, text):
 def test_the_reports_of_another_assignment_are_not_replaced(tmp_path):
     report(tmp_path, [graded("a")])
     with pytest.raises(GraderError, match="another assignment, 'shouting'"):
-        CohortReport(tmp_path, replace(ASSIGNMENT, name="other"), MACHINE)
+        opened(tmp_path, ["a"], replace(ASSIGNMENT, name="other"))
 
 
 def test_the_order_of_arrival_changes_no_file(tmp_path):

@@ -9,10 +9,12 @@ from reporting.shouting import (
     ECHO,
     FIRST_WORD,
     MACHINE,
+    add,
     case,
     contents,
     graded,
     missing,
+    opened,
     prints,
     report,
     unmarked,
@@ -20,9 +22,9 @@ from reporting.shouting import (
 
 from grader import __version__
 from grader.errors import GraderError
+from grader.grading import report_on
 from grader.model.results import Adjustment
 from grader.model.submission import Note
-from grader.reporting.cohort import CohortReport
 from grader.reporting.results_json import check_document
 from grader.reporting.single import write_check
 
@@ -99,31 +101,31 @@ def test_long_evidence_is_clipped_around_its_first_difference(tmp_path):
 
 def test_a_check_says_whether_its_figure_leaves_out_hidden_cases():
     public = ASSIGNMENT.public()
-    assert check_document(public, graded("a", assignment=public), MACHINE)["public_only"] is True
-    assert check_document(ASSIGNMENT, graded("a"), MACHINE)["public_only"] is False
+    assert check_document(report_on(public, graded("a", assignment=public), MACHINE))["public_only"] is True
+    assert check_document(report_on(ASSIGNMENT, graded("a"), MACHINE))["public_only"] is False
 
 
 def test_a_check_may_replace_an_earlier_check(tmp_path):
-    write_check(tmp_path, ASSIGNMENT, graded("a", ECHO), MACHINE)
-    page = write_check(tmp_path, ASSIGNMENT, graded("a"), MACHINE)
+    write_check(tmp_path, report_on(ASSIGNMENT, graded("a", ECHO), MACHINE))
+    page = write_check(tmp_path, report_on(ASSIGNMENT, graded("a"), MACHINE))
     [record] = json.loads((tmp_path / "results.json").read_bytes())["submissions"]
     assert (record["score"], tmp_path / record["page"]) == (10, page)
 
 
 @pytest.mark.parametrize("finished", [True, False])
 def test_a_check_does_not_write_over_a_cohort(tmp_path, finished):
-    cohort = CohortReport(tmp_path, ASSIGNMENT, MACHINE)
-    cohort.add(graded("a"))
+    cohort = opened(tmp_path, ["a"])
+    add(cohort, graded("a"))
     if finished:
         cohort.finish()
     before = contents(tmp_path)
     with pytest.raises(GraderError, match="holds the reports of a cohort"):
-        write_check(tmp_path, ASSIGNMENT, graded("a", ECHO), MACHINE)
+        write_check(tmp_path, report_on(ASSIGNMENT, graded("a", ECHO), MACHINE))
     assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("text", ['{"mine": 1}', "[]", "not JSON"])
 def test_a_check_does_not_write_over_a_file_of_another_program(tmp_path, text):
     (tmp_path / "results.json").write_text(text)
-    with pytest.raises(GraderError, match="was not written by a check"):
-        write_check(tmp_path, ASSIGNMENT, graded("a"), MACHINE)
+    with pytest.raises(GraderError, match="Move it"):
+        write_check(tmp_path, report_on(ASSIGNMENT, graded("a"), MACHINE))

@@ -16,6 +16,7 @@ from reporting.shouting import (
     unmarked,
 )
 
+from grader.grading import report_on
 from grader.model.results import Adjustment
 from grader.model.submission import Note, Submission
 from grader.reporting.pages.source import MAX_LINES, Source
@@ -60,7 +61,7 @@ def test_the_raw_mark_each_adjustment_and_the_final_mark_are_shown(tmp_path):
 
 def test_passing_the_public_cases_is_not_called_a_mark(tmp_path):
     public = ASSIGNMENT.public()
-    path = write_check(tmp_path, public, graded("a", assignment=public), MACHINE)
+    path = write_check(tmp_path, report_on(public, graded("a", assignment=public), MACHINE))
     text = words(path.read_text(encoding="utf-8"))
     assert "Public cases only 10 / 10" in text
     assert "This is not a mark. Marking also runs 1 hidden case" in text

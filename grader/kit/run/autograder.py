@@ -11,7 +11,7 @@ from time import monotonic
 
 from grader.errors import GraderError
 from grader.files import write_text
-from grader.grading import grade_one, open_runner
+from grader.grading import grade_one, itemised, open_runner, report_on
 from grader.intake import read_submission
 from grader.kit.run.deadline import Tally
 from grader.kit.run.library import Manifest, minor, unpacked
@@ -19,8 +19,9 @@ from grader.model.assignment import Answer, Assignment, Case, ExpectedError, Ste
 from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.formats.gradescope import feedback, scored, unscored
-from grader.reporting.results_json import Json
+from grader.reporting.report import Report
 from grader.reporting.terminal.style import printable
+from grader.results_file import Json
 from grader.runner.local import Runner
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
@@ -63,11 +64,15 @@ class Run:
         public = assignment.public()
 
         def settled() -> Json:
-            return _remarked(feedback(public, tally.result(public, runner)), _cut_short(tally, public))
+            report = itemised(report_on(public, tally.result(public, runner), runner.machine))
+            return _remarked(feedback(report), _cut_short(tally, public))
 
         def update(shown: Json, *remarks: str) -> None:
-            result = tally.result(assignment, runner)
-            self.publish(scored(assignment, result, _remarked(shown, remarks), self.release))
+            # Marks and verdicts need no diagnosis.
+            report = Report.redacted_for(
+                "check", assignment, tally.result(assignment, runner), runner.machine
+            )
+            self.publish(scored(report, _remarked(shown, remarks), self.release))
 
         with self._runner(assignment, separate_user) as runner:
             share = PUBLIC_SHARE if assignment.hidden_cases else 1
@@ -77,9 +82,10 @@ class Run:
         if monotonic() < self.deadline:
             with self._runner(assignment, separate_user) as runner:
                 tally.observe(assignment, runner, self.deadline, lambda: update(shown, UNFINISHED))
-        update(
-            shown, *["The time for grading ran out. Cases left earn nothing."] * bool(tally.left(assignment))
-        )
+        if tally.left(assignment):
+            update(shown, "The time for grading ran out. Cases left earn nothing.")
+        else:
+            update(shown)
         _tell_staff(assignment, manifest, tally, runner)
 
     def _runner(self, assignment: Assignment, separate_user: bool) -> Runner:
@@ -106,9 +112,11 @@ class Run:
 
 
 def _cut_short(tally: Tally, public: Assignment) -> list[str]:
+    if not tally.left(public):
+        return []
     left = counted(len(tally.left(public)), "public case")
     text = f"{left} had no result in the time set aside for feedback, and went to the end of the queue."
-    return [text] * bool(tally.left(public))
+    return [text]
 
 
 def _remarked(shown: Json, remarks: Iterable[str]) -> Json:

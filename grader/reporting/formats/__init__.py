@@ -1,26 +1,25 @@
-"""One submission's result for CI services and course platforms. Each starts from `result.redacted()`."""
+"""An itemised report in the forms that CI services and course platforms read."""
 
 import json
 from collections.abc import Callable
 
-from grader.model.assignment import Assignment
-from grader.model.machine import Machine
-from grader.model.results import SubmissionResult
 from grader.reporting.formats.ed import ed_document
 from grader.reporting.formats.gradescope import gradescope_document
 from grader.reporting.formats.junit import junit_xml
-from grader.reporting.results_json import Json, check_document
-
-_DOCUMENTS: dict[str, Callable[[Assignment, SubmissionResult, Machine], Json]] = {
-    "json": check_document,
-    "gradescope": gradescope_document,
-    "ed": lambda assignment, result, machine: ed_document(assignment, result),
-}
+from grader.reporting.report import Report
+from grader.reporting.results_json import check_document
+from grader.results_file import Json
 
 
-def render(form: str, assignment: Assignment, result: SubmissionResult, machine: Machine) -> str:
-    """ASCII, so that it survives any console, and with nothing that GitHub Actions takes for a command."""
-    if form == "junit":
-        return junit_xml(assignment, result)
+def _as_json(document: Json) -> str:
     # No line of JSON starts with `::`, which is the other way to give a command.
-    return json.dumps(_DOCUMENTS[form](assignment, result, machine), indent=1).replace("##[", r"#\u0023[")
+    return json.dumps(document, indent=1).replace("##[", r"#\u0023[")
+
+
+# Each gives ASCII, so that it survives any console, and nothing that GitHub Actions takes for a command.
+RENDERERS: dict[str, Callable[[Report], str]] = {
+    "junit": junit_xml,
+    "gradescope": lambda report: _as_json(gradescope_document(report)),
+    "ed": lambda report: _as_json(ed_document(report)),
+    "json": lambda report: _as_json(check_document(report)),
+}

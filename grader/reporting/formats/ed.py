@@ -1,22 +1,22 @@
 """The JSON object that a custom challenge in Ed Lessons prints."""
 
-from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult, format_mark
-from grader.reporting.formats.entries import Mark, entries, marks, overview
-from grader.reporting.results_json import Json
+from grader.model.results import format_mark
+from grader.reporting.formats.entries import entries, overview
+from grader.reporting.report import Mark, Report
+from grader.results_file import Json
 
 
-def ed_document(assignment: Assignment, result: SubmissionResult) -> Json:
+def ed_document(report: Report) -> Json:
     """Ed adds up the scores, so the criteria carry them all and the cases none."""
-    graded = result.score is not None
-    summary = _testcase("Summary", result.passed, overview(assignment, result)) | {"ok": graded}
+    graded = report.result.score is not None
+    summary = _testcase("Summary", report.result.passed, overview(report)) | {"ok": graded}
     if not graded:
         return {"testcases": [summary]}
     cases = (
         _testcase(entry.name, entry.result.passed, entry.text) | {"hidden": entry.result.case.hidden}
-        for entry in entries(assignment, result)
+        for entry in entries(report)
     )
-    return {"testcases": [summary, *map(_criterion, marks(assignment, result)), *cases]}
+    return {"testcases": [summary, *map(_criterion, report.marks), *cases]}
 
 
 def _criterion(mark: Mark) -> Json:

@@ -5,17 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.clipping import clipped
-from grader.feedback import diagnose
 from grader.feedback.model import Problem
 from grader.feedback.source import Source
 from grader.feedback.subject import subject
 from grader.intake.tree import ARCHIVE_SUFFIXES
-from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult, format_mark
+from grader.model.results import format_mark
 from grader.model.submission import Submission
-from grader.reporting.formats.entries import AND_MORE, marks, overview
-from grader.reporting.terminal.check import TOLD_AS_PROBLEMS
+from grader.reporting.formats.entries import MAX_OVERVIEW, bounded
+from grader.reporting.report import Report
+from grader.reporting.terminal.check import details, headline, notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, printable
 from grader.reporting.workflow_commands import command
@@ -24,36 +22,34 @@ MAX_ANNOTATIONS = 10  # of each level in a step; GitHub drops the rest
 MAX_MESSAGE = 4_000
 
 
-def annotations(assignment: Assignment, result: SubmissionResult, path: Path) -> Iterator[str]:
+def annotations(report: Report, path: Path) -> Iterator[str]:
     """One for each problem, not each case. `path` is what was checked."""
-    result = result.redacted()
-    submission = result.submission
-    describer = Describer(assignment, submission, Style())
-    feedback = diagnose(assignment, result)
-    problems = [problem for problem in feedback.problems if problem.kind != "not-run"]
+    submission = report.result.submission
+    describer = Describer(report.assignment, submission, Style())
+    problems = problems_to_tell(report)
     for problem in problems[:MAX_ANNOTATIONS]:
-        _, *body = describer.problem(0, problem)
-        message = clipped("\n".join(line.removeprefix("   ") for line in body).strip(), MAX_MESSAGE, AND_MORE)
+        title = printable(problem.title)
+        message = bounded(describer.body(problem), MAX_MESSAGE).strip()
         place = _place(path, submission, *_blamed(submission, problem))
-        yield command("error", message or printable(problem.title), **place, title=printable(problem.title))
-    if feedback.hidden_summary and len(problems) < MAX_ANNOTATIONS:
-        yield command("error", printable(feedback.hidden_summary), title="Hidden cases")
-    notes = [note for note in result.notes if note.kind not in TOLD_AS_PROBLEMS]
-    for note in notes[:MAX_ANNOTATIONS]:
+        yield command("error", message or title, **place, title=title)
+    if report.hidden_summary and len(problems) < MAX_ANNOTATIONS:
+        yield command("error", printable(report.hidden_summary), title="Hidden cases")
+    for note in notes_to_tell(report)[:MAX_ANNOTATIONS]:
         yield command("warning", printable(note.text), **_place(path, submission, submission.entry, 1))
 
 
-def step_summary(assignment: Assignment, result: SubmissionResult) -> str:
+def step_summary(report: Report) -> str:
     """Markdown. All that may quote the student stands in one fence, where nothing is interpreted."""
-    headline, _, details = overview(assignment, result).partition("\n")
-    lines = [f"## {'✅' if result.passed else '❌'} {_escaped(headline)}", ""]
-    if rows := marks(assignment, result):
+    lines = [f"## {'✅' if report.result.passed else '❌'} {_escaped(headline(report))}", ""]
+    if report.marks:
         lines += ["| Criterion | Earned | Of |", "| --- | ---: | ---: |"]
-        for row in rows:
-            lines += [f"| {_escaped(row.criterion)} | {format_mark(row.earned)} | {format_mark(row.worth)} |"]
-    if details:
-        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", details)))
-        lines += ["", f"{fence}text", details.strip("\n"), fence]
+    for mark in report.marks:
+        lines.append(
+            f"| {_escaped(mark.criterion)} | {format_mark(mark.earned)} | {format_mark(mark.worth)} |"
+        )
+    if text := bounded(details(report, Style(), verbose=True), MAX_OVERVIEW):
+        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+        lines += ["", f"{fence}text", text.strip("\n"), fence]
     return "\n".join(lines) + "\n\n"
 
 

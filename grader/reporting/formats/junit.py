@@ -2,20 +2,20 @@
 
 from xml.etree import ElementTree
 
-from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult, Verdict
+from grader.model.results import Verdict
 from grader.reporting.formats.entries import Entry, entries
+from grader.reporting.report import Report
 from grader.reporting.terminal import printable
 
 _ELEMENTS: dict[Verdict, str] = {"not-run": "skipped", "grader-error": "error"}  # any other is a failure
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_xml(assignment: Assignment, result: SubmissionResult) -> str:
-    name = printable(assignment.name)
+def junit_xml(report: Report) -> str:
+    result, name = report.result, printable(report.assignment.name)
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(result.cases)))
-    suite.extend([_testcase(name, entry) for entry in entries(assignment, result)])
+    suite.extend([_testcase(name, entry) for entry in entries(report)])
     for attribute, element in _COUNTS.items():
         suite.set(attribute, str(len(suite.findall(f"testcase/{element}"))))
     if result.notes:

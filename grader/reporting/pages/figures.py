@@ -8,7 +8,7 @@ from math import ceil
 from statistics import median
 
 from grader.model.assignment import Assignment
-from grader.reporting.row import Row
+from grader.reporting.summary import Summary
 
 MAX_BARS = 15
 
@@ -39,7 +39,7 @@ class Figures:
     criteria: tuple[Criterion, ...]
 
 
-def figures(assignment: Assignment, rows: Iterable[Row]) -> Figures | None:
+def figures(assignment: Assignment, rows: Iterable[Summary]) -> Figures | None:
     counted = [row for row in rows if row.counted]
     scores = [row.score for row in counted if row.score is not None]
     if not scores:

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 from markupsafe import Markup
@@ -41,8 +41,6 @@ class Listing:
 
 
 class Source:
-    """Nothing is highlighted until a page asks, and then once for both of a student's pages."""
-
     def __init__(self, submission: Submission) -> None:
         self._submission = submission
         code = (name for name in submission.files if name.endswith(".py") or name == submission.entry)
@@ -80,6 +78,7 @@ def _readable(line: str) -> str:
     return visible(clipped(text, MAX_WIDTH, "…"))
 
 
+@lru_cache(maxsize=MAX_FILES)  # a student's two pages are made one after the other
 def _highlighted(text: str) -> str:
     """With no element left open at the end of a line."""
     parts = []

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 
-from grader.feedback import diagnose_case
 from grader.feedback.evidence import first_failure
-from grader.model.assignment import Assignment
 from grader.model.results import CaseResult
-from grader.model.submission import Submission
+from grader.reporting.report import Report
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import Style, printable
 
 
-def case_lines(assignment: Assignment, submission: Submission, result: CaseResult) -> Iterator[str]:
+def case_lines(report: Report, result: CaseResult) -> Iterator[str]:
+    """One case of an itemised report, in full. Of a hidden case, only the verdict."""
     case, style = result.case, Style()
-    yield printable(f"{case.id}: {result.verdict}" + " (hidden case)" * case.hidden)
-    if result.passed or case.hidden:
+    if case.hidden:
+        yield printable(f"{case.id}: {result.verdict} (hidden case)")
         return
-    describer = Describer(assignment, submission, style, verbose=True)
-    problems = diagnose_case(assignment, submission, result)
-    yield from style.wrap(case.about.strip()) if case.about else ()
+    yield printable(f"{case.id}: {result.verdict}")
+    if result.passed:
+        return
+    describer = Describer(report.assignment, report.result.submission, style, verbose=True)
+    problems = report.case_problems[case.id]
+    if case.about:
+        yield from style.wrap(case.about.strip())
     if result.observation:
         yield from describer.input(first_failure(result))
         failures = {problem.example.step: problem.example for problem in problems if problem.example}
@@ -26,5 +29,7 @@ def case_lines(assignment: Assignment, submission: Submission, result: CaseResul
             yield from describer.evidence(failures[step])
     told = (text for problem in problems for text in (f"{problem.title}.", *problem.hints))
     yield from describer.hints(dict.fromkeys(told))
-    yield from style.wrap(f"Hint: {case.hint.strip()}") if case.hint else ()
-    yield from style.wrap(f"Why: {case.why.strip()}") if case.why else ()
+    if case.hint:
+        yield from style.wrap(f"Hint: {case.hint.strip()}")
+    if case.why:
+        yield from style.wrap(f"Why: {case.why.strip()}")

@@ -1,93 +1,123 @@
 """What `grader check` prints: the score, then what to fix first."""
 
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult, format_mark
+from grader.model.results import format_mark
+from grader.model.submission import Note
 from grader.plurals import counted
+from grader.reporting.report import Report
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
+
+if TYPE_CHECKING:
+    from grader.feedback.model import Problem
+    from grader.reporting.terminal.failures import Describer
 
 ENOUGH_LINES = 28  # after these, a problem gets only its title and first hint
 NAMED = 6
 TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
 
 
-def check_lines(
-    assignment: Assignment, result: SubmissionResult, style: Style, verbose: bool
-) -> Iterator[str]:
-    hidden = sum(each.case.hidden for each in result.cases)
-    result = result.redacted()
-    yield from _score(assignment, result, style, hidden)
-    yield from _notes(result, style, verbose)
-    if not result.passed:
-        yield from _problems(assignment, result, style, verbose)
+def check_lines(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    yield style.paint(headline(report), "green" if report.result.passed else "red", "bold")
+    yield from details(report, style, verbose)
 
 
-def _score(assignment: Assignment, result: SubmissionResult, style: Style, hidden: int) -> Iterator[str]:
-    checked = [name for name in assignment.rubric if assignment.checks[name]]
-    maximum = sum((assignment.rubric[name] for name in checked), Fraction())
-    passed, total = sum(each.passed for each in result.cases), len(result.cases)
-    tally = f"{passed} of {counted(total, 'case' if hidden else 'public case')} passed"
+def headline(report: Report) -> str:
+    result = report.result
     if result.score is None:
         figure = "no score, because the grader failed"
-    elif not checked:
+    elif not report.marks:
         figure = "unscored"
     else:
-        figure = f"{format_mark(result.score)} / {format_mark(maximum)}"
-    yield style.paint(f"{assignment.title}: {figure}, {tally}", "green" if result.passed else "red", "bold")
-    if left := assignment.hidden_cases - hidden:
-        what = "This figure is for the cases run" if hidden else "This is the public figure"
+        figure = f"{format_mark(result.score)} / {format_mark(report.out_of)}"
+    passed = sum(each.passed for each in result.cases)
+    total = counted(len(result.cases), "case" if report.hidden else "public case")
+    return f"{report.assignment.title}: {figure}, {passed} of {total} passed"
+
+
+def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    yield from _about_the_figure(report, style)
+    yield from _notes(report, style, verbose)
+    if not report.result.passed:
+        yield from _problems(report, style, verbose or len(report.result.cases) == 1)
+
+
+def notes_to_tell(report: Report) -> list[Note]:
+    return [note for note in report.result.notes if note.kind not in TOLD_AS_PROBLEMS]
+
+
+def problems_to_tell(report: Report) -> "list[Problem]":
+    """A note says that cases were not run."""
+    return [problem for problem in report.problems if problem.kind != "not-run"]
+
+
+def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
+    if left := report.hidden_not_run:
+        what = "This figure is for the cases run" if report.hidden else "This is the public figure"
         yield from style.wrap(f"{what}, not a mark: marking also uses {counted(left, 'hidden case')}.")
-    if result.score and result.score < maximum and len(checked) > 1:
-        marks = [(name, result.criteria.get(name, Fraction()), assignment.rubric[name]) for name in checked]
-        short = [
-            f"{name} {format_mark(got)}/{format_mark(worth)}" for name, got, worth in marks if got < worth
-        ]
+    short = [
+        f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
+        for mark in report.marks
+        if mark.earned < mark.worth
+    ]
+    if report.result.score and short and len(report.marks) > 1:
         yield from style.wrap("Short of full: " + ", ".join(short), "  ", "")
 
 
-def _notes(result: SubmissionResult, style: Style, verbose: bool) -> Iterator[str]:
-    for note in result.notes:
-        if note.kind not in TOLD_AS_PROBLEMS:
-            yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
-        if note.kind == "import-prints" and result.trial:
+def _notes(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    result = report.result
+    for note in notes_to_tell(report):
+        yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
+        if note.kind == "import-prints":
             yield from indented(excerpt(style, result.setup.printed, 20 if verbose else 2), "      ")
     if result.trial and result.trial.stderr.strip() and (result.passed or not result.started):
         yield "Importing your file wrote this on stderr, which is not compared:"
         yield from indented(excerpt(style, result.trial.stderr, 20 if verbose else 3))
 
 
-def _problems(assignment: Assignment, result: SubmissionResult, style: Style, verbose: bool) -> Iterator[str]:
-    # Imported here, so that a submission that passes does not wait for them.
-    from grader.feedback import diagnose
+def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    # Imported here, so that a submission that passes does not wait for it.
     from grader.reporting.terminal.failures import Describer
 
-    feedback = diagnose(assignment, result)
-    verbose = verbose or len(result.cases) == 1
-    describer = Describer(assignment, result.submission, style, verbose)
-    problems = [problem for problem in feedback.problems if problem.kind != "not-run"]
-    lines = in_full = 0
-    shown: set[tuple[str, int | None]] = set()
-    while in_full < len(problems) and (verbose or lines < ENOUGH_LINES):
-        told = ["", *describer.problem(in_full + 1, problems[in_full], shown)]
-        if failure := problems[in_full].example:
-            shown.add((failure.case.id, failure.step))
-        yield from told
-        lines, in_full = lines + len(told), in_full + 1
-    rest = problems[in_full:]
-    yield from [""] * bool(rest)
-    for number, problem in enumerate(rest[:NAMED], in_full + 1):
-        example = f"; see --case {problem.example.case.id}" if problem.example else ""
-        yield from describer.heading(number, problem.title, counted(len(problem.cases), "case") + example)
-        yield from indented(describer.hints(problem.hints[:1]), "   ")
-    if len(rest) > NAMED:
-        yield f"... and {counted(len(rest) - NAMED, 'more problem')}"
-    if feedback.hidden_summary:
-        yield from ("", *style.wrap(feedback.hidden_summary))
+    describer = Describer(report.assignment, report.result.submission, style, verbose)
+    problems = problems_to_tell(report)
+    in_full = _in_full(describer, problems)
+    for lines in in_full:
+        yield from lines
+    yield from _in_brief(describer, problems[len(in_full) :], first_number=len(in_full) + 1)
+    if report.hidden_summary:
+        yield from ("", *style.wrap(report.hidden_summary))
     examples = [problem.example.case.id for problem in problems if problem.example]
     if examples and not verbose:
-        advice = (
-            f"To see more, add `--case {printable(examples[0])}` for one case or `--verbose` for everything."
+        option = f"--case {printable(examples[0])}"
+        yield from (
+            "",
+            *style.wrap(f"To see more, add `{option}` for one case or `--verbose` for everything."),
         )
-        yield from ("", *style.wrap(advice))
+
+
+def _in_full(describer: "Describer", problems: "Sequence[Problem]") -> list[list[str]]:
+    """The lines of each of the first problems, until they fill a screen."""
+    told: list[list[str]] = []
+    shown: set[tuple[str, int | None]] = set()
+    for number, problem in enumerate(problems, 1):
+        if sum(map(len, told)) >= ENOUGH_LINES and not describer.verbose:
+            break
+        told.append(["", *describer.problem(number, problem, shown)])
+        if problem.example:
+            shown.add((problem.example.case.id, problem.example.step))
+    return told
+
+
+def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_number: int) -> Iterator[str]:
+    if problems:
+        yield ""
+    for number, problem in enumerate(problems[:NAMED], first_number):
+        extent = counted(len(problem.cases), "case")
+        if problem.example:
+            extent += f"; see --case {problem.example.case.id}"
+        yield from describer.heading(number, problem.title, extent)
+        yield from indented(describer.hints(problem.hints[:1]), "   ")
+    if len(problems) > NAMED:
+        yield f"... and {counted(len(problems) - NAMED, 'more problem')}"

@@ -29,11 +29,9 @@ def explanation_lines(
 
 
 def _origin(explanation: Explanation) -> str:
-    origin = (
-        f"{'hidden ' * explanation.hidden}case {explanation.origin}"
-        if explanation.origin
-        else "a random input"
-    )
+    origin = "a random input"
+    if explanation.origin:
+        origin = f"hidden case {explanation.origin}" if explanation.hidden else f"case {explanation.origin}"
     if explanation.size_after >= explanation.size_before:
         return origin
     return (

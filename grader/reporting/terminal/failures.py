@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from grader.clipping import clipped
 from grader.feedback.evidence import trace
 from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
 from grader.library.toolkit import Toolkit
@@ -23,13 +24,18 @@ class Describer:
     verbose: bool = False
 
     def problem(
-        self, number: int, problem: Problem, shown: Container[tuple[str, int | None]] = ()
+        self, number: int | None, problem: Problem, shown: Container[tuple[str, int | None]] = ()
     ) -> list[str]:
         """`shown` holds the case ids and steps whose results the reader has just seen."""
+        extent = ""
+        if problem.example:
+            extent = counted(len(problem.cases), "case")
+            if 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
+                extent += "; " + ", ".join(problem.criteria)
+        return [*self.heading(number, problem.title, extent), *indented(self.body(problem, shown), "   ")]
+
+    def body(self, problem: Problem, shown: Container[tuple[str, int | None]] = ()) -> list[str]:
         example = problem.example
-        extent = [counted(len(problem.cases), "case")] * bool(example)
-        if example and 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
-            extent.append(", ".join(problem.criteria))
         body = self.hints(problem.hints)
         if example and (example.case.id, example.step) in shown:
             body += self.style.wrap(f"See case {example.case.id} above.")
@@ -40,19 +46,20 @@ class Describer:
             body += ["", *self.traceback(problem.trace), *self.style.wrap(problem.error)]
         if self.verbose and example and len(problem.cases) > 1:
             body += self.style.wrap("Cases: " + ", ".join(problem.cases))
-        return [*self.heading(number, problem.title, "; ".join(extent)), *indented(body, "   ")]
+        return body
 
-    def heading(self, number: int, title: str, aside: str) -> list[str]:
-        lines = [
-            self.style.paint(line, "red", "bold") for line in self.style.wrap(title, "   ", f"{number}. ")
-        ]
-        if aside and len(title) + len(aside) + 5 > self.style.width:
+    def heading(self, number: int | None, title: str, aside: str) -> list[str]:
+        wrapped = self.style.wrap(title, "   ", f"{number}. " if number else "")
+        lines = [self.style.paint(line, "red", "bold") for line in wrapped]
+        if not aside:
+            return lines
+        if len(title) + len(aside) + 5 > self.style.width:
             return [*lines, printable(f"   ({aside})")]
-        return [*lines[:-1], lines[-1] + printable(f"  ({aside})" * bool(aside))]
+        return [*lines[:-1], lines[-1] + printable(f"  ({aside})")]
 
     def _example(self, example: Failure, with_input: bool) -> list[str]:
         case = example.case
-        lines = self.style.wrap(f"Case {case.id}" + f": {case.about.strip()}" * bool(case.about))
+        lines = self.style.wrap(f"Case {case.id}: {case.about.strip()}" if case.about else f"Case {case.id}")
         lines += self.input(example) if with_input else []
         lines += self.evidence(example)
         if self.verbose and case.hint:
@@ -87,7 +94,7 @@ class Describer:
             return lines
         left = max(map(columns, lines), default=-4) + 4
         if left + max(map(columns, drawing)) < self.style.width:
-            pairs = zip_longest(lines, [""] * bool(lines) + drawing, fillvalue="")
+            pairs = zip_longest(lines, ["", *drawing] if lines else drawing, fillvalue="")
             lines = [(text + " " * (left - columns(text)) + row).rstrip() for text, row in pairs]
         else:
             lines = lines + drawing
@@ -104,17 +111,19 @@ class Describer:
             lines += self.traceback(trace(self.submission, raised))
         for mismatch in reversed(step.mismatches):
             if mismatch.label == "Exception" and not step.answer.raises:
-                lines += [self.style.paint(line, "red") for line in self.style.wrap(mismatch.actual[:500])]
+                lines += [
+                    self.style.paint(line, "red") for line in self.style.wrap(clipped(mismatch.actual, 500))
+                ]
             elif mismatch.actual or step.outcome.returned is not None:  # a crash explains a lack of output
                 lines += diff_lines(self.style, mismatch, self.verbose)
         return lines + self._aftermath(result)
 
     def traceback(self, frames: Sequence[SourceLine]) -> list[str]:
         hidden = 0 if self.verbose else max(len(frames) - 4, 0)
-        lines = [f"... {counted(hidden, 'earlier call')}"] * bool(hidden)
+        lines = [f"... {counted(hidden, 'earlier call')}"] if hidden else []
         for frame in frames[hidden:]:
             function = f", in {frame.function}" if frame.function.strip() not in ("", "<module>") else ""
-            repeats = f" ({frame.repeats:,} times)" * (frame.repeats > 1)
+            repeats = f" ({frame.repeats:,} times)" if frame.repeats > 1 else ""
             lines += [
                 printable(f"{frame.file}:{frame.line}{function}{repeats}"),
                 "    " + printable(frame.text),
@@ -133,7 +142,10 @@ class Describer:
         lines = []
         if observation and observation.setup.raised:
             raised = observation.setup.raised
-            lines += [*self.traceback(trace(self.submission, raised)), *self.style.wrap(str(raised)[:500])]
+            lines += [
+                *self.traceback(trace(self.submission, raised)),
+                *self.style.wrap(clipped(str(raised), 500)),
+            ]
         if observation and observation.detail:
             lines += self.style.wrap(observation.detail)
         if observation and observation.stderr.strip():

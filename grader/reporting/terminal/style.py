@@ -1,10 +1,12 @@
 """Text that is safe on any terminal, and colour where it is wanted."""
 
 import os
+import re
 import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from grader.clipping import clipped
@@ -23,7 +25,8 @@ def columns(text: str) -> int:
     """How wide printable text is."""
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    spacing = (each for each in text if not unicodedata.combining(each))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in spacing)
 
 
 class Style(NamedTuple):
@@ -52,21 +55,34 @@ class Style(NamedTuple):
 
     def wrap(self, text: str, indent: str = "", first: str | None = None) -> list[str]:
         """A paragraph. `Code` is never broken, since its spaces may be the point."""
-        parts = printable(text.replace("\n", " ")).split("`")
-        parts[1::2] = [part.replace(" ", "\0") for part in parts[1::2]]
-        lines = [indent if first is None else first]
-        for number, word in enumerate("`".join(parts).split(" ")):
-            if number and len(lines[-1]) + len(word) >= self.width:
-                lines.append(indent + word)
-            else:
-                lines[-1] += " " * bool(number) + word
-        return [line.replace("\0", " ") for line in lines]
+        from textwrap import wrap
+
+        first = indent if first is None else first
+        paragraph = printable(text.replace("\n", " "))
+        unbreakable = re.sub("`[^`]*`?", lambda code: code[0].replace(" ", "\0"), paragraph)
+        lines = wrap(
+            unbreakable,
+            self.width,
+            initial_indent=first,
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        return [line.replace("\0", " ") for line in lines] or [first]
 
 
 def show(lines: Iterable[str]) -> None:
     """Print, spelling out whatever the terminal's encoding lacks."""
     encoding = sys.stdout.encoding or "utf-8"
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+def openable(path: Path) -> str:
+    """A path for stdout. One that could be printed only with escapes is given as a link, which has none."""
+    text, encoding = str(path), sys.stdout.encoding or "utf-8"
+    if text.isprintable() and text.encode(encoding, "replace").decode(encoding) == text:
+        return text
+    return path.absolute().as_uri()
 
 
 def indented(lines: Iterable[str], indent: str = "  ") -> list[str]:
@@ -78,4 +94,6 @@ def excerpt(style: Style, text: str, max_lines: int) -> list[str]:
     lines = text.removesuffix("\n").split("\n")
     room = style.width - 12
     shown = ["| " + printable(clipped(line, room)) for line in lines[:max_lines]]
-    return shown + [f"... and {counted(len(lines) - max_lines, 'more line')}"] * (len(lines) > max_lines)
+    if len(lines) > max_lines:
+        shown.append(f"... and {counted(len(lines) - max_lines, 'more line')}")
+    return shown

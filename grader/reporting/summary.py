@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
-from grader.model.results import Adjustment, SubmissionResult
-
-Status = Literal["graded", "did-not-load", "missing", "grader-error"]
+from grader.model.results import Adjustment
+from grader.reporting.report import Report, Status
 
 
 @dataclass(frozen=True)
-class Row:
+class Summary:
     id: str
     name: str
     identifiers: tuple[str, ...]
@@ -28,24 +26,16 @@ class Row:
         return self.status in ("graded", "did-not-load")
 
     @classmethod
-    def of(cls, result: SubmissionResult) -> "Row":
-        submission = result.submission
+    def of(cls, report: Report) -> "Summary":
+        result, submission = report.result, report.result.submission
         return cls(
             id=submission.id,
             name=submission.name,
             identifiers=tuple(submission.identifiers.values()),
-            status=status(result),
+            status=report.status,
             criteria=result.criteria,
             score=result.score,
             final=result.final,
             adjustments=result.adjustments,
             passed=sum(case.passed for case in result.cases),
         )
-
-
-def status(result: SubmissionResult) -> Status:
-    if result.score is None:
-        return "grader-error"
-    if result.submission.entry is None:
-        return "missing"
-    return "did-not-load" if result.blocker else "graded"

@@ -1,0 +1,33 @@
+"""What `grader grade` prints for each student."""
+
+from collections import Counter
+
+from grader.model.results import format_mark
+from grader.reporting.report import Report
+from grader.reporting.terminal.style import Style, columns, printable
+
+NAME_COLUMNS = 28
+
+
+def cohort_line(report: Report, style: Style) -> str:
+    """A student's id and raw mark, any other final mark, and what became of the cases that did not pass."""
+    result = report.result
+    name = printable(result.submission.id)
+    padding = " " * (NAME_COLUMNS - columns(name))
+    mark = "no mark"
+    if result.score is not None:
+        mark = f"{format_mark(result.score)} / {format_mark(report.assignment.max_score)}"
+    painted = style.paint(f"{mark:>11}", "green" if result.passed else None)
+    summary = _failures(report)
+    if result.final is not None and result.final != result.score:
+        summary = f"final {format_mark(result.final)}  {summary}"
+    return f"{name}{padding} {painted}  {summary}".rstrip()
+
+
+def _failures(report: Report) -> str:
+    if report.status == "missing":
+        return "nothing to grade"
+    if report.status == "did-not-load":
+        return "did not load"
+    verdicts = Counter(each.verdict for each in report.result.cases if not each.passed)
+    return ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
