@@ -62,4 +62,4 @@ def test_a_containers_memory_limit_is_found_above_its_own_group(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert list(_memory_bounds(tmp_path))[1:] == [7 * 1024, 123, 456]
+    assert list(_memory_bounds(tmp_path))[1:] == [123, 456, 7 * 1024]

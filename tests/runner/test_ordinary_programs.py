@@ -251,6 +251,11 @@ def test_a_program_can_raise_its_stack_and_set_an_alarm(either):
     assert tiny.outcome(either, source).printed == "in a thread\nalarm\n"
 
 
+def test_a_program_can_list_its_loaded_libraries_as_scikit_learn_does(confined):
+    source = "import numpy\ndef solve(): return b'_multiarray_umath' in open('/proc/self/maps', 'rb').read()"
+    assert tiny.outcome(confined, source).returned == "True"
+
+
 @pytest.mark.parametrize("module", ["helper", "json", "queue", "random", "select", "worker"])
 def test_a_sibling_module_wins_over_any_of_ours(either, module):
     if module in sys.builtin_module_names:

@@ -1,8 +1,11 @@
-"""Doing by other means what confinement cannot allow in the case's folder without allowing it everywhere."""
+"""Doing by other means what confinement cannot allow a case without allowing it much more."""
 
 from __future__ import annotations
 
+import builtins
+import ctypes
 import errno
+import io
 import os
 from functools import partial, update_wrapper
 
@@ -35,6 +38,8 @@ def is_inside(work: str, path: Any) -> bool:
 def install(work: str, landlock_version: int) -> None:
     for name in ("chmod", "fchmod", "utime"):
         wrap(os, name, partial(_skip_inside, work))
+    wrap(io, "open", _open_own_maps)
+    builtins.open = io.open
     if landlock_version < MOVES_SINCE:
         for name in ("rename", "replace"):
             wrap(os, name, partial(_move_by_copying, work))
@@ -81,3 +86,32 @@ def _truncate_by_opening(truncate: Any, /, path: Any, length: int) -> None:
         return
     with open(path, "r+b") as file:
         file.truncate(length)
+
+
+class _Library(ctypes.Structure):
+    """The public start of the dynamic linker's `link_map`."""
+
+    _fields_ = (
+        ("address", ctypes.c_size_t),
+        ("path", ctypes.c_char_p),
+        ("dynamic_section", ctypes.c_void_p),
+        ("following", ctypes.c_void_p),
+    )
+
+
+def _open_own_maps(open_file: Any, /, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+    """scikit-learn reads `/proc/self/maps` to find its loaded libraries, so a case gets a list of those."""
+    try:
+        return open_file(file, mode, *args, **options)
+    except PermissionError as error:
+        if error.filename != "/proc/self/maps" or mode not in ("r", "rt", "rb"):
+            raise
+    lines = []
+    following = ctypes.CDLL(None)._handle  # the program's own handle is the head of the list
+    while following:
+        library = _Library.from_address(following)
+        if library.path and library.path.startswith(b"/"):
+            lines.append(b"0-0 r-xp 00000000 00:00 0 " + library.path + b"\n")
+        following = library.following
+    listing = b"".join(lines)
+    return io.BytesIO(listing) if mode == "rb" else io.StringIO(os.fsdecode(listing))
