@@ -85,7 +85,7 @@ def test_a_case_inherits_only_its_own_streams_however_many_files_the_grader_has_
         for _ in range(300):
             many.enter_context(open(os.devnull))
         with Runner(jobs=1) as runner:
-            assert tiny.outcome(runner, source, "solve()").returned == "[0, 1, 2, 3, 4]"
+            assert tiny.outcome(runner, source, "solve()").returned == "[0, 1, 2, 3, 4, 5]"
 
 
 def test_a_python_built_for_an_old_c_library_is_confined_too(confined, monkeypatch):
