@@ -23,11 +23,17 @@ from .scratch import read
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Protocol
 
-    from .forking import Forker
     from .scratch import Scratch
-    from .spawning import Spawner
+
+    class Launcher(Protocol):
+        pid: int
+
+        def wait(self, seconds: float) -> bool: ...
+
+        def kill(self) -> None: ...
+
 
 HAS_SIGNALS = hasattr(faulthandler, "register")
 SAMPLES = 20
@@ -61,7 +67,7 @@ def _look_out(notes: int, request: str, sleep: Callable[[float], None], access: 
 
 
 def sample_and_end(
-    launcher: Forker | Spawner, scratch: Scratch, overtime: Callable[[], float | None]
+    launcher: Launcher, scratch: Scratch, overtime: Callable[[], float | None]
 ) -> list[list[dict[str, Any]]]:
     """In the supervisor: the stacks of a case that is out of time. It has ended when this returns.
 
