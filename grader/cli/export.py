@@ -16,6 +16,7 @@ from grader.errors import GraderError
 from grader.files import write_bytes
 from grader.model.results import format_mark
 from grader.reporting.terminal import printable
+from grader.reporting.terminal.style import openable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,11 +57,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"The sheet gives no maximum. The marks are out of {format_mark(marks.maximum)}.")
     elif factor != 1:
         print(f"Scaled from {format_mark(marks.maximum)} to {format_mark(column.maximum)}.")
-    print(
-        printable(
-            f"Filled {len(filling.filled)} of {len(roster.people)} students in {column.heading!r}: {out}"
-        )
-    )
+    filled = f"Filled {len(filling.filled)} of {len(roster.people)} students in {column.heading!r}"
+    print(f"{printable(filled)}: {openable(out)}")
     return 0
 
 

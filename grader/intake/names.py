@@ -23,7 +23,11 @@ def is_well_formed(name: str) -> bool:
 
 def is_reserved(name: str) -> bool:
     """Whether Windows takes it for a device, or for another file: it drops a final dot or space."""
-    return bool(_DEVICE.match(name)) or name.endswith((".", " "))
+    return is_device(name) or name.endswith((".", " "))
+
+
+def is_device(name: str) -> bool:
+    return _DEVICE.match(name) is not None
 
 
 def is_barred_here(path: str) -> bool:

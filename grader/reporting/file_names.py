@@ -6,9 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from grader.intake.names import is_device
+
 _MAX_BYTES = 150
 _FORBIDDEN = frozenset('<>:"/\\|?*')
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(?=\.|$)", re.IGNORECASE)
 _TAG = re.compile(r"~[0-9a-f]{12}$")
 
 
@@ -45,4 +46,4 @@ def _cleaned(text: str) -> str:
     text = "".join(each if each.isprintable() and each not in _FORBIDDEN else "_" for each in text)
     text = text.encode()[:_MAX_BYTES].decode(errors="ignore")
     # A leading dot hides a file, and a leading dash makes it an option of the command it is given to.
-    return f"_{text}" if not text or text[0] in ". -" or _DEVICE.match(text) else text
+    return f"_{text}" if not text or text[0] in ". -" or is_device(text) else text

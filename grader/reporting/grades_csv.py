@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,20 +13,32 @@ from grader.reporting.summary import Summary
 
 # Also after a semicolon or a tab, since some spreadsheets start a new cell there.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@])|^(?=[\t\r])")
+# The heading for each kind of identifier by which a course may know its students.
+_OTHER_IDS = {
+    "student_id": "student_id",
+    "id": "roster_id",
+    "username": "username",
+    "email": "email",
+    "github": "github",
+}
 
 
-def write_grades(path: Path, assignment: Assignment, rows: Iterable[Summary]) -> None:
+def write_grades(path: Path, assignment: Assignment, rows: Sequence[Summary]) -> None:
+    kinds = [kind for kind in _OTHER_IDS if any(row.identifiers.get(kind, row.id) != row.id for row in rows)]
     header = ["id", *assignment.rubric, "total", "final", "name", "status", "adjustments"]
+    header += (_OTHER_IDS[kind] for kind in kinds)
     with replacing(path) as stream:
         writer = csv.writer(stream)
         writer.writerow(map(_text, header))
-        writer.writerows(_cells(assignment, row) for row in rows)
+        for row in rows:
+            other_ids = [_text(row.identifiers.get(kind, "")) for kind in kinds]
+            writer.writerow([*_cells(assignment, row), *other_ids])
 
 
 def _cells(assignment: Assignment, row: Summary) -> list[str]:
     criteria = [None if row.score is None else row.criteria.get(name) for name in assignment.rubric]
     adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in row.adjustments)
-    marks = map(_number, [*criteria, row.score, row.final])
+    marks = map(_number, [*criteria, row.score, None if row.undecided else row.final])
     return [_text(row.id), *marks, _text(row.name), row.status, _text(adjustments)]
 
 

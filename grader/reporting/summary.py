@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.model.results import Adjustment
+from grader.model.submission import why_undecided
 from grader.reporting.report import Report, Status
 
 
@@ -12,13 +13,14 @@ from grader.reporting.report import Report, Status
 class Summary:
     id: str
     name: str
-    identifiers: tuple[str, ...]
+    identifiers: Mapping[str, str]  # by kind
     status: Status
     criteria: Mapping[str, Fraction]
     score: Fraction | None
     final: Fraction | None
     adjustments: tuple[Adjustment, ...]
     passed: int  # how many cases
+    undecided: bool  # whether staff have to settle something before `final` can go on record
 
     @property
     def counted(self) -> bool:
@@ -28,14 +30,16 @@ class Summary:
     @classmethod
     def of(cls, report: Report) -> "Summary":
         result, submission = report.result, report.result.submission
+        undecided = why_undecided(result.notes, submission.entry is None, bool(result.adjustments))
         return cls(
             id=submission.id,
             name=submission.name,
-            identifiers=tuple(submission.identifiers.values()),
+            identifiers=submission.identifiers,
             status=report.status,
             criteria=result.criteria,
             score=result.score,
             final=result.final,
             adjustments=result.adjustments,
             passed=sum(case.passed for case in result.cases),
+            undecided=undecided is not None,
         )

@@ -104,3 +104,15 @@ def test_a_full_disk_during_intake_is_no_mark_and_is_not_kept(command, tmp_path,
         done, marks = grade()
     assert (done.returncode, marks) == (2, [None, 10]) and "No space left" in done.stderr
     assert grade()[1] == [10, 10]
+
+
+def test_grades_csv_has_the_rosters_ids_and_no_final_mark_for_unseen_work(command, tmp_path):
+    files = {"d/lab1-ab/tally.py": RIGHT, "d/lab1-cd/work.7z": "7z"}
+    write_tree(tmp_path, LIBRARY | files | {"s.csv": "Student number,GitHub username\n007,ab\n008,cd\n"})
+    command("grade", "d", "--assignment", "tally", "--roster", "s.csv", cwd=tmp_path)
+    header, *rows = rows_of(tmp_path / "reports/tally/grades.csv")
+    columns = [header.index(name) for name in ("id", "final", "student_id", "github")]
+    assert [[row[n] for n in columns] for row in rows] == [
+        ["lab1-ab", "10", "007", "ab"],
+        ["lab1-cd", "", "008", "cd"],
+    ]
