@@ -4,8 +4,10 @@ import json
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from grader.errors import GraderError
 from grader.files import sweep_drafts, write_text
@@ -77,7 +79,7 @@ class CohortFolder:
         sweep_drafts(out)
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
-        self._close = weakref.finalize(self, self._spool.close)
+        self._close = weakref.finalize(self, _discard, self._spool)
         self._offsets: dict[str, int] = {}
 
     def add(self, for_student: Report, for_staff: Report) -> None:
@@ -128,3 +130,8 @@ class CohortFolder:
         for _, offset in sorted(self._offsets.items()):
             self._spool.seek(offset)
             yield self._spool.readline().decode().removesuffix("\n")
+
+
+def _discard(spool: IO[bytes]) -> None:
+    with suppress(OSError):  # closing tries to write the rest, which fails again on a full disk
+        spool.close()

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.model.assignment import Assignment
-from grader.model.observation import Observation
+from grader.model.observation import Observation, Outcome
 from grader.reporting.report import Report
 
 # For each type that JSON lacks: its name, and how a value is written as text and read again.
@@ -25,13 +25,14 @@ _SCALARS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], object]]] 
 }
 # No key of a mapping can be this, since it is neither a file's name nor a word.
 _TYPE = "/"
+_UNSTEADY = {(Observation, "seconds"), (Outcome, "samples")}
 
 
 class Serialiser:
     """For the reports on one assignment. The text is only for this version of the grader to read.
 
     The library's cases recur in every report and outweigh the rest, so each stands as its digest.
-    Times taken are left out, so that a program which does the same again gives the same text.
+    Times and stack samples are left out, so that a program which does the same again gives the same text.
     """
 
     def __init__(self, assignment: Assignment) -> None:
@@ -87,7 +88,7 @@ class Serialiser:
 
 @cache
 def _layout(record: type) -> tuple[str, list[str]]:
-    names = [each.name for each in fields(record) if (record, each.name) != (Observation, "seconds")]
+    names = [each.name for each in fields(record) if (record, each.name) not in _UNSTEADY]
     return f"{record.__module__}.{record.__name__}", names
 
 
