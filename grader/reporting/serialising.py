@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import datetime, timezone
 from fractions import Fraction
 from functools import cache
@@ -25,14 +25,13 @@ _SCALARS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], object]]] 
 }
 # No key of a mapping can be this, since it is neither a file's name nor a word.
 _TYPE = "/"
-_UNSTEADY = {(Observation, "seconds"), (Outcome, "samples")}
 
 
 class Serialiser:
     """For the reports on one assignment. The text is only for this version of the grader to read.
 
     The library's cases recur in every report and outweigh the rest, so each stands as its digest.
-    Times and stack samples are left out, so that a program which does the same again gives the same text.
+    Times are left out, and stack samples are cut to what they agree on, since both vary from run to run.
     """
 
     def __init__(self, assignment: Assignment) -> None:
@@ -64,6 +63,8 @@ class Serialiser:
     def _plain(self, value: Any) -> dict[str, object]:
         if digest := self._digests.get(id(value)):
             return {_TYPE: "library", "text": digest}
+        if isinstance(value, Outcome) and value.samples:
+            value = replace(value, samples=(value.stopped_at,))
         if hasattr(value, "__dataclass_fields__"):
             kind, names = _layout(value.__class__)
             return {_TYPE: kind, "fields": [getattr(value, name) for name in names]}
@@ -88,7 +89,7 @@ class Serialiser:
 
 @cache
 def _layout(record: type) -> tuple[str, list[str]]:
-    names = [each.name for each in fields(record) if (record, each.name) not in _UNSTEADY]
+    names = [each.name for each in fields(record) if (record, each.name) != (Observation, "seconds")]
     return f"{record.__module__}.{record.__name__}", names
 
 

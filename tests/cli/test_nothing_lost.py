@@ -144,13 +144,7 @@ def test_a_full_disk_under_the_workers_is_not_the_students_fault(project, finish
         project / "class", s0="def solve(n): open('notes', 'w').write('x' * 10**6); return 2 * n"
     )
     done = on_a_small_disk(project, "400k", 'TMPDIR=$PWD/small "$@" --jobs 1 --out out')
-    assert (done.returncode, "no space is left" in done.stderr) == (2, True)
-
-    def scores():
-        return [
-            each["score"] for each in json.loads((project / "out/results.json").read_text())["submissions"]
-        ]
-
-    assert scores() == [None, 0.25, 0.5, 0.5, 0.75, 0.75]
-    finish("--out", "out")
-    assert scores()[0] == 1
+    assert (done.returncode, "Make room there" in done.stderr) == (2, True)
+    assert not (project / "out/results.json").exists()
+    finish(project, "--out", "out")
+    assert json.loads((project / "out/results.json").read_text())["submissions"][0]["score"] == 1
