@@ -146,5 +146,5 @@ def test_a_full_disk_under_the_workers_is_not_the_students_fault(project, finish
     done = on_a_small_disk(project, "400k", 'TMPDIR=$PWD/small "$@" --jobs 1 --out out')
     assert (done.returncode, "Make room there" in done.stderr) == (2, True)
     assert not (project / "out/results.json").exists()
-    finish(project, "--out", "out")
+    finish("--out", "out")
     assert json.loads((project / "out/results.json").read_text())["submissions"][0]["score"] == 1
