@@ -3,7 +3,7 @@ cases:
   - id: one-open-square
     about: The smallest size, with no wall at all.
     why: Each side of the square is a gate. With four ways out, it is an intersection and no path.
-    hint: Count gates by side, all round the border. One square can have up to four.
+    hint: Each side of a square that lies on the border and has no wall is a gate. One square can have four.
     #   + +
     #
     #   + +
@@ -25,8 +25,7 @@ cases:
   - id: one-closed-square
     about: No gate, so nothing is accessible.
     why: A square that no gate leads to is inaccessible, and is neither an area nor a cul-de-sac.
-    hint: >-
-      Give every count a value even when there is no gate to start from, and check the wordings for 0 and 1.
+    hint: With no gate, every inner point is inaccessible, and all six lines are still printed.
     #   +-+
     #   | |
     #   +-+
@@ -48,7 +47,7 @@ cases:
   - id: one-gate
     about: The wordings for a single gate and for one set of cul-de-sacs.
     why: The right square's only way out is its gate, so it is a cul-de-sac.
-    hint: Each line has its own wording for exactly one. Copy them from the task, letter for letter.
+    hint: Each line has its own wording for exactly one.
     #   +-+-+
     #   | |
     #   +-+-+
@@ -70,7 +69,7 @@ cases:
   - id: corner-path
     about: One square with two gates is a whole entry-exit path.
     why: The square has exactly two ways out, and both are gates.
-    hint: A corner square can have two gates. Count gates by side, not by square.
+    hint: A corner square can have two gates, and is then an entry-exit path on its own.
     #   + +
     #     |
     #   +-+
@@ -116,6 +115,7 @@ cases:
   - id: wording-01
     about: The smallest size, with three gates.
     why: Three ways out make an intersection.
+    topic: the smallest size
     hidden: true
     #   + +
     #   |
@@ -137,6 +137,7 @@ cases:
 
   - id: wording-02
     about: The smallest size, with gates on opposite sides.
+    topic: the smallest size
     hidden: true
     #   +-+
     #
@@ -158,6 +159,7 @@ cases:
 
   - id: wording-03
     about: The smallest size, with one gate.
+    topic: the smallest size
     hidden: true
     #   + +
     #   | |
@@ -180,6 +182,7 @@ cases:
   - id: wording-04
     about: No gate, several rooms, and a wall that stands free in one of them.
     why: A closed border does not make all walls connected.
+    topic: none or just one of a feature
     hidden: true
     #   +-+-+-+-+-+
     #   |   |     |
@@ -207,6 +210,7 @@ cases:
 
   - id: wording-05
     about: No wall, and more than one square.
+    topic: none or just one of a feature
     hidden: true
     #   + + + + +
     #
@@ -231,6 +235,7 @@ cases:
 
   - id: wording-06
     about: Exactly one of everything but gates.
+    topic: none or just one of a feature
     hidden: true
     #   + +-+-+
     #       | |

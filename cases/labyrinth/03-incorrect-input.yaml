@@ -3,14 +3,14 @@
 cases:
   - id: missing-file
     about: A file that does not exist. This is reported, and never scored.
-    hint: Let the FileNotFoundError from open() through. Do not catch it or turn it into a LabyrinthError.
+    hint: A file that does not exist raises FileNotFoundError, not LabyrinthError.
     steps:
       - run: Labyrinth('no_such_file.txt')
         raises: FileNotFoundError
 
   - id: empty-file
     about: An empty file has too few rows.
-    hint: Check the number of rows before you look at the first one.
+    hint: A grid needs at least 2 rows, and an empty file has none.
     files:
       empty_file.txt: ""
     steps:
@@ -20,8 +20,7 @@ cases:
 
   - id: digit-above-3
     about: A digit above 3 is refused.
-    hint: >-
-      Only 0, 1, 2 and 3 are allowed, so isdigit() is not enough. Raise the error; do not print it or exit.
+    hint: The only digits allowed are 0, 1, 2 and 3.
     files:
       digit_above_3.txt: |
         04
@@ -33,7 +32,7 @@ cases:
 
   - id: not-a-digit
     about: A character that is no digit is refused.
-    hint: "Check each character before int() sees it: int() raises ValueError for '-', and accepts '-0'."
+    hint: Any character other than 0, 1, 2, 3 and the space makes the input incorrect.
     files:
       not_a_digit.txt: |
         00
@@ -45,7 +44,7 @@ cases:
 
   - id: ragged-rows
     about: Rows of unequal length are refused.
-    hint: Compare the length of every row, without its spaces, with that of the first.
+    hint: Every row has the same number of digits. Spaces do not count.
     files:
       ragged_rows.txt: |
         000
@@ -59,7 +58,7 @@ cases:
   - id: both-errors
     about: Rows of unequal length, one of which also ends in 1.
     why: Incorrect input comes first when both errors apply.
-    hint: Check the form of the whole file, with every row's length, before you look at any wall.
+    hint: Where both errors apply, the one to raise is "Incorrect input."
     files:
       both_errors.txt: |
         01
@@ -95,7 +94,7 @@ cases:
 
   - id: one-row
     about: One row is too few, whatever its walls do.
-    hint: A grid needs at least 2 rows, and blank lines are not rows. Check the size before the walls.
+    hint: A grid needs at least 2 rows. Too few rows is incorrect input, whatever the walls do.
     files:
       one_row.txt: "121\n\n"
     steps:
@@ -116,7 +115,7 @@ cases:
 
   - id: line-of-text
     about: A line with no digit, which is not blank either.
-    hint: Only spaces may be passed over. Any other character makes the input incorrect.
+    hint: A line is skipped only if it holds nothing but spaces.
     files:
       line_of_text.txt: |
         00
@@ -128,6 +127,7 @@ cases:
 
   - id: input-01
     about: An empty file.
+    topic: a file with no digits
     hidden: true
     files:
       crypt_p8.txt: ""
@@ -138,6 +138,7 @@ cases:
 
   - id: input-02
     about: Only spaces and blank lines.
+    topic: a file with no digits
     hidden: true
     files:
       floor_93.txt: "  \n\n    \n"
@@ -149,6 +150,7 @@ cases:
   - id: input-03
     about: One row, between blank lines, which also draws walls out of the grid.
     why: Incorrect input comes first when both errors apply.
+    topic: too few or too many rows or digits
     hidden: true
     files:
       hedge_north.txt: "\n3 1 2 0 1\n \n"
@@ -160,6 +162,7 @@ cases:
   - id: input-04
     about: One column, which spaces make look wider, and whose walls also leave the grid.
     why: Incorrect input comes first when both errors apply.
+    topic: too few or too many rows or digits
     hidden: true
     files:
       vault-e.txt: "1 \n 2\n2 \n"
@@ -170,6 +173,7 @@ cases:
 
   - id: input-05
     about: 42 rows of an otherwise good labyrinth.
+    topic: too few or too many rows or digits
     hidden: true
     files:
       hall_n4.txt: |
@@ -223,6 +227,7 @@ cases:
   - id: input-06
     about: 32 digits in each row, with walls that also leave the grid.
     why: Incorrect input comes first when both errors apply.
+    topic: too few or too many rows or digits
     hidden: true
     files:
       input239.txt: |
@@ -238,6 +243,7 @@ cases:
   - id: input-07
     about: A last row that is one too long, with no final newline.
     why: With its newline, each other row is as long as the last.
+    topic: rows of unequal length
     hidden: true
     files:
       garden-c.txt: "312\n202\n1100"
@@ -248,6 +254,7 @@ cases:
 
   - id: input-08
     about: Rows of unequal length that spaces make look equal.
+    topic: rows of unequal length
     hidden: true
     files:
       input_v8.txt: |
@@ -264,6 +271,7 @@ cases:
       Unequal rows whose digits would just fill a rectangle, between a row that ends in 1 and a last row with
       a 2.
     why: Incorrect input comes first, wherever in the file each fault is.
+    topic: rows of unequal length
     hidden: true
     files:
       data_n3.txt: |
@@ -279,6 +287,7 @@ cases:
   - id: input-10
     about: A row of one digit follows a blank line.
     why: A blank line is skipped, and does not end the file. A line with a digit is a row, however short.
+    topic: rows of unequal length
     hidden: true
     files:
       maze_98.txt: "312\n110\n\n0\n"
@@ -289,6 +298,7 @@ cases:
 
   - id: input-11
     about: A 4 inside the grid.
+    topic: a digit above 3
     hidden: true
     files:
       data_22.txt: |
@@ -303,6 +313,7 @@ cases:
   - id: input-12
     about: A 9 as the very last digit.
     why: "It is odd and above 1, but it draws no wall: it is no valid digit at all."
+    topic: a digit above 3
     hidden: true
     files:
       vault_v5.txt: |
@@ -317,6 +328,7 @@ cases:
   - id: input-13
     about: A minus sign before a spaced digit.
     why: int() reads -0 as 0, but the sign is another character.
+    topic: a stray character
     hidden: true
     files:
       grid_v7.txt: |
@@ -331,6 +343,7 @@ cases:
   - id: input-14
     about: Commas between the digits.
     why: The digits alone would make a labyrinth.
+    topic: a stray character
     hidden: true
     files:
       plan_m5.txt: |
@@ -345,6 +358,7 @@ cases:
   - id: input-15
     about: A line with no digit that is not blank either.
     why: Only lines that hold nothing but spaces are skipped.
+    topic: a stray character
     hidden: true
     files:
       grid_q5.txt: |
@@ -359,6 +373,7 @@ cases:
 
   - id: input-16
     about: A stray character after a row that is otherwise complete.
+    topic: a stray character
     hidden: true
     files:
       hall_50.txt: |
@@ -373,6 +388,7 @@ cases:
   - id: input-17
     about: A row ends in 3, and the last holds a 2 and then a letter.
     why: Incorrect input comes first, wherever in the file each fault is.
+    topic: a stray character
     hidden: true
     files:
       tower_82.txt: |
@@ -386,6 +402,7 @@ cases:
 
   - id: input-18
     about: A 5 inside the grid.
+    topic: a digit above 3
     hidden: true
     files:
       grid660.txt: |
@@ -400,6 +417,7 @@ cases:
   - id: input-19
     about: Vertical bars between the digits.
     why: The digits alone would make a labyrinth. In a regular expression, [0|1|2|3] matches the bar too.
+    topic: a stray character
     hidden: true
     files:
       hall-b.txt: |
@@ -414,6 +432,7 @@ cases:
   - id: input-20
     about: A full stop after one of the spaced digits.
     why: float() reads 0. as 0, but the full stop is another character.
+    topic: a stray character
     hidden: true
     files:
       hedge_v4.txt: |
@@ -428,6 +447,7 @@ cases:
   - id: input-21
     about: Too many rows, the last of which also holds a 2.
     why: Incorrect input comes first when both errors apply.
+    topic: too few or too many rows or digits
     hidden: true
     files:
       site_33.txt: "\

@@ -2,9 +2,7 @@
 cases:
   - id: row-ends-in-1
     about: A 1 at the end of a row draws a wall out of the grid.
-    hint: >-
-      1 and 3 draw a wall to the right, so no row may end in either, the last included. Raise the error; do
-      not print it or exit.
+    hint: 1 and 3 draw a wall to the right, so no row may end in either, the last included.
     files:
       row_ends_in_1.txt: |
         00
@@ -17,7 +15,7 @@ cases:
 
   - id: row-ends-in-3
     about: A 3 at the end of a row, with a space after it.
-    hint: No row may end in 1 or 3, the first included. Remove the spaces before you look.
+    hint: The last digit of a row may not be 1 or 3, whatever spaces follow it.
     files:
       row_ends_in_3.txt: "0 0 3 \n0 0 0 \n"
     steps:
@@ -49,6 +47,7 @@ cases:
 
   - id: input-22
     about: The first row ends in 3.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       crypt_v6.txt: |
@@ -63,6 +62,7 @@ cases:
   - id: input-23
     about: Two middle rows end in 1, followed by spaces.
     why: Two faults do not cancel out.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       sample_south.txt: "3 1 2  \n2 0 1  \n2 0 1  \n1 1 0  \n"
@@ -73,6 +73,7 @@ cases:
 
   - id: input-24
     about: The last row but one of a tall grid ends in 3.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       data-f.txt: |
@@ -90,6 +91,7 @@ cases:
   - id: input-25
     about: The very last digit is 1.
     why: The last row may hold a 1, but not at its end.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       court_p3.txt: |
@@ -104,6 +106,7 @@ cases:
   - id: input-26
     about: The very last digit is 2, with no final newline.
     why: A row may end in 2, but not the last row.
+    topic: a wall that leaves the grid at the bottom
     hidden: true
     files:
       plan582.txt: "3112\n2002\n1112"
@@ -115,6 +118,7 @@ cases:
   - id: input-27
     about: The last row starts with 2, and is the same as the first.
     why: A 2 is allowed in the first row. Looking a row up by its digits finds only that one.
+    topic: a wall that leaves the grid at the bottom
     hidden: true
     files:
       sample-d.txt: |
@@ -128,6 +132,7 @@ cases:
 
   - id: input-28
     about: A 3 near the end of the last row of a wide grid.
+    topic: a wall that leaves the grid at the bottom
     hidden: true
     files:
       puzzle-b.txt: |
@@ -140,6 +145,7 @@ cases:
 
   - id: input-29
     about: Two 2s in the last row, with lines of spaces after it.
+    topic: a wall that leaves the grid at the bottom
     hidden: true
     files:
       sample942.txt: "3112\n2002\n1220\n   \n\n"
@@ -150,6 +156,7 @@ cases:
 
   - id: input-30
     about: The first row ends in 1, with CRLF line ends.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       garden_m2.txt: "311\r\n202\r\n110\r\n"
@@ -160,6 +167,7 @@ cases:
 
   - id: input-31
     about: The smallest size, breaking both rules.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       hedge_66.txt: |
@@ -172,6 +180,7 @@ cases:
 
   - id: input-32
     about: The most rows, of which the 40th ends in 1.
+    topic: a wall that leaves the grid on the right
     hidden: true
     files:
       cave_23.txt: "\
@@ -185,6 +194,7 @@ cases:
 
   - id: input-33
     about: The longest rows, with a 3 as the 30th digit of the last.
+    topic: a wall that leaves the grid at the bottom
     hidden: true
     files:
       plan-b.txt: |

@@ -2,7 +2,7 @@
 cases:
   - id: crlf-and-no-final-newline
     about: CRLF line ends, and none after the last row.
-    hint: "Do not cut the last character off each line: the last line may have no newline."
+    hint: Lines may end in CRLF, and the last one needs no line end.
     files:
       crlf_and_no_final_newline.txt: "31100\r\n13132\r\n23300\r\n10100"
     steps:
@@ -18,8 +18,7 @@ cases:
 
   - id: most-rows
     about: 41 rows are allowed, and a line of spaces is not one of them.
-    hint: >-
-      Count rows after skipping blank lines. The limit of 41 is on rows, and that of 31 on digits in a row.
+    hint: A grid may have 41 rows. Blank lines are not rows.
     files:
       most_rows.txt: "\
         \  \n20\n30\n02\n22\n22\n22\n32\n00\n02\n22\n12\n02\n22\n12\n00\n10\n10\n22\n32\n00\n22\n\
@@ -37,7 +36,7 @@ cases:
 
   - id: most-digits
     about: 31 digits are allowed, and spaces are not among them.
-    hint: Count digits after removing spaces.
+    hint: A row may have 31 digits. Spaces do not count.
     files:
       most_digits.txt: |
         3 0 1 1 1 1 2 2 2 1 1 1 1 0 1 2 1 1 1 1 1 1 3 1 1 3 0 1 1 2 2
@@ -55,6 +54,7 @@ cases:
 
   - id: input-34
     about: "Spaces anywhere but in the first row: before, after and between some digits but not others."
+    topic: spaces, blank lines and line ends
     hidden: true
     files:
       castle_v4.txt: "2122032\n02   1   3   222 \n   33123 22  \n 0   3   3   2   02 0 \n00 00 0   1 0  \n"
@@ -71,6 +71,7 @@ cases:
 
   - id: input-35
     about: Blank lines and lines of spaces before, between and after the rows.
+    topic: spaces, blank lines and line ends
     hidden: true
     files:
       data890.txt: "\n  \n31102\n\n\n32320\n     \n23302\n21310\n \n00100\n\n   "
@@ -87,6 +88,7 @@ cases:
 
   - id: input-36
     about: CRLF line ends, with spaces and blank lines.
+    topic: spaces, blank lines and line ends
     hidden: true
     files:
       site_v2.txt: "\
@@ -105,6 +107,7 @@ cases:
 
   - id: input-37
     about: No final newline.
+    topic: spaces, blank lines and line ends
     hidden: true
     files:
       sample_30.txt: "020300\n113302\n133112\n111120\n111000"
@@ -121,6 +124,7 @@ cases:
 
   - id: input-38
     about: 41 rows of 2 digits, with a blank line after each.
+    topic: as many rows or digits as are allowed
     hidden: true
     files:
       vault_east.txt: "\
@@ -140,6 +144,7 @@ cases:
 
   - id: input-39
     about: 2 rows of 31 digits, with spaces between them.
+    topic: as many rows or digits as are allowed
     hidden: true
     files:
       castle500.txt: |

@@ -2,6 +2,7 @@
 cases:
   - id: gates-01
     about: Two gates at each corner, and no other.
+    topic: gates all round the border
     hidden: true
     #   + +-+-+-+ +
     #     |     |
@@ -29,6 +30,7 @@ cases:
 
   - id: gates-02
     about: "Gates at every digit that can have one: 0 and 2 along the top, 0 and 1 down the left."
+    topic: gates all round the border
     hidden: true
     files:
       map_q7.txt: |
@@ -50,6 +52,7 @@ cases:
 
   - id: gates-03
     about: A strip one square high, where a square has gates on opposite sides.
+    topic: gates all round the border
     hidden: true
     #   + +-+ + +-+-+ +-+ +
     #     | | | |   | | |
@@ -71,6 +74,7 @@ cases:
 
   - id: gates-04
     about: A strip one square wide, where a square has gates on opposite sides.
+    topic: gates all round the border
     hidden: true
     #   +-+
     #   | |

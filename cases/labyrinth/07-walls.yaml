@@ -3,9 +3,7 @@ cases:
   - id: walls-join-late
     about: Three walls that are joined only by the bottom row.
     why: The comb is one set, and each short wall on the right is another. Pillars do not count.
-    hint: >-
-      Walls connect in all four directions, and at points whose own digit is 0. Two sets can turn out to be
-      one further down.
+    hint: "Walls that touch are one set, wherever they meet: also at a point whose own digit is 0."
     #   + + + + + +
     #   | | |     |
     #   + + + +-+ +
@@ -30,6 +28,7 @@ cases:
   - id: walls-01
     about: Walls that meet only at a point whose digit is 0.
     why: Such a point draws no wall, but walls from above and from the left end there.
+    topic: walls that wind, nest or only just meet
     hidden: true
     files:
       castle_29.txt: |
@@ -51,6 +50,7 @@ cases:
 
   - id: walls-02
     about: Combs that join at the bottom, at the right and at the left.
+    topic: walls that wind, nest or only just meet
     hidden: true
     #   + + + + + +-+-+ +-+-+
     #   | | | | |     | |
@@ -81,6 +81,7 @@ cases:
 
   - id: walls-03
     about: A spiral, whose wall must be followed up and to the left.
+    topic: walls that wind, nest or only just meet
     hidden: true
     #   +-+-+-+-+-+-+-+
     #             |   |
@@ -112,6 +113,7 @@ cases:
   - id: walls-04
     about: Rings inside rings, with a lone wall at the centre.
     why: Walls count whether or not a gate leads to them.
+    topic: walls that wind, nest or only just meet
     hidden: true
     #   +-+-+-+-+-+-+ +
     #   |           |
@@ -142,6 +144,7 @@ cases:
 
   - id: walls-05
     about: Staircases in both directions, where one step's label must reach the next.
+    topic: walls that wind, nest or only just meet
     hidden: true
     #   + + + +-+ +-+ + + +
     #         |     |

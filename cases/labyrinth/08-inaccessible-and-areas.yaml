@@ -28,7 +28,7 @@ cases:
   - id: areas-back-to-back
     about: Areas on opposite borders, one of them with several gates.
     why: Areas are not joined by the outside, nor by touching at a corner.
-    hint: Spread from the gates on all four sides, and count each area once. Index -1 wraps round the grid.
+    hint: An area counts once, however many gates it has. Opposite borders are not neighbours.
     #   + + +-+
     #       |
     #   +-+-+-+
@@ -56,6 +56,7 @@ cases:
   - id: areas-01
     about: Gates that face each other across the grid, each with an area of its own.
     why: A step out through a gate does not come back in on the far side.
+    topic: which gates share an area
     hidden: true
     #   +-+ +-+ +-+
     #   | | | | | |
@@ -84,6 +85,7 @@ cases:
   - id: areas-02
     about: A sealed ring, with another sealed room inside it.
     why: Every square of the ring has two ways out, but no gate leads to it, so it is no path.
+    topic: sealed rooms
     hidden: true
     #   +-+-+-+ +-+-+
     #   |     | |
@@ -111,6 +113,7 @@ cases:
 
   - id: areas-03
     about: Sealed rooms with dead ends in them, inside an open area.
+    topic: sealed rooms
     hidden: true
     #   + +-+-+-+-+-+-+
     #   |             |
@@ -141,6 +144,7 @@ cases:
 
   - id: areas-04
     about: Corridors from several gates that turn out to be one area in the last row.
+    topic: which gates share an area
     hidden: true
     #   + + + + +-+ + +
     #   | | | | | | | |

@@ -5,8 +5,7 @@ cases:
   - id: forked-dead-end
     about: A dead end that forks is one set; two that leave the same square are two.
     why: The square between the two dead ends on the left is not removed, so it does not join them.
-    hint: >-
-      Remove dead ends until none is left, then count the connected groups of removed squares, not their tips.
+    hint: A set of cul-de-sacs is a connected group of dead-end squares, however many tips it has.
     #   +-+ +-+ +-+-+
     #   |     | | | |
     #   +-+ +-+ +-+ +
@@ -60,7 +59,7 @@ cases:
   - id: tree-behind-one-gate
     about: An area with one gate and no loop is one whole set.
     why: Once its branches are gone, the square at the gate has one way out, and goes too.
-    hint: Remove dead ends until none is left, those at gates too, then count the connected groups removed.
+    hint: An area with one gate and no loop is one set of cul-de-sacs, the square at the gate included.
     #   +-+ +-+ +
     #   |     |
     #   + + + +-+
@@ -85,6 +84,7 @@ cases:
   - id: cul-de-sacs-01
     about: Three dead ends that meet at the square of a lone gate.
     why: That square goes last, and joins them into one set.
+    topic: dead ends that fork, wind or lie close together
     hidden: true
     #   +-+ +-+-+-+-+
     #   |     | | | |
@@ -128,6 +128,7 @@ cases:
   - id: cul-de-sacs-02
     about: A corridor from a lone gate to a loop round a wall.
     why: Nothing here ever has fewer than two ways out.
+    topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+-+-+
     #   | |     |   |
@@ -174,6 +175,7 @@ cases:
   - id: cul-de-sacs-03
     about: A lone gate straight into a room of four squares, with two dead ends.
     why: The room is a loop round a pillar.
+    topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+
     #   |     | |
@@ -219,6 +221,7 @@ cases:
 
   - id: cul-de-sacs-04
     about: Dead ends off a loop, off the corridor to it, and inside it.
+    topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+-+-+
     #   |   | | | | |
@@ -262,6 +265,7 @@ cases:
   - id: cul-de-sacs-05
     about: Dead ends side by side, with a wall between them.
     why: Removed squares are connected only where no wall parts them.
+    topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+ +-+-+-+
     #   |     |
@@ -299,6 +303,7 @@ cases:
   - id: cul-de-sacs-06
     about: Two dead ends off a corner square with two gates.
     why: The two gates keep the corner square, so the dead ends stay apart.
+    topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+-+ +
     #       |
@@ -332,6 +337,7 @@ cases:
 
   - id: cul-de-sacs-07
     about: A dead end that winds inwards, so that one sweep of the grid cannot remove it.
+    topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + + +-+-+-+-+-+-+
     #   |       |     |
@@ -378,6 +384,7 @@ cases:
   - id: cul-de-sacs-08
     about: A dead end that forks twice, with arms of unequal length.
     why: The forks are removed too, so each copy is one set.
+    topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+-+-+-+-+-+ +
     #     |     | | |
@@ -429,6 +436,7 @@ cases:
     why: >-
       The four squares form a loop round a pillar, so none of them is removed. The straight lane between the
       copies is a path.
+    topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+
     #   |   | |
@@ -462,6 +470,7 @@ cases:
 
   - id: cul-de-sacs-10
     about: A corridor between two loops, with a dead end on each side.
+    topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+-+-+-+-+
     #   |   | |   |   | |

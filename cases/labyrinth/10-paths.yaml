@@ -4,7 +4,7 @@
 cases:
   - id: path-past-dead-ends
     about: A path is still one if cul-de-sacs branch off it.
-    hint: Count a square's ways out after the cul-de-sacs are removed.
+    hint: A way into a cul-de-sac does not count as a way out, so it makes no intersection.
     #   +-+-+-+-+
     #       | | |
     #   + + + +-+
@@ -81,9 +81,7 @@ cases:
   - id: gates-side-by-side
     about: A path between neighbouring gates, and a room that is none.
     why: On the right, the two squares at the gates have three ways out each.
-    hint: >-
-      Count each path once, not once from each end, and look at the ways out of its first and last squares
-      too.
+    hint: A path counts once, and each of its squares has exactly two ways out, the first and last included.
     #   + + +-+ + +
     #   |   | |   |
     #   +-+-+-+ + +
@@ -108,6 +106,7 @@ cases:
   - id: paths-01
     about: A path of two squares, between neighbouring gates.
     why: The straight lane between the copies is a path.
+    topic: paths that are short, winding or close together
     hidden: true
     #   + + +-+-+
     #   |   | |
@@ -142,6 +141,7 @@ cases:
   - id: paths-02
     about: A corner square with two gates, on a loop.
     why: The corner square has four ways out, so its two gates make no path.
+    topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+ +
     #       | |
@@ -176,6 +176,7 @@ cases:
   - id: paths-03
     about: A winding path with dead ends at its first, middle and last squares.
     why: The straight lanes between the copies are paths.
+    topic: paths that are short, winding or close together
     hidden: true
     #   +-+ +-+-+-+ +-+-+
     #   |     | | |   | |
@@ -227,6 +228,7 @@ cases:
     why: >-
       The route parts round the pillar. The lane between the copies crosses a ring twice, so it is no path
       either.
+    topic: gates that lead to a loop
     hidden: true
     #   +-+-+ + +-+-+
     #   | |   |   | |
@@ -275,6 +277,7 @@ cases:
     why: >-
       There is only one route from gate to gate, but the side corridor is no cul-de-sac, so it makes an
       intersection. The straight lanes between the copies are paths.
+    topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+-+ +-+-+
     #   | | |   | |
@@ -324,6 +327,7 @@ cases:
   - id: paths-06
     about: A corner square with two gates and a corridor to a loop.
     why: The corner square has three ways out. The straight lanes between the copies are paths.
+    topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+-+ +
     #         | | |
@@ -370,6 +374,7 @@ cases:
   - id: paths-07
     about: A corner square with two gates and a corridor to a third.
     why: The corner square has three ways out. The straight lane between the copies is a path.
+    topic: corridors that join three or more gates
     hidden: true
     #   + +-+ +-+-+ +
     #         | | |
@@ -410,6 +415,7 @@ cases:
   - id: paths-08
     about: Three gates whose corridors meet inside the grid.
     why: The straight lanes between the copies are paths.
+    topic: corridors that join three or more gates
     hidden: true
     #   +-+ +-+ +-+-+ +-+
     #   | | | | |   | | |
@@ -459,6 +465,7 @@ cases:
   - id: paths-09
     about: A corridor that passes a third gate on its way.
     why: The middle square has two neighbours and a gate. The straight lane between the copies is a path.
+    topic: corridors that join three or more gates
     hidden: true
     #   + + + +-+-+-+
     #   |     | |
@@ -499,6 +506,7 @@ cases:
   - id: paths-10
     about: Two gates that open straight on to a loop.
     why: Every square has two neighbours, but those at the gates have a third way out.
+    topic: gates that lead to a loop
     hidden: true
     #   + +-+ +-+-+-+
     #   |     | |
@@ -536,6 +544,7 @@ cases:
   - id: paths-11
     about: Paths one inside another, round a corner.
     why: Each is a path of its own, though only a wall lies between them.
+    topic: paths that are short, winding or close together
     hidden: true
     #   + + + + + + +
     #     | | | | |
@@ -573,6 +582,7 @@ cases:
   - id: paths-12
     about: Two corridors that cross, beside four paths round the corners.
     why: The centre has four ways out.
+    topic: corridors that join three or more gates
     hidden: true
     #   + +-+ +-+ +
     #     | | | |

@@ -2,6 +2,7 @@
 cases:
   - id: generated-small-01
     about: Walls scattered at random, in 5 rows of 6 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_9102.txt: |
@@ -23,6 +24,7 @@ cases:
 
   - id: generated-small-02
     about: Random winding corridors, in 5 rows of 6 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_1516.txt: |
@@ -44,6 +46,7 @@ cases:
 
   - id: generated-small-03
     about: Walls scattered at random, in 7 rows of 5 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_5601.txt: |
@@ -67,6 +70,7 @@ cases:
 
   - id: generated-small-04
     about: Random winding corridors, in 7 rows of 5 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       data_7011.txt: |
@@ -90,6 +94,7 @@ cases:
 
   - id: generated-small-05
     about: Walls scattered at random, in 6 rows of 9 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       data_8032.txt: |
@@ -112,6 +117,7 @@ cases:
 
   - id: generated-small-06
     about: Random winding corridors, in 6 rows of 9 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       plan_9872.txt: |
@@ -134,6 +140,7 @@ cases:
 
   - id: generated-small-07
     about: Walls scattered at random, in 9 rows of 8 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_7121.txt: |
@@ -159,6 +166,7 @@ cases:
 
   - id: generated-small-08
     about: Random winding corridors, in 9 rows of 8 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       data_4293.txt: |
@@ -184,6 +192,7 @@ cases:
 
   - id: generated-small-09
     about: Walls scattered at random, in 8 rows of 13 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_4673.txt: |
@@ -208,6 +217,7 @@ cases:
 
   - id: generated-small-10
     about: Random winding corridors, in 8 rows of 13 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       grid_2803.txt: |
@@ -232,6 +242,7 @@ cases:
 
   - id: generated-small-11
     about: Walls scattered at random, in 14 rows of 10 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       plan_6995.txt: |
@@ -262,6 +273,7 @@ cases:
 
   - id: generated-small-12
     about: Random winding corridors, in 14 rows of 10 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       maze_9125.txt: |
@@ -292,6 +304,7 @@ cases:
 
   - id: generated-small-13
     about: Walls scattered at random, in 20 rows of 15 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       data_2161.txt: |
@@ -328,6 +341,7 @@ cases:
 
   - id: generated-small-14
     about: Random winding corridors, in 20 rows of 15 digits.
+    topic: a random grid below the full size
     hidden: true
     files:
       data_8368.txt: |

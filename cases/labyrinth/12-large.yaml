@@ -4,8 +4,8 @@ cases:
   - id: full-size-open
     about: The full size, with no wall.
     hint: >-
-      One area holds 1,200 points here, and Python allows about 1,000 nested calls. Use a stack or a queue,
-      and visit each point once.
+      A grid of the full size is valid input. Its one area here holds 1,200 points, and Python allows about
+      1,000 nested calls.
     files:
       full_size_open.txt: |
         0000000000000000000000000000000
@@ -61,7 +61,7 @@ cases:
 
   - id: full-size-corridor
     about: One path that winds through every square of the full size.
-    hint: The path is 1,200 squares long, too long for one recursive call a square. Follow it with a loop.
+    hint: A path may be of any length. This one has 1,200 squares, and Python allows about 1,000 nested calls.
     files:
       full_size_corridor.txt: |
         1111111111111111111111111111112
@@ -119,8 +119,8 @@ cases:
     about: One dead end, and one wall, that spiral through the full size.
     why: The corner square has two gates. It is a path once all the other squares are removed.
     hint: >-
-      The wall and the dead end are each over 1,000 steps long. Follow them without recursion, and after
-      removing a point look at its neighbour, not at the whole grid again.
+      A wall or a dead end may be of any length. Each of these is over 1,000 steps long, and the time limit is
+      the same.
     files:
       full_size_spiral.txt: |
         0111111111111111111111111111112
@@ -178,6 +178,7 @@ cases:
   - id: large-01
     about: Every wall of the full size.
     why: One set of walls joins all 1,271 points.
+    topic: a full-size grid
     hidden: true
     files:
       data_west.txt: |
@@ -236,6 +237,7 @@ cases:
   - id: large-02
     about: One open room of the full size, with two gates.
     why: A search that tries every route between the gates never ends.
+    topic: a full-size grid
     hidden: true
     files:
       garden_39.txt: |
@@ -296,6 +298,7 @@ cases:
     why: >-
       Removal starts at the centre, and goes in all four directions. Only when it is complete does the path
       show.
+    topic: a full-size grid
     hidden: true
     files:
       input-e.txt: |
@@ -353,6 +356,7 @@ cases:
 
   - id: large-04
     about: A path that winds up and down through all but the last column.
+    topic: a full-size grid
     hidden: true
     files:
       hall444.txt: |
@@ -410,6 +414,7 @@ cases:
 
   - id: large-05
     about: A maze with no loop and two gates, so one path past many dead ends.
+    topic: a full-size grid
     hidden: true
     files:
       hedge-e.txt: |
@@ -467,6 +472,7 @@ cases:
 
   - id: large-06
     about: A maze with many loops and three gates.
+    topic: a full-size grid
     hidden: true
     files:
       sample_m1.txt: |
@@ -525,6 +531,7 @@ cases:
   - id: large-07
     about: One sealed room of the full size.
     why: All 1,200 inaccessible points are in one group.
+    topic: a full-size grid
     hidden: true
     files:
       floor_q1.txt: |
@@ -583,6 +590,7 @@ cases:
   - id: large-08
     about: One open room of the full size, with one gate.
     why: The room is full of loops, so no square of it is a cul-de-sac.
+    topic: a full-size grid
     hidden: true
     files:
       floor348.txt: |
@@ -643,6 +651,7 @@ cases:
     why: >-
       Labels for the sets must not run out. Nor may two points share a key, as (1, 12) and (11, 2) do when
       their digits are joined.
+    topic: a full-size grid
     hidden: true
     files:
       court730.txt: |
@@ -702,6 +711,7 @@ cases:
     about: Forty straight paths, with wide spacing in all rows but one and blank lines between them.
     why: >-
       Only digits and rows are limited: not the length of a line, the number of lines or the size of the file.
+    topic: a full-size grid
     hidden: true
     files:
       garden308.txt: |
@@ -880,6 +890,7 @@ cases:
   - id: large-11
     about: Every wall but those of the border, so each square along it is an area of its own.
     why: The four corner squares are paths, and the others at the border are cul-de-sacs.
+    topic: a full-size grid
     hidden: true
     files:
       court_58.txt: |
@@ -938,6 +949,7 @@ cases:
   - id: large-12
     about: Thirteen paths, with a dead end on both sides of every square.
     why: Each dead end is a set of its own, and labels for the sets must not run out.
+    topic: a full-size grid
     hidden: true
     files:
       hall-d.txt: |

@@ -2,6 +2,7 @@
 cases:
   - id: generated-large-01
     about: Walls scattered at random, in 41 rows of 31 digits.
+    topic: a full-size grid
     hidden: true
     files:
       maze_7110.txt: |
@@ -59,6 +60,7 @@ cases:
 
   - id: generated-large-02
     about: Random winding corridors, in 41 rows of 31 digits.
+    topic: a full-size grid
     hidden: true
     files:
       maze_6565.txt: |

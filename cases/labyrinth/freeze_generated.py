@@ -15,10 +15,12 @@ FILES = {
     "11-generated.yaml": ("small", [(4, 5), (6, 4), (5, 8), (8, 7), (7, 12), (13, 9), (19, 14)]),
     "13-generated-large.yaml": ("large", [(40, 30)]),
 }
+TOPICS = {"small": "a random grid below the full size", "large": "a full-size grid"}
 ABOUT = {"scattered": "Walls scattered at random", "corridors": "Random winding corridors"}
 CASE = """\
   - id: {id}
     about: {about}, in {rows} rows of {columns} digits.
+    topic: {topic}
     hidden: true
     files:
       {name}: |
@@ -50,6 +52,7 @@ def cases(label: str, sizes: list[tuple[int, int]]) -> Iterator[str]:
         yield CASE.format(
             id=f"generated-{label}-{number:02}",
             about=ABOUT[style],
+            topic=TOPICS[label],
             rows=len(rows),
             columns=len(rows[0]),
             name=f"{random.choice(('plan', 'grid', 'maze', 'data'))}_{random.randrange(1000, 9999)}.txt",

@@ -24,7 +24,7 @@ cases:
 
   - id: data-side-entryways
     about: Spaces at the start and end of a line are cells too.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
     given:
       s: "\
          #######\n\
@@ -45,7 +45,7 @@ cases:
 
   - id: data-two-mazes
     about: Building a second maze leaves the first as it was.
-    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
+    hint: Each maze has cells of its own, which no other maze changes.
     given:
       s: |-
         ### ###
@@ -75,6 +75,7 @@ cases:
 
   - id: data-hidden-01
     about: The smallest maze there is.
+    topic: data for mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -93,6 +94,7 @@ cases:
 
   - id: data-hidden-02
     about: More columns than rows.
+    topic: data for mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -114,6 +116,7 @@ cases:
 
   - id: data-hidden-03
     about: More rows than columns.
+    topic: data for mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -147,6 +150,7 @@ cases:
 
   - id: data-hidden-04
     about: An even number of rows and of columns.
+    topic: data for mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -170,7 +174,8 @@ cases:
 
   - id: data-hidden-05
     about: Both entryways are on the left.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: |-
@@ -196,7 +201,8 @@ cases:
 
   - id: data-hidden-06
     about: Both entryways are on the right.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: "\
@@ -222,7 +228,8 @@ cases:
 
   - id: data-hidden-07
     about: One row holds nothing but spaces.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: "\
@@ -244,7 +251,8 @@ cases:
 
   - id: data-hidden-08
     about: A maze built after another holds only its own rows.
-    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-
@@ -277,7 +285,8 @@ cases:
 
   - id: data-hidden-09
     about: Two mazes built from one string have rows of their own.
-    hint: If one maze alone is right, two may share a list. One in the class body, a global or a default argument belongs to all.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-
@@ -301,6 +310,7 @@ cases:
 
   - id: data-hidden-10
     about: Two digits of rows and of columns.
+    topic: data for mazes of other sizes
     hidden: true
     given:
       s: |-

@@ -41,7 +41,7 @@ cases:
 
   - id: text-after-change
     about: The text shows the maze as it is now.
-    hint: If the change does not show, build the text from self.data at each call, not from the original string.
+    hint: Every method works on the maze as it is now, with all changes so far.
     given:
       s: |-
         ### ###
@@ -81,7 +81,7 @@ cases:
 
   - id: text-asked-twice
     about: Asking changes nothing, so the text stays the same.
-    hint: If one call alone is right, __str__ changes something. Build the text in a local variable, and leave self.data as it is.
+    hint: Asking for the text leaves the maze as it is.
     given:
       s: |-
         # ###
@@ -105,6 +105,7 @@ cases:
 
   - id: text-hidden-01
     about: The smallest maze there is.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -119,6 +120,7 @@ cases:
 
   - id: text-hidden-02
     about: More rows than columns.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -161,6 +163,7 @@ cases:
 
   - id: text-hidden-03
     about: A single row inside the border.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -185,6 +188,7 @@ cases:
 
   - id: text-hidden-04
     about: An even number of rows and of columns.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -218,6 +222,7 @@ cases:
 
   - id: text-hidden-05
     about: Both sizes have two digits.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -266,6 +271,7 @@ cases:
 
   - id: text-hidden-06
     about: A square maze of another size than the example.
+    topic: the text of mazes of other sizes
     hidden: true
     given:
       s: |-
@@ -296,7 +302,8 @@ cases:
 
   - id: text-hidden-07
     about: Rows that start or end with a space keep it.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: "\
@@ -327,7 +334,8 @@ cases:
 
   - id: text-hidden-08
     about: Asking for the text before a change neither freezes it nor stops the change.
-    hint: If the change does not show, build the text anew from self.data at each call, and leave self.data as it is.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: the text after a change
     hidden: true
     given:
       s: |-
@@ -376,7 +384,8 @@ cases:
 
   - id: text-hidden-09
     about: A wall that was opened shows as a space.
-    hint: If the change does not show, build the text from self.data at each call, not from the original string.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: the text after a change
     hidden: true
     given:
       s: |-
@@ -417,7 +426,8 @@ cases:
 
   - id: text-hidden-10
     about: A change to the last row shows too.
-    hint: If the change does not show, build the text from self.data at each call, not from the original string.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: the text after a change
     hidden: true
     given:
       s: |-
@@ -455,7 +465,8 @@ cases:
 
   - id: text-hidden-11
     about: A change far along a row shows too.
-    hint: If the change does not show, build the text from self.data at each call, not from the original string.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: the text after a change
     hidden: true
     given:
       s: |-
@@ -497,7 +508,8 @@ cases:
   - id: text-hidden-12
     about: A wide and a tall maze give their sizes in the same order.
     why: Rows or columns may come first, but the same one in every maze.
-    hint: If each header alone looks right, see that the order of the sizes does not depend on which is larger.
+    hint: The header gives the two sizes in the same order for every maze.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-
@@ -556,7 +568,8 @@ cases:
 
   - id: text-hidden-13
     about: The header gives this maze's size, not that of the last one built.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-

@@ -38,7 +38,7 @@ cases:
 
   - id: set-fill
     about: setCell changes one cell and nothing else.
-    hint: setCell writes into self.data itself, at (row, column), counted from 0.
+    hint: setCell changes the one cell of data at (row, column), counted from 0.
     given:
       s: |-
         # ###
@@ -91,6 +91,7 @@ cases:
 
   - id: cells-hidden-01
     about: Cells that differ from their mirror image in the diagonal.
+    topic: getCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -112,6 +113,7 @@ cases:
 
   - id: cells-hidden-02
     about: Rows go further than columns do.
+    topic: getCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -137,6 +139,7 @@ cases:
 
   - id: cells-hidden-03
     about: The corners and the entryways are cells like any other.
+    topic: getCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -155,7 +158,8 @@ cases:
 
   - id: cells-hidden-04
     about: The first and last cell of a row.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: "\
@@ -174,6 +178,7 @@ cases:
 
   - id: cells-hidden-05
     about: Rows and columns with two digits.
+    topic: getCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -198,6 +203,7 @@ cases:
 
   - id: cells-hidden-06
     about: An even number of rows and of columns.
+    topic: getCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -215,7 +221,8 @@ cases:
 
   - id: cells-hidden-07
     about: getCell sees a cell that was filled after it was asked about.
-    hint: If the change is missed, read self.data as it is now, at every call.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: reading or setting a cell more than once
     hidden: true
     given:
       s: |-
@@ -242,7 +249,8 @@ cases:
 
   - id: cells-hidden-08
     about: getCell sees a wall that was opened after it was asked about.
-    hint: If the change is missed, read self.data as it is now, at every call.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: reading or setting a cell more than once
     hidden: true
     given:
       s: |-
@@ -269,7 +277,8 @@ cases:
 
   - id: cells-hidden-09
     about: getCell reads this maze, not the last one built.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-
@@ -301,6 +310,7 @@ cases:
 
   - id: cells-hidden-10
     about: A column beyond the number of rows.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -328,6 +338,7 @@ cases:
 
   - id: cells-hidden-11
     about: A row beyond the number of columns.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -367,6 +378,7 @@ cases:
 
   - id: cells-hidden-12
     about: A cell can be set twice.
+    topic: reading or setting a cell more than once
     hidden: true
     given:
       s: |-
@@ -415,7 +427,8 @@ cases:
 
   - id: cells-hidden-13
     about: Setting a cell to what it holds leaves it so.
-    hint: setCell writes its second argument; it does not toggle the cell.
+    hint: After setCell, the cell holds the character that was given.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -449,6 +462,7 @@ cases:
 
   - id: cells-hidden-14
     about: Cells of the border can be set.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -478,6 +492,7 @@ cases:
 
   - id: cells-hidden-15
     about: Rows that look the same are still separate rows.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -509,6 +524,7 @@ cases:
 
   - id: cells-hidden-16
     about: Each of several changes stays.
+    topic: setCell anywhere in a maze of any shape
     hidden: true
     given:
       s: |-
@@ -547,7 +563,8 @@ cases:
 
   - id: cells-hidden-17
     about: setCell changes this maze, not the last one built.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-

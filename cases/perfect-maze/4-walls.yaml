@@ -3,7 +3,7 @@
 cases:
   - id: walls-open-cells
     about: A dead end, a corridor, a fork and a crossing.
-    hint: "Count the cells above, below, left and right: not the diagonals, and not the cell itself."
+    hint: The neighbours of a cell are the four above, below, left and right of it.
     given:
       s: |-
         # #######
@@ -38,7 +38,7 @@ cases:
 
   - id: walls-of-a-wall
     about: The cell itself is not counted, even if it is a wall.
-    hint: "Count the cells above, below, left and right: not the diagonals, and not the cell itself."
+    hint: The neighbours of a cell are the four above, below, left and right of it.
     given:
       s: |-
         # #####
@@ -86,6 +86,7 @@ cases:
 
   - id: walls-hidden-01
     about: Dead ends that face each of the four ways.
+    topic: numberWalls for every kind of cell
     hidden: true
     given:
       s: |-
@@ -123,6 +124,7 @@ cases:
 
   - id: walls-hidden-02
     about: Forks that face each of the four ways.
+    topic: numberWalls for every kind of cell
     hidden: true
     given:
       s: |-
@@ -162,6 +164,7 @@ cases:
 
   - id: walls-hidden-03
     about: Both straight corridors and all four bends.
+    topic: numberWalls for every kind of cell
     hidden: true
     given:
       s: |-
@@ -209,6 +212,7 @@ cases:
 
   - id: walls-hidden-04
     about: Crossings, whose only walls are diagonal.
+    topic: numberWalls for every kind of cell
     hidden: true
     given:
       s: |-
@@ -241,6 +245,7 @@ cases:
 
   - id: walls-hidden-05
     about: Cells that are walls themselves, in a maze with thick walls.
+    topic: numberWalls for every kind of cell
     hidden: true
     given:
       s: |-
@@ -279,6 +284,7 @@ cases:
 
   - id: walls-hidden-06
     about: The four corners inside the border.
+    topic: numberWalls in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -314,7 +320,8 @@ cases:
 
   - id: walls-hidden-07
     about: Cells next to an entryway on the left and on the right.
-    hint: If a row is too short, look for strip() or split(). They drop the spaces of an entryway on the left or right.
+    hint: A space at the start or the end of a line is a cell like any other.
+    topic: rows that start or end with a space
     hidden: true
     given:
       s: "\
@@ -340,6 +347,7 @@ cases:
 
   - id: walls-hidden-08
     about: Columns beyond the number of rows.
+    topic: numberWalls in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -363,6 +371,7 @@ cases:
 
   - id: walls-hidden-09
     about: Rows beyond the number of columns.
+    topic: numberWalls in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -396,6 +405,7 @@ cases:
 
   - id: walls-hidden-10
     about: The one cell inside the smallest maze.
+    topic: numberWalls in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -412,7 +422,8 @@ cases:
 
   - id: walls-hidden-11
     about: A cell that was filled counts as a wall.
-    hint: If the change is missed, count in self.data as it is now.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: numberWalls after a change
     hidden: true
     given:
       s: |-
@@ -445,7 +456,8 @@ cases:
 
   - id: walls-hidden-12
     about: A wall that was opened no longer counts.
-    hint: If the change is missed, count in self.data as it is now.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: numberWalls after a change
     hidden: true
     given:
       s: |-
@@ -478,6 +490,7 @@ cases:
 
   - id: walls-hidden-13
     about: An open cell that has been walled in.
+    topic: numberWalls after a change
     hidden: true
     given:
       s: |-
@@ -508,7 +521,8 @@ cases:
 
   - id: walls-hidden-14
     about: The count is of this maze, not of the last one built.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-

@@ -20,7 +20,7 @@ cases:
 
   - id: dead-end-row-by-row
     about: Of several dead ends, the one in the highest row comes first.
-    hint: Go through the rows from the top, and through each row from the left. Stop at the first dead end.
+    hint: The first dead end is the highest one, and of those in one row the leftmost.
     given:
       s: |-
         ### ###
@@ -39,7 +39,7 @@ cases:
 
   - id: dead-end-not-a-wall
     about: A wall with three walls around it is no dead end.
-    hint: The cell itself must be open.
+    hint: A dead end is itself an open cell.
     given:
       s: |-
         # #####
@@ -58,7 +58,7 @@ cases:
 
   - id: dead-end-not-an-entryway
     about: An entryway is never a dead end.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
     given:
       s: |-
         ### ###
@@ -115,7 +115,7 @@ cases:
 
   - id: dead-end-after-fill
     about: Filling a dead end makes its neighbour one.
-    hint: If the change is missed, search self.data as it is now, from the top, at every call.
+    hint: Every method works on the maze as it is now, with all changes so far.
     given:
       s: |-
         # #######
@@ -180,6 +180,7 @@ cases:
 
   - id: dead-ends-hidden-01
     about: The very first cell off the border.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -200,6 +201,7 @@ cases:
 
   - id: dead-ends-hidden-02
     about: The last column off the border.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -220,6 +222,7 @@ cases:
 
   - id: dead-ends-hidden-03
     about: The last row off the border.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -240,6 +243,7 @@ cases:
 
   - id: dead-ends-hidden-04
     about: The first dead end points up.
+    topic: dead ends that face each way
     hidden: true
     given:
       s: |-
@@ -262,6 +266,7 @@ cases:
 
   - id: dead-ends-hidden-05
     about: The first dead end points down.
+    topic: dead ends that face each way
     hidden: true
     given:
       s: |-
@@ -284,6 +289,7 @@ cases:
 
   - id: dead-ends-hidden-06
     about: The first dead end points left.
+    topic: dead ends that face each way
     hidden: true
     given:
       s: |-
@@ -306,6 +312,7 @@ cases:
 
   - id: dead-ends-hidden-07
     about: The first dead end points right.
+    topic: dead ends that face each way
     hidden: true
     given:
       s: |-
@@ -328,6 +335,7 @@ cases:
 
   - id: dead-ends-hidden-08
     about: Of several dead ends in one row, the leftmost comes first.
+    topic: which dead end comes first
     hidden: true
     given:
       s: |-
@@ -348,6 +356,7 @@ cases:
 
   - id: dead-ends-hidden-09
     about: A dead end further left but lower down comes later.
+    topic: which dead end comes first
     hidden: true
     given:
       s: |-
@@ -370,6 +379,7 @@ cases:
 
   - id: dead-ends-hidden-10
     about: A column beyond the number of rows.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -388,6 +398,7 @@ cases:
 
   - id: dead-ends-hidden-11
     about: A row beyond the number of columns.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -416,6 +427,7 @@ cases:
 
   - id: dead-ends-hidden-12
     about: An even row and column, in a maze with thick walls.
+    topic: which dead end comes first
     hidden: true
     given:
       s: |-
@@ -437,6 +449,7 @@ cases:
 
   - id: dead-ends-hidden-13
     about: A single row inside the border.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -453,6 +466,7 @@ cases:
 
   - id: dead-ends-hidden-14
     about: A single column inside the border.
+    topic: a dead end in the furthest rows and columns
     hidden: true
     given:
       s: |-
@@ -474,7 +488,8 @@ cases:
 
   - id: dead-ends-hidden-15
     about: Entryways on the left come before the first dead end.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
+    topic: cells that only look like dead ends
     hidden: true
     given:
       s: |-
@@ -497,7 +512,8 @@ cases:
 
   - id: dead-ends-hidden-16
     about: Entryways on the right come before the first dead end.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
+    topic: cells that only look like dead ends
     hidden: true
     given:
       s: "\
@@ -520,7 +536,8 @@ cases:
 
   - id: dead-ends-hidden-17
     about: Both entryways are at the top.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
+    topic: cells that only look like dead ends
     hidden: true
     given:
       s: |-
@@ -541,6 +558,7 @@ cases:
 
   - id: dead-ends-hidden-18
     about: A larger maze, whose first dead end comes late.
+    topic: which dead end comes first
     hidden: true
     given:
       s: |-
@@ -571,7 +589,8 @@ cases:
 
   - id: dead-ends-hidden-19
     about: Asking changes nothing, so the answer stays the same.
-    hint: firstThreeWalls only looks. It fills nothing, and starts from the top at every call.
+    hint: firstThreeWalls leaves the maze as it is.
+    topic: firstThreeWalls asked again, or after a change
     hidden: true
     given:
       s: |-
@@ -594,6 +613,7 @@ cases:
 
   - id: dead-ends-hidden-20
     about: The next dead end can lie before the one just filled.
+    topic: firstThreeWalls asked again, or after a change
     hidden: true
     given:
       s: |-
@@ -630,6 +650,7 @@ cases:
 
   - id: dead-ends-hidden-21
     about: There is none until a wall is opened.
+    topic: firstThreeWalls asked again, or after a change
     hidden: true
     given:
       s: |-
@@ -668,7 +689,8 @@ cases:
 
   - id: dead-ends-hidden-22
     about: None is left in a maze entered from the sides.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
+    topic: cells that only look like dead ends
     hidden: true
     given:
       s: "\
@@ -709,6 +731,7 @@ cases:
   - id: dead-ends-hidden-23
     about: An open cell with four walls around it is no dead end.
     why: Filling (2, 5) walls in (1, 5), which leaves it four walls and not exactly three.
+    topic: cells that only look like dead ends
     hidden: true
     given:
       s: |-
@@ -739,7 +762,8 @@ cases:
 
   - id: dead-ends-hidden-24
     about: A wall opened far above and left of the last answer gives the next one.
-    hint: If the change is missed, search self.data as it is now, from the top, at every call.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: firstThreeWalls asked again, or after a change
     hidden: true
     given:
       s: |-
@@ -775,7 +799,8 @@ cases:
 
   - id: dead-ends-hidden-25
     about: The search is of this maze, not of the last one built.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-

@@ -6,7 +6,8 @@ cases:
   - id: text-hidden-14
     about: The text shows what findRoute fills.
     why: The one dead end is filled in `data` or, failing that, by findRoute, so a broken findRoute costs nothing here.
-    hint: If the change does not show, build the text from self.data at each call, not from a copy.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: the text after a change
     hidden: true
     given:
       s: |-
@@ -76,7 +77,7 @@ cases:
 
   - id: route-long-dead-end
     about: A dead end is filled all the way back to the route.
-    hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
+    hint: findRoute goes on until no dead end is left. Filling one can make another.
     given:
       s: |-
         # #####
@@ -104,7 +105,7 @@ cases:
 
   - id: route-forked-dead-end
     about: A fork becomes a dead end once its branches are filled.
-    hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
+    hint: findRoute goes on until no dead end is left. Filling one can make another.
     given:
       s: |-
         # #######
@@ -136,7 +137,7 @@ cases:
 
   - id: route-side-entryways
     about: Entryways on the left and right stay open.
-    hint: If an entryway is taken for a dead end, look only at cells off the border. Index -1 is the last row or column.
+    hint: A cell of the border is never a dead end.
     given:
       s: "\
          #######\n\
@@ -321,6 +322,7 @@ cases:
   - id: route-hidden-01
     about: A second call finds nothing to fill, and changes nothing.
     hint: A maze may have no dead end at all.
+    topic: findRoute called again, or after a change
     hidden: true
     given:
       s: |-
@@ -355,6 +357,7 @@ cases:
 
   - id: route-hidden-02
     about: findRoute returns None and prints nothing, in a tall maze.
+    topic: what findRoute returns and prints
     hidden: true
     given:
       s: |-
@@ -395,6 +398,7 @@ cases:
 
   - id: route-hidden-03
     about: findRoute returns None and prints nothing, in a square maze.
+    topic: what findRoute returns and prints
     hidden: true
     given:
       s: |-
@@ -431,6 +435,7 @@ cases:
 
   - id: route-hidden-04
     about: More rows than columns.
+    topic: findRoute in mazes of other shapes
     hidden: true
     given:
       s: |-
@@ -487,6 +492,7 @@ cases:
 
   - id: route-hidden-05
     about: A single row inside the border.
+    topic: findRoute in mazes of other shapes
     hidden: true
     given:
       s: |-
@@ -511,6 +517,7 @@ cases:
 
   - id: route-hidden-06
     about: A single column inside the border.
+    topic: findRoute in mazes of other shapes
     hidden: true
     given:
       s: "\
@@ -547,6 +554,7 @@ cases:
 
   - id: route-hidden-07
     about: An even number of rows and of columns, and thick walls.
+    topic: findRoute in mazes of other shapes
     hidden: true
     given:
       s: |-
@@ -585,6 +593,7 @@ cases:
 
   - id: route-hidden-08
     about: Ragged walls, with cells that touch at a corner only.
+    topic: findRoute in mazes of other shapes
     hidden: true
     given:
       s: |-
@@ -627,6 +636,7 @@ cases:
 
   - id: route-hidden-09
     about: Both entryways are at the top.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -659,6 +669,7 @@ cases:
 
   - id: route-hidden-10
     about: Both entryways are at the bottom.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -695,6 +706,7 @@ cases:
 
   - id: route-hidden-11
     about: Both entryways are on the left.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -731,6 +743,7 @@ cases:
 
   - id: route-hidden-12
     about: Both entryways are on the right.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: "\
@@ -767,6 +780,7 @@ cases:
 
   - id: route-hidden-13
     about: In at the top, out on the right.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: "\
@@ -799,6 +813,7 @@ cases:
 
   - id: route-hidden-14
     about: In on the left, out at the bottom.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -835,6 +850,7 @@ cases:
 
   - id: route-hidden-15
     about: The entryways flank the top left corner, so nearly all is filled.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -867,6 +883,7 @@ cases:
 
   - id: route-hidden-16
     about: The entryways flank the bottom right corner.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: "\
@@ -903,6 +920,7 @@ cases:
 
   - id: route-hidden-17
     about: The entryways lie next to the top right and bottom left corners.
+    topic: findRoute with entryways on any side
     hidden: true
     given:
       s: |-
@@ -939,6 +957,7 @@ cases:
 
   - id: route-hidden-18
     about: The route is one straight line, with branches on both sides.
+    topic: long corridors and many branches
     hidden: true
     given:
       s: |-
@@ -971,7 +990,8 @@ cases:
 
   - id: route-hidden-19
     about: One dead end winds through the whole maze, against the order of the rows.
-    hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
+    hint: findRoute goes on until no dead end is left. Filling one can make another.
+    topic: long corridors and many branches
     hidden: true
     given:
       s: |-
@@ -1032,7 +1052,8 @@ cases:
 
   - id: route-hidden-20
     about: One long dead end ends at the top.
-    hint: If dead ends are left, go on until there is none. Filling one can make another, also in a row already passed.
+    hint: findRoute goes on until no dead end is left. Filling one can make another.
+    topic: long corridors and many branches
     hidden: true
     given:
       s: |-
@@ -1081,6 +1102,7 @@ cases:
 
   - id: route-hidden-21
     about: The route itself winds through most of the maze.
+    topic: long corridors and many branches
     hidden: true
     given:
       s: |-
@@ -1125,6 +1147,7 @@ cases:
 
   - id: route-hidden-22
     about: Many short branches.
+    topic: long corridors and many branches
     hidden: true
     given:
       s: |-
@@ -1173,6 +1196,7 @@ cases:
 
   - id: route-hidden-23
     about: A large maze with more rows than columns.
+    topic: findRoute in a large maze
     hidden: true
     given:
       s: |-
@@ -1257,6 +1281,7 @@ cases:
 
   - id: route-hidden-24
     about: A large maze with thick walls.
+    topic: findRoute in a large maze
     hidden: true
     given:
       s: |-
@@ -1315,7 +1340,8 @@ cases:
 
   - id: route-hidden-25
     about: Dead ends that were opened after the maze was built are filled too.
-    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: findRoute called again, or after a change
     hidden: true
     given:
       s: |-
@@ -1388,7 +1414,8 @@ cases:
   - id: route-hidden-26
     about: One wall is opened and the old route is closed, so the route takes another way.
     why: After both changes the maze is perfect again, with the same entryways.
-    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: findRoute called again, or after a change
     hidden: true
     given:
       s: |-
@@ -1452,7 +1479,8 @@ cases:
   - id: route-hidden-27
     about: A solved maze can be changed, and solved again.
     why: The changes move a bend of the route and open a dead end, which leaves a perfect maze.
-    hint: If the change is missed, work on self.data as it is when findRoute is called, and keep nothing from before.
+    hint: Every method works on the maze as it is now, with all changes so far.
+    topic: findRoute called again, or after a change
     hidden: true
     given:
       s: |-
@@ -1537,7 +1565,8 @@ cases:
 
   - id: route-hidden-28
     about: Solving one maze leaves nothing behind that upsets the next.
-    hint: If one maze alone is right, look for something kept in the class or in a global, and not on self.
+    hint: Each maze has cells of its own, which no other maze changes.
+    topic: two mazes in one program
     hidden: true
     given:
       s: |-
