@@ -1,6 +1,6 @@
 """Symptoms -> problems: each told once, with its smallest example, the costliest first."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,12 +11,12 @@ from grader.feedback.hints import symptoms
 from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom
+from grader.feedback.leads import hidden_summary
 from grader.feedback.model import Failure, Feedback, Problem
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit, add_up
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
-from grader.plurals import counted
 
 MAX_VARIANTS = 4
 MAX_ERROR = 500  # characters
@@ -52,7 +52,7 @@ def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
     told = {criterion for problem in problems for criterion in problem.criteria}
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
     criteria = tuple(name for name in short if name not in told and assignment.checks[name])
-    return Feedback(problems, criteria, _hidden_summary(hidden, criteria))
+    return Feedback(problems, criteria, hidden_summary(hidden, criteria))
 
 
 def diagnose_case(assignment: Assignment, submission: Submission, result: CaseResult) -> tuple[Problem, ...]:
@@ -152,16 +152,3 @@ def _variants(sightings: Sequence[_Sighting]) -> list[str]:
     for sighting in sightings:
         first.setdefault(sighting.symptom.variant, sighting.symptom)
     return [symptom.hints[0] for symptom in list(first.values())[1:MAX_VARIANTS]]
-
-
-def _hidden_summary(failed: Sequence[CaseResult], criteria: Sequence[str]) -> str:
-    verdicts = Counter(each.verdict for each in failed)
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
-    summary = f"{counted(len(failed), 'hidden case')} did not pass"
-    summary += "." if set(verdicts) == {"failed"} else f" ({counts})."
-    if criteria:
-        summary += (
-            f" Marks were lost in hidden cases alone for: {', '.join(criteria)}."
-            " Reread what the task says there, and try inputs of your own at its limits."
-        )
-    return summary

@@ -8,7 +8,7 @@ from grader.library import keys, kinds
 from grader.library.bundled import CASES, bundled_names
 from grader.library.nodes import Node
 from grader.library.table import Keys, Reading
-from grader.library.translation import translate
+from grader.library.translation import prose_of, reworded, translate
 from grader.model.assignment import Assignment, Case
 
 DESCRIPTION = "assignment.yaml"
@@ -21,11 +21,16 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     """
     assignment, fields = _describe(_find_folder(name_or_folder))
     reading = Reading(assignment.rubric, unfinished=unfinished)
+    borrowed: list[Case] = []
     cases: list[Case] = []
     for path in assignment.sources[1:]:
-        borrowed = path.parent != assignment.folder
-        read = read_cases(path, replace(reading, translated=borrowed))
-        cases += [translate(case, assignment.words) for case in read] if borrowed else read
+        if path.parent == assignment.folder:
+            cases += read_cases(path, reading)
+        else:
+            borrowed += read_cases(path, replace(reading, translated=True))
+    if borrowed:
+        texts = _whole_texts(fields["translates"], borrowed)
+        cases[:0] = [translate(reworded(case, texts), assignment.words) for case in borrowed]
     _check_ids(cases)
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     for criterion, _ in fields["rubric"].pairs():
@@ -68,6 +73,19 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
         words = kinds.TEXTS.read(translates["words"], Reading())
     sources = (folder / DESCRIPTION, *borrowed, *_case_files(folder))
     return Assignment(folder.name, folder, cases=(), sources=sources, words=words, **stated), fields
+
+
+def _whole_texts(translates: Node, borrowed: list[Case]) -> dict[str, str]:
+    """One that matches nothing is refused, or a change to the original would quietly undo it."""
+    texts = keys.TRANSLATES.fields(translates).get("texts")
+    known = {text for case in borrowed for text in prose_of(case).values() if text}
+    whole = {}
+    for original, translation in texts.pairs() if texts else ():
+        text = original.text().strip()
+        if text not in known:
+            original.fail(f"no translated case has {text!r} as its about, why, hint or topic.")
+        whole[text] = translation.text()
+    return whole
 
 
 def _read_file(path: Path, table: Keys) -> dict[str, Node]:

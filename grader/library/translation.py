@@ -2,9 +2,24 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from grader.library.keys import CASE
 from grader.model.assignment import Case
+
+PROSE = ("about", "why", "hint", "topic")
+
+
+def prose_of(case: Case) -> dict[str, str]:
+    """Each text that is meant for people, by its key."""
+    return {key: getattr(case, key).strip() for key in PROSE}
+
+
+def reworded(case: Case, texts: Mapping[str, str]) -> Case:
+    """`case` with each piece of prose that stands in `texts` replaced as a whole."""
+    changes: dict[str, Any] = {key: texts[text] for key, text in prose_of(case).items() if text in texts}
+    return replace(case, **changes)
 
 
 def translate(case: Case, words: Mapping[str, str]) -> Case:

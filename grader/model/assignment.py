@@ -79,10 +79,11 @@ class Case:
     hidden: bool = False
     about: str = ""  # what the case is for, in a line
     why: str = ""  # why its answer is right
-    hint: str = ""  # told to a student who fails it
+    hint: str = ""  # the rule that it tests, told to a student who fails it
     group: str = ""  # the name of its file, without the suffix
     path: Path | None = None
     line: int = 0
+    topic: str = ""  # what kind of input it has; students see this even if the case is hidden
 
 
 @dataclass(frozen=True)

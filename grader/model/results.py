@@ -53,8 +53,10 @@ class CaseResult:
         return credits_of([self])
 
     def redacted(self) -> "CaseResult":
-        """Only the id and the verdict, if the case is hidden."""
-        return CaseResult(Case(self.case.id, (), hidden=True), self.verdict) if self.case.hidden else self
+        """Only the id, the topic and the verdict, if the case is hidden."""
+        if not self.case.hidden:
+            return self
+        return CaseResult(Case(self.case.id, (), hidden=True, topic=self.case.topic), self.verdict)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from grader.model.machine import Machine
 from grader.model.results import CaseResult, SubmissionResult
 
 if TYPE_CHECKING:  # work that passes never waits for these to be imported
+    from grader.feedback.leads import Lead
     from grader.feedback.model import Explanation, Feedback, Problem
 
 # check: whoever ran it. student: on a graded page. revealed: the same, with hidden cases open.
@@ -40,6 +41,7 @@ class Report:
     # These two are for the formats of other programs, and only an itemised report has them.
     case_problems: "Mapping[str, tuple[Problem, ...]]" = field(default_factory=dict)  # by the case's id
     public_part: "Report | None" = None  # as if only the public cases had run, if hidden ones did too
+    leads: "tuple[Lead, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
 
     @classmethod
     def redacted_for(
@@ -51,14 +53,14 @@ class Report:
         explanations: "Iterable[Explanation]" = (),
     ) -> "Report":
         """A report that is yet to be diagnosed, which can then draw on nothing that was taken out."""
-        marks = _marks(assignment, result)
+        marks, leads = _marks(assignment, result), _leads(assignment, result)
         if audience in SEE_HIDDEN:
-            return cls(audience, assignment, machine, result, marks, tuple(explanations))
+            return cls(audience, assignment, machine, result, marks, tuple(explanations), leads=leads)
         result = result.redacted()
         if audience == "student":
             result = replace(result, cases=_numbered(result.cases))
         public = tuple(each for each in explanations if not each.hidden)
-        return cls(audience, assignment.public(), machine, result, marks, public)
+        return cls(audience, assignment.public(), machine, result, marks, public, leads=leads)
 
     def without_passed_output(self) -> "Report":
         """No page shows what a program did in a case that it passed, and that is most of a report's bulk."""
@@ -108,6 +110,14 @@ def _marks(assignment: Assignment, result: SubmissionResult) -> tuple[Mark, ...]
         return ()
     checked = (name for name in assignment.rubric if assignment.checks[name])
     return tuple(Mark(name, result.criteria[name], assignment.rubric[name]) for name in checked)
+
+
+def _leads(assignment: Assignment, result: SubmissionResult) -> "tuple[Lead, ...]":
+    if all(each.passed for each in result.cases if each.case.hidden):
+        return ()
+    from grader.feedback.leads import find_leads
+
+    return find_leads(assignment, result)
 
 
 def _numbered(results: Iterable[CaseResult]) -> tuple[CaseResult, ...]:

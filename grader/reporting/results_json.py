@@ -77,6 +77,10 @@ def submission_record(report: Report, page: str | None) -> Json:
         "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
         "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
         "page": page,
+        "leads": [
+            {"topic": lead.topic, "failed": len(lead.verdicts), "cases": lead.cases, "cost": float(lead.cost)}
+            for lead in report.leads
+        ],
     }
 
 

@@ -35,6 +35,7 @@ cases:
     about: word
     why: word
     hint: word
+    topic: word
     hidden: true
     files: {a.txt: word}
     given: {s: word}

@@ -174,6 +174,16 @@ def test_format_1_opens_whole(tmp_path):
     ]
 
 
+def test_a_translation_replaces_whole_texts_and_refuses_one_that_matches_nothing(tmp_path):
+    cases = "cases: [{id: a, topic: a cell, hint: Fill a cell., steps: [{run: f(), marks: only}]}]"
+    tiny.write_library(tmp_path / "english", cases)
+    translates = "translates: {from: ../english, words: {cell: cel}, texts: {%s: een cel}}"
+    (case,) = load_assignment(tiny.write_library(tmp_path / "nl", "cases: []", translates % "a cell")).cases
+    assert (case.topic, case.hint) == ("een cel", "Fill a cel.")
+    with pytest.raises(GraderError, match=r"assignment.yaml:\d+: no translated case has 'one cell'"):
+        load_assignment(tiny.write_library(tmp_path / "stale", "cases: []", translates % "one cell"))
+
+
 def test_a_translation_replaces_whole_words_and_drops_what_only_the_original_accepts(tmp_path):
     cases = """
         cases:

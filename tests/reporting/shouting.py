@@ -9,7 +9,7 @@ from grader.marking import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.machine import Machine
 from grader.model.observation import Frame, Observation, Outcome, Raised
-from grader.model.results import CaseResult, SubmissionResult
+from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
 from grader.reporting.cohort import CohortFolder, Edition
 
@@ -65,7 +65,8 @@ def graded(student, program=RIGHT, assignment=ASSIGNMENT, code=CODE, stderr="", 
     }
     submission = Submission(student, {"shout.py": code}, "shout.py", **about)
     load = Observation("finished", LOADED)
-    return SubmissionResult(submission, cases, criteria, sum(criteria.values()), load, submission.notes)
+    score, credits = sum(criteria.values()), credits_of(cases)
+    return SubmissionResult(submission, cases, criteria, score, load, submission.notes, credits=credits)
 
 
 def missing(student, **about):

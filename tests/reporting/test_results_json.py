@@ -67,6 +67,7 @@ def test_a_submission(tmp_path):
         "criteria": {"words": 4, "phrases": 0},
         "notes": [],
         "adjustments": [{"reason": "Late", "amount": -1 / 3}],
+        "leads": [{"topic": "", "failed": 1, "cases": 1, "cost": 3}],
     }
     assert passed == {"id": "one-word", "verdict": "passed"}
     assert (failed["verdict"], failed["earned"]) == ("failed", {"phrases": 0})

@@ -10,6 +10,7 @@ from grader.reporting.report import Report
 from grader.reporting.terminal.case import case_lines
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.failures import Describer
+from grader.reporting.terminal.leads import hidden_verdict
 from grader.reporting.terminal.style import Style
 
 MAX_CASE_TEXT = 8_000  # characters
@@ -29,7 +30,7 @@ def entries(report: Report) -> Iterator[Entry]:
     common_cause = [] if report.result.started else _why_nothing_ran(report)
     for each in report.result.cases:
         if each.case.hidden:
-            yield Entry(f"Hidden case {next(numbers)}", each, "" if each.passed else each.verdict)
+            yield Entry(f"Hidden case {next(numbers)}", each, "" if each.passed else hidden_verdict(each))
         elif each.passed:
             yield Entry(each.case.id, each, "")
         else:

@@ -15,6 +15,7 @@ from grader.reporting.formats.entries import MAX_OVERVIEW, bounded
 from grader.reporting.report import Report
 from grader.reporting.terminal.check import details, headline, notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
+from grader.reporting.terminal.leads import lead_lines
 from grader.reporting.terminal.style import Style, printable
 from grader.reporting.workflow_commands import command
 
@@ -33,7 +34,8 @@ def annotations(report: Report, path: Path) -> Iterator[str]:
         place = _place(path, submission, *_blamed(submission, problem))
         yield command("error", message or title, **place, title=title)
     if report.hidden_summary and len(problems) < MAX_ANNOTATIONS:
-        yield command("error", printable(report.hidden_summary), title="Hidden cases")
+        lines = [printable(report.hidden_summary), *lead_lines(report.leads, Style())]
+        yield command("error", bounded(lines, MAX_MESSAGE), title="Hidden cases")
     for note in notes_to_tell(report)[:MAX_ANNOTATIONS]:
         yield command("warning", printable(note.text), **_place(path, submission, submission.entry, 1))
 

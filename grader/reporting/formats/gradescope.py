@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from grader.model.results import rounded
 from grader.reporting.formats.entries import entries, overview
 from grader.reporting.report import Report
+from grader.reporting.terminal.leads import hidden_verdict, lead_lines
+from grader.reporting.terminal.style import Style
 from grader.results_file import Json
 
 _PLAIN = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
@@ -23,7 +25,7 @@ def feedback(public: Report) -> Json:
 
 
 def scored(report: Report, shown: Json, release: str) -> Json:
-    """`shown` is the `feedback`. The marks and the hidden verdicts get the visibility `release`."""
+    """`shown` is the `feedback`. The marks and all of the hidden cases get the visibility `release`."""
     if report.result.score is None:
         return unscored(str(report.result.fault))
     tests = [*_criteria(report, release), *shown["tests"], *_hidden(report, release)]
@@ -42,8 +44,10 @@ def _criteria(report: Report, visibility: str) -> Iterator[Json]:
 
 
 def _hidden(report: Report, visibility: str) -> Iterator[Json]:
+    if topics := "\n".join(lead_lines(report.leads, Style())):
+        yield _case("Hidden cases by topic", False, topics, visibility)
     for number, each in enumerate(report.hidden, 1):
-        yield _case(f"Hidden case {number}", each.passed, each.verdict, visibility)
+        yield _case(f"Hidden case {number}", each.passed, hidden_verdict(each), visibility)
 
 
 def _case(name: str, passed: bool, text: str, visibility: str) -> Json:

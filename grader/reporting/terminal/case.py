@@ -6,14 +6,15 @@ from grader.feedback.evidence import first_failure
 from grader.model.results import CaseResult
 from grader.reporting.report import Report
 from grader.reporting.terminal.failures import Describer
+from grader.reporting.terminal.leads import hidden_verdict
 from grader.reporting.terminal.style import Style, printable
 
 
 def case_lines(report: Report, result: CaseResult) -> Iterator[str]:
-    """One case of an itemised report, in full. Of a hidden case, only the verdict."""
+    """One case of an itemised report, in full. Of a hidden case, only the verdict and the topic."""
     case, style = result.case, Style()
     if case.hidden:
-        yield printable(f"{case.id}: {result.verdict} (hidden case)")
+        yield printable(f"{case.id}: {hidden_verdict(result)} (hidden case)")
         return
     yield printable(f"{case.id}: {result.verdict}")
     if result.passed:

@@ -7,6 +7,7 @@ from grader.model.results import format_mark
 from grader.model.submission import Note
 from grader.plurals import counted
 from grader.reporting.report import Report
+from grader.reporting.terminal.leads import lead_lines
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
         yield from lines
     yield from _in_brief(describer, problems[len(in_full) :], first_number=len(in_full) + 1)
     if report.hidden_summary:
-        yield from ("", *style.wrap(report.hidden_summary))
+        yield from ("", *style.wrap(report.hidden_summary), *lead_lines(report.leads, style))
     examples = [problem.example.case.id for problem in problems if problem.example]
     if examples and not verbose:
         option = f"--case {printable(examples[0])}"
