@@ -25,6 +25,9 @@ def rubric_lines(style: Style, assignment: Assignment, guessed: Mapping[str, Fra
     for criterion, weight in assignment.rubric.items():
         checks = assignment.checks[criterion]
         marks, guess = format_mark(weight), format_mark(guessed[criterion])
+        if criterion in assignment.by_tutor:
+            yield f"{printable(criterion):{width}}  {marks:>5}  given by a tutor"
+            continue
         warnings = []
         if checks < FEW_CHECKS:
             warnings.append("few checks")
@@ -34,8 +37,9 @@ def rubric_lines(style: Style, assignment: Assignment, guessed: Mapping[str, Fra
         warning = "; ".join(warnings)
         yield f"{printable(criterion):{width}}  {figures}  {style.paint(warning, 'yellow')}".rstrip()
     total = sum(guessed.values(), Fraction())
-    share = total / (assignment.max_score or 1)
-    earned = f"{format_mark(total)} of {format_mark(assignment.max_score)}"
+    automatic = sum(assignment.automatic.values(), Fraction())
+    share = total / (automatic or 1)
+    earned = f"{format_mark(total)} of {format_mark(automatic)}"
     text = f"A constant guess earns {earned} ({float(share):.0%})."
     yield ""
     if share < MOST_GUESSED:

@@ -87,7 +87,8 @@ class Attention:
         failed = [each for each in result.cases if not each.passed]
         public = any(not each.case.hidden for each in result.cases)
         if public and failed and result.score is not None and all(each.case.hidden for each in failed):
-            lost = _marks(self._assignment.max_score - result.score)
+            weights = self._assignment.automatic.items()
+            lost = _marks(sum((weight - result.criteria[name] for name, weight in weights), Fraction()))
             yield "hidden-only", f"Lost {lost} in {_named(failed)}."
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:

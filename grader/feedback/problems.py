@@ -44,7 +44,7 @@ def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
     if result.blocker:
         symptom = did_not_load(survey, result.blocker)
         cases = [each.case.id for each in survey.cases]
-        return Feedback((_told(survey, symptom, symptom.hints, cases, survey.rubric, None),))
+        return Feedback((_told(survey, symptom, symptom.hints, cases, assignment.automatic, None),))
     problems = find_problems(survey, survey.cases)
     hidden = [each for each in result.cases if not each.case.steps and not each.passed]
     if not hidden or result.submission.entry is None:

@@ -10,6 +10,7 @@ from typing import Any
 from grader.library import kinds
 from grader.library.answers import AnswerKeys
 from grader.library.nodes import Node
+from grader.library.rubric import RUBRIC, AssignmentKeys
 from grader.library.steps import StepKeys
 from grader.library.table import Key, Keys, ListOf, Reading
 from grader.matchers import MATCHERS
@@ -135,7 +136,7 @@ TRANSLATES = Keys(
     ],
 )
 
-ASSIGNMENT = Keys(
+ASSIGNMENT = AssignmentKeys(
     Assignment,
     [
         replace(FORMAT, required=True),
@@ -148,8 +149,8 @@ ASSIGNMENT = Keys(
         ),
         Key(
             "rubric",
-            kinds.RUBRIC,
-            "Each criterion and its weight. Every criterion needs at least one check.",
+            RUBRIC,
+            "Each criterion and its weight. It needs a check, unless it is `{marks: 2, by: tutor}`.",
             required=True,
         ),
         Key(

@@ -34,7 +34,10 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     _check_ids(cases)
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     for criterion, _ in fields["rubric"].pairs():
-        if not assignment.checks[criterion.text()]:
+        if criterion.text() in assignment.by_tutor:
+            if assignment.checks[criterion.text()]:
+                criterion.fail(f"a tutor marks {criterion.text()!r}, so no check can count towards it.")
+        elif not assignment.checks[criterion.text()]:
             criterion.fail(f"the criterion {criterion.text()!r} has no checks: no step's marks name it.")
     return assignment
 

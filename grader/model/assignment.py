@@ -106,10 +106,16 @@ class Assignment:
     sources: tuple[Path, ...] = ()  # the files that were read
     hidden_cases: int = 0  # in the whole library, whichever cases are chosen
     task: Path | None = None  # the statement, for the students' kit
+    by_tutor: tuple[str, ...] = ()  # the criteria that a tutor marks; they have no checks
 
     @property
     def max_score(self) -> Fraction:
         return sum(self.rubric.values(), Fraction())
+
+    @property
+    def automatic(self) -> dict[str, Fraction]:
+        """The rubric without the tutors' criteria."""
+        return {name: weight for name, weight in self.rubric.items() if name not in self.by_tutor}
 
     @cached_property
     def checks(self) -> Counter[str]:

@@ -7,11 +7,12 @@ from fractions import Fraction
 from math import floor
 from typing import Literal
 
+from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Case, Step
 from grader.model.credit import Credit
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Observation, Outcome
-from grader.model.submission import Note, Submission
+from grader.model.submission import AWAITING_TUTOR, CONFLICT, Note, Submission
 
 Verdict = Literal[
     "passed",
@@ -68,6 +69,21 @@ class Adjustment:
 
 
 @dataclass(frozen=True)
+class AcceptedRepair:
+    """A changed program that staff had marked in the place of the student's own."""
+
+    diff: str  # unified, from what was handed in
+    score: Fraction  # its raw mark, with any tutors' marks
+    penalty: Fraction  # a share of `score`
+    reason: str
+    by_staff: bool  # whether staff made the change, and not the grader
+
+    @property
+    def worth(self) -> Fraction:
+        return self.score * (1 - self.penalty)
+
+
+@dataclass(frozen=True)
 class SubmissionResult:
     submission: Submission
     cases: tuple[CaseResult, ...]  # in library order
@@ -77,6 +93,10 @@ class SubmissionResult:
     notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
     adjustments: tuple[Adjustment, ...] = ()
     credits: tuple[Credit, ...] = ()  # what `criteria` adds up; one for each criterion and origin
+    awaited: tuple[str, ...] = ()  # the tutors' criteria that have no mark yet
+    comments: tuple[str, ...] = ()  # the tutors', on the work as a whole
+    annotations: tuple[Annotation, ...] = ()  # the tutors' comments on lines
+    accepted: AcceptedRepair | None = None
 
     @property
     def started(self) -> bool:
@@ -104,8 +124,10 @@ class SubmissionResult:
 
     @property
     def final(self) -> Fraction | None:
-        """The mark for the gradebook."""
-        return None if self.score is None else sum((each.amount for each in self.adjustments), self.score)
+        """The mark for the gradebook. There is none while a tutor's mark is awaited, or staff disagree."""
+        if self.score is None or any(note.kind in (AWAITING_TUTOR, CONFLICT) for note in self.notes):
+            return None
+        return sum((each.amount for each in self.adjustments), self.score)
 
     def redacted(self) -> "SubmissionResult":
         """What the student may see. Build everything meant for a student from this."""

@@ -15,6 +15,9 @@ _UNSEEN_WORK = (
     "reopened",
     "not-in-download",
 )
+# With a note of either kind there is no final mark.
+AWAITING_TUTOR = "awaiting-tutor"
+CONFLICT = "conflict"
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class Submission:
 def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note | None:
     """The note that keeps a mark out of a gradebook. An adjustment is how staff mark work that was unseen."""
     for note in notes:
-        if note.kind == "late-in-doubt" or (note.kind in _UNSEEN_WORK and missing and not adjusted):
+        if note.kind in ("late-in-doubt", CONFLICT):
+            return note
+        if note.kind in _UNSEEN_WORK and missing and not adjusted:
+            return note
+        if note.kind == AWAITING_TUTOR and not missing:  # nobody waits for marks on work that is not there
             return note
     return None

@@ -18,7 +18,7 @@ DESCRIPTION = """
 format: 1
 title: "no"
 defines: [solve, other]
-rubric: {a: 1/3, "2": 1.5}
+rubric: {a: 1/3, "2": 1.5, style: {marks: 2, by: tutor}}
 file: task.py
 reference: reference.py
 task: task.md
@@ -48,7 +48,7 @@ cases:
 """
 # The fields that no key of their own name fills, since the loader works them out.
 DERIVED = {
-    keys.ASSIGNMENT: {"name", "folder", "cases", "words", "sources", "hidden_cases"},
+    keys.ASSIGNMENT: {"name", "folder", "cases", "words", "sources", "hidden_cases", "by_tutor"},
     keys.LIMITS: set(),
     keys.CASE: {"group", "path", "line"},
     keys.STEP: {"answers", "by_line"},

@@ -57,6 +57,9 @@ def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
     if left := report.hidden_not_run:
         what = "This figure is for the cases run" if report.hidden else "This is the public figure"
         yield from style.wrap(f"{what}, not a mark: marking also uses {counted(left, 'hidden case')}.")
+    if by_tutor := report.assignment.by_tutor:
+        worth = (f"{name} ({format_mark(report.assignment.rubric[name])})" for name in by_tutor)
+        yield from style.wrap(f"Not in this figure, since a tutor gives these marks: {', '.join(worth)}.")
     short = [
         f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
         for mark in report.marks
