@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.cautions import Caution
 from grader.cli import options
-from grader.cli.progress import ProgressDisplay, duration
+from grader.cli.progress import ProgressDisplay, time_left
 from grader.course import Course
 from grader.errors import GraderError
 from grader.grading import Graded, Job, Listener, default_out, grade_cohort
@@ -117,9 +117,10 @@ class _Console:
             self._told_of_slow = True
             with self._display.paused():
                 _say(
-                    f"{counted(progress.slow, 'submission')} timed out and went to the back of the queue: "
-                    f"about {duration(progress.seconds_left or 0)} left. Everyone else's reports are at "
-                    f"{openable(self._out / 'index.html')}. --max-timeouts N cuts such a submission short."
+                    f"{counted(progress.slow, 'slow submission')} went to the back of the queue: "
+                    f"{time_left(progress)}. Everyone else's reports are at "
+                    f"{openable(self._out / 'index.html')}. "
+                    "--max-timeouts N cuts short one that keeps timing out."
                 )
 
     def summarise(self, graded: Graded) -> None:

@@ -31,7 +31,7 @@ class ProgressDisplay:
             self._bar.close()
 
     def update(self, progress: Progress) -> None:
-        left = "" if progress.seconds_left is None else f"about {duration(progress.seconds_left)} left"
+        left = time_left(progress)
         now = monotonic()
         if not sys.stderr.isatty():
             if now - self._last_line >= LINE_EVERY_SECONDS:
@@ -56,6 +56,14 @@ class ProgressDisplay:
         else:
             with self._bar.external_write_mode():
                 yield
+
+
+def time_left(progress: Progress) -> str:
+    """With a bound, since a case's time cannot be told from those before it."""
+    at_most = f"at most {duration(progress.seconds_at_most)}"
+    if progress.seconds_left is None or 2 * progress.seconds_left >= progress.seconds_at_most:
+        return f"{at_most} left"
+    return f"{duration(progress.seconds_left)} left at this pace, {at_most}"
 
 
 def duration(seconds: float) -> str:

@@ -12,7 +12,7 @@ from grader import __version__
 from grader.errors import GraderError
 from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
-from grader.runner.local import Replies, Runner, fault
+from grader.runner.local import Receiver, Replies, Runner, fault, ignore
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
 
 try:
@@ -90,7 +90,9 @@ class Cluster:
             self._threads = sum(self._ask(self._client.nthreads).values())
         return self._chosen_jobs or max(self._threads, 1)
 
-    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
+        """A task answers only once, so `slow` is never called."""
+
         def answer(future: Any) -> None:
             try:
                 replies = future.result()

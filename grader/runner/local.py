@@ -21,6 +21,11 @@ from grader.runner.sandbox.means import Means, find_means
 CANNOT_RUN = "The grader could not run this case: "
 LAST_LANDLOCK_THAT_MATTERS = 3  # later versions allow a case no more and no less
 Replies = list[dict[str, Any]]
+Receiver = Callable[[Replies], None]
+
+
+def ignore(replies: Replies) -> None:
+    """For whoever is content to wait for a batch's end."""
 
 
 class Pool(Protocol):
@@ -32,8 +37,11 @@ class Pool(Protocol):
     @property
     def jobs(self) -> int: ...
 
-    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
-        """Call `done`, on any thread, with replies to the first cases of the batch: at least one, if any."""
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
+        """Call `done`, on any thread, with replies to the first cases of the batch: at least one, if any.
+
+        Before that, `slow` may be called with the replies so far. The next case is then slow, and the last.
+        """
 
 
 def fault(cause: object) -> Replies:
@@ -70,7 +78,7 @@ class Runner:
         )
         facts = (self.machine, interpreter.installed, min(means.landlock, LAST_LANDLOCK_THAT_MATTERS))
         self.fingerprint = hashlib.sha256(ascii(facts).encode()).hexdigest()
-        self._batches: SimpleQueue[tuple[str, Callable[[Replies], None]] | None] = SimpleQueue()
+        self._batches: SimpleQueue[tuple[str, Receiver, Receiver] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._workers: dict[int, WorkerProcess] = {}
         self._lock = threading.RLock()
@@ -84,11 +92,11 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
         with self._lock:
             self._unfinished += 1
             self._grow(self._unfinished)
-        self._batches.put((batch, done))
+        self._batches.put((batch, done, slow))
 
     def _grow(self, wanted: int) -> None:
         for number in range(len(self._threads), min(self.jobs, wanted)):
@@ -110,19 +118,19 @@ class Runner:
 
     def _serve(self, number: int) -> None:
         while task := self._batches.get():
-            batch, done = task
-            replies = self._run(number, batch)
+            batch, done, slow = task
+            replies = self._run(number, batch, slow)
             with self._lock:
                 self._unfinished -= 1
             done(replies)
         self._retire(number)
 
-    def _run(self, number: int, batch: str, tries: int = 2) -> Replies:
+    def _run(self, number: int, batch: str, slow: Receiver, tries: int = 2) -> Replies:
         try:
-            return self._worker(number).run(batch)
+            return self._worker(number).run(batch, slow)
         except Exception as error:
             self._retire(number)
-            return self._run(number, batch, tries - 1) if tries > 1 else fault(error)
+            return self._run(number, batch, slow, tries - 1) if tries > 1 else fault(error)
 
     def _worker(self, number: int) -> WorkerProcess:
         with self._lock:

@@ -85,7 +85,7 @@ class WorkerProcess:
     def __init__(self, process: "subprocess.Popen[bytes]", root: str) -> None:
         self._process, self._root, self._greeted = process, root, False
 
-    def run(self, batch: str) -> list[dict[str, Any]]:
+    def run(self, batch: str, slow: Callable[[list[dict[str, Any]]], None]) -> list[dict[str, Any]]:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         with suppress(OSError, ValueError):  # if it has ended, what it last said tells why
@@ -97,7 +97,10 @@ class WorkerProcess:
                 answer = json.loads(line)
                 if "fault" in answer:
                     raise WorkerFault(answer["fault"])
-                return list(answer["observations"])
+                if "observations" in answer:
+                    return list(answer["observations"])
+                slow(answer["so_far"])
+                continue
             self._greeted = self._greeted or line == GREETING
             said = line.strip() if line.strip() and line != GREETING else said
         raise WorkerFault("the worker ended" + (f" after {said.decode(errors='replace')}" if said else ""))

@@ -2,74 +2,47 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
-from grader.runner import actions
+from grader.runner import actions, forecast
 from grader.runner.batches import Inputs, make_batch, program_key
+from grader.runner.entry import TRIAL, Entry, Flight
 from grader.runner.local import Pool, Replies
 from grader.runner.replies import read_reply
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
 
-TRIAL = -1  # stands for the trial of the set-up among the positions of the cases
+QUICK_SECONDS = 3  # a submission that looks like needing more than this is set back
+MAX_SET_BACK = 200  # each holds its observations in memory until it is done
 
 
 @dataclass(frozen=True)
 class Progress:
     cases_done: int  # counting those that need not run
     cases_run: int  # by this run, as opposed to recalled
-    slow: int  # submissions set back by a timeout
+    slow: int  # submissions that were set back
     only_slow_left: bool
-    seconds_left: float | None
+    seconds_left: float | None  # at the pace so far
+    seconds_at_most: float  # were every case that is left to take its whole time limit
 
 
-@dataclass(eq=False)
-class _Entry:
-    """A submission under way."""
-
-    submission: Submission
-    key: str
-    cut: int  # cases from here on are not needed
-    hidden: frozenset[int]  # the positions of the hidden cases
-    seen: dict[int, Observation] = field(default_factory=dict)
-    running: set[int] = field(default_factory=set)
-    timeouts: list[int] = field(default_factory=list)
-    fault: Observation | None = None
-
-    @property
-    def cases_seen(self) -> int:
-        return len(self.seen.keys() - {TRIAL})
-
-    @property
-    def needed(self) -> list[int]:
-        if self.fault or self.submission.entry is None:
-            return []
-        if TRIAL in self.seen and not self.seen[TRIAL].ready:
-            return []
-        return [position for position in range(TRIAL, self.cut) if position not in self.seen]
-
-    @property
-    def sendable(self) -> list[int]:
-        if TRIAL in self.running:
-            return []
-        # A hidden case could pass its input on through the clock or the system's counters, such as inode
-        # numbers. So none starts until every case that the student will see has ended.
-        needed = self.needed
-        public = [position for position in needed if position not in self.hidden]
-        return [position for position in public or needed if position not in self.running]
+class _Answer(NamedTuple):
+    entry: Entry
+    flight: Flight
+    replies: Replies
+    final: bool  # or else the worker is still on a slow case
 
 
 @dataclass
 class Scheduler:
-    """Observes a cohort. One with a timeout waits until everyone else is done, then gets all the cores."""
+    """Observes a cohort. Quick submissions go first. Slow ones follow, the nearest to its end first."""
 
     assignment: Assignment
     pool: Pool
@@ -81,141 +54,162 @@ class Scheduler:
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
         self._inputs = {position: Inputs.of(self.assignment, case) for position, case in cases.items()}
-        self._hidden = frozenset(position for position, case in cases.items() if case.hidden)
         self._arriving: deque[Submission] = deque()
-        self._prompt: list[_Entry] = []
-        self._slow: list[_Entry] = []
-        self._answers: SimpleQueue[tuple[_Entry, list[int], Replies]] = SimpleQueue()
+        self._quick: list[Entry] = []
+        self._slow: dict[Entry, float] = {}  # with the seconds that each had left at its last answer
+        self._answers: SimpleQueue[_Answer] = SimpleQueue()
         self._in_flight = self._finished = self._cases_run = 0
         self._started = monotonic()
 
     def observe(self, submissions: Sequence[Submission]) -> Iterator[Observed]:
         """Each submission as soon as it is done."""
         self._arriving.extend(submissions)
-        while self._arriving or self._prompt or self._slow:
+        while self._arriving or self._quick or self._slow:
             self._dispatch()
-            if self._arriving and self._has_room():
+            if self._can_admit():
                 entry = self._admit(self._arriving.popleft())
             else:
-                entry = self._receive(*self._next_answer())
-            for queue in (self._prompt, self._slow):
-                if entry in queue and not entry.needed:
-                    queue.remove(entry)
-                    self._finished += 1
-                    self._dispatch()  # the workers need not wait while this one is marked
-                    yield self._observed(entry)
+                entry = self._receive(self._next_answer())
+            if self._is_open(entry) and entry.needed:
+                self._set_back_if_slow(entry)
+            elif self._is_open(entry):
+                self._close(entry)
+                self._dispatch()  # the workers need not wait while this one is marked
+                yield entry.observed()
             self._report_progress()
 
-    def _next_answer(self) -> tuple[_Entry, list[int], Replies]:
-        while True:
-            try:
-                return self._answers.get(timeout=1)
-            except Empty:
-                self._report_progress()
-
-    def _report_progress(self) -> None:
-        if self.on_progress:
-            self.on_progress(self._progress())
+    def _can_admit(self) -> bool:
+        return bool(self._arriving) and self._has_room() and len(self._slow) < MAX_SET_BACK
 
     def _has_room(self) -> bool:
         # A spare batch for each worker keeps it busy while the grader writes reports.
         return self._in_flight < 2 * self.pool.jobs
 
-    def _admit(self, submission: Submission) -> _Entry:
+    def _idle_workers(self) -> int:
+        return self.pool.jobs - self._in_flight
+
+    def _admit(self, submission: Submission) -> Entry:
         key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
-        entry = _Entry(submission, key, cut=len(self.assignment.cases), hidden=self._hidden)
-        self._prompt.append(entry)
+        entry = Entry(self.assignment, submission, key, self.max_timeouts)
+        self._quick.append(entry)
         kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
         for position in entry.needed:
             if reply := kept.get(self._inputs[position].key):
                 self._record(entry, position, read_reply(reply))
         return entry
 
-    def _dispatch(self) -> None:
-        for entry in self._prompt:
-            if self._has_room() and (positions := entry.sendable):
-                self._share_out(entry, positions)
-        for entry in self._slow:
-            if self._arriving or self._idle_workers() <= 0:
-                break
-            for position in entry.sendable[: self._idle_workers()]:
-                self._send(entry, [position])
+    def _is_open(self, entry: Entry) -> bool:
+        """An answer can still come for one that was cut short."""
+        return entry in self._slow or entry in self._quick
 
-    def _idle_workers(self) -> int:
-        return self.pool.jobs - self._in_flight
-
-    def _share_out(self, entry: _Entry, positions: list[int]) -> None:
-        jobs = self.pool.jobs
-        if len(self._arriving) >= jobs:  # the other workers have submissions of their own
-            self._send(entry, positions)
-        elif positions[0] == TRIAL:
-            self._send(entry, [TRIAL])
-            for _ in range(min(self._idle_workers(), len(positions) - 1)):
-                self._send(entry, [])  # idle workers get it ready meanwhile
+    def _close(self, entry: Entry) -> None:
+        if entry in self._slow:
+            del self._slow[entry]
         else:
-            for worker in range(min(jobs, len(positions))):
-                self._send(entry, positions[worker::jobs])  # dealt round like cards
+            self._quick.remove(entry)
+        self._finished += 1
 
-    def _send(self, entry: _Entry, positions: list[int]) -> None:
-        entry.running.update(positions)
+    def _set_back_if_slow(self, entry: Entry) -> None:
+        seconds = forecast.seconds_left(entry)
+        if entry in self._quick and (entry.timeouts or seconds > QUICK_SECONDS):
+            self._quick.remove(entry)
+        if entry not in self._quick:
+            self._slow[entry] = seconds
+
+    def _dispatch(self) -> None:
+        """Each submission has one worker at most, until a worker has nothing else to do."""
+        if len(self._arriving) >= self.pool.jobs:
+            for entry in self._quick:
+                if self._has_room() and not entry.flights and (positions := entry.sendable):
+                    self._send(entry, positions)
+        # No batch of these waits in line, where a quick submission's could get stuck behind it.
+        if self._idle_workers() > 0 and not self._can_admit():
+            self._share_idle_workers()
+
+    def _share_idle_workers(self) -> None:
+        in_turn = [*self._quick, *sorted(self._slow, key=self._slow.__getitem__)]
+        in_turn.sort(key=lambda entry: len(entry.flights))
+        waiting = [(entry, positions) for entry in in_turn if (positions := entry.sendable)]
+        for number, (entry, positions) in enumerate(waiting):
+            if self._idle_workers() <= 0:
+                return
+            workers = max(self._idle_workers() // (len(waiting) - number), 1)
+            self._deal(entry, positions, min(workers, len(positions)))
+
+    def _deal(self, entry: Entry, positions: list[int], workers: int) -> None:
+        if positions[0] == TRIAL and workers > 1:
+            self._send(entry, [TRIAL])
+            for _ in range(workers - 1):
+                self._send(entry, [])  # idle workers get it ready meanwhile
+            return
+        # Some are kept for the entry's workers that are about to be free.
+        hands = workers + sum(not flight.held for flight in entry.flights)
+        for hand in range(workers):
+            self._send(entry, positions[hand::hands])  # dealt round like cards
+
+    def _send(self, entry: Entry, positions: list[int]) -> None:
+        flight = Flight(positions, held=positions)
+        entry.flights.append(flight)
         self._in_flight += 1
-        batch = make_batch(self.assignment, entry.submission, (self._inputs[each] for each in positions))
-        self.pool.submit(batch, partial(self._answer, entry, positions))
+        self.pool.submit(
+            make_batch(self.assignment, entry.submission, (self._inputs[each] for each in positions)),
+            lambda replies: self._answers.put(_Answer(entry, flight, replies, final=True)),
+            lambda replies: self._answers.put(_Answer(entry, flight, replies, final=False)),
+        )
 
-    def _answer(self, entry: _Entry, positions: list[int], replies: Replies) -> None:
-        self._answers.put((entry, positions, replies))
+    def _next_answer(self) -> _Answer:
+        while True:
+            try:
+                return self._answers.get(timeout=1)
+            except Empty:
+                self._report_progress()
 
-    def _receive(self, entry: _Entry, positions: list[int], replies: Replies) -> _Entry:
-        self._in_flight -= 1
-        self._cases_run += len(replies)
-        entry.running.difference_update(positions)
-        answered = list(zip(positions, replies, strict=False))  # a batch may come back unfinished
+    def _receive(self, answer: _Answer) -> Entry:
+        entry, flight, replies, final = answer
+        if final:
+            entry.flights.remove(flight)
+            self._in_flight -= 1
+        else:
+            flight.held, flight.slow_since = [flight.positions[len(replies)]], monotonic()
+        new = {
+            position: reply
+            for position, reply in zip(flight.positions, replies, strict=False)  # it may be unfinished
+            if position not in entry.seen or reply["end"] == "grader-error"
+        }
+        self._cases_run += len(new)
         if self.store:
-            by_inputs = {self._inputs[position].key: reply for position, reply in answered}
+            by_inputs = {self._inputs[position].key: reply for position, reply in new.items()}
             self.store.keep(entry.key, self.assignment.limits.seconds, by_inputs)
-        for position, reply in answered:
+        for position, reply in new.items():
             self._record(entry, position, read_reply(reply))
         return entry
 
-    def _record(self, entry: _Entry, position: int, observation: Observation) -> None:
-        entry.seen[position] = observation
+    def _record(self, entry: Entry, position: int, observation: Observation) -> None:
+        entry.record(position, observation)
         if self.on_observed:
             self.on_observed(None if position == TRIAL else self.assignment.cases[position], observation)
-        if observation.end == "grader-error":
-            entry.fault = observation
-        if position == TRIAL or observation.end != "timeout":
+
+    def _report_progress(self) -> None:
+        if not self.on_progress:
             return
-        if entry in self._prompt:
-            self._prompt.remove(entry)
-            self._slow.append(entry)
-        entry.timeouts.append(position)
-        if self.max_timeouts and len(entry.timeouts) >= self.max_timeouts:
-            entry.cut = sorted(entry.timeouts)[self.max_timeouts - 1] + 1
+        size, jobs = len(self.assignment.cases), self.pool.jobs
+        entries = [*self._quick, *self._slow]
+        done = self._finished * size + sum(entry.cases_seen for entry in entries)
+        left = len(self._arriving) * (size + 1) + sum(len(entry.needed) for entry in entries)
+        # The last public case and the last hidden one may each run with the other cores idle.
+        at_most = min(left / jobs + 2, left) * self.assignment.limits.seconds
+        only_slow_left = bool(self._slow) and not (self._arriving or self._quick)
+        self.on_progress(
+            Progress(done, self._cases_run, len(self._slow), only_slow_left, self._seconds_left(), at_most)
+        )
 
-    def _observed(self, entry: _Entry) -> Observed:
-        trial = entry.seen.get(TRIAL)
-        cases: list[Observation | None] = [None] * len(self.assignment.cases)
-        if trial and trial.ready:
-            for position in range(entry.cut):
-                cases[position] = entry.seen.get(position, entry.fault)
-        return Observed(entry.submission, trial, tuple(cases))
-
-    def _progress(self) -> Progress:
-        done = self._finished * len(self.assignment.cases)
-        done += sum(entry.cases_seen for entry in (*self._prompt, *self._slow))
-        prompt_left = len(self._arriving) + len(self._prompt)
-        seconds = None
-        if self._finished or not prompt_left:
-            pace = (monotonic() - self._started) / max(self._finished + len(self._slow), 1)
-            seconds = prompt_left * pace + sum(map(self._seconds_left, self._slow)) / self.pool.jobs
-        only_slow_left = bool(self._slow) and not prompt_left
-        return Progress(done, self._cases_run, len(self._slow), only_slow_left, seconds)
-
-    def _seconds_left(self, entry: _Entry) -> float:
-        """Supposing that its remaining cases go as those since its first timeout have."""
-        first = min(entry.timeouts)
-        times = [observation.seconds for position, observation in entry.seen.items() if position >= first]
-        seconds = (entry.cut - entry.cases_seen) * sum(times) / len(times)
-        if self.max_timeouts:
-            seconds = min(seconds, (self.max_timeouts - len(entry.timeouts)) * self.assignment.limits.seconds)
-        return max(seconds, 0)
+    def _seconds_left(self) -> float | None:
+        jobs = self.pool.jobs
+        seconds = sum(map(forecast.seconds_left, self._slow)) / jobs
+        if others := len(self._arriving) + len(self._quick):
+            if not self._finished:
+                return None
+            # Those that have not been tried are taken to be as quick, and as often slow, as those that have.
+            tried = self._finished + len(self._slow)
+            seconds += others * (monotonic() - self._started + seconds) / tried
+        return seconds

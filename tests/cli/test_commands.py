@@ -86,9 +86,7 @@ def test_a_slow_submission_comes_last_with_an_estimate_and_can_be_cut_short(run,
         "grade", "class", "--timeout", "0.5", "--max-timeouts", "3", "--jobs", "1", "--out", "out"
     ).stdout
     assert (
-        printed.index("right ")
-        < printed.index("went to the back of the queue: about")
-        < printed.index("asleep ")
+        printed.index("right ") < printed.index("went to the back of the queue: ") < printed.index("asleep ")
     )
     assert verdicts(project / "out")["asleep"] == ["passed", *["timeout"] * 3, *["not-run"] * 2]
 

@@ -251,9 +251,9 @@ class Counting:
         self._runner, self.batches = runner, []
         self.jobs, self.fingerprint = runner.jobs, runner.fingerprint
 
-    def submit(self, batch, done):
+    def submit(self, batch, *receivers):
         self.batches.append(batch)
-        self._runner.submit(batch, done)
+        self._runner.submit(batch, *receivers)
 
 
 def test_a_trace_is_kept_and_leaves_out_the_step_that_timed_out(confined, tmp_path):

@@ -40,7 +40,7 @@ class ScriptedPool:
         self.jobs, self.ran = jobs, []
         self._random = None if seed is None else random.Random(seed)
 
-    def submit(self, batch, done):
+    def submit(self, batch, done, slow=None):
         batch, replies = json.loads(batch), []
         script = json.loads(batch["program"]["files"]["task.py"])
         for case in batch["cases"]:

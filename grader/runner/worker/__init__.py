@@ -7,3 +7,5 @@ The supervisor lays out each case, watches it and reads what it left. It thus ho
 descends from its memory: the seed is forked off before the first request is read, and never sees one.
 It is imported as the top-level package `worker`, so it uses relative imports only.
 """
+
+SLOW_CASE_SECONDS = 1  # on a case that takes this long, a worker gives the rest of its batch back

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import marshal
 import os
-import sys
 
 from .actions import prepare
 from .allowance import kills_for_memory
@@ -49,9 +48,9 @@ class Bench:
         launcher: Forker | Spawner,
         allowance: Allowance,
         at_start: set[str],
-        abandoned: Callable[[], bool],
     ) -> None:
-        self._scratch, self._launcher, self._abandoned = scratch, launcher, abandoned
+        self._scratch, self._launcher = scratch, launcher
+        self.on_look: Callable[[], None] = lambda: None  # called about every 20 ms while a case runs
         self.allowance = allowance
         self._forgettable = [name for name in launcher.modules if name not in at_start]
         self._staged: dict[str, Any] | None = None
@@ -171,8 +170,7 @@ class Bench:
                     return self._end_timeout(watch, stop)
                 if stop or watch.exiting:
                     launcher.kill()
-                if self._abandoned():
-                    sys.exit()
+                self.on_look()
         except BaseException:
             launcher.kill()
             launcher.wait(5)

@@ -7,20 +7,20 @@ import os
 import sys
 from time import monotonic
 
+from . import SLOW_CASE_SECONDS
 from .allowance import Allowance, lift_soft_limits
 from .bench import Bench
 from .scratch import Scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, BinaryIO
 
     from .forking import Forker
     from .spawning import Spawner
 
 GREETING = "the worker is ready"
-BATCH_SECONDS = 2  # then the rest go back, to be shared out, and what is done so far is kept
+BATCH_SECONDS = 1  # then the rest go back, to be shared out, and what is done so far is kept
 
 
 def main(at_start: set[str]) -> None:
@@ -44,13 +44,12 @@ def main(at_start: set[str]) -> None:
         launcher = spawning.Spawner(scratch, home)
     inbox = _Inbox(requests)
     allowance = Allowance(scratch.root, settings["jobs"])
-    bench = Bench(scratch, launcher, allowance, at_start, lambda: inbox.closed)
+    bench = Bench(scratch, launcher, allowance, at_start)
     try:
         with open(replies, "wb") as outbox:
             outbox.write(f"\n{GREETING}\n".encode())
             while line := inbox.get():
-                outbox.write(json.dumps(_answer(bench, json.loads(line))).encode() + b"\n")
-                outbox.flush()
+                _Batch(json.loads(line), inbox, outbox).answer(bench)
     finally:
         try:
             scratch.remove()
@@ -58,24 +57,50 @@ def main(at_start: set[str]) -> None:
             os._exit(0)
 
 
-def _answer(bench: Bench, batch: dict[str, Any]) -> dict[str, Any]:
-    try:
-        return {"observations": list(_observe(bench, batch))}
-    except Exception as error:
-        return {"fault": str(error) if isinstance(error, OSError) else repr(error)}
+class _Batch:
+    """It is answered once. On a slow case, what is done so far is also sent ahead, and the rest given up."""
 
+    def __init__(self, batch: dict[str, Any], inbox: _Inbox, outbox: BinaryIO) -> None:
+        self._batch, self._inbox, self._outbox = batch, inbox, outbox
+        self._observations: list[dict[str, Any]] = []
+        self._case_started: float | None = None
+        self._given_up = False
 
-def _observe(bench: Bench, batch: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    if "require" in batch:  # the trial before a run
-        bench.allowance.require_all(batch["require"])
-    bench.stage(batch["program"])  # a batch with no cases asks for just this
-    started = monotonic()
-    for inputs in batch["cases"]:
-        observation = bench.observe(batch["program"], inputs)
-        yield observation
-        ready = "returned" in observation["setup"]
-        if not ready or observation["end"] == "timeout" or monotonic() - started > BATCH_SECONDS:
-            return
+    def answer(self, bench: Bench) -> None:
+        bench.on_look = self._look
+        try:
+            self._observe(bench)
+        except Exception as error:
+            self._send({"fault": str(error) if isinstance(error, OSError) else repr(error)})
+        else:
+            self._send({"observations": self._observations})
+
+    def _observe(self, bench: Bench) -> None:
+        batch = self._batch
+        if "require" in batch:  # the trial before a run
+            bench.allowance.require_all(batch["require"])
+        bench.stage(batch["program"])  # a batch with no cases asks for just this
+        started = monotonic()
+        for inputs in batch["cases"]:
+            self._case_started = monotonic()
+            observation = bench.observe(batch["program"], inputs)
+            self._observations.append(observation)
+            ready = "returned" in observation["setup"]
+            out_of_time = self._given_up or monotonic() - started > BATCH_SECONDS
+            if not ready or observation["end"] == "timeout" or out_of_time:
+                return
+
+    def _look(self) -> None:
+        if self._inbox.closed:
+            sys.exit()
+        slow = self._case_started is not None and monotonic() - self._case_started > SLOW_CASE_SECONDS
+        if slow and not self._given_up:
+            self._given_up = True
+            self._send({"so_far": self._observations})
+
+    def _send(self, answer: dict[str, Any]) -> None:
+        self._outbox.write(json.dumps(answer).encode() + b"\n")
+        self._outbox.flush()
 
 
 class _Inbox:
