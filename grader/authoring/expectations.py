@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.clipping import clipped
 from grader.library.code import split_code
-from grader.library.literals import value_of
+from grader.model.literals import value_of
 from grader.literal import literal
 from grader.model.assignment import Answer, ExpectedError, Step
 from grader.model.mismatch import split_lines

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.library.code import split_code
-from grader.library.literals import value_of
+from grader.model.literals import value_of
 from grader.library.nodes import Node
 from grader.library.table import Plain, Say, Schema
 from grader.literal import literal
