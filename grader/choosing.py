@@ -53,4 +53,4 @@ def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] =
 
 
 def _unscored(case: Case) -> Case:
-    return replace(case, steps=tuple(Step(step.answers) for step in case.steps))
+    return replace(case, steps=tuple(Step(step.answers, compare=step.compare) for step in case.steps))

@@ -21,13 +21,14 @@ class _TooLarge(Exception):
     pass
 
 
-def literal(value: object) -> str:
+def literal(value: object, sort: bool = True) -> str:
     """`value` as Python code that makes it again, such as `[1, 'a']` or `frozenset({float('inf')})`.
 
-    Anything but a plain value is spelt `<Name object>`, which no such code can equal.
+    Anything but a plain value is spelt `<Name object>`, which no such code can equal. Without
+    `sort`, the keys of a dict keep their order.
     """
     try:
-        return _Speller().spell(value, 0)
+        return _Speller(sort).spell(value, 0)
     except (_TooLarge, ValueError):  # ValueError: the program lowered Python's limit on digits
         return f"<very large {type(value).__name__} object>"
 
@@ -35,7 +36,8 @@ def literal(value: object) -> str:
 class _Speller:
     """Gives up as soon as the text must be too long, however large the value is."""
 
-    def __init__(self) -> None:
+    def __init__(self, sort: bool) -> None:
+        self._sort = sort
         self._room = MAX_LENGTH
 
     def spell(self, value: Any, depth: int) -> str:
@@ -56,7 +58,8 @@ class _Speller:
             return "(" + ", ".join(items) + (",)" if len(items) == 1 else ")")
         if issubclass(kind, dict):
             pairs = dict.items(value)
-            return _braced([f"{self.spell(key, depth)}: {self.spell(item, depth)}" for key, item in pairs])
+            items = [f"{self.spell(key, depth)}: {self.spell(item, depth)}" for key, item in pairs]
+            return _braced(items) if self._sort else "{" + ", ".join(items) + "}"
         if issubclass(kind, set):
             items = [self.spell(item, depth) for item in set.__iter__(value)]
             return _braced(items) if items else "set()"

@@ -9,17 +9,20 @@ from grader.library.translation import translate
 from grader.library.writing import case_yaml
 from grader.literal import literal
 from grader.model.assignment import Answer, Assignment, Case, Expectation, ExpectedError, Limits, Step
+from grader.model.compare import Compare, Tolerance
 
 __all__ = [
     "Answer",
     "Assignment",
     "Case",
+    "Compare",
     "Expectation",
     "ExpectedError",
     "Focus",
     "Limits",
     "Picture",
     "Step",
+    "Tolerance",
     "case_yaml",
     "import_file",
     "literal",

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from grader.clipping import clipped
 from grader.library.code import split_code
-from grader.model.literals import value_of
+from grader.library.steps import uncovered
 from grader.literal import literal
 from grader.model.assignment import Answer, ExpectedError, Step
+from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
@@ -71,10 +72,8 @@ def _lines(step: Step, outcome: Outcome) -> str:
     if outcome.returned is None:
         ending = f"raises {outcome.raised}" if outcome.exit_status is None else "exits"
         raise Unrecordable(f"it {ending}, but a list of marks scores printed lines.")
-    lines = len(split_lines(outcome.printed))
-    if lines != len(step.marks):
-        counts = f"{len(step.marks)} marks, {lines} lines"
-        raise Unrecordable(f"a list of marks needs one for each line: {counts}.")
+    if fault := uncovered(step, len(split_lines(outcome.printed))):
+        raise Unrecordable(fault)
     return outcome.printed
 
 

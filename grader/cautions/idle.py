@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from grader.cautions.caution import Caution, Finder
 from grader.marking.steps import mark_step
-from grader.model.assignment import Answer, Assignment, Step
+from grader.matchers.checker import CheckerFailed
+from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.observation import Outcome
 from grader.model.submission import Submission
 from grader.runner.local import Pool
@@ -58,8 +59,15 @@ def _earned_idly(assignment: Assignment, pool: Pool, store: Store | None) -> Ite
         outcomes = iter(result.observation.outcomes if result.observation else ())
         for index, step in enumerate(result.case.steps):
             by_run = {run: next(outcomes, Outcome()) for run in step.runs}
-            if _is_suspect(step) and any(mark_step(step, by_run).earned):
+            if _is_suspect(step) and _earns(assignment, result.case, step, by_run):
                 yield result.case.id, index
+
+
+def _earns(assignment: Assignment, case: Case, step: Step, by_run: dict[str, Outcome]) -> bool:
+    try:
+        return any(mark_step(assignment, case, step, by_run).earned)
+    except CheckerFailed:
+        return False
 
 
 def _is_suspect(step: Step) -> bool:

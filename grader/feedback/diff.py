@@ -9,6 +9,8 @@ from itertools import accumulate, chain, groupby, islice
 from typing import Literal
 
 from grader.matchers.align import common_ends
+from grader.matchers.lines import counted_changes
+from grader.model.compare import Compare
 from grader.model.mismatch import LineKind, Mismatch, Stretch, split_lines
 
 TOKEN = re.compile(r"\w+|.", re.DOTALL)
@@ -53,7 +55,7 @@ def line_diff(
     first difference. A line longer than `width` is clipped around its own first difference.
     """
     expected, actual = split_lines(mismatch.expected), split_lines(mismatch.actual)
-    speller = _Speller(expected, actual, width, ascii_only, compared=not mismatch.reason)
+    speller = _Speller(expected, actual, width, ascii_only, not mismatch.reason, mismatch.compare)
     shown = islice(_worth_showing(mismatch.alignment, min(context, max_rows // 2), max_rows), max_rows + 1)
     rows: list[DiffRow] = []
     done = 0
@@ -121,6 +123,7 @@ class _Speller:
     width: int
     ascii_only: bool
     compared: bool  # whether the characters of one side were held against those of the other
+    compare: Compare
 
     def row(self, stretch: Stretch, offset: int) -> DiffRow:
         i, j = stretch.expected_start + offset, stretch.actual_start + offset
@@ -142,7 +145,8 @@ class _Speller:
     def _both(self, one: str, other: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
         first, _ = common_ends(one, other)
         start = max(0, min(first - self.width // 2, max(len(one), len(other)) - self.width))
-        changes = _changes(one[start : start + self.width], other[start : start + self.width])
+        parts = one[start : start + self.width], other[start : start + self.width]
+        changes = counted_changes(*parts, self.compare) if self.compare.loosens_lines else _changes(*parts)
         left, right = (
             _merged(self._spans(one, start, changes[0])),
             _merged(self._spans(other, start, changes[1])),

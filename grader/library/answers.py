@@ -8,8 +8,10 @@ from typing import Any
 from grader.library.kinds import TEXT
 from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
+from grader.literal import literal
 from grader.matchers.matcher import Matcher
 from grader.model.assignment import Answer, Expectation
+from grader.model.literals import value_of
 
 
 class AnswerKeys(Keys):
@@ -54,10 +56,13 @@ class AnswerKeys(Keys):
                 if not found:
                     mapping.fail(f"{place!r} is empty.")
                 others += found
-        return Answer(**self.values(own, reading), others=tuple(others))
+        answer = Answer(**self.values(own, reading), others=tuple(others))
+        if answer.returns and "{" in answer.returns:
+            return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
+        return answer
 
     def write(self, value: Answer) -> dict[str, Any]:
-        written = super().write(value)
+        written = super().write(replace(value, returns=value.returns_in_order or value.returns))
         for expectation in value.others:
             place = self._matchers[expectation.key].under
             mapping = written.setdefault(place, {}) if place else written
@@ -67,12 +72,16 @@ class AnswerKeys(Keys):
 
     def translate(self, value: Answer, say: Say) -> Answer:
         answer: Answer = super().translate(value, say)
+        if value.returns_in_order:  # other words may sort in another order
+            in_order = say(value.returns_in_order)
+            answer = replace(answer, returns=literal(value_of(in_order)), returns_in_order=in_order)
         if not value.others:
             return answer
         others = []
         for old in value.others:
             options = tuple((name, say(text)) for name, text in old.options)
-            others.append(replace(old, text=say(old.text), options=options))
+            text = say(old.text) if self._matchers[old.key].translated else old.text
+            others.append(replace(old, text=text, options=options))
         return replace(answer, others=tuple(others))
 
     def schema(self) -> Schema:
@@ -106,10 +115,11 @@ def _read_expectations(matchers: Sequence[Matcher], fields: Mapping[str, Node]) 
     expectations = []
     for matcher in stated:
         node = fields[matcher.key]
+        options = tuple((name, fields[name].text()) for name in matcher.options if name in fields)
+        expectation = Expectation(matcher.key, node.text(), options)
         try:
-            matcher.check(node.text())
+            matcher.check(expectation)
         except ValueError as error:
             node.fail(str(error))
-        options = tuple((name, fields[name].text()) for name in matcher.options if name in fields)
-        expectations.append(Expectation(matcher.key, node.text(), options))
+        expectations.append(expectation)
     return expectations

@@ -15,6 +15,27 @@ from grader.library.steps import StepKeys
 from grader.library.table import Key, Keys, ListOf, Reading
 from grader.matchers import MATCHERS
 from grader.model.assignment import Assignment, Case, Limits
+from grader.model.compare import Compare
+
+COMPARE = Keys(
+    Compare,
+    [
+        Key(
+            "spaces",
+            kinds.choice("exact", "trailing", "any"),
+            "trailing ignores spaces that end a line and blank lines that end the text. any ignores all.",
+        ),
+        Key("case", kinds.choice("exact", "any"), "any takes capital and small letters for the same."),
+        Key(
+            "order",
+            kinds.choice("exact", "any", "strict"),
+            "any frees the lines of a text and the items of a list. strict also fixes a dict's keys.",
+        ),
+        Key("tolerance", kinds.TOLERANCE, "How far a number may be off, relatively or absolutely."),
+        Key("types", kinds.choice("exact", "any"), "any takes 1, 1.0 and True for the same, as == does."),
+    ],
+)
+_COMPARE = Key("compare", COMPARE, "Which differences count. Assignment, case and step add up, key by key.")
 
 ANSWER = AnswerKeys(
     [
@@ -57,9 +78,10 @@ STEP = StepKeys(
         Key(
             "marks",
             kinds.CRITERIA,
-            "A criterion, or a list with one for each line of `prints`. Without it, the step is unscored.",
+            "A criterion, or a list with one for each line or block of `prints`. Without it, it is unscored.",
         ),
         Key("empty_ok", kinds.FLAG, "Whether an empty function is meant to earn it, so that nothing warns."),
+        _COMPARE,
     ],
 )
 
@@ -92,6 +114,7 @@ CASE = _CaseKeys(
         Key("files", kinds.FILES, "Files in its working directory, as name and text."),
         Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
         Key("stdin", kinds.TEXT, "Its standard input. Empty by default."),
+        _COMPARE,
         Key(
             "steps",
             ListOf(STEP, "a case needs at least one step."),
@@ -170,6 +193,7 @@ ASSIGNMENT = AssignmentKeys(
             kinds.FLAG,
             "Whether what a module prints while imported counts as output of each case's first step.",
         ),
+        _COMPARE,
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )

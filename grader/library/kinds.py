@@ -6,11 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.library.code import split_code
-from grader.model.literals import value_of
 from grader.library.nodes import Node
 from grader.library.table import Plain, Say, Schema
 from grader.literal import literal
 from grader.model.assignment import ExpectedError
+from grader.model.compare import Tolerance
+from grader.model.literals import value_of
 
 FORMAT = 1
 _SHORT = 40  # characters of a value that read well on one line
@@ -50,7 +51,65 @@ SECONDS = Plain(
     {"type": "number", "exclusiveMinimum": 0},
     write=lambda seconds: str(Fraction(str(seconds))),  # `str` alone could give an exponent
 )
-CRITERIA = Plain(lambda node: tuple(each.text() for each in node.one_or_more()), _one_or_more(_ANY_TEXT))
+
+
+def choice(*words: str) -> Plain:
+    def read(node: Node) -> str:
+        if node.text() not in words:
+            node.fail(f"{node.label} must be {', '.join(words[:-1])} or {words[-1]}, not {node.text()!r}.")
+        return node.text()
+
+    return Plain(read, {"enum": list(words)})
+
+
+def _read_tolerance(node: Node) -> Tolerance:
+    if not node.is_mapping:
+        return Tolerance(_read_margin(node), _read_margin(node))
+    margins = node.fields(("relative", "absolute"))
+    return Tolerance(**{name: _read_margin(margin) for name, margin in margins.items()})
+
+
+def _read_margin(node: Node) -> float:
+    if not re.fullmatch(_MARGIN["pattern"], node.text()):
+        node.fail(f"{node.label} must be a number such as 0.01 or 1e-9, not {node.text()!r}.")
+    return float(node.text())
+
+
+_MARGIN: Schema = {
+    "type": ["number", "string"],
+    "minimum": 0,
+    "pattern": r"^([0-9]{1,20}\.?|[0-9]{0,20}\.[0-9]+)([eE](-[0-9]+|\+?[0-9]{1,2}))?$",
+}
+_MARGINS = {"relative": _MARGIN, "absolute": _MARGIN}
+TOLERANCE = Plain(
+    _read_tolerance,
+    {"anyOf": [_MARGIN, {"type": "object", "properties": _MARGINS, "additionalProperties": False}]},
+    write=lambda tolerance: {name: repr(margin) for name, margin in vars(tolerance).items()},
+)
+
+
+def read_blocks(marks: Node) -> list[tuple[Node, int]]:
+    """The criterion of each of a step's checks, and how many lines that check covers."""
+    blocks = []
+    for item in marks.one_or_more():
+        if item.is_mapping and marks.is_list:
+            fields = item.fields(_BLOCK["required"], _BLOCK["required"])
+            blocks.append((fields["criterion"], fields["lines"].count()))
+        else:
+            blocks.append((item, 1))
+    return blocks
+
+
+_BLOCK: Schema = {
+    "type": "object",
+    "properties": {"criterion": _ANY_TEXT, "lines": COUNT.schema()},
+    "required": ["criterion", "lines"],
+    "additionalProperties": False,
+}
+CRITERIA = Plain(
+    lambda node: tuple(criterion.text() for criterion, _ in read_blocks(node)),
+    {"anyOf": [_ANY_TEXT, {"type": "array", "items": {"anyOf": [_ANY_TEXT, _BLOCK]}, "minItems": 1}]},
+)
 
 
 def _read_format(node: Node) -> int:

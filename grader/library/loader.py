@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.errors import GraderError, suggestion
 from grader.library import keys, kinds
 from grader.library.bundled import CASES, bundled_names
+from grader.library.checkers import find_checkers
 from grader.library.nodes import Node
 from grader.library.table import Keys, Reading
 from grader.library.translation import prose_of, reworded, translate
@@ -33,6 +34,7 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
         cases[:0] = [translate(reworded(case, texts), assignment.words) for case in borrowed]
     _check_ids(cases)
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
+    assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
     for criterion, _ in fields["rubric"].pairs():
         if criterion.text() in assignment.by_tutor:
             if assignment.checks[criterion.text()]:

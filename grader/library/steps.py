@@ -7,11 +7,12 @@ from typing import Any
 from grader.errors import suggestion
 from grader.library.answers import AnswerKeys
 from grader.library.code import split_code
+from grader.library.kinds import read_blocks
 from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
 from grader.model.assignment import Answer, Step
 
-__all__ = ["StepKeys", "split_code"]  # released toolkits import `split_code` from here
+__all__ = ["StepKeys", "split_code", "uncovered"]  # released toolkits import `split_code` from here
 
 
 class StepKeys(Keys):
@@ -31,6 +32,9 @@ class StepKeys(Keys):
         step = Step(answers, by_line=by_line, **self.values(fields, reading))
         if "marks" in fields:
             _check_criteria(fields["marks"], reading)
+            sizes = tuple(lines for _, lines in read_blocks(fields["marks"]))
+            if max(sizes) > 1:
+                step = replace(step, blocks=sizes)
         if by_line and not (reading.unfinished and "prints" not in fields):
             _check_one_mark_per_line(fields["marks"], step)
         return step
@@ -53,7 +57,7 @@ class StepKeys(Keys):
     def write(self, value: Step) -> dict[str, Any]:
         own = super().write(value)
         if value.marks:
-            own["marks"] = list(value.marks) if value.by_line else value.marks[0]
+            own["marks"] = _written_blocks(value) if value.by_line else value.marks[0]
         answers = [self._answer.write(answer) for answer in value.answers]
         if len(answers) == 1:
             return answers[0] | own
@@ -80,8 +84,13 @@ class StepKeys(Keys):
         return schema
 
 
+def _written_blocks(step: Step) -> list[object]:
+    blocks = zip(step.marks, step.blocks or (1,) * len(step.marks), strict=True)
+    return [name if lines == 1 else {"criterion": name, "lines": lines} for name, lines in blocks]
+
+
 def _check_criteria(marks: Node, reading: Reading) -> None:
-    for mark in marks.one_or_more():
+    for mark, _ in read_blocks(marks):
         if mark.text() not in reading.criteria:
             mark.fail(f"{mark.text()!r} is not in the rubric. {suggestion(mark.text(), reading.criteria)}")
 
@@ -91,5 +100,14 @@ def _check_one_mark_per_line(marks: Node, step: Step) -> None:
     if len(step.answers) > 1 or answer.returns or answer.raises or answer.exits is not None or answer.others:
         marks.fail("a list of marks scores printed lines, so it goes with the text of 'prints' alone.")
     lines = answer.prints.removesuffix("\n").count("\n") + 1 if answer.prints else 0
-    if lines != len(step.marks):
-        marks.fail(f"a list of marks needs one for each line: {len(step.marks)} marks, {lines} lines.")
+    if fault := uncovered(step, lines):
+        marks.fail(fault)
+
+
+def uncovered(step: Step, lines: int) -> str:
+    """What is wrong, if the step's list of marks does not cover just that many lines."""
+    if step.blocks and sum(step.blocks) != lines:
+        return f"the list of marks covers {sum(step.blocks)} lines, but there are {lines}."
+    if not step.blocks and len(step.marks) != lines:
+        return f"a list of marks needs one for each line: {len(step.marks)} marks, {lines} lines."
+    return ""

@@ -18,7 +18,8 @@ def grading_notes(
     submission, load = observed.submission, observed.trial
     if load is None:
         return
-    if fault := next((each for each in (load, *observed.cases) if each and each.end == "grader-error"), None):
+    runs = (load, *observed.cases, *(case.observation for case in cases))
+    if fault := next((each for each in runs if each and each.end == "grader-error"), None):
         yield Note(
             "grader-error", f"{fault.detail} This is no fault of the submission, so it has no mark yet."
         )

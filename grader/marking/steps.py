@@ -1,25 +1,27 @@
 """One step: its outcomes against its answers, and the checks that it earns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from grader.matchers import MATCHERS, prints, raises
-from grader.matchers.matcher import Matcher
-from grader.model.assignment import Answer, Step
-from grader.model.mismatch import Mismatch, Stretch
+from grader.matchers.lines import counted_lines
+from grader.matchers.matcher import Matcher, Terms
+from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 from grader.model.results import StepResult
 
 
-def mark_step(step: Step, by_run: Mapping[str, Outcome]) -> StepResult:
+def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[str, Outcome]) -> StepResult:
     """`by_run` has the outcome of each of `step.runs`."""
+    terms = Terms(assignment, case, step)
     wrong = []
     for answer in step.answers:
         outcome = by_run[answer.run]
-        mismatches = _compare(answer, outcome)
+        mismatches = _compare(answer, outcome, terms)
         if not mismatches and not is_cut_off(step, outcome):
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
-        earned = _earned_by_line(step, outcome, mismatches) if step.by_line else (0,) * len(step.marks)
+        earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (0,) * len(step.marks)
         wrong.append(StepResult(step, answer, outcome, False, earned, mismatches))
     # Where the first way of looking raised but another gave a wrong value, the value says more.
     return next((each for each in wrong if each.outcome.returned is not None), wrong[0])
@@ -35,14 +37,20 @@ def is_expected_exit(step: Step, outcome: Outcome) -> bool:
     return outcome.exit_status is not None and any(answer.exits is not None for answer in step.answers)
 
 
-def _compare(answer: Answer, outcome: Outcome) -> tuple[Mismatch, ...]:
-    mismatches = []
-    for matcher in _matchers(answer):
+def _compare(answer: Answer, outcome: Outcome, terms: Terms) -> tuple[Mismatch, ...]:
+    mismatches: list[Mismatch] = []
+    for matcher in sorted(_matchers(answer), key=lambda matcher: matcher.only_if_ended_well):
         if matcher.channel == "value" and outcome.returned is None:
             continue  # there is no value, and the ending says why
-        if mismatch := matcher.compare(answer, outcome):
+        if matcher.only_if_ended_well and _ended_badly(terms.step, outcome, mismatches):
+            continue
+        if mismatch := matcher.compare(answer, outcome, terms):
             mismatches.append(mismatch)
     return tuple(mismatches)
+
+
+def _ended_badly(step: Step, outcome: Outcome, mismatches: Iterable[Mismatch]) -> bool:
+    return is_cut_off(step, outcome) or any(mismatch.channel == "ending" for mismatch in mismatches)
 
 
 def _matchers(answer: Answer) -> list[Matcher]:
@@ -57,17 +65,33 @@ def _matchers(answer: Answer) -> list[Matcher]:
 
 
 def _earned_by_line(
-    step: Step, outcome: Outcome, mismatches: tuple[Mismatch, ...]
+    terms: Terms, outcome: Outcome, mismatches: tuple[Mismatch, ...]
 ) -> tuple[Fraction | int, ...]:
-    """Each right line earns its own check. Extra lines cost, so printing every answer earns nothing."""
-    lines = len(step.marks)
-    wrong = {mismatch.channel: mismatch for mismatch in mismatches}
-    alignment = wrong["output"].alignment if "output" in wrong else (Stretch("same", 0, 0, lines),)
-    extra = sum(len(stretch.actual) for stretch in alignment) - lines
-    if "ending" in wrong or is_cut_off(step, outcome):
+    """Each right line or block earns its check. Extra lines cost, so printing every answer earns nothing."""
+    step = terms.step
+    lines = counted_lines(split_lines(step.answers[0].prints), terms.compare)
+    extra = len(counted_lines(split_lines(outcome.printed), terms.compare)) - len(lines)
+    if _ended_badly(step, outcome, mismatches):
         extra += 1
-    if extra >= lines:
-        return (0,) * lines
-    worth = 1 - Fraction(extra, lines) if extra > 0 else 1
-    right = {line for stretch in alignment if stretch.kind == "same" for line in stretch.expected}
-    return tuple(worth if line in right else 0 for line in range(lines))
+    output = next((mismatch for mismatch in mismatches if mismatch.channel == "output"), None)
+    failed = _failed_checks(step, output) if output else set()
+    # A check of blank lines that do not count must not be a mark for nothing.
+    if extra >= len(lines) or failed >= {step.line_checks[line] for line in lines}:
+        return (0,) * len(step.marks)
+    worth = 1 - Fraction(extra, len(lines)) if extra > 0 else 1
+    return tuple(0 if check in failed else worth for check in range(len(step.marks)))
+
+
+def _failed_checks(step: Step, output: Mismatch) -> set[int]:
+    """Those with a line that is wrong or missing, and each block that an extra line breaks into."""
+    origins = output.origins or range(len(step.line_checks))
+    checks = [None if origin is None else step.line_checks[origin] for origin in origins]
+    failed: set[int | None] = set()
+    for stretch in output.alignment:
+        if stretch.kind in ("changed", "missing"):
+            failed.update(checks[line] for line in stretch.expected)
+        elif stretch.kind == "extra" and output.compare.order != "any":
+            place = stretch.expected_start
+            if 0 < place < len(checks) and checks[place - 1] == checks[place]:
+                failed.add(checks[place])
+    return {check for check in failed if check is not None}

@@ -1,6 +1,9 @@
 """One case: its observation against its expectations."""
 
+from dataclasses import replace
+
 from grader.marking.steps import is_cut_off, is_expected_exit, mark_step
+from grader.matchers.checker import CheckerFailed
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult, Verdict
@@ -20,7 +23,11 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
     for step in case.steps:
         # Code that the process never reached was cut off just as the code before it was.
         by_run = {run: next(remaining, Outcome()) for run in step.runs}
-        result = mark_step(step, by_run)
+        try:
+            result = mark_step(assignment, case, step, by_run)
+        except CheckerFailed as failure:
+            faulty = replace(observation, end="grader-error", detail=str(failure))
+            return CaseResult(case, "grader-error", (), faulty)
         steps.append(result)
         if any(is_cut_off(step, outcome) for outcome in by_run.values()):
             verdict = stop_verdict(observation, Outcome())

@@ -4,12 +4,17 @@ To add one, write its file and name it in `MATCHERS`. The library then reads and
 marks, diffs and hints follow from the `Mismatch` that it returns.
 """
 
-from grader.matchers import exits, prints, raises, returns
+from grader.matchers import checker, contains, exits, matches, prints, raises, returns, shows, yields
 from grader.matchers.matcher import Matcher
 
 MATCHERS: tuple[Matcher, ...] = (
     prints.MATCHER,
+    contains.MATCHER,
+    matches.MATCHER,
     returns.MATCHER,
+    shows.MATCHER,
+    yields.MATCHER,
+    checker.MATCHER,
     raises.MATCHER,
     exits.MATCHER,
 )

@@ -1,12 +1,12 @@
 """`exits`: the status with which the code ends the program."""
 
-from grader.matchers.matcher import Matcher, as_a_whole
+from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
 
 
-def compare(answer: Answer, outcome: Outcome) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     status = outcome.exit_status
     if answer.exits == "nonzero":
         right, expected = status not in (None, 0), "any status but 0"

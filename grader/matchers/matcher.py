@@ -4,9 +4,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from grader.matchers.align import align
-from grader.model.assignment import Answer, Expectation
+from grader.model.assignment import Answer, Assignment, Case, Expectation, Step
+from grader.model.compare import Compare
 from grader.model.mismatch import Channel, Mismatch, Stretch, split_lines
 from grader.model.observation import Outcome
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Where the answer that is being judged stands."""
+
+    assignment: Assignment
+    case: Case
+    step: Step
+
+    @property
+    def compare(self) -> Compare:
+        """Worked out here and not by the loader, so that a generated case inherits too."""
+        return self.step.compare.over(self.case.compare.over(self.assignment.compare))
 
 
 @dataclass(frozen=True)
@@ -20,11 +35,15 @@ class Matcher:
     key: str
     about: str  # one sentence for authors, which the schema shows
     channel: Channel  # a matcher of the value is asked only if the code returned
-    compare: Callable[[Answer, Outcome], Mismatch | None]  # pure; None if the outcome is right
+    compare: Callable[[Answer, Outcome, Terms], Mismatch | None]  # pure; None if the outcome is right
     under: str | None = None  # "prints" for `prints: {key: ...}`; None for a key of the step itself
     options: Mapping[str, str] = field(default_factory=dict)  # further keys, each with its sentence
-    check: Callable[[str], object] = str  # raises ValueError, with the cause, if the author's text is bad
+    check: Callable[[Expectation], object] = str  # raises ValueError, with the cause, for an author's mistake
     built_in: bool = False  # whether `Answer` has a field named `key`
+    # The further views of the value that the student's process must record. Never any part of the answer.
+    needs: Callable[[Expectation], Mapping[str, int]] = lambda expectation: {}
+    only_if_ended_well: bool = False  # whether it is not asked about code that crashed or was cut off
+    translated: bool = True  # whether a translation replaces words in its text, as it does in its options
 
     def is_used_by(self, answer: Answer) -> bool:
         if self.built_in:
@@ -36,17 +55,9 @@ class Matcher:
         return next(each for each in answer.others if each.key == self.key)
 
 
-def by_line(
-    channel: Channel, label: str, expected: str, actual: str, key: Callable[[str], str] | None = None
-) -> Mismatch:
-    """For texts that should have been equal. The diff marks what differs, and hints name any slip.
-
-    Lines with the same `key` count as equal, so `str.lower` leaves letter case unmarked.
-    """
-    wanted, got = split_lines(expected), split_lines(actual)
-    if key:
-        wanted, got = list(map(key, wanted)), list(map(key, got))
-    return Mismatch(channel, label, expected, actual, align(wanted, got))
+def by_line(channel: Channel, label: str, expected: str, actual: str) -> Mismatch:
+    """For texts that should have been exactly equal. The diff marks what differs, and hints name any slip."""
+    return Mismatch(channel, label, expected, actual, align(split_lines(expected), split_lines(actual)))
 
 
 def as_a_whole(channel: Channel, label: str, expected: str, actual: str, reason: str) -> Mismatch:

@@ -2,7 +2,7 @@
 
 from grader.matchers.lines import counted_lines, folded
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
-from grader.model.assignment import Answer
+from grader.model.assignment import Answer, Expectation
 from grader.model.compare import Compare
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
@@ -43,10 +43,10 @@ def is_found(pattern: str, text: str, compare: Compare) -> bool:
     return compare.spaces == "any" and search(pattern, squeezed, any_case=any_case, no_spaces=True)
 
 
-def _check(pattern: str) -> object:
+def _check(wanted: Expectation) -> object:
     from grader.matchers.patterns import compiled
 
-    return compiled(pattern)
+    return compiled(wanted.text)
 
 
 MATCHER = Matcher(

@@ -23,8 +23,8 @@ def is_close(one: Number, other: Number, tolerance: Tolerance) -> bool:
     if one == other:
         return True
     if isinstance(one, int) and isinstance(other, int):  # as floats, long ones would be rounded
-        allowed = max(Fraction(tolerance.relative) * max(abs(one), abs(other)), tolerance.absolute)
-        return abs(one - other) <= allowed
+        share = Fraction(tolerance.relative) * max(abs(one), abs(other))
+        return abs(one - other) <= max(share, Fraction(tolerance.absolute))
     try:
         return cmath.isclose(one, other, rel_tol=tolerance.relative, abs_tol=tolerance.absolute)
     except OverflowError:  # an integer beyond every float

@@ -1,21 +1,27 @@
 """`raises`: the exception's class or a subclass, and its message if one is given."""
 
-from grader.matchers.matcher import Matcher, by_line
+from grader.matchers.matcher import Matcher, Terms, by_line
+from grader.matchers.text import compare_texts
+from grader.matchers.values import same_value
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 
 
-def compare(answer: Answer, outcome: Outcome) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     wanted, raised = answer.raises, outcome.raised
     if wanted is None and raised is None:
         return None
-    if wanted and raised and wanted.name in raised.names and wanted.message in (None, raised.message):
-        return None
+    right_class = False
+    if wanted and raised and wanted.name in raised.names:
+        right_class = True
+        if wanted.message is None or same_value(wanted.message, raised.message, terms.compare):
+            return None
     expected, actual = str(wanted or "(no exception)"), str(raised or "(no exception)")
     if split_lines(expected) == split_lines(actual):  # as when the message has a newline too many
         actual = repr(actual)
-    return by_line("ending", "Exception", expected, actual)
+    loosely = compare_texts("ending", "Exception", expected, actual, terms.compare) if right_class else None
+    return loosely or by_line("ending", "Exception", expected, actual)
 
 
 MATCHER = Matcher(

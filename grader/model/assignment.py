@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from grader.model.compare import EXACT, Compare
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -37,6 +39,9 @@ class Expectation:
     text: str
     options: tuple[tuple[str, str], ...] = ()  # the matcher's further keys, each with its text
 
+    def option(self, name: str) -> str | None:
+        return dict(self.options).get(name)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -48,6 +53,7 @@ class Answer:
     raises: ExpectedError | None = None
     exits: int | Literal["nonzero"] | None = None  # the exit status
     others: tuple[Expectation, ...] = ()  # for the matchers that have no field above
+    returns_in_order: str | None = field(default=None, compare=False)  # if a dict's keys are not sorted
 
 
 @dataclass(frozen=True)
@@ -58,10 +64,18 @@ class Step:
     marks: tuple[str, ...] = ()  # the criterion of each check
     by_line: bool = False  # whether each printed line is a check of its own
     empty_ok: bool = False  # whether the author means an empty function to earn it
+    compare: Compare = EXACT
+    blocks: tuple[int, ...] = ()  # with `by_line`, how many lines each check has, unless each has one
 
     @property
     def run(self) -> str:
         return self.answers[0].run
+
+    @cached_property
+    def line_checks(self) -> tuple[int, ...]:
+        """With `by_line`, the index in `marks` of the check that each expected line belongs to."""
+        sizes = self.blocks or (1,) * len(self.marks)
+        return tuple(check for check, size in enumerate(sizes) for _ in range(size))
 
     @cached_property
     def runs(self) -> tuple[str, ...]:
@@ -84,6 +98,7 @@ class Case:
     path: Path | None = None
     line: int = 0
     topic: str = ""  # what kind of input it has; students see this even if the case is hidden
+    compare: Compare = EXACT
 
 
 @dataclass(frozen=True)
@@ -107,6 +122,8 @@ class Assignment:
     hidden_cases: int = 0  # in the whole library, whichever cases are chosen
     task: Path | None = None  # the statement, for the students' kit
     by_tutor: tuple[str, ...] = ()  # the criteria that a tutor marks; they have no checks
+    compare: Compare = EXACT
+    checkers: Mapping[str, Path] = field(default_factory=dict)  # by the name that the steps use
 
     @property
     def max_score(self) -> Fraction:
@@ -124,7 +141,8 @@ class Assignment:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(b"\0".join(path.read_bytes() for path in self.sources)).hexdigest()
+        paths = (*self.sources, *self.checkers.values())
+        return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
 
     def with_cases(self, cases: Iterable[Case]) -> "Assignment":
         return replace(self, cases=tuple(cases))

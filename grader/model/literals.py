@@ -1,6 +1,7 @@
-"""From the spelling of a plain value in a library back to the value."""
+"""From the spelling of a plain value back to the value."""
 
 import ast
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +12,25 @@ _CONSTRUCTORS: dict[str, Callable[..., Any]] = {
     "complex": complex,
     "bytearray": lambda content=b"": bytearray(memoryview(content)),  # never of a size, which could be vast
 }
+
+# A string may lack its closing quote, so that no quote is searched from twice. The parser refuses it.
+_TEXT = re.compile(r"""b?(?:'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?)""")
+_REAL = r"[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
+_SCALAR = re.compile(rf"None|True|False|-?(?:0x[0-9a-f]+|{_REAL}(?:[-+]{_REAL}j|j)?)")
+_CALL = re.compile(r"(?:frozenset|set|float|complex|bytearray)\(")
+# With `x` for each scalar: any other character, or one value straight after another.
+_NOT_DATA = re.compile(r"[^x()\[\]{},: ]|[x)\]}] *[x(\[{]")
+
+
+def untrusted_value_of(text: str) -> Any:
+    """As `value_of`, for what a student's process wrote. A long enough expression can crash Python's parser.
+
+    So only scalars in brackets reach it, and it refuses brackets that are too deep.
+    """
+    outline = _SCALAR.sub("x", _CALL.sub("(", _TEXT.sub("x", text)))
+    if _NOT_DATA.search(outline):
+        raise ValueError("not a plain value")
+    return value_of(text)
 
 
 def value_of(text: str) -> Any:

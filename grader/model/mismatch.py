@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.model.compare import EXACT, Compare
+
 # What a piece of code printed, what it returned, and the exception or exit that ended it.
 Channel = Literal["output", "value", "ending"]
 LineKind = Literal["same", "changed", "missing", "extra"]
@@ -43,3 +45,10 @@ class Mismatch:
     actual: str
     alignment: tuple[Stretch, ...]  # every line of both texts, in order
     reason: str = ""  # the matcher's sentence on what is wrong; with one, the lines only stand side by side
+    compare: Compare = EXACT  # says which differences within a line did not count
+    # Where the order or blank lines did not count, `expected` follows `actual` in them. This then has the
+    # index of each of its lines in the author's text, or None for a blank one that was added.
+    origins: tuple[int | None, ...] = ()
+
+    def origin(self, line: int) -> int | None:
+        return self.origins[line] if self.origins else line

@@ -69,6 +69,11 @@ class Outcome:
     samples: tuple[Stack, ...] = ()  # several when its time ran out; one at an `os._exit`, if traced
     spans: tuple[Span, ...] = ()  # if traced; in order, with gaps where no statement was seen
 
+    # Other views of the value. Each is there only if the step asked for it.
+    shown: str | None = None  # its repr()
+    yielded: str | None = None  # if it is an iterator: the spelling of a list of its first items
+    returned_in_order: str | None = None  # `returned`, with each dict's keys in their own order
+
     @property
     def interrupted(self) -> bool:
         """Whether the process ended while this code ran."""

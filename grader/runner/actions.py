@@ -3,6 +3,8 @@
 from typing import Any
 
 from grader.library.code import split_code
+from grader.matchers import MATCHERS
+from grader.matchers.matcher import Terms
 from grader.model.assignment import Assignment, Case
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value
@@ -20,9 +22,24 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     return actions
 
 
-def steps_of(case: Case) -> list[Action]:
+def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
-    return [evaluate(code) for step in case.steps for code in step.runs]
+    return [
+        evaluate(code) | _views(Terms(assignment, case, step), code)
+        for step in case.steps
+        for code in step.runs
+    ]
+
+
+def _views(terms: Terms, code: str) -> Action:
+    """What the step's matchers need to know of this code's value, besides its spelling."""
+    views: Action = {"in_order": True} if terms.compare.order == "strict" else {}
+    for answer in terms.step.answers:
+        if answer.run == code and answer.others:
+            for matcher in MATCHERS:
+                if not matcher.built_in and matcher.is_used_by(answer):
+                    views |= matcher.needs(matcher.expectation(answer))
+    return {"views": views} if views else {}
 
 
 def evaluate(code: str) -> Action:

@@ -50,7 +50,7 @@ class Inputs:
 
     @classmethod
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
-        return cls(setup_of(assignment, case), steps_of(case), case.files, case.stdin)
+        return cls(setup_of(assignment, case), steps_of(assignment, case), case.files, case.stdin)
 
 
 def program_key(assignment: Assignment, submission: Submission, fingerprint: str) -> str:

@@ -51,7 +51,7 @@ def _is_worth_tracing(observation: Observation) -> bool:
 
 
 def _inputs(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
-    steps = steps_of(case)
+    steps = steps_of(assignment, case)
     if observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
     return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)

@@ -28,6 +28,7 @@ limits: {seconds: 0.00001, memory_mb: 2, output_kb: 3, disk_mb: 4}
 max_bytes: 5
 files: {shared.txt: " 1\\r\\n"}
 silent_import: true
+compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any}
 """
 CASES = """
 cases:
@@ -40,19 +41,21 @@ cases:
     files: {a.txt: word}
     given: {s: word}
     stdin: word
+    compare: {tolerance: {absolute: 0.5}}
     steps:
       - {run: word(), prints: "word\\nb\\n", marks: [a, "2"], empty_ok: true}
+      - {run: word(), prints: "a\\nb\\nc", marks: [a, {criterion: a, lines: 2}], compare: {case: exact}}
       - {run: word(), raises: "word: word", marks: a}
       - {run: word(), any_of: [{exits: 0}, {exits: nonzero}, {prints: ""}]}
       - any_of: [{run: word(), returns: "'word'"}, {run: other()}]
 """
 # The fields that no key of their own name fills, since the loader works them out.
 DERIVED = {
-    keys.ASSIGNMENT: {"name", "folder", "cases", "words", "sources", "hidden_cases", "by_tutor"},
+    keys.ASSIGNMENT: {"name", "folder", "cases", "words", "sources", "hidden_cases", "checkers", "by_tutor"},
     keys.LIMITS: set(),
     keys.CASE: {"group", "path", "line"},
-    keys.STEP: {"answers", "by_line"},
-    keys.ANSWER: {"others"},  # test_new_matcher.py follows this one
+    keys.STEP: {"answers", "by_line", "blocks"},
+    keys.ANSWER: {"others", "returns_in_order"},  # test_new_matcher.py follows this one
 }
 TABLES = pytest.mark.parametrize("table", DERIVED, ids=lambda table: table.record.__name__)
 

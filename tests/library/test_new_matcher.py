@@ -18,7 +18,7 @@ TRIAL = """
 from grader.matchers.matcher import Matcher, as_a_whole, by_line
 
 
-def compare_part(answer, outcome):
+def compare_part(answer, outcome, terms):
     wanted = CONTAINS.expectation(answer)
     if wanted.text in outcome.printed:
         return None
@@ -26,13 +26,13 @@ def compare_part(answer, outcome):
     return as_a_whole("output", "Output", shown, outcome.printed, f"The output lacks {wanted.text!r}.")
 
 
-def compare_length(answer, outcome):
+def compare_length(answer, outcome, terms):
     wanted, got = LONG.expectation(answer).text, str(len(outcome.returned))
     return None if wanted == got else by_line("value", "Length", wanted, got)
 
 
 CONTAINS = Matcher("includes", "A part.", "output", compare_part, under="prints", options={"shown": "?"})
-LONG = Matcher("spelt_in", "A length.", "value", compare_length, check=int)
+LONG = Matcher("spelt_in", "A length.", "value", compare_length, check=lambda each: int(each.text))
 """
 REGISTRATION = "\nfrom grader.matchers import trial\nMATCHERS += (trial.CONTAINS, trial.LONG)\n"
 CASES = """
@@ -101,7 +101,7 @@ def test_the_schema_follows(project):
     ("old", "new", "message"),
     [
         ("includes", "include", "cases.yaml:5: unknown key 'include'. Did you mean 'includes'?"),
-        ("includes: hello, ", "", "cases.yaml:5: 'shown' needs 'includes' beside it."),
+        ("includes: hello, ", "", "cases.yaml:5: 'shown' needs 'matches' beside it."),
         ("spelt_in: 3", "spelt_in: three", "cases.yaml:8: invalid literal for int()"),
         ("spelt_in: 3", "spelt_in: 3, raises: E", "cases.yaml:8: 'spelt_in' cannot stand beside 'raises'"),
     ],

@@ -12,9 +12,7 @@ from grader.feedback import diagnose_case
 from grader.feedback.diff import line_diff
 from grader.grading import grade_one
 from grader.marking import mark_case
-from grader.matchers import MATCHERS
 from grader.matchers.align import align
-from grader.matchers.matcher import Matcher, as_a_whole, by_line
 from grader.model.assignment import Expectation
 from grader.model.credit import Credit, add_up
 from grader.model.observation import Observation, Outcome
@@ -80,50 +78,24 @@ def test_thousands_of_lines_are_marked_one_by_one():
     assert by_lines(expected, printed).earned == tuple(int(not line.endswith("0")) for line in expected)
 
 
-def contains(answer, outcome):
-    wanted = CONTAINS.expectation(answer).text
-    if wanted in outcome.printed:
-        return None
-    return as_a_whole("output", "Output", wanted, outcome.printed, f"Your output lacks {wanted}.")
+def containing(text, **more):
+    return tiny.step("solve()", others=(Expectation("contains", text),), **more)
 
 
-def caseless(answer, outcome):
-    wanted = CASELESS.expectation(answer).text
-    if wanted.lower() == outcome.printed.lower():
-        return None
-    return by_line("output", "Output", wanted, outcome.printed, key=str.lower)
-
-
-CONTAINS = Matcher("trial-contains", "Part of the output.", "output", contains)
-CASELESS = Matcher("trial-caseless", "The output, in any letter case.", "output", caseless)
-
-
-@pytest.fixture
-def expecting(monkeypatch):
-    monkeypatch.setattr("grader.marking.steps.MATCHERS", (*MATCHERS, CONTAINS, CASELESS))
-    return lambda matcher, text, **more: tiny.step(
-        "solve()", others=(Expectation(matcher.key, text),), **more
-    )
-
-
-def test_a_new_matcher_decides_the_mark_the_diff_and_the_hint(expecting):
-    step = expecting(CONTAINS, "75%")
+def test_a_matcher_decides_the_mark_the_diff_and_the_hint():
+    step = containing("75%")
     right, told = marked(step, "Fuel: 75%\n")
     assert (right.earned, told) == ((1,), [])
     wrong, told = marked(step, "Fuel: 0.75\n")
-    assert (wrong.earned, told) == ((0,), ["Wrong answer for only", "Your output lacks 75%."])
+    assert (wrong.earned, told) == ((0,), ["Wrong answer for only", "Your output should contain `75%`."])
     (row,) = line_diff(*wrong.mismatches)
     assert (row.expected.text, row.actual.text) == ("75%", "Fuel: 0.75")
     assert not any(span.changed for span in row.expected.spans + row.actual.spans)
 
 
-def test_what_a_matcher_accepts_is_never_called_wrong(expecting):
-    step, _ = marked(expecting(CONTAINS, "75%", returns="1"), "Fuel: 75%\n", "2")
+def test_what_a_matcher_accepts_is_never_called_wrong():
+    step, _ = marked(containing("75%", returns="1"), "Fuel: 75%\n", "2")
     assert [mismatch.channel for mismatch in step.mismatches] == ["value"]
-    step, told = marked(expecting(CASELESS, "Yes\nno\n"), "YES\nno \n")
-    assert [row.kind for row in line_diff(*step.mismatches)] == ["same", "changed"]
-    assert told[0] == "Only the whitespace is wrong"
-    assert "letter case" not in " ".join(told)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.kit.run.gallery import PICTURES, picture_key
+from grader.kit.run.library import CHECKERS
+from grader.library.checkers import checker_names
 from grader.library.toolkit import Focus, Picture, Toolkit
 from grader.library.writing import assignment_yaml, case_yaml
 from grader.model.assignment import Assignment, Case
@@ -23,7 +25,13 @@ def library_files(assignment: Assignment) -> dict[str, bytes]:
     # A translation's own file may have the name of a borrowed one.
     for number, (group, cases) in enumerate(groupby(assignment.cases, lambda case: case.group)):
         texts[f"cases/{number:04}/{group}.yaml"] = "cases:\n" + "".join(map(case_yaml, cases))
-    return {name: text.encode() for name, text in texts.items()}
+    return _checkers(assignment) | {name: text.encode() for name, text in texts.items()}
+
+
+def _checkers(assignment: Assignment) -> dict[str, bytes]:
+    """Only those of the cases that are carried."""
+    names = {name for case in assignment.cases for name in checker_names(case)}
+    return {f"{CHECKERS}/{name}": assignment.checkers[name].read_bytes() for name in sorted(names)}
 
 
 def _description(assignment: Assignment) -> str:

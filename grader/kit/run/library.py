@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from grader import __version__
 from grader.library import describe_assignment
+from grader.library.checkers import find_checkers
 from grader.library.loader import read_cases
 from grader.library.table import Reading
 from grader.model.assignment import Assignment
@@ -18,6 +19,7 @@ from grader.model.machine import Machine
 
 MANIFEST = "kit.json"
 FOLDER = "assignment"
+CHECKERS = "checkers"  # inside it
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,12 @@ def _load(folder: Path, manifest: Manifest) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
     assignment = describe_assignment(folder)
     paths = sorted(folder.glob("cases/*/*.yaml"))
+    cases = tuple(case for path in paths for case in read_cases(path, Reading(assignment.rubric)))
     return replace(
         assignment,
         name=manifest.name,
-        cases=tuple(case for path in paths for case in read_cases(path, Reading(assignment.rubric))),
+        cases=cases,
+        checkers=find_checkers(folder / CHECKERS, cases),
         sources=(folder / "assignment.yaml", *paths),
         hidden_cases=manifest.hidden_cases,
     )

@@ -95,7 +95,7 @@ def _run_case(request: dict[str, Any], reply: int, notes: int) -> None:
 
 def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:
     """The channels of one outcome, but for what was printed: that is read from outside."""
-    value = None
+    value, session.views = None, {}
     try:
         for action in actions:
             value = KINDS[action["kind"]].perform(action, session)
@@ -105,7 +105,7 @@ def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:
         if on_error:
             on_error(error)
         return _failure(error, session.folder)
-    return {"returned": spelling.literal(value)}
+    return {"returned": spelling.literal(value)} | session.views
 
 
 def _failure(error: BaseException, folder: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ MALFORMED = (ValueError, TypeError, KeyError, RecursionError)
 MAX_NAMES = 50
 MAX_NAME = 200
 MAX_PATH = 1000
+OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
 
 
 def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
     if ("returned" in typed(record, dict)) == ("raised" in record):
         raise ValueError("code either returns or raises")
     if "returned" in record:
-        return {"returned": text(record["returned"], spelling.MAX_LENGTH)}
+        return {name: text(record[name], spelling.MAX_LENGTH) for name in OF_A_VALUE if name in record}
     checked: dict[str, Any] = {"raised": raised(record["raised"], scratch)}
     if "handling" in record:
         checked["handling"] = raised(record["handling"], scratch)

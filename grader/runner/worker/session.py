@@ -26,6 +26,7 @@ class Session:
         self.folder: str = request["code"]  # holds the student's files, and ends with a separator
         self.entry: str = request["entry"]  # the path of the file that is graded
         self.namespace = namespace
+        self.views: dict[str, str] = {}  # further channels of the value that an action has just given
 
     def run(self, code: CodeType) -> object:
         # Unlike `eval`, a plain call uses up the same recursion depth in every version of Python.

@@ -1,0 +1,115 @@
+"""`checker`: the author's own function judges the value and the output. It runs in the grader's process."""
+
+import runpy
+import traceback
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from grader.clipping import clipped
+from grader.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.model.assignment import Answer, Expectation
+from grader.model.literals import untrusted_value_of, value_of
+from grader.model.mismatch import Mismatch
+from grader.model.observation import Outcome
+
+UNSHOWN = "(any answer that the task allows)"
+MAX_REASON = 500
+
+
+class CheckerFailed(Exception):
+    """The checker gave no verdict. That is no fault of the student's, who may read this message."""
+
+
+class _NoPlainValue(BaseException):
+    """Not an Exception, so that a checker's own `except` lets it through."""
+
+
+class Attempt:
+    """What a checker is given. All of it is plain data, and its own copy."""
+
+    def __init__(self, outcome: Outcome, data: Any, terms: Terms) -> None:
+        self._spelt = outcome.returned
+        self.printed = outcome.printed
+        self.data = data  # the step's `with`, or None
+        self.given: Mapping[str, str] = dict(terms.case.given)
+        self.stdin = terms.case.stdin
+        self.files = {**terms.assignment.files, **terms.case.files}  # as they were before the code ran
+
+    @cached_property
+    def value(self) -> Any:
+        """What the code returned. If that is not a plain value, the answer is wrong without more ado."""
+        try:
+            return untrusted_value_of(self._spelt or "")
+        except ValueError:
+            raise _NoPlainValue from None
+
+
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+    wanted = MATCHER.expectation(answer)
+    shown = wanted.option("shown") or UNSHOWN
+    attempt = Attempt(outcome, value_of(wanted.option("with") or "None"), terms)
+    try:
+        right, reason = _ask(wanted.text, attempt, terms)
+    except _NoPlainValue:
+        reason = "The answer should be made of plain values, such as numbers, strings, lists and dicts."
+        return as_a_whole("value", "Value", shown, outcome.returned or "(no value)", reason)
+    if right:
+        return None
+    reason = clipped(reason, MAX_REASON) or "This is not one of the answers that the task allows."
+    if "value" in vars(attempt):  # the checker looked at it
+        return as_a_whole("value", "Value", shown, str(outcome.returned), reason)
+    return as_a_whole("output", "Output", shown, outcome.printed, reason)
+
+
+def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
+    path = terms.assignment.checkers.get(name, terms.assignment.folder / name)
+    try:
+        verdict = _function(path, path.stat().st_mtime_ns)(attempt)
+    except (Exception, SystemExit) as error:
+        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
+        cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
+        if not terms.case.hidden:  # its message could quote a hidden input
+            cause += f" ({clipped(str(error), 200)})"
+        raise CheckerFailed(f"The assignment's checker {name} raised {cause}.") from None
+    match verdict:
+        case bool():
+            return verdict, ""
+        case (bool() as right, str() as reason):
+            return right, reason
+    raise CheckerFailed(
+        f"The assignment's checker {name} returned {type(verdict).__name__}, "
+        "where it must return True, or False and a reason."
+    )
+
+
+@cache
+def _function(path: Path, _version: int) -> Callable[[Attempt], object]:
+    check: Callable[[Attempt], object] = runpy.run_path(str(path))["check"]
+    return check
+
+
+def _check(wanted: Expectation) -> None:
+    path = PurePosixPath(wanted.text)
+    if path.suffix != ".py" or path.is_absolute() or ".." in path.parts or {"\\", ":"} & set(wanted.text):
+        raise ValueError("'checker' must name a Python file in the library's folder, such as route.py.")
+    try:
+        value_of(wanted.option("with") or "None")
+    except ValueError:
+        raise ValueError("'with' must be a Python literal. A string needs quotes of its own.") from None
+
+
+MATCHER = Matcher(
+    "checker",
+    "A Python file in the library's folder, whose `check(attempt)` judges the value and the output.",
+    "output",
+    compare,
+    options={
+        "with": "A Python literal that the checker gets as `attempt.data`. No student's code sees it.",
+        "shown": "What students see as the expected answer.",
+    },
+    check=_check,
+    only_if_ended_well=True,
+    translated=False,
+)
