@@ -78,11 +78,21 @@ def test_output(compare, expected, right, wrong):
     ("compare", "expected", "right", "wrong"),
     [
         ({"tolerance": NEAR}, 0.6, 0.1 + 0.2 + 0.3, [0.61, "0.6", [0.6], float("nan"), None, 10**400]),
-        ({"tolerance": NEAR}, {"a": (1.0, {2j})}, {"a": (1, {2.0001j})}, [{"a": (True, {2j})}, {"a": [1, {2j}]}]),
+        (
+            {"tolerance": NEAR},
+            {"a": (1.0, {2j})},
+            {"a": (1, {2.0001j})},
+            [{"a": (True, {2j})}, {"a": [1, {2j}]}],
+        ),
         ({"tolerance": NEAR}, [float("nan"), 1.0], [float("nan"), 1], [[0.0, 1.0], [float("inf"), 1.0]]),
         ({"tolerance": Tolerance()}, [10**30, 1], [10**30, 1.0], [[10**30 + 1, 1]]),
         ({"types": "any"}, [1, {0}, b"a"], [True, frozenset({0.0}), bytearray(b"a")], [(1, {0}, b"a")]),
-        ({"order": "any"}, [[1, 2], [3], [3]], [[3], [1, 2], [3]], [[[2, 1], [3], [3]], [[1, 2], [1, 2], [3]]]),
+        (
+            {"order": "any"},
+            [[1, 2], [3], [3]],
+            [[3], [1, 2], [3]],
+            [[[2, 1], [3], [3]], [[1, 2], [1, 2], [3]]],
+        ),
         ({"order": "any"}, {"a": [1, None]}, {"a": [None, 1]}, [{"a": [True, None]}]),
         ({"order": "any"}, ([1, 2], 3), ([2, 1], 3), [(3, [1, 2])]),
         ({"order": "any", "case": "any"}, ["b", "A"], ["a", "B"], [["a", "a"], ["a\n", "b"]]),
@@ -157,7 +167,7 @@ def test_a_mismatch_accounts_for_every_line(expected, actual, compare):
         ("contains", "a\nb", {"order": "any"}, "b, a", "a, a"),
         ("contains", "is 0.5 m", {"tolerance": NEAR}, "1 step is 0.50001 metres", "0.5 is 0.6 m"),
         ("matches", "75 ?%", {}, "Fuel: 75 %\n", "0.75"),
-        ("matches", r"^yes\W$", {"case": "any", "spaces": "trailing"}, "YES!  \n\n", "yes"),
+        ("matches", r"^yes[!.]$", {"case": "any", "spaces": "trailing"}, "YES!  \n\n", "yes"),
         ("matches", r"^a = \d$", {"spaces": "any"}, " a=1\n", "a = b"),
     ],
 )
@@ -200,17 +210,25 @@ def test_a_search_gives_up_by_a_count_and_says_so(monkeypatch):
     assert "too long" in searching("matches", "a.{50}c", noise).mismatches[0].reason
 
 
-@pytest.mark.parametrize("forged", ["1+" * 9000 + "1", "-" * 9000 + "1", "[" * 9000, "set()" + "()" * 9000, "'" * 9])
+@pytest.mark.parametrize(
+    "forged", ["1+" * 9000 + "1", "-" * 9000 + "1", "[" * 9000, "set()" + "()" * 9000, "'" * 9]
+)
 def test_a_forged_value_is_not_parsed_as_code(forged):
     with pytest.raises(ValueError):
         untrusted_value_of(forged)
 
 
-PLAIN = st.none() | st.booleans() | st.integers() | st.floats() | st.complex_numbers() | st.text() | st.binary()
+PLAIN = (
+    st.none() | st.booleans() | st.integers() | st.floats() | st.complex_numbers() | st.text() | st.binary()
+)
 
 
 @SEEDED
-@given(st.recursive(PLAIN | st.frozensets(PLAIN), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)))
+@given(
+    st.recursive(
+        PLAIN | st.frozensets(PLAIN), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)
+    )
+)
 def test_every_plain_value_is_read_back(value):
     assert literal(untrusted_value_of(literal(value))) == literal(value)
 
