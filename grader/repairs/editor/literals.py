@@ -1,0 +1,167 @@
+"""Spaces, case, punctuation and spelling, mended in the string literal that a line of output came from."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .records import Change, Clue, Edit
+from .source import Cut, Node, Source, arguments, callee
+
+OPENING = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")""")
+HOLE = r"\{[\w.\[\]!:<>^,+ ]*\}|%(?:\(\w+\))?[-+0#]?\d*(?:\.\d+)?[sdifr]"
+TOKEN = re.compile(rf"(?P<hole>{HOLE})|(?P<escape>\\(?:\r\n|.))|\r\n|.", re.DOTALL)
+ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "\\'": "'", '\\"': '"', "\r\n": "\n"}
+SHORT = 3  # a piece of less text than this could be in any line, so its neighbours must be there too
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Text of a literal that is shown unbroken: it holds no placeholder and no line end."""
+
+    text: str
+    positions: tuple[int, ...]  # in the file, of each character and of the end
+    literal: Node
+    quote: str
+
+    @property
+    def statement(self) -> Node:
+        return self.literal.search_ancestor("simple_stmt") or self.literal
+
+
+def mend(source: Source, clues: dict[int, Clue]) -> Iterator[tuple[list[int], Edit]]:
+    """One edit for each slip, however many lines make it, with the positions of its clues."""
+    pieces = list(_pieces(source))
+    cuts: dict[str, list[Cut]] = {}
+    answered: dict[str, list[int]] = {}
+    for position, clue in clues.items():
+        for change in clue.changes:
+            found = _in_literals(pieces, clue, change) or _between_arguments(source, pieces, clue, change)
+            if found:
+                sentence = _sentence(clue.text, change)
+                cuts.setdefault(sentence, []).extend(found)
+                answered.setdefault(sentence, []).append(position)
+    for sentence, found in cuts.items():
+        yield answered[sentence], source.edit("wording", sentence, found)
+
+
+def _pieces(source: Source) -> Iterator[Piece]:
+    for literal in source.nodes("string", "fstring"):
+        opening = OPENING.match(source.code(literal))
+        if not opening or "b" in opening[1].lower() or literal.parent.type == "simple_stmt":
+            continue
+        start, end = source.start(literal) + opening.end(), source.end(literal) - len(opening[2])
+        holes = [each for each in getattr(literal, "children", ()) if each.type == "fstring_expr"]
+        starts = [start, *map(source.end, holes)]
+        ends = [*map(source.start, holes), end]
+        for first, last in zip(starts, ends, strict=True):
+            for text, positions in _unbroken(source.text, first, last, raw="r" in opening[1].lower()):
+                yield Piece(text, positions, literal, opening[2][0])
+
+
+def _unbroken(code: str, start: int, end: int, raw: bool) -> Iterator[tuple[str, tuple[int, ...]]]:
+    text, positions = "", []
+    for token in TOKEN.finditer(code, start, end):
+        shown = token[0] if raw else ESCAPES.get(token[0], token[0])
+        positions.append(token.start())
+        if len(shown) > 1 or shown == "\n":
+            yield text, tuple(positions)
+            text, positions = "", []
+        else:
+            text += shown
+    yield text, (*positions, end)
+
+
+def _in_literals(pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
+    """In the pieces that explain most of the line. Several do if the student wrote the same text again."""
+    line = clue.text
+    explained: dict[Node, int] = {}
+    for piece in pieces:
+        if piece.text in line:
+            explained[piece.statement] = explained.get(piece.statement, 0) + len(piece.text)
+    fitting: list[tuple[tuple[int, int], Cut]] = []
+    for piece in pieces:
+        if piece.text not in line or not _is_output(piece.literal):
+            continue
+        whole = all(each.text in line for each in pieces if each.literal is piece.literal)
+        if len(piece.text) < SHORT and not (whole and explained[piece.statement] >= SHORT or _joins(piece)):
+            continue
+        if cut := _cut_in(piece, line, change):
+            fitting.append(((len(piece.text), whole), cut))
+    best = max((fit for fit, _ in fitting), default=None)
+    return [cut for fit, cut in fitting if fit == best]
+
+
+def _cut_in(piece: Piece, line: str, change: Change) -> Cut | None:
+    for start, end in _equivalent_places(line, change):
+        if not piece.text and not _is_at_edge(piece, line, start):
+            continue
+        for offset in range(max(end - len(piece.text), 0), start + 1):
+            if line.startswith(piece.text, offset):
+                new = change.new.replace("\\", "\\\\").replace(piece.quote, "\\" + piece.quote)
+                return Cut(piece.positions[start - offset], piece.positions[end - offset], new)
+    return None
+
+
+def _equivalent_places(line: str, change: Change) -> Iterator[tuple[int, int]]:
+    """Of two spaces in a row, either may be the one too many."""
+    yield change.start, change.end
+    if not change.new:
+        length = change.end - change.start
+        for start in (change.start - length, change.end):
+            if start >= 0 and line[start : start + length] == line[change.start : change.end]:
+                yield start, start + length
+
+
+def _is_at_edge(piece: Piece, line: str, position: int) -> bool:
+    """Whether an empty piece stands after the last placeholder of its literal, and the line ends there."""
+    is_last = piece.literal.get_code(include_prefix=False).rstrip("'\"").endswith(("}", "%s", "%d"))
+    opening = piece.literal.get_code(include_prefix=False).lstrip("fFrR").lstrip("'\"")
+    return position == len(line) and is_last and not opening.startswith(("{", "%"))
+
+
+def _is_output(literal: Node) -> bool:
+    """Not a text that the program compares with or looks up, since to change that would change its logic."""
+    parent = literal.parent
+    is_key = parent.type == "trailer" and parent.children[0] == "["
+    return parent.type != "comparison" and not is_key
+
+
+def _joins(piece: Piece) -> bool:
+    """Whether it stands between or after values, as in `", ".join(...)` and `end=" "`."""
+    if not piece.text:
+        return False
+    code = piece.literal.parent.get_code(include_prefix=False)
+    return piece.literal.parent.type == "arith_expr" or bool(re.match(r"(sep|end) ?=|.{3,5}\.join\(", code))
+
+
+def _between_arguments(source: Source, pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
+    """For what no literal holds: the space that `print` puts before ".", or a stop after a last value."""
+    line, cuts = clue.text, []
+    for call in source.statements:
+        values = arguments(call) if callee(call) == "print" else []
+        own = [piece for piece in pieces if piece.statement is call.parent] if values else []
+        if not own or not all(piece.text in line for piece in own) or values[-1].type == "argument":
+            continue
+        last = values[-1]
+        if change.start == len(line) and last.type not in ("string", "fstring"):
+            cuts.append(source.after(last, f", end={change.new + chr(10)!r}"))
+        elif len(values) > 1 and last.type == "string" and not change.new:
+            if line[change.start :] == " " + own[-1].text and values[-2].type != "string":
+                cuts.append(source.before(values[-2], "str("))
+                cuts.append(Cut(source.end(values[-2]), source.start(last), ") + "))
+    return cuts
+
+
+def _sentence(line: str, change: Change) -> str:
+    """It quotes only what was found in the source, and what a public case expects."""
+    old, new = line[change.start : change.end], change.new
+    where = " at the end of the text" if change.end == len(line) else " in the text"
+    if old.isspace() and not new:
+        return f"Remove the extra space{where}."
+    if new.isspace() and not old:
+        return f"Add the missing space{where}."
+    if not new:
+        return f'Remove the "{old.strip()}"{where}.'
+    if not old:
+        return f'Add the missing "{new.strip()}"{where}.'
+    return f'Write "{new}" for "{old}" in the text.'

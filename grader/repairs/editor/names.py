@@ -1,0 +1,134 @@
+"""Misspelt names, and a forgotten `self`."""
+
+import builtins
+import importlib
+from collections.abc import Iterator
+
+from .records import Clue, Edit
+from .source import Node, Source, is_attribute
+from .spelling import nearest
+
+# Their attributes can be listed without any effect.
+PLAIN_MODULES = "collections copy csv functools heapq itertools json math os random re string sys time".split()
+
+
+def unknown_name(source: Source, clue: Clue) -> Iterator[Edit]:
+    uses = [name for name in source.names(clue.name) if _is_variable(name) and not name.is_definition()]
+    defined = {name.value for name in source.nodes("name") if _is_variable(name) and name.is_definition()}
+    if not clue.places:  # the case itself asked for it
+        for theirs in nearest(clue.name, _top_level_names(source)):
+            yield rename(source, theirs, clue.name)
+        return
+    uses = [use for use in uses if not _is_bound_around(use)]
+    if not uses:
+        return
+    if clue.name == "self":
+        yield from _first_parameters(source, uses)
+    in_methods = [use for use in uses if _is_member(use)]
+    if in_methods:
+        sentence = f"Write `self.{clue.name}` for `{clue.name}`."
+        yield source.edit("missing-self", sentence, [source.before(use, "self.") for use in in_methods])
+    for meant in nearest(clue.name, defined | set(dir(builtins))):
+        yield _respell(source, uses, meant)
+
+
+def unknown_attribute(source: Source, clue: Clue) -> Iterator[Edit]:
+    name = clue.name
+    if name.startswith(f"_{clue.owner}__"):  # as Python spells a private name
+        name = name.removeprefix(f"_{clue.owner}")
+    members = _members(source.tree)
+    if not clue.places:
+        for theirs in nearest(name, members):
+            yield rename(source, theirs, name)
+        return
+    uses = [each for each in source.names(name) if is_attribute(each) and not each.is_definition()]
+    if name in members:  # it is right elsewhere
+        uses = [use for use in uses if use.line == clue.places[-1].line]
+    if uses:
+        for meant in nearest(name, _attributes_of(clue.owner) or members):
+            yield _respell(source, uses, meant)
+
+
+def wrong_class(source: Source, clue: Clue) -> Iterator[Edit]:
+    if clue.text in _top_level_names(source) and not source.names(clue.name):
+        yield rename(source, clue.text, clue.name)
+
+
+def no_self(source: Source, clue: Clue) -> Iterator[Edit]:
+    cuts = []
+    for method in source.functions(clue.name):
+        parameters = method.get_params()
+        if _class_of(method) and not (parameters and parameters[0].name.value == "self"):
+            bracket = method.children[2].children[0]
+            cuts.append(source.after(bracket, "self, " if parameters else "self"))
+    if cuts:
+        yield source.edit("missing-self", f"Give `{clue.name}` the first parameter `self`.", cuts)
+
+
+def rename(source: Source, old: str, new: str) -> Edit:
+    cuts = [source.replace(name, new) for name in source.names(old)]
+    return source.edit("misspelt-name", f"Rename `{old}` to `{new}`.", cuts)
+
+
+def _respell(source: Source, uses: list[Node], meant: str) -> Edit:
+    cuts = [source.replace(use, meant) for use in uses]
+    return source.edit("misspelt-name", f"Write `{meant}` for `{uses[0].value}`.", cuts)
+
+
+def _first_parameters(source: Source, uses: list[Node]) -> Iterator[Edit]:
+    for method in dict.fromkeys(use.search_ancestor("funcdef") for use in uses):
+        if method and _class_of(method) and method.get_params():
+            first = method.get_params()[0].name
+            if "self" in first.value.lower() or nearest(first.value, ["self"]):
+                yield _respell(source, [first], "self")
+
+
+def _is_variable(name: Node) -> bool:
+    is_keyword_argument = name.parent.type == "argument" and name.get_next_sibling() == "="
+    return not is_attribute(name) and not is_keyword_argument
+
+
+def _is_bound_around(use: Node) -> bool:
+    """Whether a function that holds this use gives the name a value, so that it is no slip there."""
+    function = use.search_ancestor("funcdef", "lambdef")
+    if function is None:
+        return False
+    same = (name for name in use.get_root_node().get_used_names()[use.value] if _is_variable(name))
+    inside = (name for name in same if function.children[2].start_pos <= name.start_pos < function.end_pos)
+    return any(name.is_definition() for name in inside)
+
+
+def _is_member(use: Node) -> bool:
+    method = use.search_ancestor("funcdef")
+    owner = method and _class_of(method)
+    return bool(owner) and use.value in _members(owner)
+
+
+def _class_of(function: Node) -> Node | None:
+    around = function.search_ancestor("classdef", "funcdef")
+    return around if around and around.type == "classdef" else None
+
+
+def _members(scope: Node) -> set[str]:
+    """The methods and attributes that are defined anywhere in it."""
+    members = set()
+    for value, names in scope.get_root_node().get_used_names().items():
+        for name in names:
+            if scope.start_pos <= name.start_pos < scope.end_pos and name.is_definition():
+                statement = name.get_definition()
+                if is_attribute(name) or _class_of(statement):
+                    members.add(value)
+    return members
+
+
+def _top_level_names(source: Source) -> set[str]:
+    return {each.name.value for each in (*source.tree.iter_funcdefs(), *source.tree.iter_classdefs())}
+
+
+def _attributes_of(owner: str) -> list[str]:
+    """Of one of Python's own types or modules. None for anything else."""
+    if owner in PLAIN_MODULES:
+        return dir(importlib.import_module(owner))
+    if owner == "collections.deque":
+        return dir(importlib.import_module("collections").deque)
+    return dir(getattr(builtins, owner)) if isinstance(getattr(builtins, owner, None), type) else []
