@@ -19,7 +19,11 @@ def comparison_for_assignment(source: Source, clue: Clue) -> Iterator[Edit]:
 def method_not_called(source: Source, clue: Clue) -> Iterator[Edit]:
     for statement in source.statements:
         last = statement.get_last_leaf()
-        if statement.type in ("name", "atom_expr") and last.type == "name" and _is_callable(source, last.value):
+        if (
+            statement.type in ("name", "atom_expr")
+            and last.type == "name"
+            and _is_callable(source, last.value)
+        ):
             sentence = f"Call {quoted(source.code(statement))}: without `()` it does not run."
             yield source.edit("not-called", sentence, [source.after(statement, "()")])
 

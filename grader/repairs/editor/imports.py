@@ -51,7 +51,9 @@ def forgotten_import(source: Source, clue: Clue) -> Iterator[Edit]:
         return
     first = next(each for each in body_of(source.tree) if not _must_stay_first(source, each))
     start = source.line_start(first.start_pos[0])
-    yield source.edit("missing-import", f"Add `{statement}`.", [Cut(start, start, statement + source.newline)])
+    yield source.edit(
+        "missing-import", f"Add `{statement}`.", [Cut(start, start, statement + source.newline)]
+    )
 
 
 def _must_stay_first(source: Source, statement: Node) -> bool:

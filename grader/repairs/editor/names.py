@@ -9,7 +9,9 @@ from .source import Node, Source, is_attribute
 from .spelling import nearest
 
 # Their attributes can be listed without any effect.
-PLAIN_MODULES = "collections copy csv functools heapq itertools json math os random re string sys time".split()
+PLAIN_MODULES = (
+    "collections copy csv functools heapq itertools json math os random re string sys time".split()
+)
 
 
 def unknown_name(source: Source, clue: Clue) -> Iterator[Edit]:

@@ -62,7 +62,9 @@ def missing_return(source: Source, clue: Clue) -> Iterator[Edit]:
         dropped = [each for each in inside if _is_last(each) and _is_value(source, each)]
         if dropped:
             sentence = f"Put `return` before {quoted(source.code(dropped[0]))}, whose value is lost."
-            yield source.edit("missing-return", sentence, [source.before(each, "return ") for each in dropped])
+            yield source.edit(
+                "missing-return", sentence, [source.before(each, "return ") for each in dropped]
+            )
 
 
 def _statements(source: Source, clue: Clue) -> list[Node]:
@@ -121,4 +123,13 @@ def _is_value(source: Source, statement: Node) -> bool:
     if statement.type in VALUES or is_keyword(statement, "True") or is_keyword(statement, "False"):
         return True
     name = callee(statement).removeprefix("self.")
-    return bool(source.functions(name)) or name in ("len", "list", "max", "min", "sorted", "str", "sum", "tuple")
+    return bool(source.functions(name)) or name in (
+        "len",
+        "list",
+        "max",
+        "min",
+        "sorted",
+        "str",
+        "sum",
+        "tuple",
+    )

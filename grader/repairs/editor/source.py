@@ -45,7 +45,9 @@ class Source:
     @cached_property
     def tree(self) -> Node:
         # parso does not know `match`, so it is shown an `if` of the same length in place of each header.
-        text = MATCH_HEADER.sub(lambda header: header[1] + "if 1".ljust(len(header[2])) + header[3], self.text)
+        text = MATCH_HEADER.sub(
+            lambda header: header[1] + "if 1".ljust(len(header[2])) + header[3], self.text
+        )
         return parso.parse(text)  # type: ignore[no-untyped-call]
 
     @cached_property

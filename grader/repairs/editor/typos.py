@@ -8,11 +8,28 @@ from dataclasses import dataclass
 from .spelling import nearest
 
 # What a word processor puts in place of what was typed, and the punctuation of Chinese keyboards.
-LOOKALIKES = dict(zip("\u201c\u201d\u2018\u2019\u2013\u2212\xa0\u3000\uff08\uff09\uff0c\uff1a", "\"\"''--  (),:", strict=True))
+LOOKALIKES = dict(
+    zip(
+        "\u201c\u201d\u2018\u2019\u2013\u2212\xa0\u3000\uff08\uff09\uff0c\uff1a",
+        "\"\"''--  (),:",
+        strict=True,
+    )
+)
 HEADER = re.compile(r"\s*(if|elif|else|for|while|def|class|try|except|finally|with|match|case)\b")
 TEXT_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|#.*""")
 CLOSING = {"(": ")", "[": "]", "{": "}"}
-MISWRITTEN = {"=<": "<=", "=>": ">=", "<>": "!=", "=!": "!=", "===": "==", "&&": "and", "||": "or", "else if": "elif", "elseif": "elif", "elsif": "elif"}
+MISWRITTEN = {
+    "=<": "<=",
+    "=>": ">=",
+    "<>": "!=",
+    "=!": "!=",
+    "===": "==",
+    "&&": "and",
+    "||": "or",
+    "else if": "elif",
+    "elseif": "elif",
+    "elsif": "elif",
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +77,9 @@ def _brackets(line: Line, lines: list[Line]) -> Iterator[Fix]:
             opened.append(CLOSING[character])
         elif character in CLOSING.values():
             if not opened:
-                yield _spliced(f"Remove the `{character}` that closes nothing.", line, position, position + 1, "")
+                yield _spliced(
+                    f"Remove the `{character}` that closes nothing.", line, position, position + 1, ""
+                )
                 return
             if (needed := opened.pop()) != character:
                 yield _spliced(f"Add the missing `{needed}`.", line, position, position, needed)
@@ -126,7 +145,9 @@ def _lookalikes(line: Line, lines: list[Line]) -> Iterator[Fix]:
 def _tabs(line: Line, lines: list[Line]) -> Iterator[Fix]:
     tabbed = [each for each in lines if "\t" in each.indent and each.text.strip()]
     for width in (4, 8, 2) if tabbed else ():
-        spaced = (Line(each.number, each.indent.expandtabs(width) + each.text.lstrip(" \t")) for each in tabbed)
+        spaced = (
+            Line(each.number, each.indent.expandtabs(width) + each.text.lstrip(" \t")) for each in tabbed
+        )
         yield Fix("Indent with spaces only: the file mixes them with tabs.", tuple(spaced))
 
 

@@ -1,0 +1,160 @@
+"""Running edited programs: on a few public cases to choose among them, and on every case to mark one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from statistics import median
+from typing import TYPE_CHECKING, cast
+
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation
+from grader.model.results import CaseResult, SubmissionResult
+from grader.model.submission import Submission
+from grader.runner.local import Pool
+from grader.runner.replies import Reply
+from grader.runner.tracing import trace
+from grader.scoring import grade_many
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+SCREENING_SECONDS = 3
+MAX_PANEL = 40
+LARGE = 1000  # characters of input; a case is large from here on, if also several times the median
+
+
+def mark_edited(
+    assignment: Assignment,
+    submission: Submission,
+    files: Mapping[str, bytes],
+    pool: Pool,
+    max_timeouts: int | None = None,
+    store: "Store | None" = None,
+) -> SubmissionResult:
+    """The result on every case, with `files` in place of those of the same names."""
+    edited = replace(submission, files={**submission.files, **files})
+    (result,) = grade_many(assignment, [edited], pool, max_timeouts, store=store)
+    return result
+
+
+class Fault(Exception):
+    """The machine failed during a trial, so nothing can be said of the edit."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One version of a program on some public cases."""
+
+    submission: Submission
+    load: Observation
+    cases: tuple[CaseResult, ...]
+
+    @property
+    def timed_out(self) -> bool:
+        return self.load.end == "timeout" or any(each.verdict == "timeout" for each in self.cases)
+
+
+@dataclass(frozen=True, order=True)
+class Gain:
+    """Of one trial over another. The fields count in this order."""
+
+    loads: int = 0
+    marks: Fraction = Fraction()
+    passes: int = 0  # a public case may carry no marks
+
+
+class Bench:
+    """Tries versions of one submission. It is given no hidden case, and counts what it spends."""
+
+    def __init__(
+        self, public: Assignment, worth: Mapping[str, Fraction], pool: Pool, store: "Store | None"
+    ) -> None:
+        """`worth` is that of one check, by criterion."""
+        seconds = min(public.limits.seconds, SCREENING_SECONDS)
+        self.assignment = replace(public, limits=replace(public.limits, seconds=seconds))
+        self._worth, self._pool = worth, pool
+        self.store = cast("Store", _Notebook(store))
+        self.runs = self.timeouts = 0
+
+    def run(self, versions: Sequence[Submission], cases: Iterable[Case]) -> list[Trial]:
+        assignment = self.assignment.with_cases(cases)
+        numbered = [replace(version, id=str(number)) for number, version in enumerate(versions)]
+        results = grade_many(assignment, numbered, self._pool, max_timeouts=1, store=self.store)
+        trials = []
+        for result in sorted(results, key=lambda each: int(each.submission.id)):
+            if result.score is None or result.trial is None:
+                raise Fault
+            trials.append(Trial(result.submission, result.trial, result.cases))
+        self.runs += len(versions) * (1 + len(assignment.cases))
+        self.timeouts += sum(trial.timed_out for trial in trials)
+        return trials
+
+    def trace(self, submission: Submission, seen: Sequence[tuple[Case, Observation]]) -> list[Observation]:
+        return trace(self.assignment, submission, seen, self._pool, self.store)
+
+    def gain(self, before: Trial, after: Trial) -> Gain:
+        """On the cases that both ran. One that outlasts the short limit of a trial counts for neither."""
+        earlier = {each.case.id: each for each in before.cases if each.verdict != "not-run"}
+        marks, passes = Fraction(), 0
+        for result in after.cases:
+            if result.case.id in earlier and result.verdict not in ("not-run", "timeout"):
+                marks += self._marks(result) - self._marks(earlier[result.case.id])
+                passes += result.passed - earlier[result.case.id].passed
+        return Gain(after.load.ready - before.load.ready, marks, passes)
+
+    def _marks(self, result: CaseResult) -> Fraction:
+        return sum((self._worth[each.criterion] * each.earned for each in result.credits), Fraction())
+
+
+def choose_panel(assignment: Assignment, results: Sequence[CaseResult]) -> list[CaseResult]:
+    """The public cases that guide the search, the smallest first. Large ones are slow and show no more."""
+    public = [each for each in results if not each.case.hidden]
+    sizes = {each.case.id: _size(assignment, each.case) for each in public}
+    public.sort(key=lambda each: (each.verdict == "timeout", sizes[each.case.id]))
+    most = max(LARGE, 5 * median(sizes.values() or [0]))
+    small = [each for each in public if sizes[each.case.id] <= most]
+    if all(each.passed or each.verdict == "not-run" for each in small):
+        small = [each for each in public if each in small or not each.passed]
+    if len(small) <= MAX_PANEL:
+        return small
+    failing_first = sorted(small, key=lambda each: each.passed)[:MAX_PANEL]
+    return [each for each in small if each in failing_first]
+
+
+def _size(assignment: Assignment, case: Case) -> int:
+    code = "".join(run for step in case.steps for run in step.runs)
+    shared = [text for name, text in assignment.files.items() if name in code]
+    return sum(map(len, (code, case.stdin, *case.files.values(), *case.given.values(), *shared)))
+
+
+class _Notebook:
+    """Stands for the store during one search, and needs none behind it.
+
+    A case that outlasts the short limit is kept apart. The run under the full limit would replace it, and
+    a regrade would have to wait for it again.
+    """
+
+    def __init__(self, store: "Store | None") -> None:
+        self._store = store
+        self._replies: dict[str, dict[str, Reply]] = {}
+
+    def recall(self, program: str, time_limit: float) -> dict[str, Reply]:
+        return self._recall(program, time_limit) | self._recall(_slow(program, time_limit), time_limit)
+
+    def keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
+        slow = {inputs: reply for inputs, reply in replies.items() if reply["end"] == "timeout"}
+        self._keep(_slow(program, time_limit), time_limit, slow)
+        self._keep(program, time_limit, {key: replies[key] for key in replies.keys() - slow.keys()})
+
+    def _recall(self, program: str, time_limit: float) -> dict[str, Reply]:
+        return self._store.recall(program, time_limit) if self._store else self._replies.get(program, {})
+
+    def _keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
+        if not self._store:
+            self._replies.setdefault(program, {}).update(replies)
+        elif replies:
+            self._store.keep(program, time_limit, replies)
+
+
+def _slow(program: str, time_limit: float) -> str:
+    return f"{program} over {time_limit:g} s"
