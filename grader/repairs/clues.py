@@ -7,9 +7,8 @@ from dataclasses import replace
 
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import split_lines
-from grader.model.observation import Observation, Outcome, Span
+from grader.model.observation import Observation, Outcome, Span, Stack
 from grader.model.results import CaseResult, StepResult
-from grader.model.stacks import Stack
 from grader.model.submission import Submission
 from grader.model.values import as_string
 from grader.repairs import errors, output

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.model.assignment import ExpectedError
-from grader.model.observation import Outcome, Raised
-from grader.model.stacks import Frame
+from grader.model.observation import Frame, Outcome, Raised
 from grader.repairs.editor.records import Clue, Place
 from grader.repairs.editor.spelling import is_slip_for
 
