@@ -58,6 +58,7 @@ class Job:
     fresh: bool = False
     reveal: bool = False
     explain: bool = False
+    repairs: bool = True
 
     @property
     def private(self) -> list[Path]:
@@ -74,6 +75,8 @@ class Listener:
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_waiting: Callable[[], None] = lambda: None  # for another run to leave the folder
     on_cautions: Callable[[list["Caution"]], None] | None = None  # about the library; None looks for none
+    on_repairing: Callable[[int], None] = lambda students: None  # once the marks are written
+    on_repair: Callable[[Report], None] = lambda for_staff: None  # for each that is found after that
 
 
 def check(
@@ -87,13 +90,14 @@ def check(
     jobs: int | None = None,
     python: str | None = None,
     sandbox: bool = True,
+    repairs: bool = True,
 ) -> SubmissionResult:
     """One submission's result. Of a hidden case it holds only the id and the verdict."""
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
     patterns = [cases] if isinstance(cases, str) else cases
     chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, patterns)
     with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
-        return check_work(chosen, Path(path), runner, max_timeouts).result
+        return check_work(chosen, Path(path), runner, max_timeouts, repairs=repairs).result
 
 
 def grade(
@@ -111,6 +115,7 @@ def grade(
     fresh: bool = False,
     reveal: bool = False,
     explain: bool = False,
+    repairs: bool = True,
 ) -> Graded:
     """Grade a cohort on every case, and write its reports to `out`."""
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
@@ -124,6 +129,7 @@ def grade(
         fresh,
         reveal,
         explain,
+        repairs,
     )
 
     def open_pool() -> Runner:
@@ -142,12 +148,17 @@ def check_work(
     max_timeouts: int | None,
     on_progress: Callable[[Progress], None] | None = None,
     remarks: Remarks = lambda submission, machine: (),
+    repairs: bool = True,
 ) -> Report:
     """Read one submission, observe and mark it, and diagnose it. The caller renders the report."""
     from grader.intake import read_submission
 
     submission = read_submission(path, assignment)
     result = grade_one(assignment, submission, runner, max_timeouts, on_progress)
+    if repairs and not result.passed:
+        from grader.repairs import find_repair
+
+        result = replace(result, repair=find_repair(assignment, result, runner, max_timeouts))
     result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
     return report_on(assignment, result, runner.machine)
 
@@ -158,10 +169,14 @@ def grade_cohort(
     open_pool: Callable[[], AbstractContextManager[Pool]],
     listener: Listener,
 ) -> Graded:
-    """Each student's pages are written as soon as their cases end, and the cohort's files at the end."""
+    """Each student's pages are written as soon as their cases end, and the cohort's files at the end.
+
+    Only then are repairs tried, and the pages of those that have one written again.
+    """
     from grader.cautions import cautions
     from grader.course import open_course
     from grader.feedback.explain import explain
+    from grader.repairs.cohort import with_kept_repair, with_repairs
     from grader.reporting.cohort import CohortFolder, Edition, claim_folder
     from grader.runner.fitness import require_fit_machine
     from grader.runner.store import Store
@@ -187,17 +202,37 @@ def grade_cohort(
                     folder.write_interim()
                 listener.on_progress(progress)
 
-            for marked in grade_many(
-                assignment, course.submissions, pool, job.max_timeouts, on_progress, store
-            ):
+            def publish(marked: SubmissionResult, explanations: "Sequence[Explanation]") -> Report:
                 result = course.settle(marked)
-                explanations = explain(assignment, result, pool) if job.explain else ()
                 for_student, for_staff = page_reports(
                     assignment, result, pool.machine, job.reveal, explanations
                 )
                 folder.add(for_student, for_staff)
                 scores[result.submission.id], finals[result.submission.id] = result.score, result.final
-                listener.on_report(for_staff)
+                return for_staff
+
+            to_repair: dict[str, Sequence[Explanation]] = {}  # by student
+            for marked in grade_many(
+                assignment, course.submissions, pool, job.max_timeouts, on_progress, store
+            ):
+                explanations = explain(assignment, marked, pool) if job.explain else ()
+                kept = (
+                    with_kept_repair(assignment, marked, pool, job.max_timeouts, store)
+                    if job.repairs
+                    else marked
+                )
+                if kept is None:
+                    to_repair[marked.submission.id] = explanations
+                listener.on_report(publish(kept or marked, explanations))
+            if to_repair:
+                folder.write_marks()
+                listener.on_repairing(len(to_repair))
+                # Read back from the store, since a whole cohort's output is too much to hold.
+                submissions = [each for each in course.submissions if each.id in to_repair]
+                again = grade_many(assignment, submissions, pool, job.max_timeouts, store=store)
+                for marked in with_repairs(assignment, again, pool, job.max_timeouts, store):
+                    if marked.repair:
+                        listener.on_repair(publish(marked, to_repair[marked.submission.id]))
             changes = folder.finish()
     return Graded(job.out, scores, finals, tuple(map(str, changes)), (*course.notes, *folder.warnings))
 

@@ -43,6 +43,7 @@ def configure_checking(parser: argparse.ArgumentParser) -> None:
         help="run only these: ids or patterns, with commas",
     )
     parser.add_argument("--keep-going", action="store_true", help="go on after a timeout")
+    parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every failure in full")
     parser.add_argument("--watch", action="store_true", help="check again on each save, until Ctrl-C")
     parser.add_argument(
@@ -100,7 +101,9 @@ def _check(
                 bar.update(progress)
 
             max_timeouts = None if args.keep_going else 1
-            report = check_work(assignment, args.path, runner, max_timeouts, on_progress, remarks)
+            report = check_work(
+                assignment, args.path, runner, max_timeouts, on_progress, remarks, repairs=not args.no_repairs
+            )
     _render(args, report)
     if report.result.fault:
         raise GraderError(report.result.fault)

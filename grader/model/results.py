@@ -12,6 +12,7 @@ from grader.model.assignment import Answer, Case, Step
 from grader.model.credit import Credit
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Observation, Outcome
+from grader.model.repair import Repair
 from grader.model.submission import AWAITING_TUTOR, CONFLICT, Note, Submission
 
 Verdict = Literal[
@@ -93,6 +94,7 @@ class SubmissionResult:
     notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
     adjustments: tuple[Adjustment, ...] = ()
     credits: tuple[Credit, ...] = ()  # what `criteria` adds up; one for each criterion and origin
+    repair: Repair | None = None  # edits that were tried and earned more; they change no mark by themselves
     awaited: tuple[str, ...] = ()  # the tutors' criteria that have no mark yet
     comments: tuple[str, ...] = ()  # the tutors', on the work as a whole
     annotations: tuple[Annotation, ...] = ()  # the tutors' comments on lines

@@ -1,6 +1,7 @@
 """The folder of reports for a cohort."""
 
 import json
+import os
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
@@ -83,15 +84,13 @@ class CohortFolder:
         self._offsets: dict[str, int] = {}
 
     def add(self, for_student: Report, for_staff: Report) -> None:
-        """Write one student's two pages now, and keep only a summary."""
+        """Write one student's two pages now, and keep only a summary. Later reports replace earlier ones."""
         student = for_staff.result.submission.id
-        if student in self._offsets:
-            raise ValueError(f"{student!r} is in the report already")
         name = self._names[student]
         self._pages.write(name, for_student)
         self._pages.write(name, for_staff)
         self._index.add(for_staff)
-        self._offsets[student] = self._spool.tell()
+        self._offsets[student] = self._spool.seek(0, os.SEEK_END)
         self._spool.write(json.dumps(submission_record(for_staff, f"students/{name}")).encode() + b"\n")
 
     def write_interim(self) -> None:
@@ -100,6 +99,12 @@ class CohortFolder:
         self.has_interim = True
 
     def finish(self) -> list[MarkChange]:
+        changes = self.write_marks()
+        self._close()
+        return changes
+
+    def write_marks(self) -> list[MarkChange]:
+        """All of the cohort's files. Reports can still be replaced afterwards."""
         grades, summaries = self._out / "grades.csv", self._index.summaries
         changes = mark_changes(self._earlier_marks, summaries)
         self.warnings += keep_if_edited(grades, self._grades_digest)
@@ -107,8 +112,8 @@ class CohortFolder:
         write_grades(grades, self._edition.assignment, summaries)
         self._pages.remove_all_but(set(self._names.values()))
         # Last, so that a run which is stopped before here still has the old marks to compare with.
-        write_results(self._out / "results.json", self._header(file_digest(grades)), self._records())
-        self._close()
+        self._grades_digest = file_digest(grades)
+        write_results(self._out / "results.json", self._header(self._grades_digest), self._records())
         return changes
 
     def _write_index(self, changes: list[MarkChange]) -> None:

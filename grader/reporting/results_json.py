@@ -13,6 +13,7 @@ from grader.files import replacing
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
+from grader.model.repair import Repair
 from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Note
 from grader.reporting.report import Report
@@ -70,6 +71,7 @@ def submission_record(report: Report, page: str | None) -> Json:
         "score": _float(result.score),
         "final": _float(result.final),
         "final_exact": None if result.final is None else str(result.final),
+        "repair": result.repair and _repair(result.repair),
         "missing": report.status == "missing",
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "criteria": _floats(result.criteria),
@@ -92,6 +94,15 @@ def write_results(path: Path, head: Json, records: Iterable[str]) -> None:
         stream.write(' "submissions": [')
         stream.writelines(f"{',' if index else ''}\n  {record}" for index, record in enumerate(records))
         stream.write("\n ]\n}\n")
+
+
+def _repair(repair: Repair) -> Json:
+    return {
+        "score": float(repair.score),
+        "diff": repair.diff,
+        "edits": [asdict(edit) for edit in repair.edits],
+        "cut_short": repair.cut_short,
+    }
 
 
 def _case(result: CaseResult, with_evidence: bool) -> Json:

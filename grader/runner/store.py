@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import tempfile
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -24,6 +25,7 @@ class Store:
 
     def __init__(self, folder: Path, fresh: bool = False, waiting: Callable[[], None] = lambda: None) -> None:
         self._path = folder / FILE_NAME
+        self._turn = threading.Lock()  # searches for repairs run side by side
         folder.mkdir(parents=True, exist_ok=True)
         with self._explaining():
             try:
@@ -37,7 +39,7 @@ class Store:
     def _open(self, fresh: bool, waiting: Callable[[], None]) -> sqlite3.Connection:
         told = False
         while True:
-            database = sqlite3.connect(self._path, timeout=0.2)
+            database = sqlite3.connect(self._path, timeout=0.2, check_same_thread=False)
             try:
                 self._set_up(database, fresh)
                 return database
@@ -67,13 +69,14 @@ class Store:
         return self
 
     def __exit__(self, *error: object) -> None:
-        with suppress(sqlite3.Error):
-            self._database.execute("PRAGMA journal_mode = DELETE")  # leaves the one file
-        self._database.close()
+        with self._turn:
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA journal_mode = DELETE")  # leaves the one file
+            self._database.close()
 
     def recall(self, program: str, time_limit: float) -> dict[str, Reply]:
         """By inputs, the replies that a run under this time limit would give again."""
-        with self._explaining():
+        with self._turn, self._explaining():
             query = "SELECT inputs, time_limit, reply FROM observations WHERE program = ?"
             rows = self._database.execute(query, [program])
             kept = [(inputs, limit, json.loads(zlib.decompress(reply))) for inputs, limit, reply in rows]
@@ -89,7 +92,7 @@ class Store:
             for inputs, reply in replies.items()
             if reply["end"] != "grader-error" and not reply.get("doubtful")
         ]
-        with self._explaining(), self._database:
+        with self._turn, self._explaining(), self._database:
             self._database.executemany("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?)", rows)
 
     @contextmanager

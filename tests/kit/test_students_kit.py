@@ -23,7 +23,7 @@ from grader.model.machine import Machine
 from grader.model.submission import Submission
 
 PROJECT = Path(__file__).parents[2]
-CARRIED = {"jinja2", "landlock", "markupsafe", "pygments", "pyseccomp", "termcolor", "tqdm", "yaml"}
+CARRIED = {"jinja2", "landlock", "markupsafe", "parso", "pygments", "pyseccomp", "termcolor", "tqdm", "yaml"}
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,7 @@ LIBRARIES = {
     "Jinja2": ("jinja2/*.py",),
     "landlock": ("landlock/*.py",),
     "MarkupSafe": ("markupsafe/*.py",),
+    "parso": ("parso/*.py", "parso/pgen2/*.py", "parso/python/*.py", "parso/python/grammar*.txt"),
     # Of its hundreds of languages, only Python.
     "Pygments": (
         "pygments/*.py",

@@ -16,6 +16,7 @@ from grader.reporting.report import Report
 from grader.reporting.terminal.check import details, headline, notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.leads import lead_lines
+from grader.reporting.terminal.repair import repair_headline
 from grader.reporting.terminal.style import Style, printable
 from grader.reporting.workflow_commands import command
 
@@ -38,6 +39,10 @@ def annotations(report: Report, path: Path) -> Iterator[str]:
         yield command("error", bounded(lines, MAX_MESSAGE), title="Hidden cases")
     for note in notes_to_tell(report)[:MAX_ANNOTATIONS]:
         yield command("warning", printable(note.text), **_place(path, submission, submission.entry, 1))
+    if repair := report.result.repair:
+        for edit in repair.edits:
+            place = _place(path, submission, edit.file, edit.lines[0])
+            yield command("notice", printable(edit.text), **place, title=repair_headline(report, repair))
 
 
 def step_summary(report: Report) -> str:

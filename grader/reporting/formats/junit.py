@@ -6,6 +6,8 @@ from grader.model.results import Verdict
 from grader.reporting.formats.entries import Entry, entries
 from grader.reporting.report import Report
 from grader.reporting.terminal import printable
+from grader.reporting.terminal.repair import repair_lines
+from grader.reporting.terminal.style import Style
 
 _ELEMENTS: dict[Verdict, str] = {"not-run": "skipped", "grader-error": "error"}  # any other is a failure
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -18,6 +20,10 @@ def junit_xml(report: Report) -> str:
     suite.extend([_testcase(name, entry) for entry in entries(report)])
     for attribute, element in _COUNTS.items():
         suite.set(attribute, str(len(suite.findall(f"testcase/{element}"))))
+    if result.repair:
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(
+            repair_lines(report, Style(), True)
+        ).strip()
     if result.notes:
         notes = "\n".join(printable(note.text) for note in result.notes)
         ElementTree.SubElement(suite, "system-err").text = notes

@@ -3,6 +3,7 @@
 from grader.library.toolkit import Toolkit
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
+from grader.reporting.pages.repair import MAX_ROWS, diff_rows
 from grader.reporting.pages.source import Source
 from grader.reporting.report import Report
 
@@ -27,5 +28,7 @@ def student_page(report: Report, stamp: str = "") -> str:
         source=source,
         blamed={source.anchor(problem.trace[-1]) for problem in report.problems if problem.trace},
         pictures=Pictures(Toolkit(report.assignment), PICTURE_BUDGET),
+        diff_rows=diff_rows,
+        MAX_DIFF_ROWS=MAX_ROWS,
         stamp=stamp,
     )

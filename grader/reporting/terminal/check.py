@@ -8,6 +8,7 @@ from grader.model.submission import Note
 from grader.plurals import counted
 from grader.reporting.report import Report
 from grader.reporting.terminal.leads import lead_lines
+from grader.reporting.terminal.repair import repair_lines
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def headline(report: Report) -> str:
 def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     yield from _about_the_figure(report, style)
     yield from _notes(report, style, verbose)
+    yield from repair_lines(report, style, verbose)
     if not report.result.passed:
         yield from _problems(report, style, verbose or len(report.result.cases) == 1)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from grader.model.results import format_mark
+from grader.plurals import counted
 from grader.reporting.report import Report
 from grader.reporting.terminal.style import Style, columns, printable
 
@@ -21,7 +22,19 @@ def cohort_line(report: Report, style: Style) -> str:
     summary = _failures(report)
     if result.final is not None and result.final != result.score:
         summary = f"final {format_mark(result.final)}  {summary}"
+    if result.repair:
+        summary += f"; {format_mark(result.repair.score)} if repaired"
     return f"{name}{padding} {painted}  {summary}".rstrip()
+
+
+def repair_line(report: Report) -> str:
+    """For a repair that was found after the student's own line was printed."""
+    result = report.result
+    assert result.repair and result.score is not None
+    name = printable(result.submission.id)
+    padding = " " * (NAME_COLUMNS - columns(name))
+    edits = counted(len(result.repair.edits), "edit")
+    return f"{name}{padding} {format_mark(result.score):>6} would be {format_mark(result.repair.score)} with {edits}"
 
 
 def _failures(report: Report) -> str:
