@@ -18,7 +18,7 @@ from grader.model.results import format_mark
 from grader.plurals import counted
 from grader.reporting.changes import LEFT_OUT
 from grader.reporting.report import Report
-from grader.reporting.terminal.cohort import cohort_line
+from grader.reporting.terminal.cohort import cohort_line, repair_line
 from grader.reporting.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress
@@ -40,6 +40,7 @@ def configure_grading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--policy", type=Path, metavar="FILE", help="due time, penalties and adjustments")
     parser.add_argument("--explain", action="store_true", help="add the smallest failing inputs to the pages")
     parser.add_argument("--reveal", action="store_true", help="open the hidden cases on students' pages")
+    parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
     parser.add_argument("--fresh", action="store_true", help="run everything again, whatever was kept")
     parser.add_argument(
         "--max-timeouts", type=options.count, metavar="N", help="cut a submission short after its Nth timeout"
@@ -52,12 +53,26 @@ def run(args: argparse.Namespace) -> int:
     assignment = options.choose_assignment(args, args.path)
     out = args.out or default_out(assignment)
     job = Job(
-        args.path, out, args.roster, args.policy, args.max_timeouts, args.fresh, args.reveal, args.explain
+        args.path,
+        out,
+        args.roster,
+        args.policy,
+        args.max_timeouts,
+        args.fresh,
+        args.reveal,
+        args.explain,
+        not args.no_repairs,
     )
     with ProgressDisplay() as display:
         console = _Console(assignment, display, out)
         listener = Listener(
-            console.on_start, console.on_report, console.on_progress, console.on_waiting, console.on_cautions
+            console.on_start,
+            console.on_report,
+            console.on_progress,
+            console.on_waiting,
+            console.on_cautions,
+            console.on_repairing,
+            console.on_repair,
         )
         graded = grade_cohort(assignment, job, lambda: _open_pool(args, assignment, job), listener)
     console.summarise(graded)
@@ -79,7 +94,7 @@ class _Console:
         self._faults: list[str] = []
         self._scores: list[Fraction] = []  # of those who handed something in
         self._missing = self._cases_run = self._cautions = 0
-        self._told_of_slow = False
+        self._told_of_slow = self._repairing = False
 
     def on_start(self, course: Course, pool: Pool) -> None:
         students, cases = len(course.submissions), len(self._assignment.cases)
@@ -110,6 +125,16 @@ class _Console:
         if result.fault:
             self._faults.append(result.fault)
 
+    def on_repairing(self, students: int) -> None:
+        self._repairing = True
+        with self._display.paused():
+            print()
+            _say(f"The marks are written. Trying small repairs for {counted(students, 'student')}.")
+
+    def on_repair(self, report: Report) -> None:
+        with self._display.paused():
+            show([repair_line(report)])
+
     def on_progress(self, progress: Progress) -> None:
         self._cases_run = progress.cases_run
         self._display.update(progress)
@@ -138,7 +163,7 @@ class _Console:
                 _say(f"  {change}")
         if scores := self._scores:
             mean = format_mark(sum(scores, Fraction()) / len(scores))
-            reused = "" if self._cases_run else " Nothing had to run again."
+            reused = "" if self._cases_run or self._repairing else " Nothing had to run again."
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
             _say(f"Nothing to grade for {counted(self._missing, 'student')}.")

@@ -23,7 +23,8 @@ MAX_TRACED = 4  # cases
 CALL = re.compile(r"(\w+)\(")
 # A statement that only compares or only names something, or a special method with an odd name.
 IDLE = re.compile(
-    rb"^[ \t]+(?:[\w.]{1,80}(?:\[[^=\n]{1,80}\])? ?==[^:\n]{1,200}(?<![,\\\r)])|\w{1,40}\.[\w.]{1,80})[ \t\r]*$"
+    rb"^[ \t]{0,80}[\w.]{1,80}(?:\[[^=\n]{1,80}\])? ?==[^:\n]{1,200}$"
+    rb"|^[ \t]{0,80}[a-zA-Z_][\w.]{1,80}(?<!pass)(?<!break)(?<!return)(?<!continue)(?<!raise)\r?$"
     rb"|def (?!__(?:init|str|repr|len|eq|lt|hash|iter)__)_\w{2,10}_ ?\(",
     re.MULTILINE,
 )

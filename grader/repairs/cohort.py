@@ -59,5 +59,5 @@ class _Idle:
     def __init__(self, pool: Pool) -> None:
         self.machine, self.fingerprint = pool.machine, pool.fingerprint
 
-    def submit(self, batch: str, done: Callable[[Replies], None]) -> None:
+    def submit(self, batch: str, done: Callable[[Replies], None], slow: object = None) -> None:
         raise _MustRun

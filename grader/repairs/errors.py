@@ -41,9 +41,8 @@ def of_exception(raised: Raised) -> Iterator[Clue]:
         yield Clue("unknown-attribute", found[2], owner=found[1], places=places)
     elif "ImportError" in raised.names and places and (found := NOT_IMPORTED.match(raised.message)):
         yield Clue("bad-import", found[1], places=places)
-    elif "TypeError" in raised.names and (found := ONE_TOO_MANY.match(raised.message)):
-        if int(found[3]) == int(found[2]) + 1:
-            yield Clue("no-self", found[1])
+    elif (found := ONE_TOO_MANY.match(raised.message)) and int(found[3]) == int(found[2]) + 1:
+        yield Clue("no-self", found[1])
 
 
 def of_missing_exception(wanted: ExpectedError, outcome: Outcome) -> Iterator[Clue]:

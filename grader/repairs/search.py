@@ -83,7 +83,7 @@ class _Search:
         self._tried: set[tuple[Edit, ...]] = set()
 
     def run(self) -> list[Edit]:
-        """An edit may only clear the way, as the first of two misspelt names does. So go on, and look back."""
+        """An edit may only clear the way for the next, so needless ones are dropped at the end."""
         edits: list[Edit] = []
         current = self._start
         for _ in range(MAX_ROUNDS):

@@ -69,7 +69,7 @@ def _is_used(source: Source, name: Node) -> bool:
 
 
 def _is_needless(source: Source, statement: Node) -> bool:
-    """Whether all that it imports is unused, or defined in the file anyway, as when a module imports itself."""
+    """Whether what it imports is unused, or defined in the file anyway, as when a module imports itself."""
     for imported in statement.get_defined_names():
         others = [name for name in source.names(imported.value) if not _is_within(name, statement)]
         if others and not any(name.is_definition() for name in others):

@@ -83,7 +83,8 @@ def _in_literals(pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
         if piece.text not in line or not _is_output(piece.literal):
             continue
         whole = all(each.text in line for each in pieces if each.literal is piece.literal)
-        if len(piece.text) < SHORT and not (whole and explained[piece.statement] >= SHORT or _joins(piece)):
+        has_neighbours = whole and explained[piece.statement] >= SHORT
+        if len(piece.text) < SHORT and not has_neighbours and not _joins(piece):
             continue
         if cut := _cut_in(piece, line, change):
             fitting.append(((len(piece.text), whole), cut))
@@ -145,10 +146,10 @@ def _between_arguments(source: Source, pieces: list[Piece], clue: Clue, change: 
         last = values[-1]
         if change.start == len(line) and last.type not in ("string", "fstring"):
             cuts.append(source.after(last, f", end={change.new + chr(10)!r}"))
-        elif len(values) > 1 and last.type == "string" and not change.new:
-            if line[change.start :] == " " + own[-1].text and values[-2].type != "string":
-                cuts.append(source.before(values[-2], "str("))
-                cuts.append(Cut(source.end(values[-2]), source.start(last), ") + "))
+        ends_apart = last.type == "string" and line[change.start :] == " " + own[-1].text
+        if ends_apart and not change.new and len(values) > 1 and values[-2].type != "string":
+            cuts.append(source.before(values[-2], "str("))
+            cuts.append(Cut(source.end(values[-2]), source.start(last), ") + "))
     return cuts
 
 

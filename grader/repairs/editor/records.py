@@ -53,7 +53,7 @@ class Clue:
     def read(cls, fields: dict[str, Any]) -> "Clue":
         places = tuple(Place(**place) for place in fields["places"])
         changes = tuple(Change(**change) for change in fields["changes"])
-        return cls(**fields | {"places": places, "changes": changes})
+        return cls(fields["kind"], fields["name"], fields["owner"], fields["text"], places, changes)
 
 
 @dataclass(frozen=True, order=True)
@@ -74,7 +74,8 @@ class Edit:
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Edit":
-        return cls(**fields | {"splices": tuple(Splice(**splice) for splice in fields["splices"])})
+        splices = tuple(Splice(**splice) for splice in fields["splices"])
+        return cls(fields["kind"], fields["sentence"], fields["file"], splices)
 
 
 @dataclass(frozen=True)

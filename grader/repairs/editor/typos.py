@@ -121,11 +121,11 @@ def _operators(line: Line, lines: list[Line]) -> Iterator[Fix]:
         for found in reversed(list(re.finditer(r"(?<![=!<>:+\-*/%])=(?![=<>!])", line.code))):
             text = text[: found.start()] + "==" + text[found.end() :]
             yield Fix("Compare with `==`: a single `=` assigns.", (Line(line.number, text),))
-    if found := re.match(r"\s*(else)\s+[^\s:]", line.code):
-        yield _spliced("Write `elif`, since `else` takes no condition.", line, *found.span(1), "elif")
-    if found := re.search(r"(\+\+|--)$", line.code):
-        right = f" {found[0][0]}= 1"
-        yield _spliced(f"Write `{right.strip()}` for `{found[0]}`.", line, *found.span(), right)
+    if otherwise := re.match(r"\s*(else)\s+[^\s:]", line.code):
+        yield _spliced("Write `elif`, since `else` takes no condition.", line, *otherwise.span(1), "elif")
+    if step := re.search(r"(\+\+|--)$", line.code):
+        right = f" {step[0][0]}= 1"
+        yield _spliced(f"Write `{right.strip()}` for `{step[0]}`.", line, *step.span(), right)
 
 
 def _keyword(line: Line, lines: list[Line]) -> Iterator[Fix]:

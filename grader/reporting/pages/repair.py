@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby
-from os.path import commonprefix
 from typing import Literal
 
 from grader.clipping import clipped
@@ -55,7 +54,12 @@ def _with_marks(rows: list[DiffRow]) -> list[DiffRow]:
 
 
 def _against(row: DiffRow, other: DiffRow) -> DiffRow:
-    start = commonprefix([row.start, other.start])
+    start = _shared_start(row.start, other.start)
     rest, other_rest = row.start[len(start) :], other.start[len(start) :]
-    end = commonprefix([rest[::-1], other_rest[::-1]])[::-1]
+    end = _shared_start(rest[::-1], other_rest[::-1])[::-1]
     return DiffRow(row.kind, row.number, start, rest.removesuffix(end), end)
+
+
+def _shared_start(one: str, other: str) -> str:
+    differences = (position for position, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return one[: next(differences, len(other))]

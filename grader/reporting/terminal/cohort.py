@@ -34,7 +34,8 @@ def repair_line(report: Report) -> str:
     name = printable(result.submission.id)
     padding = " " * (NAME_COLUMNS - columns(name))
     edits = counted(len(result.repair.edits), "edit")
-    return f"{name}{padding} {format_mark(result.score):>6} would be {format_mark(result.repair.score)} with {edits}"
+    own, repaired = format_mark(result.score), format_mark(result.repair.score)
+    return f"{name}{padding} {own:>6} would be {repaired} with {edits}"
 
 
 def _failures(report: Report) -> str:
