@@ -1,14 +1,14 @@
 """Repairs for many submissions: at once where the store has every run, and otherwise side by side."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
 from grader.repairs.search import find_repair
-from grader.runner.local import Pool, Replies
+from grader.runner.local import Pool, Receiver, ignore
 from grader.runner.store import Store
 
 
@@ -59,5 +59,5 @@ class _Idle:
     def __init__(self, pool: Pool) -> None:
         self.machine, self.fingerprint = pool.machine, pool.fingerprint
 
-    def submit(self, batch: str, done: Callable[[Replies], None], slow: object = None) -> None:
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
         raise _MustRun

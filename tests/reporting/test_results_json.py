@@ -62,6 +62,7 @@ def test_a_submission(tmp_path):
         "score": 4,
         "final": 11 / 3,
         "final_exact": "11/3",
+        "repair": None,
         "missing": False,
         "submitted_at": "2030-01-02T03:04:00+00:00",
         "criteria": {"words": 4, "phrases": 0},

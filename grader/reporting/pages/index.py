@@ -36,7 +36,10 @@ class Index:
 
     def add(self, for_staff: Report) -> None:
         summary = Summary.of(for_staff)
+        is_new = summary.id not in self._summaries
         self._summaries[summary.id] = summary
+        if not is_new:  # the same cases again, now with a repair
+            return
         if summary.counted:
             self._verdicts.update([(each.case.id, each.verdict) for each in for_staff.result.cases])
         self._analysis.add(for_staff.result, for_staff.feedback or Feedback())
