@@ -66,7 +66,7 @@ def _fill(template: str, assignment: Assignment) -> str:
 def set_up_grader(assignment: Assignment, folder: Path) -> Command:
     lines = (assignment.folder / "assignment.yaml").read_text().splitlines(keepends=True)
     description = "".join(
-        line for line in lines if not line.startswith(("reference:", "starter:", "toolkit:"))
+        line for line in lines if not line.startswith(("reference:", "starter:", "task:", "toolkit:"))
     )
     (folder / "assignment.yaml").write_text(f"{description}\ntoolkit: {assignment.toolkit}\n")
     (folder / "cases.yaml").write_text("cases:\n" + "".join(map(case_yaml, assignment.cases)))
