@@ -4,12 +4,14 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import TypeVar
 
 from grader.marking import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.content import as_bytes
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 
@@ -19,6 +21,7 @@ Guess = Mapping[Question, Outcome]
 Marks = dict[str, Fraction]
 T = TypeVar("T")
 
+RUNNING_IT: Question = frozenset({"__main__"})  # whatever its arguments and its input
 NOTHING = Outcome(returned="None")
 
 
@@ -53,9 +56,9 @@ def _rewards(assignment: Assignment) -> dict[Question, dict[Outcome, Fraction]]:
     for step in scored:
         worth = sum(_worth(assignment, criterion) for criterion in step.marks)
         for answer in step.answers:
-            rewards[_question(answer.run)][_outcome(answer)] += worth
+            rewards[_question(answer)][_outcome(answer)] += worth
         if step.by_line:
-            marked_by_line[_question(step.run)].append(step)
+            marked_by_line[_question(step.answers[0])].append(step)
     for question, steps in marked_by_line.items():
         outcome, reward = _best_mixture(assignment, steps)
         rewards[question][outcome] = reward
@@ -85,7 +88,10 @@ def _marks(assignment: Assignment, guess: Guess) -> Marks:
 
 
 def _observation(case: Case, guess: Guess) -> Observation:
-    outcomes = [_guessed(_question(run), guess) for step in case.steps for run in step.runs]
+    outcomes = []
+    for step in case.steps:
+        questions = {answer.run: _question(answer) for answer in step.answers}
+        outcomes += [_guessed(question, guess) for question in questions.values()]
     return Observation("finished", NOTHING, tuple(outcomes))
 
 
@@ -96,8 +102,12 @@ def _guessed(question: Question, guess: Guess) -> Outcome:
     return guess.get(question, NOTHING)
 
 
+def _question(answer: Answer) -> Question:
+    return _names_used(answer.run) if answer.script is None else RUNNING_IT
+
+
 @cache
-def _question(code: str) -> Question:
+def _names_used(code: str) -> Question:
     called, attributes = set(), set()
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -109,6 +119,17 @@ def _question(code: str) -> Question:
 
 
 def _outcome(answer: Answer) -> Outcome:
+    files = tuple((name, as_bytes(content)) for name, content in answer.writes)
+    return replace(_ending(answer), files=files)
+
+
+def _ending(answer: Answer) -> Outcome:
+    if answer.exits == "asking":
+        return Outcome(answer.prints, asked_at=len(answer.prints), asking=True)
+    if answer.script is not None and not answer.raises:
+        return Outcome(
+            answer.prints, "None", exit_status=1 if answer.exits == "nonzero" else answer.exits or 0
+        )
     if answer.exits is not None:
         status = 1 if answer.exits == "nonzero" else answer.exits
         return Outcome(answer.prints, raised=Raised(("SystemExit",), ""), exit_status=status)

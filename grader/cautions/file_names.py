@@ -8,6 +8,7 @@ from grader.cautions.caution import Caution, Finder
 from grader.library.loader import DESCRIPTION
 from grader.library.nodes import Node
 from grader.model.assignment import Assignment
+from grader.model.content import Content
 
 
 def names_for_content(assignment: Assignment) -> Iterator[Caution]:
@@ -29,21 +30,23 @@ def names_for_content(assignment: Assignment) -> Iterator[Caution]:
                 yield _name_for_text(finder.step(case, index).mapping()["prints"])
 
 
-def _misread_files(files: Mapping[str, str], folder: Path) -> Iterator[str]:
+def _misread_files(files: Mapping[str, Content], folder: Path) -> Iterator[str]:
     for name, text in files.items():
+        if isinstance(text, bytes):
+            continue
         # A Windows path takes both kinds of slash.
         same_name = "\n" not in text and PureWindowsPath(text).name == PureWindowsPath(name).name
         if same_name or (text not in files and _is_file_in(folder, text)):
             yield name
 
 
-def _is_file_in(folder: Path, text: str) -> bool:
-    return bool(text) and "\n" not in text and os.path.isfile(folder / text)
+def _is_file_in(folder: Path, text: Content) -> bool:
+    return isinstance(text, str) and bool(text) and "\n" not in text and os.path.isfile(folder / text)
 
 
 def _name_for_text(node: Node) -> Caution:
     return Caution.at(
         node,
         f"{node.label} is the very text {node.text()!r}, not the content of a file of that name. "
-        "Put the content here. If the name is meant, end it with a newline.",
+        f"For the content, write {{from: {node.text()}}}. If the name is meant, end it with a newline.",
     )

@@ -102,8 +102,9 @@ def _idle_submission(assignment: Assignment) -> Submission:
 
 
 def _nodes_of(step: Step) -> Iterator[ast.AST]:
-    for run in step.runs:
-        yield from ast.walk(ast.parse(run))
+    for answer in step.answers:
+        if answer.script is None:
+            yield from ast.walk(ast.parse(answer.run))
 
 
 def _functions_of(assignment: Assignment) -> set[str]:

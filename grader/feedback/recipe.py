@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from grader.feedback.model import Failure, Recipe
 from grader.feedback.source import Source
 from grader.model.assignment import Assignment, Case
+from grader.model.content import as_shown
 from grader.model.submission import Submission
 
 SCRIPT = "reproduce.py"
@@ -30,7 +31,7 @@ def recipe(assignment: Assignment, submission: Submission, failure: Failure) -> 
         command, files[SCRIPT] = f"python {SCRIPT}", script
     if case.stdin:
         command, files[STDIN] = f"{command} < {STDIN}", case.stdin
-    return Recipe(files, command)
+    return Recipe({name: as_shown(content) for name, content in files.items()}, command)
 
 
 def _fits_a_command(lines: list[str], case: Case) -> bool:

@@ -69,7 +69,7 @@ def noted(submission: Submission, *notes: Note) -> Submission:
 
 def _answers(assignment: Assignment, path: Path) -> list[Path]:
     """What never joins a submission by lying near it, as when the library is checked out inside it in CI."""
-    answers = [*assignment.sources, *filter(None, [assignment.toolkit])]
+    answers = [*assignment.sources, *assignment.data_files, *filter(None, [assignment.toolkit])]
     if assignment.reference and assignment.reference.resolve().parent != path.resolve():
         answers.append(assignment.reference)
     return answers

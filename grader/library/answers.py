@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from grader.library.code import command_line
+from grader.library.contents import is_source
 from grader.library.kinds import TEXT
 from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
@@ -12,6 +14,8 @@ from grader.literal import literal
 from grader.matchers.matcher import Matcher
 from grader.model.assignment import Answer, Expectation
 from grader.model.literals import value_of
+
+ACTIONS = ("run", "script")  # the keys that say what is done; an answer has one of them
 
 
 class AnswerKeys(Keys):
@@ -28,6 +32,7 @@ class AnswerKeys(Keys):
                 self._places.setdefault(matcher.under, []).append(matcher)
         super().__init__(Answer, [*keys, *_keys_of(self._places[None])])
         self._channels = {matcher.key: matcher.channel for matcher in matchers if not matcher.under}
+        self._of_a_value = [key for key, channel in self._channels.items() if channel == "value"]
         self._clashes = [pair for pair in combinations(self._channels, 2) if self._clash(*pair)]
 
     @property
@@ -40,8 +45,10 @@ class AnswerKeys(Keys):
         return {self._channels[one], self._channels[other]} in ({"value", "ending"}, {"ending"})
 
     def from_fields(self, node: Node, fields: Mapping[str, Node], reading: Reading) -> Answer:
-        if "run" not in fields:
-            node.fail("'run' is missing.")
+        if "run" not in fields and "script" not in fields:
+            node.fail("'run' is missing. To run the file as a program, give 'script'.")
+        if "script" in fields:
+            self._check_script(fields)
         for one, other in self._clashes:
             if one in fields and other in fields:
                 cause = f"{other!r} cannot stand beside {one!r}, since code ends in only one way."
@@ -49,20 +56,32 @@ class AnswerKeys(Keys):
         own = dict(fields)
         others = _read_expectations(self._places[None], fields)
         for place, matchers in self._places.items():
-            if place and place in own and own[place].is_mapping:
+            if place and place in own and own[place].is_mapping and not is_source(own[place]):
                 mapping = own.pop(place)
                 known = [key.name for key in _keys_of(matchers)]
                 found = _read_expectations(matchers, mapping.fields(known))
                 if not found:
                     mapping.fail(f"{place!r} is empty.")
                 others += found
-        answer = Answer(**self.values(own, reading), others=tuple(others))
+        values = self.values(own, reading)
+        if "script" in values:
+            values["run"] = command_line(reading.program, values["script"])
+        answer = Answer(**values, others=tuple(others))
         if answer.returns and "{" in answer.returns:
             return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
         return answer
 
+    def _check_script(self, fields: Mapping[str, Node]) -> None:
+        if "run" in fields:
+            fields["run"].fail("'run' cannot stand beside 'script'. Give each a step of its own.")
+        for name in self._of_a_value:
+            if name in fields:
+                fields[name].fail(f"{name!r} cannot stand beside 'script', since a script has no value.")
+
     def write(self, value: Answer) -> dict[str, Any]:
         written = super().write(replace(value, returns=value.returns_in_order or value.returns))
+        if value.script is not None:
+            del written["run"]
         for expectation in value.others:
             place = self._matchers[expectation.key].under
             mapping = written.setdefault(place, {}) if place else written
@@ -75,6 +94,8 @@ class AnswerKeys(Keys):
         if value.returns_in_order:  # other words may sort in another order
             in_order = say(value.returns_in_order)
             answer = replace(answer, returns=literal(value_of(in_order)), returns_in_order=in_order)
+        if value.script is not None:
+            answer = replace(answer, run=value.run)  # its arguments are inputs
         if not value.others:
             return answer
         others = []
@@ -94,7 +115,8 @@ class AnswerKeys(Keys):
                     "description": key.about,
                     "anyOf": [key.kind.schema(), mapping],
                 }
-        schema["not"] = {"anyOf": [{"required": list(pair)} for pair in self._clashes]}
+        clashes = [*self._clashes, *(("script", name) for name in ("run", *self._of_a_value))]
+        schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
         return schema
 
 

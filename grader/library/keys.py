@@ -4,15 +4,16 @@ To add a key, give its record in `grader.model.assignment` a field with a defaul
 same name here. Keys are written in the order in which they stand. A matcher needs no entry.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from grader.library import kinds
+from grader.library import contents, kinds
 from grader.library.answers import AnswerKeys
 from grader.library.nodes import Node
 from grader.library.rubric import RUBRIC, AssignmentKeys
 from grader.library.steps import StepKeys
-from grader.library.table import Key, Keys, ListOf, Reading
+from grader.library.table import Key, Keys, ListOf, Reading, Schema
 from grader.matchers import MATCHERS
 from grader.model.assignment import Assignment, Case, Limits
 from grader.model.compare import Compare
@@ -42,9 +43,10 @@ ANSWER = AnswerKeys(
         Key(
             "run", kinds.CODE, "Python code. If it ends in an expression, that is its value.", translated=True
         ),
+        Key("script", kinds.ARGUMENTS, "Runs the file as a program, with these arguments. Give [] for none."),
         Key(
             "prints",
-            kinds.TEXT,
+            contents.OUTPUT,
             "The exact output. Without it, the code must print nothing.",
             translated=True,
         ),
@@ -60,7 +62,10 @@ ANSWER = AnswerKeys(
             "`Name: message`, or `Name` for any message. A base class matches too.",
             translated=True,
         ),
-        Key("exits", kinds.STATUS, "The status with which the code ends the program: a number, or nonzero."),
+        Key("exits", kinds.STATUS, "The exit status: a number, nonzero, or asking if it wants more input."),
+        Key(
+            "writes", contents.WRITTEN, "The files that it must write, as name and content.", translated=True
+        ),
         Key("original_only", kinds.FLAG, "Whether translations leave this answer out.", stored=False),
     ],
     MATCHERS,
@@ -111,10 +116,16 @@ CASE = _CaseKeys(
             translated=True,
         ),
         Key("hidden", kinds.FLAG, "Whether students see only its verdict and its topic."),
-        Key("files", kinds.FILES, "Files in its working directory, as name and text."),
+        Key("files", contents.FILES, "Files in its working directory, as name and content."),
         Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
-        Key("stdin", kinds.TEXT, "Its standard input. Empty by default."),
         _COMPARE,
+        Key("stdin", contents.INPUT, "Its standard input. Empty by default."),
+        Key(
+            "setup",
+            kinds.CODE,
+            "Python code that runs before the student's, such as a seed.",
+            translated=True,
+        ),
         Key(
             "steps",
             ListOf(STEP, "a case needs at least one step."),
@@ -159,7 +170,23 @@ TRANSLATES = Keys(
     ],
 )
 
-ASSIGNMENT = AssignmentKeys(
+
+class _AssignmentKeys(AssignmentKeys):
+    """The work is known by what it defines, or by the name of its file."""
+
+    def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
+        if "defines" not in fields and "file" not in fields:
+            fields["format"].fail("'defines' is missing. For a script, give the name of its 'file' instead.")
+        return {"defines": (), **super().values(fields, reading), "data_files": tuple(reading.files)}
+
+    def write(self, value: Assignment) -> dict[str, Any]:
+        return {name: entry for name, entry in super().write(value).items() if entry != []}
+
+    def schema(self) -> Schema:
+        return {**super().schema(), "anyOf": [{"required": ["defines"]}, {"required": ["file"]}]}
+
+
+ASSIGNMENT = _AssignmentKeys(
     Assignment,
     [
         replace(FORMAT, required=True),
@@ -168,7 +195,6 @@ ASSIGNMENT = AssignmentKeys(
             "defines",
             kinds.NAMES,
             "The class or function to define, or a list of accepted names. Steps use the first.",
-            required=True,
         ),
         Key(
             "rubric",
@@ -187,13 +213,19 @@ ASSIGNMENT = AssignmentKeys(
         Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),
         Key("limits", LIMITS, "What each case may use."),
         Key("max_bytes", kinds.COUNT, "The largest submitted file. A larger one is graded and flagged."),
-        Key("files", kinds.FILES, "Files in every working directory, as name and text."),
+        Key("files", contents.FILES, "Files in every working directory, as name and content."),
         Key(
             "silent_import",
             kinds.FLAG,
             "Whether what a module prints while imported counts as output of each case's first step.",
         ),
         _COMPARE,
+        Key(
+            "prompts",
+            kinds.choice("keep", "ignore", "echo"),
+            "What input() prints: keep its prompt, ignore it, or echo the line too.",
+        ),
+        Key("setup", kinds.CODE, "Python code that runs first in every case."),
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )

@@ -181,23 +181,6 @@ def _write_path(path: Path) -> str:
 PATH = Plain(_read_path, {"type": "string"}, _write_path)
 
 
-def _read_files(node: Node) -> dict[str, str]:
-    files = _read_texts(node)
-    for key, _ in node.pairs():
-        name = key.text()
-        # A backslash or a colon leads elsewhere on Windows.
-        if {"", ".", ".."} & set(name.split("/")) or re.search(r"[\\:\0]", name):
-            key.fail(f"the file name {name!r} is not a plain path inside the working directory.")
-        if any(other.startswith(name + "/") for other in files):
-            key.fail(f"{name!r} is both a file and a folder.")
-    return files
-
-
-FILES = Plain(
-    _read_files, _texts_by({"not": {"type": "string", "pattern": r"(^|/)\.{0,2}(/|$)|[\\:]"}}), dict
-)
-
-
 def _read_variables(node: Node) -> dict[str, str]:
     for key, _ in node.pairs():
         if not key.text().isidentifier() or keyword.iskeyword(key.text()):
@@ -220,6 +203,15 @@ def _read_code(node: Node) -> str:
 
 
 CODE = Plain(_read_code, {"type": "string", "pattern": r"\S"})
+
+
+def _read_arguments(node: Node) -> tuple[str, ...]:
+    if not node.is_list:
+        node.fail(f"{node.label} must be a list of arguments, such as [in.csv, 3], or [] for none.")
+    return tuple(argument.text() for argument in node.items())
+
+
+ARGUMENTS = Plain(_read_arguments, {"type": "array", "items": _ANY_TEXT}, list)
 
 
 def _read_literal(node: Node) -> str:
@@ -267,14 +259,14 @@ ERROR = Plain(_read_error, {"type": "string", "pattern": r"^[^\s:]+(:( |\n*$)|\n
 
 def _read_status(node: Node) -> int | str:
     text = node.text().strip()
-    if text == "nonzero":
+    if text in ("nonzero", "asking"):
         return text
     if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > 255:
-        node.fail(f"{node.label} must be a number from 0 to 255, or nonzero, not {text!r}.")
+        node.fail(f"{node.label} must be a number from 0 to 255, nonzero or asking, not {text!r}.")
     return int(text)
 
 
 STATUS = Plain(
     _read_status,
-    {"type": ["integer", "string"], "minimum": 0, "maximum": 255, "pattern": "^(nonzero|[0-9]{1,3})$"},
+    {"type": ["integer", "string"], "minimum": 0, "maximum": 255, "pattern": "^(nonzero|asking|[0-9]{1,3})$"},
 )

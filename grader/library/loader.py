@@ -18,10 +18,10 @@ DESCRIPTION = "assignment.yaml"
 def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> Assignment:
     """A bundled assignment by its name, or any other by its folder. Raises GraderError for a mistake in it.
 
-    With `unfinished`, a list of marks need not have its lines yet.
+    With `unfinished`, a list of marks need not have its lines yet, nor an expected file exist.
     """
     assignment, fields = _describe(_find_folder(name_or_folder))
-    reading = Reading(assignment.rubric, unfinished=unfinished)
+    reading = Reading(assignment.rubric, unfinished=unfinished, program=assignment.file)
     borrowed: list[Case] = []
     cases: list[Case] = []
     for path in assignment.sources[1:]:
@@ -33,6 +33,7 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
         texts = _whole_texts(fields["translates"], borrowed)
         cases[:0] = [translate(reworded(case, texts), assignment.words) for case in borrowed]
     _check_ids(cases)
+    assignment = replace(assignment, data_files=tuple(sorted({*assignment.data_files, *reading.files})))
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
     for criterion, _ in fields["rubric"].pairs():

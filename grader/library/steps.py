@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.errors import suggestion
-from grader.library.answers import AnswerKeys
+from grader.library.answers import ACTIONS, AnswerKeys
 from grader.library.code import split_code
 from grader.library.kinds import read_blocks
 from grader.library.nodes import Node
@@ -41,15 +41,16 @@ class StepKeys(Keys):
 
     def _read_any_of(self, fields: Mapping[str, Node], reading: Reading) -> tuple[Answer, ...]:
         for name in self._shared:
-            if name in fields and name != "run":
+            if name in fields and name not in ACTIONS:
                 fields[name].fail(f"{name!r} cannot stand beside 'any_of'. Move it into each answer.")
-        shared = {"run": fields["run"]} if "run" in fields else {}
+        shared = {name: fields[name] for name in ACTIONS if name in fields}
         answers = []
         for node in fields["any_of"].items():
             own = self._answer.fields(node)
             original_only = "original_only" in own and own["original_only"].flag()
             if not (original_only and reading.translated):
-                answers.append(self._answer.from_fields(node, shared | own, reading))
+                stated = shared | own if own.keys().isdisjoint(ACTIONS) else own
+                answers.append(self._answer.from_fields(node, stated, reading))
         if not answers:
             fields["any_of"].fail("'any_of' leaves no right answer.")
         return tuple(answers)
@@ -63,9 +64,11 @@ class StepKeys(Keys):
             return answers[0] | own
         if len(value.runs) > 1:
             return {"any_of": answers} | own
+        action = "run" if "run" in answers[0] else "script"
+        shared = answers[0][action]
         for answer in answers:
-            del answer["run"]
-        return {"run": value.run, "any_of": [answer or {"prints": ""} for answer in answers]} | own
+            del answer[action]
+        return {action: shared, "any_of": [answer or {"prints": ""} for answer in answers]} | own
 
     def translate(self, value: Step, say: Say) -> Step:
         step: Step = super().translate(value, say)
@@ -75,10 +78,10 @@ class StepKeys(Keys):
         schema, answer = super().schema(), self._answer.schema()
         schema["properties"] |= {name: answer["properties"][name] for name in self._shared}
         schema["not"] = answer["not"]
-        # Either the step has a `run`, or each of its answers has one.
-        schema["if"] = {"required": ["run"]}
-        schema["else"] = {"required": ["any_of"], "properties": {"any_of": {"items": {"required": ["run"]}}}}
-        beside_any_of: Schema = {name: False for name in self._shared if name != "run"}
+        # Either the step has an action, or each of its answers has one.
+        acts = schema["if"] = {"anyOf": [{"required": [name]} for name in ACTIONS]}
+        schema["else"] = {"required": ["any_of"], "properties": {"any_of": {"items": acts}}}
+        beside_any_of: Schema = {name: False for name in self._shared if name not in ACTIONS}
         beside_any_of["marks"] = {"not": {"type": "array"}}
         schema["dependencies"] = {"any_of": {"properties": beside_any_of}}
         return schema
@@ -97,7 +100,8 @@ def _check_criteria(marks: Node, reading: Reading) -> None:
 
 def _check_one_mark_per_line(marks: Node, step: Step) -> None:
     answer = step.answers[0]
-    if len(step.answers) > 1 or answer.returns or answer.raises or answer.exits is not None or answer.others:
+    exits = answer.exits is not None and answer.script is None  # every script exits
+    if len(step.answers) > 1 or answer.returns or answer.raises or exits or answer.writes or answer.others:
         marks.fail("a list of marks scores printed lines, so it goes with the text of 'prints' alone.")
     lines = answer.prints.removesuffix("\n").count("\n") + 1 if answer.prints else 0
     if fault := uncovered(step, lines):

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from grader.library.nodes import Node
@@ -18,6 +19,8 @@ class Reading:
     criteria: Collection[str] = ()
     translated: bool = False  # leave out the answers marked `original_only`
     unfinished: bool = False  # expectations have yet to be recorded
+    program: str | None = None  # the name of the file to submit
+    files: dict[Path, bytes] = dataclasses.field(default_factory=dict)  # gathers those that `from` names
 
 
 class Kind:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from grader.matchers import MATCHERS, prints, raises
+from grader.matchers import MATCHERS, exits, prints, raises
 from grader.matchers.lines import counted_lines
 from grader.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer, Assignment, Case, Step
@@ -18,6 +18,8 @@ def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[st
     wrong = []
     for answer in step.answers:
         outcome = by_run[answer.run]
+        if answer.exits == "asking" or outcome.asking:
+            outcome = outcome.until_it_asked()
         mismatches = _compare(answer, outcome, terms)
         if not mismatches and not is_cut_off(step, outcome):
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
@@ -33,13 +35,16 @@ def is_cut_off(step: Step, outcome: Outcome) -> bool:
 
 
 def is_expected_exit(step: Step, outcome: Outcome) -> bool:
-    """Whether the code exited, with any status, where an answer asks for an exit."""
-    return outcome.exit_status is not None and any(answer.exits is not None for answer in step.answers)
+    """Whether the code exited, with any status, or asked for input, where an answer is about that."""
+    if outcome.asked_at is not None and any(answer.exits == "asking" for answer in step.answers):
+        return True
+    exited = outcome.exit_status is not None and not outcome.crashed
+    return exited and any(answer.exits is not None or answer.script is not None for answer in step.answers)
 
 
 def _compare(answer: Answer, outcome: Outcome, terms: Terms) -> tuple[Mismatch, ...]:
     mismatches: list[Mismatch] = []
-    for matcher in sorted(_matchers(answer), key=lambda matcher: matcher.only_if_ended_well):
+    for matcher in sorted(_matchers(answer, outcome), key=lambda matcher: matcher.only_if_ended_well):
         if matcher.channel == "value" and outcome.returned is None:
             continue  # there is no value, and the ending says why
         if matcher.only_if_ended_well and _ended_badly(terms.step, outcome, mismatches):
@@ -53,14 +58,19 @@ def _ended_badly(step: Step, outcome: Outcome, mismatches: Iterable[Mismatch]) -
     return is_cut_off(step, outcome) or any(mismatch.channel == "ending" for mismatch in mismatches)
 
 
-def _matchers(answer: Answer) -> list[Matcher]:
-    """Those that the answer uses. Unless it says otherwise, the code prints nothing and raises nothing."""
+def _matchers(answer: Answer, outcome: Outcome) -> list[Matcher]:
+    """Those that the answer uses. Unless it says otherwise, the code prints nothing and raises nothing.
+
+    A script exits with status 0. Code that is to ask again may say what it likes as it does so.
+    """
     used = [matcher for matcher in MATCHERS if matcher.is_used_by(answer)]
     channels = {matcher.channel for matcher in used}
-    if "output" not in channels:
+    if "output" not in channels and answer.exits != "asking":
         used.insert(0, prints.MATCHER)
     if "ending" not in channels:
-        used.append(raises.MATCHER)
+        used.append(raises.MATCHER if answer.script is None else exits.MATCHER)
+    if outcome.asking and exits.MATCHER not in used:
+        used = [each for each in used if each.channel != "ending"] + [exits.MATCHER]
     return used
 
 

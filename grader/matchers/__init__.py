@@ -4,7 +4,7 @@ To add one, write its file and name it in `MATCHERS`. The library then reads and
 marks, diffs and hints follow from the `Mismatch` that it returns.
 """
 
-from grader.matchers import checker, contains, exits, matches, prints, raises, returns, shows, yields
+from grader.matchers import checker, contains, exits, matches, prints, raises, returns, shows, writes, yields
 from grader.matchers.matcher import Matcher
 
 MATCHERS: tuple[Matcher, ...] = (
@@ -17,4 +17,5 @@ MATCHERS: tuple[Matcher, ...] = (
     checker.MATCHER,
     raises.MATCHER,
     exits.MATCHER,
+    writes.MATCHER,
 )

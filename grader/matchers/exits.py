@@ -1,28 +1,51 @@
-"""`exits`: the status with which the code ends the program."""
+"""`exits`: the status with which the code ends the program, or that it is left asking for input."""
 
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
 
+WAITING = "(waiting for input)"
+
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    status = outcome.exit_status
-    if answer.exits == "nonzero":
-        right, expected = status not in (None, 0), "any status but 0"
-    else:
-        right, expected = status == answer.exits, f"status {answer.exits}"
-    if right:
+    if _is_right(answer, outcome):
         return None
-    if status is None:
-        actual, seen = str(outcome.raised or "(no exit)"), "it does not exit"
-    else:
-        actual, seen = f"status {status}", f"it exits with status {status}"
-    return as_a_whole(
-        "ending", "Exit", expected, actual, f"Your code should exit with {expected}, but {seen}."
-    )
+    expected, should = _expected(answer)
+    actual, does = _actual(outcome)
+    subject = "code" if answer.script is None else "program"
+    return as_a_whole("ending", "Exit", expected, actual, f"Your {subject} should {should}, but it {does}.")
 
 
-MATCHER = Matcher(
-    "exits", "The status with which the code exits: a number, or nonzero.", "ending", compare, built_in=True
-)
+def _is_right(answer: Answer, outcome: Outcome) -> bool:
+    if answer.exits == "asking":
+        return outcome.asking
+    if _died_asking(outcome):
+        return False  # at a terminal it would be waiting, and have no status at all
+    if answer.exits == "nonzero":
+        return outcome.exit_status not in (None, 0)
+    return outcome.exit_status == (answer.exits or 0)
+
+
+def _died_asking(outcome: Outcome) -> bool:
+    return outcome.asked_at is not None and outcome.raised is not None and "EOFError" in outcome.raised.names
+
+
+def _expected(answer: Answer) -> tuple[str, str]:
+    if answer.exits == "asking":
+        return WAITING, "ask for more input"
+    status = "any status but 0" if answer.exits == "nonzero" else f"status {answer.exits or 0}"
+    return status, f"exit with {status}"
+
+
+def _actual(outcome: Outcome) -> tuple[str, str]:
+    if outcome.asking or _died_asking(outcome):
+        return WAITING, "asks for more input"
+    if outcome.crashed and outcome.raised:
+        return str(outcome.raised), f"raises {outcome.raised.name}"
+    if outcome.exit_status is None:
+        return "(no exit)", "does not exit"
+    return f"status {outcome.exit_status}", f"exits with status {outcome.exit_status}"
+
+
+MATCHER = Matcher("exits", "How the code ends the program, if it does.", "ending", compare, built_in=True)

@@ -47,7 +47,7 @@ class Matcher:
 
     def is_used_by(self, answer: Answer) -> bool:
         if self.built_in:
-            return getattr(answer, self.key) not in (None, "")
+            return getattr(answer, self.key) not in (None, "", ())
         return any(each.key == self.key for each in answer.others)
 
     def expectation(self, answer: Answer) -> Expectation:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.model.compare import EXACT, Compare
+from grader.model.content import Content
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,11 @@ class Answer:
     prints: str = ""
     returns: str | None = None  # as `grader.literal.literal` spells it; None accepts any value
     raises: ExpectedError | None = None
-    exits: int | Literal["nonzero"] | None = None  # the exit status
+    exits: int | Literal["nonzero", "asking"] | None = None  # the exit status
     others: tuple[Expectation, ...] = ()  # for the matchers that have no field above
     returns_in_order: str | None = field(default=None, compare=False)  # if a dict's keys are not sorted
+    script: tuple[str, ...] | None = None  # the arguments, if the file is run; `run` is then the command
+    writes: tuple[tuple[str, Content], ...] = ()  # each file's name and content
 
 
 @dataclass(frozen=True)
@@ -87,9 +90,9 @@ class Step:
 class Case:
     id: str
     steps: tuple[Step, ...]
-    files: Mapping[str, str] = field(default_factory=dict)  # laid in the working directory
+    files: Mapping[str, Content] = field(default_factory=dict)  # laid in the working directory
     given: Mapping[str, str] = field(default_factory=dict)  # string variables that the steps can use
-    stdin: str = ""
+    stdin: Content = ""
     hidden: bool = False
     about: str = ""  # what the case is for, in a line
     why: str = ""  # why its answer is right
@@ -99,6 +102,7 @@ class Case:
     line: int = 0
     topic: str = ""  # what kind of input it has; students see this even if the case is hidden
     compare: Compare = EXACT
+    setup: str = ""  # code that runs before the student's
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ class Assignment:
     toolkit: Path | None = None  # the assignment's own drawing, generating and shrinking code
     limits: Limits = Limits()
     max_bytes: int | None = None  # of the submitted file
-    files: Mapping[str, str] = field(default_factory=dict)  # laid in every working directory
+    files: Mapping[str, Content] = field(default_factory=dict)  # laid in every working directory
     silent_import: bool = False  # whether printing during import counts as output of the first step
     words: Mapping[str, str] = field(default_factory=dict)  # of a translation: original word -> its own
     sources: tuple[Path, ...] = ()  # the files that were read
@@ -124,6 +128,9 @@ class Assignment:
     by_tutor: tuple[str, ...] = ()  # the criteria that a tutor marks; they have no checks
     compare: Compare = EXACT
     checkers: Mapping[str, Path] = field(default_factory=dict)  # by the name that the steps use
+    prompts: Literal["keep", "ignore", "echo"] = "keep"  # what `input` adds to the output
+    setup: str = ""  # code that runs before each case's own `setup`
+    data_files: tuple[Path, ...] = ()  # those that `from` names
 
     @property
     def max_score(self) -> Fraction:
@@ -141,7 +148,7 @@ class Assignment:
 
     @cached_property
     def digest(self) -> str:
-        paths = (*self.sources, *self.checkers.values())
+        paths = (*self.sources, *self.checkers.values(), *self.data_files)
         return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
 
     def with_cases(self, cases: Iterable[Case]) -> "Assignment":

@@ -5,8 +5,8 @@ from typing import Literal
 
 from grader.model.compare import EXACT, Compare
 
-# What a piece of code printed, what it returned, and the exception or exit that ended it.
-Channel = Literal["output", "value", "ending"]
+# What a piece of code printed, what it returned, the exception or exit that ended it, and what it wrote.
+Channel = Literal["output", "value", "ending", "files"]
 LineKind = Literal["same", "changed", "missing", "extra"]
 
 

@@ -55,13 +55,22 @@ class Reads:
 
 
 @dataclass(frozen=True)
+class Aside:
+    """What a terminal shows that is not output: a typed line, an ignored prompt, or text on stderr."""
+
+    at: int  # its place in `printed`
+    text: str
+    late: bool = False  # whether the input had run out by then
+
+
+@dataclass(frozen=True)
 class Outcome:
     """What one action did, with a field for each channel."""
 
     printed: str = ""
     returned: str | None = None  # as `grader.literal.literal` spells it; None unless the code returned
     raised: Raised | None = None
-    exit_status: int | None = None  # None unless the code ended the program, as `sys.exit` does
+    exit_status: int | None = None  # None unless the code ended the program, as a script or `sys.exit` does
 
     # Where those came from. No mark depends on these. Some are seen only by `grader.runner.tracing.trace`.
     handling: Raised | None = None  # the exception being handled when it raised or exited
@@ -74,10 +83,43 @@ class Outcome:
     yielded: str | None = None  # if it is an iterator: the spelling of a list of its first items
     returned_in_order: str | None = None  # `returned`, with each dict's keys in their own order
 
+    files: tuple[tuple[str, bytes | None], ...] = ()  # those of `writes` that exist; None if too large
+    asked_at: int | None = None  # how much of `printed` came before it first read past the end of its input
+    asking: bool = False  # it was left waiting for input, so it neither returned nor raised
+    asides: tuple[Aside, ...] = ()  # in order; no mark depends on them
+
+    @property
+    def screen(self) -> str:
+        """The run as it would have looked in a terminal, but for a traceback."""
+        pieces, start = [], 0
+        for aside in self.asides:
+            pieces += [self.printed[start : aside.at], aside.text]
+            start = max(start, aside.at)
+        return "".join(pieces) + self.printed[start:]
+
+    @property
+    def crashed(self) -> bool:
+        """Whether it raised an exception, other than to exit."""
+        return self.raised is not None and "SystemExit" not in self.raised.names
+
+    def until_it_asked(self) -> "Outcome":
+        """What a user would have seen who typed the input and did not press Ctrl-D."""
+        if self.asked_at is None:
+            return self
+        return Outcome(
+            self.printed[: self.asked_at],
+            reads_past_end=self.reads_past_end,
+            spans=tuple(span for span in self.spans if span.end <= self.asked_at),
+            files=self.files,
+            asked_at=self.asked_at,
+            asking=True,
+            asides=tuple(aside for aside in self.asides if not aside.late),
+        )
+
     @property
     def interrupted(self) -> bool:
         """Whether the process ended while this code ran."""
-        return self.returned is None and self.raised is None
+        return self.returned is None and self.raised is None and not self.asking
 
     @property
     def stopped_at(self) -> Stack:
@@ -98,7 +140,13 @@ class Outcome:
         """This outcome, as if it had first printed all that `earlier` did."""
         shift = len(earlier.printed)
         moved = (Span(span.start + shift, span.end + shift, span.stack) for span in self.spans)
-        return replace(self, printed=earlier.printed + self.printed, spans=(*earlier.spans, *moved))
+        return replace(
+            self,
+            printed=earlier.printed + self.printed,
+            spans=(*earlier.spans, *moved),
+            asked_at=None if self.asked_at is None else self.asked_at + shift,
+            asides=(*earlier.asides, *(replace(aside, at=aside.at + shift) for aside in self.asides)),
+        )
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,14 @@ TRIAL = Case("", ())  # the set-up alone: if that fails, no case of the submissi
 def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     """All that comes before the first step. Together these have one outcome."""
     actions: list[Action] = []
-    if assignment.defines:
+    scripts = [answer.script is not None for step in case.steps for answer in step.answers]
+    if any(scripts) or assignment.prompts != "keep":
+        actions.append({"kind": "terminal", "prompts": assignment.prompts})
+    actions += [evaluate(code) for code in (assignment.setup, case.setup) if code]
+    if assignment.defines and not (scripts and all(scripts)):
         actions.append({"kind": "import", "names": assignment.defines})
+    elif not case.steps:
+        actions.append({"kind": "parse"})
     if case.given:
         actions.append({"kind": "assign", "variables": dict(case.given)})
     return actions
@@ -24,11 +30,18 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
-    return [
-        evaluate(code) | _views(Terms(assignment, case, step), code)
-        for step in case.steps
-        for code in step.runs
-    ]
+    return [_action(Terms(assignment, case, step), run) for step in case.steps for run in step.runs]
+
+
+def _action(terms: Terms, run: str) -> Action:
+    answers = [answer for answer in terms.step.answers if answer.run == run]
+    if answers[0].script is None:
+        action = evaluate(run) | _views(terms, run)
+    else:
+        action = {"kind": "script", "arguments": answers[0].script}
+    if names := sorted({name for answer in answers for name, _ in answer.writes}):
+        action["collect"] = names
+    return action
 
 
 def _views(terms: Terms, code: str) -> Action:

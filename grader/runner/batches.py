@@ -12,6 +12,7 @@ from pathlib import Path
 
 from grader import literal
 from grader.model.assignment import Assignment, Case
+from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
 from grader.runner import layout
 from grader.runner.actions import Action, setup_of, steps_of
@@ -27,6 +28,11 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+def _for_json(content: Content) -> str:
+    """A character for each byte."""
+    return as_bytes(content).decode("latin-1")
+
+
 class Inputs:
     """All of a case that its process is given."""
 
@@ -34,15 +40,15 @@ class Inputs:
         self,
         setup: list[Action],
         steps: list[Action],
-        files: Mapping[str, str] | None = None,
-        stdin: str = "",
+        files: Mapping[str, Content] | None = None,
+        stdin: Content = "",
         traced: bool = False,
     ) -> None:
         inputs = {
             "setup": setup,
             "steps": steps,
-            "files": dict(files or {}),
-            "stdin": stdin,
+            "files": {name: _for_json(content) for name, content in (files or {}).items()},
+            "stdin": _for_json(stdin),
             "traced": traced,
         }
         self.json = json.dumps(inputs, sort_keys=True)
@@ -75,13 +81,13 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
     if package := layout.package_of(submission, sources):
         module = f"{package}.{module}"
     program = {
-        "files": {name: content.decode("latin-1") for name, content in submission.files.items()},
+        "files": {name: _for_json(content) for name, content in submission.files.items()},
         "entry": submission.entry,
         "own_folder": layout.own_folder(submission),
         "start": layout.starting_folder(submission, sources),
         "module": module,
         "own_modules": sorted(own),
-        "shared": dict(assignment.files),
+        "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
         "warm": [] if any(map(_is_library, (module, *own))) else _libraries_named(sources),

@@ -1,8 +1,9 @@
 """A worker's reply -> Observation. Replies are kept in the store, so every format stays readable."""
 
+from binascii import a2b_base64
 from typing import Any
 
-from grader.model.observation import Frame, Observation, Outcome, Raised, Reads, Span, Stack
+from grader.model.observation import Aside, Frame, Observation, Outcome, Raised, Reads, Span, Stack
 
 Reply = dict[str, Any]
 
@@ -40,6 +41,11 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
         fields["spans"] = tuple(Span(span["start"], span["end"], stacks[span["stack"]]) for span in spans)
     if reads := channels.get("reads_past_end"):
         fields["reads_past_end"] = Reads(reads["count"], stacks[reads["stack"]])
+    if "asides" in channels:
+        fields["asides"] = tuple(Aside(**aside) for aside in channels["asides"])
+    if "files" in channels:
+        files = channels["files"].items()
+        fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
     return Outcome(**fields)
 
 

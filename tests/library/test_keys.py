@@ -29,6 +29,8 @@ max_bytes: 5
 files: {shared.txt: " 1\\r\\n"}
 silent_import: true
 compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any}
+prompts: echo
+setup: import random
 """
 CASES = """
 cases:
@@ -42,16 +44,29 @@ cases:
     given: {s: word}
     stdin: word
     compare: {tolerance: {absolute: 0.5}}
+    setup: word()
     steps:
       - {run: word(), prints: "word\\nb\\n", marks: [a, "2"], empty_ok: true}
       - {run: word(), prints: "a\\nb\\nc", marks: [a, {criterion: a, lines: 2}], compare: {case: exact}}
       - {run: word(), raises: "word: word", marks: a}
       - {run: word(), any_of: [{exits: 0}, {exits: nonzero}, {prints: ""}]}
+      - {script: [a, b c], writes: {a.txt: word, b.bin: {base64: /w==}}, exits: asking}
+      - {script: [], any_of: [{exits: 1}, {prints: word}]}
       - any_of: [{run: word(), returns: "'word'"}, {run: other()}]
 """
 # The fields that no key of their own name fills, since the loader works them out.
 DERIVED = {
-    keys.ASSIGNMENT: {"name", "folder", "cases", "words", "sources", "hidden_cases", "checkers", "by_tutor"},
+    keys.ASSIGNMENT: {
+        "name",
+        "folder",
+        "cases",
+        "words",
+        "sources",
+        "hidden_cases",
+        "data_files",
+        "checkers",
+        "by_tutor",
+    },
     keys.LIMITS: set(),
     keys.CASE: {"group", "path", "line"},
     keys.STEP: {"answers", "by_line", "blocks"},

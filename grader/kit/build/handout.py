@@ -13,6 +13,7 @@ from grader.kit.build.archive import Files, save
 from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import MANIFEST, Manifest
 from grader.model.assignment import Assignment
+from grader.model.content import as_bytes
 
 CHECKER = "check.pyz"
 
@@ -34,7 +35,7 @@ def handout(
         "requirements": manifest.pinned(packages),
     }
     files = {
-        **{name: text.encode() for name, text in assignment.files.items()},
+        **{name: as_bytes(content) for name, content in assignment.files.items()},
         **task,
         starter_name: starter,
         "README.md": filled("README.md", **values),

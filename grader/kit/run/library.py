@@ -75,7 +75,8 @@ def _load(folder: Path, manifest: Manifest) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
     assignment = describe_assignment(folder)
     paths = sorted(folder.glob("cases/*/*.yaml"))
-    cases = tuple(case for path in paths for case in read_cases(path, Reading(assignment.rubric)))
+    reading = Reading(assignment.rubric, program=assignment.file)
+    cases = tuple(case for path in paths for case in read_cases(path, reading))
     return replace(
         assignment,
         name=manifest.name,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from grader.feedback.evidence import trace
 from grader.feedback.model import Failure, SourceLine
 from grader.model.assignment import Assignment, Case
+from grader.model.content import as_shown
 from grader.model.mismatch import Mismatch
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
@@ -28,7 +29,7 @@ def files_used(assignment: Assignment, case: Case) -> dict[str, str]:
     """The case's own files, and those of every working directory that its code names."""
     shared = assignment.files.items()
     named = {name: text for name, text in shared if any(name in step.run for step in case.steps)}
-    return {**named, **case.files}
+    return {name: as_shown(content) for name, content in {**named, **case.files}.items()}
 
 
 def example_turns(failure: Failure) -> list[Turn]:

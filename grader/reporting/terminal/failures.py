@@ -9,6 +9,7 @@ from grader.feedback.evidence import trace
 from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
+from grader.model.content import Content, as_shown
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
 from grader.plurals import counted
@@ -77,11 +78,11 @@ class Describer:
         texts = {**case.files, **case.given, **({"stdin": case.stdin} if case.stdin else {})}
         return self.with_picture(self.texts(texts), failure)
 
-    def texts(self, texts: Mapping[str, str]) -> list[str]:
+    def texts(self, texts: Mapping[str, Content]) -> list[str]:
         lines = []
         for name, text in texts.items():
             lines.append(printable(name) + (":" if text else " is empty."))
-            lines += excerpt(self.style, text, 45 if self.verbose else 8) if text else []
+            lines += excerpt(self.style, as_shown(text), 45 if self.verbose else 8) if text else []
         return lines
 
     def with_picture(self, lines: list[str], failure: Failure) -> list[str]:

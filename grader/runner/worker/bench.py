@@ -72,11 +72,11 @@ class Bench:
     def _attempt(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         scratch, limits = self._scratch, program["limits"]
         self.stage(program)
-        files = {name: text.encode() for name, text in (program["shared"] | inputs["files"]).items()}
+        files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
         request = self._request | {"setup": prepare(inputs["setup"], program), "steps": steps}
         request["traced"] = inputs["traced"]
-        ending = self._launch(request, files, inputs["stdin"].encode(), limits)
+        ending = self._launch(request, files, inputs["stdin"].encode("latin-1"), limits)
         stop = ending.stop
         if not stop:
             self.allowance.require_room_left()
@@ -149,7 +149,8 @@ class Bench:
         scratch, launcher = self._scratch, self._launcher
         scratch.clear()
         self.allowance.require(limits)
-        own, given = self._folder.lay_out(files)
+        to_write = [name for step in request["steps"] for name in step.get("collect", ())]
+        own, given = self._folder.lay_out(files, to_write)
         message = marshal.dumps(request)
         streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
         scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})

@@ -20,6 +20,7 @@ from .sampling import stand_by
 from .session import EntryFinder, Session, become_python_dash_c, hide_own_frames
 from .streams import Streams
 from .witness import Witness
+from .written import read_written
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-FRAMES_OF_AN_ACTION = 3  # `_perform`, the action's `perform`, and `Session.run`
+FRAMES_OF_AN_ACTION = 4  # `go_on`, `_perform`, the action's `perform`, and `Session.run`
 
 on_error: Callable[[BaseException], None] | None = None  # confinement looks for its own doing in each
 
@@ -41,19 +42,17 @@ def read_request(io: str) -> dict[str, Any]:
 
 
 def serve(request: dict[str, Any], reply: int, notes: int) -> NoReturn:
-    status = 1
     try:
         _run_case(request, reply, notes)
-        status = 0
     finally:
-        _exit(status)
+        _exit(1)
 
 
 def rehearse() -> None:
     """Go through the motions of a case, so that every case inherits the interpreter's warm caches."""
     import keyword  # any small module will do
 
-    program = {"module": "rehearsal", "code": os.sep, "entry": keyword.__file__}
+    program = {"module": "rehearsal", "code": os.sep, "start": os.sep, "entry": keyword.__file__}
     step = {"kind": "evaluate", "statements": "open(path).close()", "expression": "print(end='')"}
     actions = prepare([{"kind": "import", "names": ["iskeyword"]}, step], program)
     sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
@@ -67,45 +66,59 @@ def _run_case(request: dict[str, Any], reply: int, notes: int) -> None:
     session = become_python_dash_c(request)
     hide_own_frames(FRAMES_OF_AN_ACTION)
     stdout = os.dup(1)
-    streams = Streams(stdout)
+    streams = session.streams = Streams(stdout)
     stand_by(notes, request["io"])
-    witness = Witness(notes, session.folder)
-    witness.watch_input()
+    witness = session.witness = Witness(notes, session.folder, stdout)
+    witness.watch_input(sys.stdin)
     if request["traced"]:
-        witness.watch_output(stdout)
+        witness.watch_output()
         witness.watch_sudden_exit()
+    steps = request["steps"]
 
     def record(channels: dict[str, Any]) -> None:
+        while session.afterwards:
+            _quietly(session.afterwards.pop())
+        if witness.outcome and witness.outcome == len(steps):
+            _quietly(_wind_down)
+            streams.flush_all()
         streams.flush_output()
+        if witness.outcome and "collect" in steps[witness.outcome - 1]:
+            channels["files"] = read_written(session.start, steps[witness.outcome - 1]["collect"])
         channels["printed_up_to"] = fstat(stdout).st_size
         write(reply, dumps(channels).encode() + b"\n")
 
-    channels = _perform(request["setup"], session)
-    record(channels)
-    if "raised" in channels:
-        return
-    for number, action in enumerate(request["steps"], 1):
-        witness.outcome = number
-        channels = _perform([action], session)
-        if number == len(request["steps"]):
-            _wind_down()
-            streams.flush_all()
+    def go_on(abandoned: dict[str, Any] | None = None) -> NoReturn:
+        """Do all that is left. Code that is abandoned calls this with its channels, and is never resumed."""
+        channels = abandoned or _perform(request["setup"], session)
         record(channels)
+        ready = witness.outcome or "returned" in channels
+        while ready and witness.outcome < len(steps):
+            witness.outcome += 1
+            for prepare_for_it in session.before_each_step:
+                prepare_for_it()
+            record(_perform([steps[witness.outcome - 1]], session))
+        _exit(0)
+
+    session.abandon = go_on
+    go_on()
 
 
 def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:
     """The channels of one outcome, but for what was printed: that is read from outside."""
-    value, session.views = None, {}
+    value, is_script, session.views = None, False, {}
     try:
         for action in actions:
+            is_script = action["kind"] == "script"
             value = KINDS[action["kind"]].perform(action, session)
     except SystemExit as error:
+        if is_script:
+            _print_exit_message(error)
         return _failure(error, session.folder) | {"exit_status": _exit_status(error)}
     except BaseException as error:
         if on_error:
             on_error(error)
-        return _failure(error, session.folder)
-    return {"returned": spelling.literal(value)} | session.views
+        return _failure(error, session.folder) | ({"exit_status": 1} if is_script else {})
+    return {"returned": spelling.literal(value)} | ({"exit_status": 0} if is_script else session.views)
 
 
 def _failure(error: BaseException, folder: str) -> dict[str, Any]:
@@ -128,11 +141,22 @@ def _exit_status(error: SystemExit) -> int:
     return 1  # anything else is a message
 
 
+def _print_exit_message(error: SystemExit) -> None:
+    code = vars(SystemExit)["code"].__get__(error)
+    if code is not None and not issubclass(type(code), int):
+        _quietly(lambda: print(code, file=sys.stderr))
+
+
 def _wind_down() -> None:
     """What the interpreter does before it exits, since threads and exit handlers may still print."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+
+
+def _quietly(call: Callable[[], None]) -> None:
+    """For what the student's code can break, once its outcome is settled."""
     try:
-        if "threading" in sys.modules:
-            sys.modules["threading"]._shutdown()
-        atexit._run_exitfuncs()
+        call()
     except BaseException:
         pass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from binascii import a2b_base64
 
 from .frames import MAX_FRAMES, MAX_MESSAGE
 from .literal import spelling
@@ -22,11 +23,18 @@ OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
 
 def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
     """The channels of one outcome, under the names of `Outcome`'s fields."""
-    if ("returned" in typed(record, dict)) == ("raised" in record):
-        raise ValueError("code either returns or raises")
+    if sum(ending in typed(record, dict) for ending in ("returned", "raised", "asking")) != 1:
+        raise ValueError("code returns, raises or is left asking for input")
+    checked: dict[str, Any]
     if "returned" in record:
-        return {name: text(record[name], spelling.MAX_LENGTH) for name in OF_A_VALUE if name in record}
-    checked: dict[str, Any] = {"raised": raised(record["raised"], scratch)}
+        checked = {name: text(record[name], spelling.MAX_LENGTH) for name in OF_A_VALUE if name in record}
+    elif "raised" in record:
+        checked = {"raised": raised(record["raised"], scratch)}
+    else:
+        checked = {"asking": True}
+    if "files" in record:
+        files = typed(record["files"], dict).items()
+        checked["files"] = {text(name, MAX_PATH): _base64(content) for name, content in files}
     if "handling" in record:
         checked["handling"] = raised(record["handling"], scratch)
     if "exit_status" in record:
@@ -70,6 +78,13 @@ def text(value: Any, most: int) -> str:
 def tidy(text: str, scratch: Scratch) -> str:
     """Without the private folders, which mean nothing to a student and differ from run to run."""
     return text.replace(scratch.work, "")
+
+
+def _base64(content: Any) -> str | None:
+    if content is None:
+        return None
+    a2b_base64(typed(content, str))  # so that the grader can
+    return str(content)
 
 
 def _counted(value: Any) -> int:

@@ -1,4 +1,7 @@
-"""Reading the notes that `witness.py` made. They never decide a verdict, so a malformed one is skipped."""
+"""Reading the notes that `witness.py` made. A malformed one is skipped.
+
+Only a read past the end of the input can decide a verdict, and forging one is no easier than making one.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ import os
 
 from . import checking
 from .scratch import read
-from .witness import MAX_READS, MAX_STACKS
+from .witness import COST_OF_AN_ASIDE, MAX_READS, MAX_STACKS, ROOM_FOR_ASIDES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +32,7 @@ class Evidence:
         self._positions: dict[int, int] = {}  # by the number that the notes use
         self._writes: list[_Write] = []
         self._channels: dict[int, dict[str, Any]] = {}  # by outcome
+        self._room_for_asides = ROOM_FOR_ASIDES
         path = scratch.io + "notes"
         size = os.stat(path).st_size
         lines = read(path, 0, min(size, MAX_BYTES)).split(b"\n") if size else []
@@ -43,6 +47,16 @@ class Evidence:
     ) -> dict[str, Any]:
         """For the outcome that printed `as_text(output)`, from `start` bytes into all that was printed."""
         channels = self._channels.get(outcome, {})
+
+        def position(at: int) -> int:
+            return len(as_text(output[: max(at - start, 0)]))
+
+        if channels.get("asked_at", 0) > start + len(output):  # beyond the output's limit
+            del channels["asked_at"]
+        if "asked_at" in channels:
+            channels["asked_at"] = position(channels["asked_at"])
+        for aside in channels.get("asides", ()):
+            aside["at"] = position(aside["at"])
         if spans := self._spans(output, start, as_text):
             channels["spans"] = spans
         return channels
@@ -74,6 +88,9 @@ class Evidence:
                 self.stacks.append(checking.stack(note["frames"], self._scratch))
                 self._positions[note["number"]] = len(self.stacks) - 1
             return
+        if event == "aside":
+            self._take_aside(note)
+            return
         stack = self._positions[note["stack"]]
         if event == "printed":
             start, end = checking.typed(note["start"], int), checking.typed(note["end"], int)
@@ -83,10 +100,19 @@ class Evidence:
         if event == "read past end":
             before = channels.get("reads_past_end", {"count": 0})["count"]
             channels["reads_past_end"] = {"count": min(before + 1, MAX_READS), "stack": stack}
+            channels.setdefault("asked_at", checking.typed(note["at"], int))
         elif event == "exited":
             channels["samples"] = [self.stacks[stack]]
             if note["handling"] is not None:
                 channels["handling"] = checking.raised(note["handling"], self._scratch)
+
+    def _take_aside(self, note: dict[str, Any]) -> None:
+        if self._room_for_asides > 0:
+            text = checking.tidy(checking.text(note["text"], self._room_for_asides), self._scratch)
+            self._room_for_asides -= len(text) + COST_OF_AN_ASIDE
+            channels = self._channels.setdefault(checking.typed(note["outcome"], int), {})
+            aside = {"at": checking.typed(note["at"], int), "text": text, "late": "asked_at" in channels}
+            channels.setdefault("asides", []).append(aside)
 
 
 class _Write:

@@ -14,18 +14,25 @@ class Folder:
         self._submitted = {path: text.encode("latin-1") for path, text in program["files"].items()}
         self._folders = {folder for path in self._submitted for folder in _parents(path)}
         self._entry: str = program["entry"]
+        self._start: str = program["start"]
         # Some programs look for their input beside `__file__`, wherever they were started.
         self._places = {program["start"], program["own_folder"]}
 
-    def lay_out(self, inputs: dict[str, bytes]) -> tuple[dict[str, bytes], dict[str, bytes]]:
-        """The student's files and the case's. Where they clash the case's win, but for the graded file."""
+    def lay_out(
+        self, inputs: dict[str, bytes], to_write: list[str]
+    ) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        """The student's files and the case's. Where they clash the case's win, but for the graded file.
+
+        A file that the program is to write earns nothing by having been handed in.
+        """
         given = {
             place + name: content
             for name, content in inputs.items()
             for place in self._places
             if not _clash(place + name, self._entry)
         }
-        clashing = [path for path in given if self._is_taken(path)]
+        results = [self._start + name for name in to_write if not _clash(self._start + name, self._entry)]
+        clashing = [path for path in (*given, *results) if self._is_taken(path)]
         if not clashing:
             return self._submitted, given
         own = {

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .scratch import Scratch
 
 FORMAT = 2  # of a reply; they are kept, so `grader.runner.replies` reads every earlier one too
-MAX_RECORD = 4 << 20  # room for the longest value, with every character escaped
+MAX_RECORD = 12 << 20  # room for the longest value, with every character escaped, and for written files
 MAX_SETUP_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
 KEPT_SETUP_OUTPUT = 4096
 MAX_REFUSALS_SIZE = 1 << 16
@@ -50,7 +50,7 @@ def read_outcomes(
     neither a value nor an exception.
     """
     records, sound = _read_records(scratch, 1 + steps)
-    setup_failed = bool(records) and "raised" in records[0].channels
+    setup_failed = bool(records) and "returned" not in records[0].channels
     expected = 1 if setup_failed else 1 + steps
     finished = sound and status is not None and len(records) == expected
     size = os.stat(scratch.io + "stdout").st_size

@@ -11,7 +11,11 @@ from types import CodeType, FunctionType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from .streams import Streams
+    from .witness import Witness
 
     Bytecode = dict[str, tuple[int, bytes]]  # path -> the hash of its source, and its marshalled code
 
@@ -22,15 +26,27 @@ LARGEST_LIMIT = 2**31 - 1
 class Session:
     """What the actions of one case share."""
 
+    streams: Streams
+    witness: Witness
+    abandon: Callable[[dict[str, Any]], NoReturn]  # ends the step with these channels, wherever its code is
+
     def __init__(self, request: dict[str, Any], namespace: dict[str, Any]) -> None:
         self.folder: str = request["code"]  # holds the student's files, and ends with a separator
         self.entry: str = request["entry"]  # the path of the file that is graded
+        self.start: str = request["start"]  # the working directory
         self.namespace = namespace
         self.views: dict[str, str] = {}  # further channels of the value that an action has just given
+        self.before_each_step: list[Callable[[], None]] = []
+        self.afterwards: list[Callable[[], None]] = []  # called once, when the present step has ended
+        self.kept: list[object] = []  # until the process ends
 
-    def run(self, code: CodeType) -> object:
+    def compile_entry(self) -> CodeType:
+        loader = SourceFileLoader("__main__", self.entry)
+        return loader.source_to_code(loader.get_data(self.entry), self.entry)
+
+    def run(self, code: CodeType, namespace: dict[str, Any] | None = None) -> object:
         # Unlike `eval`, a plain call uses up the same recursion depth in every version of Python.
-        return FunctionType(code, self.namespace)()
+        return FunctionType(code, self.namespace if namespace is None else namespace)()
 
 
 @lru_cache(4096)

@@ -24,11 +24,13 @@ class Streams:
         self._stdout = stdout
         self._found: list[ref[Any]] = []  # weak, since a stream that is dropped must close
         self._searching_is_quick = True
+        self._just_searched = False
 
     def flush_output(self) -> None:
         """After a step, so that what it printed counts as its own. Other files stay as they are."""
-        if self._searching_is_quick:
+        if self._searching_is_quick and not self._just_searched:
             self._search()
+        self._just_searched = False
         _flush(sys.stdout)
         _flush(sys.stderr)
         for stream in self._found:
@@ -36,9 +38,9 @@ class Streams:
                 _flush(stream())
 
     def flush_all(self) -> None:
-        """After the last step."""
+        """After a script, and after the last step."""
         self._search()
-        self._searching_is_quick = False  # nothing is left to find
+        self._just_searched = True
         for stream in self._found:
             _flush(stream())
 

@@ -26,42 +26,73 @@ if TYPE_CHECKING:
 MAX_READS = 100
 MAX_WRITES = 40_000  # a plain `print` makes two
 MAX_STACKS = 1000
+ROOM_FOR_ASIDES = 40_000  # characters in a case
+COST_OF_AN_ASIDE = 40
+NEWLINE = ord("\n")
 
 
 class Witness:
-    def __init__(self, notes: int, folder: str) -> None:
-        self._notes, self._folder = notes, folder
+    def __init__(self, notes: int, folder: str, stdout: int) -> None:
+        self._notes, self._folder, self._stdout = notes, folder, stdout
+        self._room_for_asides = ROOM_FOR_ASIDES
         self._stacks: dict[tuple[Place, ...], int] = {}
         self._numbers = iter(range(MAX_STACKS))  # unlike a sum, safe among threads
         self._reads = self._writes = 0
         self.outcome = 0  # the one in the making: 0 for the set-up, then 1 for the first step
 
-    def watch_input(self) -> None:
-        """Only refilling Python's buffer passes through here, not each line that is read."""
-        file = sys.stdin.buffer.raw  # type: ignore[union-attr]
+    @property
+    def printed(self) -> int:
+        """How many bytes the case has printed so far."""
+        return fstat(self._stdout).st_size
+
+    def watch_input(self, stdin: Any) -> None:
+        """Only refilling Python's buffer passes through here. Called again, it counts afresh."""
+        file = stdin.buffer.raw
+        _unhook(file, "readinto", "readall")
+        self._reads = 0
+        in_a_line = False  # a last line with no newline takes an empty read to end, which asks for nothing
 
         def watching(read: Callable[..., Any]) -> Callable[..., Any]:
             def watched(*buffer: Any) -> Any:
+                nonlocal in_a_line
                 received = read(*buffer)
-                if not received:
-                    self._note("read past end")
+                if not received and not in_a_line:
+                    self._note("read past end", at=self.printed)
                     self._reads += 1
                     if self._reads >= MAX_READS:  # a loop that asks for ever goes on at full speed
                         _unhook(file, "readinto", "readall")
+                in_a_line = bool(received and buffer) and buffer[0][received - 1] != NEWLINE
                 return received
 
             return watched
 
         file.readinto, file.readall = watching(file.readinto), watching(file.readall)
 
-    def watch_output(self, stdout: int) -> None:
+    def aside(self, text: str) -> None:
+        """A terminal would show this text here, though it is not output."""
+        if text and self._room_for_asides > 0:
+            shown = text[: self._room_for_asides]
+            self._room_for_asides -= len(shown) + COST_OF_AN_ASIDE
+            self._write({"event": "aside", "outcome": self.outcome, "at": self.printed, "text": shown})
+
+    def watch_errors(self) -> None:
+        plain_write = sys.stderr.write
+
+        def watched(text: str, /) -> int:
+            written = plain_write(text)
+            self.aside(text)
+            return written
+
+        sys.stderr.write = watched  # type: ignore[method-assign]
+
+    def watch_output(self) -> None:
         stream = sys.stdout
         plain_write = stream.write
 
         def watched(text: str, /) -> int:
-            start = fstat(stdout).st_size
+            start = self.printed
             written = plain_write(text)
-            end = fstat(stdout).st_size
+            end = self.printed
             # If the program has switched buffering on, what came out may be an earlier statement's text.
             own_text = end - start == len(str.encode(text, errors="replace"))
             if end > start and own_text and self._writes < MAX_WRITES:

@@ -8,12 +8,14 @@ An action is a dict of plain data with a `kind`, made in `grader.runner.actions`
                                 action's outcome. It calls `session.run` itself, with no helper in between,
                                 so that the student's code has the recursion depth of plain Python.
 
+A step's action may also have `collect`: the names of files to read once it has ended.
+
 Every worker imports all of these, so `perform` imports on use whatever is slow to load.
 """
 
 from __future__ import annotations
 
-from . import assigning, compiling, evaluating, importing
+from . import assigning, compiling, evaluating, importing, parsing, scripting, typing_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +26,9 @@ KINDS = {
     "compile": compiling,
     "evaluate": evaluating,
     "import": importing,
+    "parse": parsing,
+    "script": scripting,
+    "terminal": typing_in,
 }
 
 

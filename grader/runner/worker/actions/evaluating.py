@@ -22,7 +22,7 @@ def prepare(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
         pieces.append(compiled(action["statements"], "exec"))
     if action["expression"]:
         pieces.append(compiled(action["expression"], "eval"))
-    return {"kind": action["kind"], "pieces": pieces, "views": action.get("views")}
+    return action | {"pieces": pieces, "views": action.get("views")}
 
 
 def perform(action: dict[str, Any], session: Session) -> object:

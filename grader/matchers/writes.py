@@ -1,0 +1,60 @@
+"""`writes`: the files that are in the working directory when the step ends."""
+
+from grader.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.matchers.text import compare_texts
+from grader.model.assignment import Answer
+from grader.model.content import Content, as_bytes, as_content, as_shown, plain_lines
+from grader.model.mismatch import Mismatch
+from grader.model.observation import Outcome
+
+BYTES_SHOWN = 16
+
+
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+    """Of the first file that is wrong."""
+    written = dict(outcome.files)
+    for name, expected in answer.writes:
+        if name not in written:
+            return _unread(name, expected, "(no such file)", f"Your program did not write {name}.")
+        content = written[name]
+        if content is None:
+            return _unread(name, expected, "(too large to show)", f"{name} is far larger than it should be.")
+        if mismatch := _compare_file(name, expected, content, terms):
+            return mismatch
+    return None
+
+
+def _unread(name: str, expected: Content, actual: str, reason: str) -> Mismatch:
+    return as_a_whole("files", f"File {name}", plain_lines(as_shown(expected)), actual, reason)
+
+
+def _compare_file(name: str, expected: Content, actual: bytes, terms: Terms) -> Mismatch | None:
+    if as_bytes(expected) == actual:
+        return None
+    if isinstance(expected, bytes):
+        return _first_difference(name, expected, actual)
+    text = as_content(actual)
+    if isinstance(text, bytes):
+        reason = f"{name} is not UTF-8 text. Open it with `encoding='utf-8'`."
+        return _unread(name, expected, _as_lines(actual.decode(errors="replace")), reason)
+    return compare_texts("files", f"File {name}", _as_lines(expected), _as_lines(text), terms.compare)
+
+
+def _as_lines(text: str) -> str:
+    """On Windows every line ends in CRLF, and `csv` adds a CR of its own unless it is told not to."""
+    return plain_lines(text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\r\n", "\n"))
+
+
+def _first_difference(name: str, expected: bytes, actual: bytes) -> Mismatch:
+    pairs = enumerate(zip(expected, actual, strict=False))
+    start = next((at for at, (one, other) in pairs if one != other), min(len(expected), len(actual)))
+
+    def shown(content: bytes) -> str:
+        excerpt = content[start : start + BYTES_SHOWN].hex(" ") or "(the end)"
+        return f"{len(content):,} bytes\nfrom byte {start:,}: {excerpt}"
+
+    reason = f"{name} must be right byte for byte. It first differs at byte {start:,}, counting from 0."
+    return as_a_whole("files", f"File {name}", shown(expected), shown(actual), reason)
+
+
+MATCHER = Matcher("writes", "The files that the code must write.", "files", compare, built_in=True)

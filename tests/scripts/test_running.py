@@ -1,0 +1,160 @@
+"""A script behaves as it does under `python FILE ARGS`, with its input typed at a terminal."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+BOTH_WAYS = pytest.mark.parametrize("bench", ["runner", "portable"], indirect=True)
+IGNORE = "prompts: ignore\n"
+GREETING = "print('Hello,', input('Name: '))"
+
+PROGRAMS = {
+    "its own name and arguments": """
+        import os, sys
+        if __name__ == "__main__":
+            print(sys.argv, os.path.basename(__file__), sys.modules["__main__"].__dict__ is globals())
+            print(sorted(globals()), sys.path[0] == os.path.dirname(os.path.abspath(__file__)))""",
+    "argparse": "import argparse; argparse.ArgumentParser().parse_args()",
+    "a message": "import sys; print('so far'); sys.exit('Too few')",
+    "a status": "exit(3)",
+    "a sudden exit": "import os; print('a', flush=True); os._exit(4)",
+    "an exception": "print('so far'); 1 / 0",
+    "every read": "import sys; print([input('? '), sys.stdin.readline(), *sys.stdin, sys.stdin.read()])",
+    "its descriptor": "print(open(0).read().split())",
+    "pickling its own class": "import pickle\nclass A: pass\nprint(type(pickle.loads(pickle.dumps(A()))))",
+    "its last words": """
+        import atexit, threading, time
+        class A:
+            def __del__(self): print("gone")
+        a = A()
+        atexit.register(print, "bye")
+        threading.Thread(target=lambda: (time.sleep(0.05), print("late"))).start()""",
+    "its own stdout": """
+        import io, sys
+        sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+        print("é")""",
+    "its depth": """
+        def depth(n):
+            try: return depth(n + 1)
+            except RecursionError: return n
+        print(depth(0))""",
+}
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_does_what_python_does(name, graded, tmp_path):
+    (tmp_path / "task.py").write_text(textwrap.dedent(PROGRAMS[name]), encoding="utf-8")
+    command = [sys.executable, "task.py", "a b", "-1"]
+    plain = subprocess.run(command, cwd=tmp_path, input="1\n2\n3", capture_output=True, encoding="utf-8")
+    result = graded(PROGRAMS[name], r'stdin: "1\n2\n3", steps: [{script: [a b, -1], marks: only}]')
+    (outcome,) = result.observation.outcomes
+    assert (outcome.printed, outcome.exit_status) == (plain.stdout, plain.returncode)
+    assert outcome.crashed or result.observation.stderr == plain.stderr
+
+
+@pytest.mark.parametrize(
+    ("prompts", "printed"),
+    [("keep", "Name: Hello, Al\n"), ("ignore", "Hello, Al\n"), ("echo", "Name: Al\nHello, Al\n")],
+)
+@pytest.mark.parametrize("action", ["script: []", "run: import task"])
+def test_prompts(prompts, printed, action, graded):
+    result = graded(GREETING, f"stdin: Al, steps: [{{{action}, marks: only}}]", f"prompts: {prompts}")
+    (outcome,) = result.observation.outcomes
+    assert outcome.printed == printed
+    if (prompts, action) != ("keep", "run: import task"):
+        assert outcome.screen == "Name: Al\nHello, Al\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "exits", "verdict"),
+    [
+        ("pass", "", "passed"),
+        ("exit()", "", "passed"),
+        ("exit(2)", "", "failed"),
+        ("1 / 0", "", "crashed"),
+        ("pass", "exits: nonzero", "failed"),
+        ("exit('no')", "exits: 1", "passed"),
+        ("exit('no')", "raises: 'SystemExit: no'", "passed"),
+        ("1 / 0", "exits: nonzero", "passed"),
+        ("1 / 0", "exits: 2", "crashed"),
+        ("input()", "exits: nonzero", "crashed"),
+        ("def broken(:", "exits: nonzero", "crashed"),
+    ],
+)
+def test_exit_status(source, exits, verdict, graded):
+    assert graded(source, f"steps: [{{script: [], marks: only, {exits}}}]").verdict == verdict
+
+
+ASKING = {
+    "plainly": "while True: input('? ')",
+    "until Ctrl-D": "try:\n  while True: input('? ')\nexcept EOFError: print('Bye'); exit(1)",
+    "whatever happens": "while True:\n  try: input('? ')\n  except: pass",
+    "through sys.stdin": "import sys\nwhile sys.stdin.readline() != 'ok': pass",
+}
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("way", ASKING)
+def test_asking_again(way, graded):
+    steps = "[{script: [], exits: asking, marks: only}, {script: [], exits: asking, marks: only}]"
+    result = graded(ASKING[way], f"stdin: cat, steps: {steps}", IGNORE)
+    assert (result.verdict, result.observation.end) == ("passed", "finished")
+    assert result.steps[0].outcome.screen == ("cat\n" if "stdin" in way else "? cat\n? ")
+
+
+@pytest.mark.parametrize("stdin", ["cat", r'"cat\n"'])
+@pytest.mark.parametrize("action", ["script: []", "run: import task"])
+def test_taking_the_input_is_not_asking(stdin, action, graded):
+    keys = f"stdin: {stdin}, steps: [{{{action}, exits: asking, marks: only}}]"
+    (mismatch,) = graded("input()", keys).steps[0].mismatches
+    assert "should ask for more input" in mismatch.reason
+    assert graded("input(); input()", keys).passed
+
+
+def test_only_what_came_before_the_question_is_compared(graded):
+    source = "input(); print('No')\ntry: input()\nexcept EOFError: print('Bye')"
+    step = "stdin: a, steps: [{{script: [], exits: asking, prints: {}, marks: only}}]"
+    assert graded(source, step.format("No")).passed
+    assert not graded(source, step.format("Bye")).passed
+    assert graded(source, r'stdin: a, steps: [{script: [], prints: "No\nBye", marks: only}]').passed
+
+
+def test_a_program_that_never_stops_asking_fails_at_once(graded):
+    result = graded(ASKING["whatever happens"], "stdin: a, steps: [{script: [], marks: only}]", IGNORE)
+    assert result.verdict == "failed"
+    assert "it asks for more input" in result.steps[0].mismatches[0].reason
+
+
+@BOTH_WAYS
+def test_each_script_starts_afresh_and_takes_the_next_input(graded):
+    source = """
+        import helper, os, sys
+        helper.count += 1
+        print(helper.count, "seen" in globals(), input(), os.path.exists("sub"))
+        seen = os.makedirs("sub", exist_ok=True), os.chdir("sub"), sys.stdout.close(), exit()"""
+    steps = "[{script: [], prints: 1 False a False}, {script: [], prints: 1 False b True, marks: only}]"
+    assert graded(source, rf'stdin: "a\nb\n", steps: {steps}', helper="count = 0").passed
+
+
+def test_setup_comes_first(graded):
+    keys = "setup: random.choice = max, steps: [{script: [], prints: 17 9, marks: only}]"
+    source = "from random import *\nprint(randrange(100), choice(range(10)))"
+    assert graded(source, keys, "setup: import random; random.seed(1)").passed
+
+
+def test_setup_comes_before_the_import_and_a_script_needs_none(graded):
+    source = "from math import pi\ndef solve(): return pi\nprint(__name__)"
+    keys = "setup: import math; math.pi = 3, steps: [{run: solve(), returns: '3', marks: only}]"
+    assert graded(source, keys, "defines:  solve").passed
+    result = graded(source, "steps: [{script: [], prints: __main__, marks: only}]", "defines:  solve")
+    assert result.passed
+    assert not result.observation.setup.printed
+
+
+def test_the_screen_has_stderr_in_its_place(graded):
+    source = "import sys; print('a'); print('b', file=sys.stderr); print('é'); input('? '); sys.exit('c')"
+    result = graded(source, "stdin: ü, steps: [{script: [], marks: only}]")
+    assert result.steps[0].outcome.screen == "a\nb\né\n? ü\nc\n"
