@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from grader.choosing import choose_assignment, choose_cases
 from grader.errors import GraderError
 from grader.marking import mark_submission
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Case
 from grader.model.machine import Machine
 from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
@@ -22,7 +22,7 @@ from grader.model.submission import Note, Submission
 from grader.reporting.report import Audience, Report
 from grader.runner.local import Pool, Runner
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
-from grader.runner.scheduler import Progress
+from grader.runner.scheduler import Progress, ToTrace
 from grader.scoring import grade_many, grade_one
 
 if TYPE_CHECKING:
@@ -154,7 +154,8 @@ def check_work(
     from grader.intake import read_submission
 
     submission = read_submission(path, assignment)
-    result = grade_one(assignment, submission, runner, max_timeouts, on_progress)
+    to_trace = examples_to_trace(assignment, runner.machine)
+    result = grade_one(assignment, submission, runner, max_timeouts, on_progress, to_trace=to_trace)
     if repairs and not result.passed:
         from grader.repairs import find_repair
 
@@ -212,8 +213,9 @@ def grade_cohort(
                 return for_staff
 
             to_repair: dict[str, Sequence[Explanation]] = {}  # by student
+            to_trace = examples_to_trace(assignment, pool.machine)
             for marked in grade_many(
-                assignment, course.submissions, pool, job.max_timeouts, on_progress, store
+                assignment, course.submissions, pool, job.max_timeouts, on_progress, store, to_trace=to_trace
             ):
                 explanations = explain(assignment, marked, pool) if job.explain else ()
                 kept = (
@@ -229,12 +231,29 @@ def grade_cohort(
                 listener.on_repairing(len(to_repair))
                 # Read back from the store, since a whole cohort's output is too much to hold.
                 submissions = [each for each in course.submissions if each.id in to_repair]
-                again = grade_many(assignment, submissions, pool, job.max_timeouts, store=store)
+                again = grade_many(assignment, submissions, pool, job.max_timeouts, store=store, to_trace=to_trace)
                 for marked in with_repairs(assignment, again, pool, job.max_timeouts, store):
                     if marked.repair:
                         listener.on_repair(publish(marked, to_repair[marked.submission.id]))
             changes = folder.finish()
     return Graded(job.out, scores, finals, tuple(map(str, changes)), (*course.notes, *folder.warnings))
+
+
+def examples_to_trace(assignment: Assignment, machine: Machine) -> ToTrace:
+    """Chooses the failed public cases that run again, so that the report can name a line."""
+    public = assignment.public()
+
+    def choose(observed: Observed) -> list[Case]:
+        runs = zip(assignment.cases, observed.cases, strict=True)
+        seen = tuple(observation for case, observation in runs if not case.hidden)
+        result = mark_submission(public, replace(observed, cases=seen), machine)
+        if result.passed or result.fault or not result.started:
+            return []
+        from grader.feedback import worth_tracing
+
+        return worth_tracing(public, result)
+
+    return choose
 
 
 def report_on(
@@ -244,13 +263,13 @@ def report_on(
     audience: Audience = "check",
     explanations: "Iterable[Explanation]" = (),
 ) -> Report:
-    """Redact, then diagnose: so no hint can draw on what the audience may not see."""
+    """The result is diagnosed whole, since costs are in the whole mark. Hidden cases add only to those."""
     report = Report.redacted_for(audience, assignment, result, machine, explanations)
     if result.passed:
         return report
     from grader.feedback import diagnose
 
-    return replace(report, feedback=diagnose(assignment, report.result))
+    return replace(report, feedback=diagnose(assignment, result, reveal=report.sees_hidden))
 
 
 def page_reports(

@@ -9,7 +9,7 @@ from grader.model.observation import Observation
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.runner.local import Pool
-from grader.runner.scheduler import Progress, Scheduler
+from grader.runner.scheduler import Progress, Scheduler, ToTrace
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
@@ -22,10 +22,11 @@ def grade_one(
     max_timeouts: int | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     on_observed: Callable[[Case | None, Observation], None] | None = None,
+    to_trace: ToTrace | None = None,
 ) -> SubmissionResult:
     """Run one submission on the assignment's cases, and mark it."""
     (result,) = grade_many(
-        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed
+        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed, to_trace=to_trace
     )
     return result
 
@@ -38,8 +39,9 @@ def grade_many(
     on_progress: Callable[[Progress], None] | None = None,
     store: "Store | None" = None,
     on_observed: Callable[[Case | None, Observation], None] | None = None,
+    to_trace: ToTrace | None = None,
 ) -> Iterator[SubmissionResult]:
     """The same for many, each as soon as it is done. What `store` has kept is not run again."""
-    scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed)
+    scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed, to_trace)
     for observed in scheduler.observe(submissions):
         yield mark_submission(assignment, observed, runner.machine)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from grader.clipping import clipped
-from grader.feedback.model import NEAR_MISSES, Feedback, Finding
+from grader.feedback.model import Feedback, Finding
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult, format_mark
 
-MANY_MARKS = Fraction(1, 10)  # of the maximum
 ALMOST_EVERYBODY = Fraction(4, 5)
 MIN_STUDENTS = 5  # among fewer, a case that all fail says little
 
@@ -20,7 +19,6 @@ TITLES = {  # the most urgent first; kinds of Note that are not named here come 
     "confinement": "Confinement refused something",
     "did-not-load": "Did not load",
     "wrong-file-name": "Wrong file name",
-    "near-miss": "Near misses that cost many marks",
     "timeout": "Timeouts",
     "cut-short": "Cut short after too many timeouts",
     "near-limit": "Close to the time limit",
@@ -74,10 +72,6 @@ class Attention:
                 yield problem.kind, f"{problem.title}."
             elif problem.kind == "same-answer":
                 yield "same-answer", f"{problem.title}, in {len(problem.cases)} cases."
-        near = [problem for problem in feedback.problems if problem.kind in NEAR_MISSES]
-        cost = sum((problem.cost for problem in near), Fraction())
-        if near and cost >= MANY_MARKS * self._assignment.max_score:
-            yield "near-miss", f"{near[0].title}. Near misses cost {_marks(cost)}."
         if refused := refused_in(result):
             yield "confinement", refused
         if slow := [each for each in result.cases if each.verdict == "timeout"]:

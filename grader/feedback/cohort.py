@@ -75,8 +75,7 @@ class CohortAnalysis:
             members.cost / len(members.students),
             members.student,
             problem.example,
-            problem.error,
-            problem.trace,
+            problem.annotations,
         )
 
 
@@ -116,7 +115,7 @@ def _small(problem: Problem) -> Problem:
         for index, step in enumerate(result.steps[: (example.step or 0) + 1])
     )
     observation = result.observation and replace(result.observation, setup=NOTHING, outcomes=(), stderr="")
-    small = Failure(replace(result, steps=steps, observation=observation), example.step, example.criterion)
+    small = replace(example, result=replace(result, steps=steps, observation=observation))
     return replace(problem, cases=(), example=small)
 
 

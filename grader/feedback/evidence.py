@@ -1,9 +1,11 @@
 """The parts of a failure that a report shows, whatever its medium."""
 
-from grader.feedback.model import Failure, SourceLine
+from grader.feedback.hints.symptom import raisers
+from grader.feedback.model import Failure
 from grader.feedback.source import Source
+from grader.model.annotation import Annotation
 from grader.model.assignment import Case
-from grader.model.observation import Raised
+from grader.model.observation import Outcome
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
 
@@ -17,9 +19,10 @@ def first_failure(result: CaseResult) -> Failure:
     return Failure(result)
 
 
-def trace(submission: Submission, raised: Raised) -> tuple[SourceLine, ...]:
-    """The frames that name real lines of the submission, outermost first. At most a dozen."""
-    return Source(submission).trace(raised)
+def traceback(submission: Submission, outcome: Outcome) -> tuple[Annotation, ...]:
+    """Where in the submission the code raised or exited, if it did."""
+    source = Source(submission)
+    return tuple(line for each in raisers(outcome) for line in source.along(each.stack, each.remark))
 
 
 def input_size(case: Case) -> int:

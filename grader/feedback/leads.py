@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit, add_up
-from grader.model.results import CaseResult, SubmissionResult, Verdict, credits_of, format_mark
+from grader.model.results import CaseResult, SubmissionResult, Verdict, credits_of, format_cost
 from grader.plurals import counted
 
 # A wrong answer is the usual way to fail, and needs no word.
@@ -35,8 +35,7 @@ class Lead:
 
     @property
     def price(self) -> str:
-        """The cost as it is shown, so that a small one does not pass for none."""
-        return "under 0.01" if 0 < self.cost < Fraction(1, 200) else format_mark(self.cost)
+        return format_cost(self.cost)
 
 
 def find_leads(assignment: Assignment, result: SubmissionResult) -> tuple[Lead, ...]:

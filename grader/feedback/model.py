@@ -7,39 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.feedback.leads import Lead
 from grader.library.toolkit import Focus
 from grader.model.annotation import Annotation
 from grader.model.assignment import Case
 from grader.model.results import CaseResult, StepResult
-
-# The kinds of Problem where the form of an answer is wrong, and not the working behind it.
-NEAR_MISSES = frozenset(
-    {
-        "whitespace",
-        "letter-case",
-        "punctuation",
-        "invisible",
-        "order",
-        "extra-output",
-        "import-prints",
-        "wrong-type",
-        "wrong-message",
-        "wrong-class",
-        "printed-not-returned",
-        "returned-not-printed",
-    }
-)
-
-
-@dataclass(frozen=True)
-class SourceLine:
-    """A line that exists in the student's own code."""
-
-    file: str  # a key of `Submission.files`
-    line: int
-    text: str  # without its indentation; clipped if very long
-    function: str = ""
-    repeats: int = 1  # how many times running it stands in the traceback
 
 
 @dataclass(frozen=True)
@@ -48,7 +20,8 @@ class Failure:
 
     result: CaseResult
     step: int | None = None  # an index into `result.steps`; None if no step is to blame
-    criterion: str | None = None
+    criterion: str | None = None  # what the wrong line or value is about, if that is known
+    about_input: bool = True  # false for a crash or a slip of form, on which a picture has nothing to say
 
     @property
     def case(self) -> Case:
@@ -57,6 +30,16 @@ class Failure:
     @property
     def step_result(self) -> StepResult | None:
         return None if self.step is None else self.result.steps[self.step]
+
+    @property
+    def why(self) -> str:
+        """The case's `why`, if it explains the very thing that is wrong."""
+        if not self.about_input:
+            return ""
+        if self.case.explains:
+            return self.case.why if self.criterion in self.case.explains else ""
+        criteria = {criterion for step in self.case.steps for criterion in step.marks}
+        return self.case.why if len(criteria) <= 1 else ""
 
     @property
     def focus(self) -> Focus:
@@ -75,27 +58,20 @@ class Problem:
 
     kind: str  # a stable name for programs, such as "whitespace" or "did-not-load"
     key: str  # unique within one Feedback, and the same for the same mistake on another input
-    mistake: str  # one short line, with no full stop; the same wherever in the code it is made
+    mistake: str  # one short line, with no full stop; the same for every student who makes it
     place: str = ""  # such as " at line 3 of task.py"
+    contrast: str = ""  # the example's call and both values: "`f(2)` gives `3` where `4` is expected"
     hints: tuple[str, ...] = ()  # whole sentences; `code` stands between backticks
     cases: tuple[str, ...] = ()  # the ids of the cases that show it, in library order
     criteria: tuple[str, ...] = ()  # those it costs marks in, in rubric order
-    cost: Fraction = Fraction()  # in marks, were the cases seen the whole library; for ordering and staff
+    cost: Fraction = Fraction()  # in marks, over all the cases of the result, hidden ones too
     example: Failure | None = None  # the smallest input that shows it; None if no case ran
-    error: str = ""  # the unexpected exception, as "Name: message", of the example or of the import
-    trace: tuple[SourceLine, ...] = ()  # where that was raised, outermost first
+    annotations: tuple[Annotation, ...] = ()  # the lines that the example's run points to
+    leads: tuple[Lead, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
 
     @property
     def title(self) -> str:
         return self.mistake + self.place
-
-    @property
-    def annotations(self) -> tuple[Annotation, ...]:
-        """What to show at lines of the student's code."""
-        if not self.trace:
-            return ()
-        raised_at = self.trace[-1]
-        return (Annotation(raised_at.file, raised_at.line, self.error, "traceback"),)
 
 
 @dataclass(frozen=True)
@@ -138,8 +114,7 @@ class Group:
     cost: Fraction  # the mean of the marks it costs each of them
     student: str  # whose example this is
     example: Failure | None  # long output is clipped; None if no case ran
-    error: str = ""  # as in Problem
-    trace: tuple[SourceLine, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,58 +1,57 @@
 """Symptoms -> problems: each told once, with its smallest example, the costliest first."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from grader.clipping import clipped
 from grader.feedback.evidence import input_size
-from grader.feedback.hints import symptoms
+from grader.feedback.hidden import hidden_problems
+from grader.feedback.hints.contrast import contrast
 from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom
-from grader.feedback.leads import hidden_summary
+from grader.feedback.hints.symptom import Symptom, code
+from grader.feedback.leads import find_leads, hidden_summary
+from grader.feedback.losses import Prices, Sighting, sightings_by_key
 from grader.feedback.model import Failure, Feedback, Problem
-from grader.model.assignment import Assignment
-from grader.model.credit import Credit, add_up
+from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
+from grader.plurals import counted
 
 MAX_VARIANTS = 4
-MAX_ERROR = 500  # characters
+MAX_TRACED = 8  # cases of one submission
 
 
-@dataclass(frozen=True)
-class _Sighting:
-    symptom: Symptom
-    failure: Failure
+def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool = True) -> Feedback:
+    """Group the failures that show the same thing.
 
-
-@dataclass
-class _Tally:
-    """Everywhere that the symptoms with one key show, and the checks that they lose, by criterion."""
-
-    sightings: list[_Sighting] = field(default_factory=list)
-    lost: dict[str, Fraction | int] = field(default_factory=lambda: defaultdict(int))
-
-
-def diagnose(assignment: Assignment, result: SubmissionResult) -> Feedback:
-    """Group the failures that show the same thing. For a student, pass `result.redacted()`."""
+    Without `reveal`, a hidden case adds to the cost of a problem and to nothing else.
+    """
     if result.passed:
         return Feedback()
     survey = Survey(assignment, result)
+    shown = [each for each in result.cases if each.case.steps and (reveal or not each.case.hidden)]
     if result.blocker:
-        symptom = did_not_load(survey, result.blocker)
-        cases = [each.case.id for each in survey.cases]
-        return Feedback((_told(survey, symptom, symptom.hints, cases, assignment.automatic, None),))
-    problems = find_problems(survey, survey.cases)
-    hidden = [each for each in result.cases if not each.case.steps and not each.passed]
-    if not hidden or result.submission.entry is None:
-        return Feedback(problems)
+        return Feedback((_blocked(assignment, survey, did_not_load(survey, result.blocker), shown),))
+    prices = Prices(assignment.rubric, result.credits or credits_of(result.cases))
+    problems, unshown = [], []
+    for sightings in sightings_by_key(survey, [each for each in result.cases if each.case.steps]):
+        seen = [each for each in sightings if reveal or not each.failure.case.hidden]
+        if _can_be_told(seen, sightings):
+            problems.append(_problem(survey, seen, sightings, prices))
+        else:
+            unshown += sightings
     told = {criterion for problem in problems for criterion in problem.criteria}
+    if unshown:
+        problems += hidden_problems(unshown, find_leads(assignment, result), prices)
+    all_run = sum(each.case.hidden for each in result.cases) >= assignment.hidden_cases
+    ranked = _ranked(_worth_telling(problems, all_run))
+    hidden = [each for each in result.cases if each.case.hidden and not each.passed]
+    if not hidden or result.submission.entry is None:
+        return Feedback(ranked)
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
     criteria = tuple(name for name in short if name not in told and assignment.checks[name])
-    return Feedback(problems, criteria, hidden_summary(hidden, criteria))
+    return Feedback(ranked, criteria, hidden_summary(hidden, criteria))
 
 
 def diagnose_case(assignment: Assignment, submission: Submission, result: CaseResult) -> tuple[Problem, ...]:
@@ -61,94 +60,108 @@ def diagnose_case(assignment: Assignment, submission: Submission, result: CaseRe
 
 
 def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Problem, ...]:
-    """The problems in `results`, read in the light of `survey`."""
-    tallies: dict[str, _Tally] = defaultdict(_Tally)
-    for result in results:
-        if not result.passed:
-            _count(survey, result, tallies)
-    checks = {credit.criterion: credit.possible for credit in credits_of(results)}
-    problems = [_problem(survey, tally, checks) for tally in tallies.values()]
-    return tuple(sorted(problems, key=lambda each: (each.kind == "not-run", -each.cost, -len(each.cases))))
+    """The problems in `results`, read in the light of `survey`, and priced as if there were no other case."""
+    prices = Prices(survey.rubric, credits_of(results))
+    return _ranked(_problem(survey, each, each, prices) for each in sightings_by_key(survey, results))
 
 
-def _count(survey: Survey, result: CaseResult, tallies: dict[str, _Tally]) -> None:
-    """Each lost check goes to the symptom of its own line, or else to the first symptom of its step."""
-    latest = None
-    for index, found in symptoms(survey, result):
-        lost = list(_lost(result, index))
-        if latest and not lost and found[0].kind == "wrong-answer":
-            continue  # it costs nothing, and an earlier step of this case is already told
-        by_line = {symptom.line: symptom for symptom in found}
-        for line, criterion, share in lost:
-            tallies[by_line.get(line, found[0]).key].lost[criterion] += share
-        criteria = {line: criterion for line, criterion, _ in lost}
-        first = next(iter(criteria.values()), None)
-        for symptom in found:
-            failure = Failure(result, index, criteria.get(symptom.line or 0, first))
-            latest = tallies[symptom.key]
-            latest.sightings.append(_Sighting(symptom, failure))
-    if latest:  # it stopped the case, so it also lost the steps that were never reached
-        for step in result.case.steps[len(result.steps) :]:
-            for criterion in step.marks:
-                latest.lost[criterion] += 1
+def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case]:
+    """The examples in which a second run could name a line: at most one for each problem."""
+    cases: dict[str, Case] = {}
+    for problem in diagnose(assignment, result).problems:
+        example = problem.example
+        if example and example.step_result and not problem.annotations and problem.kind != "timeout":
+            cases[example.case.id] = example.case
+    return list(cases.values())[:MAX_TRACED]
 
 
-def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fraction | int]]:
-    """The position, criterion and lost share of each check that a step did not earn in full."""
-    if index is not None:
-        step = result.steps[index]
-        for line, (criterion, earned) in enumerate(zip(step.step.marks, step.earned, strict=True)):
-            if earned != 1:
-                yield line, criterion, 1 - earned
+def _can_be_told(seen: Sequence[Sighting], sightings: Sequence[Sighting]) -> bool:
+    """Public cases that were not run are no example of the hidden timeout that cut them off."""
+    return any(not each.skipped for each in seen) or (bool(seen) and all(each.skipped for each in sightings))
 
 
-def _problem(survey: Survey, tally: _Tally, checks: Mapping[str, Fraction | int]) -> Problem:
-    sightings = sorted(tally.sightings, key=lambda each: _effort(each.failure))
-    symptom, failure = sightings[0].symptom, sightings[0].failure
-    hints = [*symptom.hints[:1], *_variants(sightings), *symptom.hints[1:]]
-    cases = [each.failure.case.id for each in tally.sightings]
-    losses = [Credit(name, lost, checks[name], "cases") for name, lost in tally.lost.items()]
-    costs = {name: marks for name, marks in add_up(survey.rubric, losses).items() if name in tally.lost}
-    return _told(survey, symptom, hints, cases, costs, failure if failure.result.observation else None)
+def _worth_telling(problems: Sequence[Problem], all_run: bool) -> list[Problem]:
+    """What costs nothing is noise beside what does, unless hidden cases that have yet to run may mark it."""
+    if not any(problem.cost for problem in problems):
+        return list(problems)
+    return [
+        problem
+        for problem in problems
+        if problem.cost or (not all_run and problem.example and problem.example.criterion)
+    ]
 
 
-def _told(
-    survey: Survey,
-    symptom: Symptom,
-    hints: Sequence[str],
-    cases: Sequence[str],
-    costs: Mapping[str, Fraction],
-    example: Failure | None,
-) -> Problem:
-    raised = symptom.raised
+def _ranked(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    return tuple(sorted(problems, key=lambda problem: -problem.cost))
+
+
+def _blocked(assignment: Assignment, survey: Survey, symptom: Symptom, cases: list[CaseResult]) -> Problem:
+    checked = tuple(name for name in assignment.rubric if assignment.checks[name])
+    return replace(
+        _told(survey, symptom),
+        cases=tuple(each.case.id for each in cases),
+        criteria=checked,
+        cost=sum((assignment.rubric[name] for name in checked), Fraction()),
+    )
+
+
+def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting], prices: Prices) -> Problem:
+    """All of its words come from the sightings that are `seen`."""
+    ran = [each for each in seen if not each.skipped] or list(seen)
+    best, *others = sorted(ran, key=_effort)
+    symptom, failure = best.symptom, best.failure
+    hints = [*symptom.hints[:1], *_variants(best, others), *symptom.hints[1:]]
+    skipped = [each for each in priced if each.skipped]
+    if skipped and symptom.kind != "not-run":
+        left = counted(len(skipped), "case")
+        hints.append(f"Grading then stopped, which left {left} not run. The cost includes their marks.")
+    costs = prices.by_criterion(priced)
+    return replace(
+        _told(survey, symptom),
+        contrast=_contrast(symptom, failure),
+        hints=tuple(dict.fromkeys(hints)),
+        cases=tuple(dict.fromkeys(each.failure.case.id for each in ran)),
+        criteria=tuple(costs),
+        cost=sum(costs.values(), Fraction()),
+        example=failure if failure.result.observation else None,
+    )
+
+
+def _told(survey: Survey, symptom: Symptom) -> Problem:
+    stacks = (survey.source.along(pointer.stack, pointer.remark) for pointer in symptom.pointers)
     return Problem(
         kind=symptom.kind,
         key=symptom.key,
         mistake=symptom.title,
         place=symptom.place,
-        hints=tuple(dict.fromkeys(hints)),
-        cases=tuple(dict.fromkeys(cases)),
-        criteria=tuple(costs),
-        cost=sum(costs.values(), Fraction()),
-        example=example,
-        error=clipped(str(raised), MAX_ERROR) if raised else "",
-        trace=survey.source.trace(raised) if raised else (),
+        hints=symptom.hints,
+        annotations=tuple(annotation for stack in stacks for annotation in stack),
     )
 
 
-def _effort(failure: Failure) -> tuple[bool, bool, int, int]:
+def _contrast(symptom: Symptom, failure: Failure) -> str:
+    step = failure.step_result
+    if step is None:
+        return ""
+    difference = symptom.contrast or ("" if step.outcome.interrupted else contrast(step))
+    call = step.answer.run.strip().rpartition("\n")[2].strip()
+    return f"{code(call, 90)} {difference}" if difference else ""
+
+
+def _effort(sighting: Sighting) -> tuple[bool, bool, bool, bool, int, int]:
     """What it takes to follow an example."""
-    case = failure.case
+    case = sighting.failure.case
     # A mistake that valid input shows too has nothing to do with the error that a case asks for.
     invalid = any(step.answers[0].raises for step in case.steps)
-    # A case with no input of its own uses a shared file, of any size.
+    # A case with no input of its own uses a shared file, of any size, or has it all in its code.
     shared_input = not (case.files or case.given or case.stdin)
-    return invalid, shared_input, input_size(case), failure.step or 0
+    size = input_size(case) or sum(len(step.run) for step in case.steps)
+    return case.hidden, not sighting.symptom.pointers, invalid, shared_input, size, sighting.failure.step or 0
 
 
-def _variants(sightings: Sequence[_Sighting]) -> list[str]:
-    """The first hint of each way in which a problem shows, after that of the first sighting."""
-    first: dict[str, Symptom] = {}
-    for sighting in sightings:
+def _variants(best: Sighting, others: Sequence[Sighting]) -> list[str]:
+    """The first hint of each further way in which a problem shows."""
+    first = {best.symptom.variant: best.symptom}
+    for sighting in others:
         first.setdefault(sighting.symptom.variant, sighting.symptom)
     return [symptom.hints[0] for symptom in list(first.values())[1:MAX_VARIANTS]]

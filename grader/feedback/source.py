@@ -1,12 +1,13 @@
 """The student's source as lines of text. It is searched, never parsed: a parser can be made to crash."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import decode_source
 
 from grader.clipping import clipped
-from grader.feedback.model import SourceLine
-from grader.model.observation import Frame, Raised
+from grader.model.annotation import Annotation
+from grader.model.observation import Stack
 from grader.model.submission import Submission
 
 MAX_BYTES = 150_000  # of a file that are read
@@ -31,32 +32,39 @@ class Source:
         self._submission = submission
         self._lines: dict[str, list[str]] = {}
 
-    def at(self, frame: Frame) -> SourceLine | None:
-        """The line that a frame names, if there is one."""
-        lines = self._lines_of(frame.file)
-        if not 1 <= frame.line <= len(lines):
-            return None
-        text = clipped(lines[frame.line - 1].strip(), MAX_WIDTH)
-        return SourceLine(frame.file, frame.line, text, frame.function[:MAX_WIDTH], frame.repeats)
-
-    def trace(self, raised: Raised) -> tuple[SourceLine, ...]:
-        frames = raised.frames
-        if len(frames) > MAX_FRAMES:
-            frames = frames[: MAX_FRAMES // 2] + frames[-MAX_FRAMES // 2 :]
-        return tuple(filter(None, map(self.at, frames)))
-
-    @cached_property
-    def definitions(self) -> dict[str, int]:
-        """The line of each class and function in the file that is imported."""
-        found = {}
-        for number, line in enumerate(self._lines_of(self._submission.entry or ""), 1):
-            if match := DEFINITION.match(line):
-                found[match[1]] = number
-        return found
-
-    def _lines_of(self, file: str) -> list[str]:
+    def lines(self, file: str) -> list[str]:
         if file not in self._submission.files:
             return []
         if file not in self._lines:
             self._lines[file] = source_lines(self._submission.files[file])
         return self._lines[file]
+
+    def code(self, file: str, line: int) -> str | None:
+        """A line without its indentation, if the file has it."""
+        lines = self.lines(file)
+        return clipped(lines[line - 1].strip(), MAX_WIDTH) if 1 <= line <= len(lines) else None
+
+    def annotate(self, file: str, line: int, text: str, author: str) -> Annotation | None:
+        code = self.code(file, line)
+        return None if code is None else Annotation(file, line, text, author, code)
+
+    def along(self, stack: Stack, text: str) -> tuple[Annotation, ...]:
+        """What a run showed at the end of a stack, after the calls that led there. At most a dozen lines."""
+        if len(stack) > MAX_FRAMES:
+            stack = stack[: MAX_FRAMES // 2] + stack[-MAX_FRAMES // 2 :]
+        found = []
+        for frame in stack:
+            annotation = self.annotate(frame.file, frame.line, text if frame is stack[-1] else "", "run")
+            if annotation:
+                function = "" if frame.function == "<module>" else clipped(frame.function, 80)
+                found.append(replace(annotation, function=function, repeats=frame.repeats))
+        return tuple(found)
+
+    @cached_property
+    def definitions(self) -> dict[str, int]:
+        """The line of each class and function in the file that is imported."""
+        found = {}
+        for number, line in enumerate(self.lines(self._submission.entry or ""), 1):
+            if match := DEFINITION.match(line):
+                found[match[1]] = number
+        return found

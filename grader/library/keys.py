@@ -108,6 +108,7 @@ CASE = _CaseKeys(
         ),
         Key("about", kinds.PROSE, "What the case is for, in a line.", translated=True),
         Key("why", kinds.PROSE, "Why its answer is right.", translated=True),
+        Key("explains", kinds.LABELS, "The criteria that `why` is about, if the case checks several."),
         Key("hint", kinds.PROSE, "The rule that it tests, for a student who fails it.", translated=True),
         Key(
             "topic",

@@ -102,6 +102,7 @@ class Case:
     line: int = 0
     topic: str = ""  # what kind of input it has; students see this even if the case is hidden
     compare: Compare = EXACT
+    explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
 
 

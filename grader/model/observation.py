@@ -28,6 +28,8 @@ class Raised:
     names: tuple[str, ...]  # the exception's class, then its bases
     message: str
     frames: Stack = ()
+    # Names of built-ins and modules that stood for something else where it was raised, each with that type.
+    rebound: tuple[tuple[str, str], ...] = ()
 
     @property
     def name(self) -> str:
@@ -77,6 +79,7 @@ class Outcome:
     reads_past_end: Reads | None = None
     samples: tuple[Stack, ...] = ()  # several when its time ran out; one at an `os._exit`, if traced
     spans: tuple[Span, ...] = ()  # if traced; in order, with gaps where no statement was seen
+    returned_at: Stack = ()  # if traced, and the value is what one of the student's functions handed back
 
     # Other views of the value. Each is there only if the step asked for it.
     shown: str | None = None  # its repr()

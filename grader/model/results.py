@@ -155,6 +155,11 @@ def rounded(mark: Fraction) -> Decimal:
     return Decimal(floor(mark * 100 + Fraction(1, 2))).scaleb(-2)
 
 
+def format_cost(cost: Fraction) -> str:
+    """As a mark, but a small cost does not pass for none."""
+    return "under 0.01" if cost and not rounded(cost) else format_mark(cost)
+
+
 def format_mark(mark: Fraction) -> str:
     """Rounded, with no trailing zero: 13, 11.5, 0.33."""
     return f"{rounded(mark).normalize():f}"

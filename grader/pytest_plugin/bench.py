@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.grading import grade_one, itemised, open_runner, report_on
+from grader.grading import examples_to_trace, grade_one, itemised, open_runner, report_on
 from grader.intake import read_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
@@ -25,7 +25,8 @@ class Bench:
         if self._not_loaded:  # an import that hangs is waited for once
             result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
         else:
-            result = grade_one(chosen, self._submission, self.runner)
+            to_trace = examples_to_trace(chosen, self.runner.machine)
+            result = grade_one(chosen, self._submission, self.runner, to_trace=to_trace)
         if result.fault:
             raise GraderError(result.fault)
         if not result.started:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.results import CaseResult, SubmissionResult
@@ -98,6 +99,12 @@ class Report:
     @property
     def problems(self) -> "tuple[Problem, ...]":
         return self.feedback.problems if self.feedback else ()
+
+    @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        """All that is to be shown in the listing of the code."""
+        of_problems = (annotation for problem in self.problems for annotation in problem.annotations)
+        return (*of_problems, *self.result.annotations)
 
     @property
     def hidden_summary(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from grader.model.assignment import Assignment
 from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
+from grader.runner.batches import Inputs
 
 TRIAL = -1  # stands for the trial of the set-up among the positions of the cases
 
@@ -16,6 +17,7 @@ class Flight:
     positions: list[int]  # all that was sent
     held: list[int]  # those that no other worker may be given
     slow_since: float | None = None  # when the worker said that it was on a slow case, and gave the rest back
+    traced: bool = False  # whether these are second runs
 
 
 @dataclass(eq=False)
@@ -28,6 +30,7 @@ class Entry:
     flights: list[Flight] = field(default_factory=list)
     timeouts: list[int] = field(default_factory=list)  # their positions
     fault: Observation | None = None
+    tracing: dict[int, Inputs] | None = None  # the second runs that are to come; None until they are chosen
 
     def record(self, position: int, observation: Observation) -> None:
         self.seen[position] = observation
@@ -53,7 +56,12 @@ class Entry:
             return []
         if TRIAL in self.seen and not self.seen[TRIAL].ready:
             return []
-        return [position for position in range(TRIAL, self.cut) if position not in self.seen]
+        again = self.tracing or {}
+        return [each for each in range(TRIAL, self.cut) if each not in self.seen or each in again]
+
+    @property
+    def public_needed(self) -> list[int]:
+        return [each for each in self.needed if each == TRIAL or not self.assignment.cases[each].hidden]
 
     @property
     def sendable(self) -> list[int]:
@@ -62,9 +70,7 @@ class Entry:
             return []
         # A hidden case could pass its input on through the clock or the system's counters, such as inode
         # numbers. So none starts until every case that the student will see has ended.
-        cases, needed = self.assignment.cases, self.needed
-        public = [position for position in needed if position == TRIAL or not cases[position].hidden]
-        return [position for position in public or needed if position not in running]
+        return [position for position in self.public_needed or self.needed if position not in running]
 
     def observed(self) -> Observed:
         trial = self.seen.get(TRIAL)

@@ -46,11 +46,14 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
     if "files" in channels:
         files = channels["files"].items()
         fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
+    if "returned_at" in channels:
+        fields["returned_at"] = stacks[channels["returned_at"]]
     return Outcome(**fields)
 
 
 def _read_raised(raised: dict[str, Any]) -> Raised:
-    return Raised(tuple(raised["names"]), raised["message"], _read_stack(raised["frames"]))
+    rebound = tuple(raised.get("rebound", {}).items())
+    return Raised(tuple(raised["names"]), raised["message"], _read_stack(raised["frames"]), rebound)
 
 
 def _read_stack(frames: list[dict[str, Any]]) -> Stack:

@@ -1,7 +1,7 @@
 """Deciding what runs next. The order changes when a result arrives, never what it is."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -14,13 +14,17 @@ from grader.runner import actions, forecast
 from grader.runner.batches import Inputs, make_batch, program_key
 from grader.runner.entry import TRIAL, Entry, Flight
 from grader.runner.local import Pool, Replies
-from grader.runner.replies import read_reply
+from grader.runner.replies import Reply, read_reply
+from grader.runner.tracing import explained, second_run
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
 
 QUICK_SECONDS = 3  # a submission that looks like needing more than this is set back
 MAX_SET_BACK = 200  # each holds its observations in memory until it is done
+
+# Given what the public cases did, it picks those that are to run a second time, traced.
+ToTrace = Callable[[Observed], Iterable[Case]]
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Scheduler:
     store: "Store | None" = None
     on_progress: Callable[[Progress], None] | None = None
     on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial
+    to_trace: ToTrace | None = None
 
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
@@ -93,10 +98,40 @@ class Scheduler:
         entry = Entry(self.assignment, submission, key, self.max_timeouts)
         self._quick.append(entry)
         kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
-        for position in entry.needed:
+        # In the order of a first run, so that the same cases are chosen for tracing.
+        self._recall(entry, entry.public_needed, kept)
+        self._plan_tracing(entry, kept)
+        self._recall(entry, [each for each in entry.needed if each not in entry.seen], kept)
+        return entry
+
+    def _recall(self, entry: Entry, positions: list[int], kept: dict[str, Reply]) -> None:
+        for position in positions:
             if reply := kept.get(self._inputs[position].key):
                 self._record(entry, position, read_reply(reply))
-        return entry
+
+    def _plan_tracing(self, entry: Entry, kept: dict[str, Reply] | None = None) -> None:
+        """Once the public cases have ended, and so before any hidden one starts."""
+        if self.to_trace is None or entry.tracing is not None or entry.public_needed:
+            return
+        cases = self.assignment.cases
+        chosen = {case.id for case in self.to_trace(entry.observed())}
+        entry.tracing = {
+            position: second_run(self.assignment, case, entry.seen[position])
+            for position, case in enumerate(cases)
+            if case.id in chosen
+        }
+        if chosen and self.store:
+            kept = kept or self.store.recall(entry.key, self.assignment.limits.seconds)
+            self._take_traces(entry, {at: kept[run.key] for at, run in entry.tracing.items() if run.key in kept})
+
+    def _take_traces(self, entry: Entry, replies: dict[int, Reply]) -> None:
+        """However a second run ends, it can only add to the evidence of the first."""
+        assert entry.tracing is not None
+        for position, reply in replies.items():
+            del entry.tracing[position]
+            entry.seen[position] = explained(entry.seen[position], read_reply(reply))
+            if self.on_observed:
+                self.on_observed(self.assignment.cases[position], entry.seen[position])
 
     def _is_open(self, entry: Entry) -> bool:
         """An answer can still come for one that was cut short."""
@@ -148,11 +183,13 @@ class Scheduler:
             self._send(entry, positions[hand::hands])  # dealt round like cards
 
     def _send(self, entry: Entry, positions: list[int]) -> None:
-        flight = Flight(positions, held=positions)
+        again = entry.tracing or {}
+        flight = Flight(positions, held=positions, traced=any(each in again for each in positions))
+        inputs = again if flight.traced else self._inputs
         entry.flights.append(flight)
         self._in_flight += 1
         self.pool.submit(
-            make_batch(self.assignment, entry.submission, (self._inputs[each] for each in positions)),
+            make_batch(self.assignment, entry.submission, (inputs[each] for each in positions)),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=True)),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=False)),
         )
@@ -171,18 +208,29 @@ class Scheduler:
             self._in_flight -= 1
         else:
             flight.held, flight.slow_since = [flight.positions[len(replies)]], monotonic()
+        answered = dict(zip(flight.positions, replies, strict=False))  # it may be unfinished
+        if flight.traced:
+            again = entry.tracing or {}
+            new = {position: reply for position, reply in answered.items() if position in again}
+            self._keep(entry, again, new)
+            self._take_traces(entry, new)
+            return entry
         new = {
             position: reply
-            for position, reply in zip(flight.positions, replies, strict=False)  # it may be unfinished
+            for position, reply in answered.items()
             if position not in entry.seen or reply["end"] == "grader-error"
         }
         self._cases_run += len(new)
-        if self.store:
-            by_inputs = {self._inputs[position].key: reply for position, reply in new.items()}
-            self.store.keep(entry.key, self.assignment.limits.seconds, by_inputs)
+        self._keep(entry, self._inputs, new)
         for position, reply in new.items():
             self._record(entry, position, read_reply(reply))
+        self._plan_tracing(entry)
         return entry
+
+    def _keep(self, entry: Entry, inputs: dict[int, Inputs], replies: dict[int, Reply]) -> None:
+        if self.store:
+            by_inputs = {inputs[position].key: reply for position, reply in replies.items()}
+            self.store.keep(entry.key, self.assignment.limits.seconds, by_inputs)
 
     def _record(self, entry: Entry, position: int, observation: Observation) -> None:
         entry.record(position, observation)

@@ -1,4 +1,4 @@
-"""Running a case again, slowly, to see which statement printed what."""
+"""Running a case again, slowly, to see which statement printed or returned what."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,18 +28,18 @@ def trace(
     Nothing that marking reads is changed, and an outcome that the second run does not repeat gains
     nothing. For the trial of the set-up, the case is `actions.TRIAL`.
 
-    As in the scheduler, what a student will see should run before any of their hidden cases. After those,
-    a hostile program could hide a few bits of their input in the lines and functions that it names.
+    What a student will see is traced by the scheduler instead, before any of their hidden cases. After
+    those, a hostile program could hide a few bits of their input in the lines and functions that it names.
     """
     observations = [observation for _, observation in seen]
     runs = {
-        position: _inputs(assignment, case, observation)
+        position: second_run(assignment, case, observation)
         for position, (case, observation) in enumerate(seen)
         if _is_worth_tracing(observation)
     }
     traced = observe_each(assignment, submission, list(runs.values()), pool, store)
     for position, again in zip(runs, traced, strict=True):
-        observations[position] = _explained(observations[position], again)
+        observations[position] = explained(observations[position], again)
     return observations
 
 
@@ -50,14 +50,15 @@ def _is_worth_tracing(observation: Observation) -> bool:
     return any(outcome.printed or _exited_suddenly(outcome) for outcome in outcomes)
 
 
-def _inputs(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
+def second_run(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
     steps = steps_of(assignment, case)
     if observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
     return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)
 
 
-def _explained(first: Observation, again: Observation) -> Observation:
+def explained(first: Observation, again: Observation) -> Observation:
+    """The first run, with the evidence of the second wherever they did the same."""
     outcomes = list(first.outcomes)
     for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
         outcomes[position] = _with_evidence(outcome, repeated)
@@ -69,7 +70,8 @@ def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
         return first
     if _exited_suddenly(first) and _exited_suddenly(again):
         return replace(first, spans=again.spans, samples=again.samples, handling=again.handling)
-    return replace(first, spans=again.spans)
+    returned_at = again.returned_at if first.returned == again.returned else ()
+    return replace(first, spans=again.spans, returned_at=returned_at)
 
 
 def _exited_suddenly(outcome: Outcome) -> bool:

@@ -6,8 +6,8 @@ from grader.feedback.hints.answers import wrong_answer
 from grader.feedback.hints.errors import wrong_ending
 from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom
-from grader.model.observation import Observation
+from grader.feedback.hints.symptom import Symptom, raisers
+from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult
 
 
@@ -19,7 +19,7 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
     elif not observation.ready:
         yield None, [did_not_load(survey, observation)]
     elif all(step.matched for step in result.steps) or observation.end == "grader-error":
-        yield None, [stopped(survey, observation)]
+        yield None, [stopped(survey, observation, Outcome())]
     else:
         for index, step in enumerate(result.steps):
             if not step.matched:
@@ -27,13 +27,14 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
 
 
 def _of_step(survey: Survey, result: CaseResult, observation: Observation, step: StepResult) -> list[Symptom]:
+    outcome = step.outcome
     if step is result.steps[-1]:
-        if step.outcome.interrupted and result.verdict != "failed":
-            return [stopped(survey, observation)]
+        if outcome.interrupted and result.verdict != "failed":
+            return [stopped(survey, observation, outcome)]
         if result.verdict == "memory-limit":
-            return [out_of_memory(survey)._replace(raised=step.outcome.raised)]
+            return [out_of_memory(survey)._replace(raised=outcome.raised).pointing(raisers(outcome))]
     if step is result.steps[0] and survey.silent_import and observation.setup.printed:
-        return [prints_on_import()]
+        return [prints_on_import(observation.setup)]
     for mismatch in step.mismatches:
         if mismatch.channel == "ending":  # which accounts for any output that is missing
             return [wrong_ending(survey, result.case, step, mismatch)]

@@ -3,19 +3,20 @@
 import re
 
 from grader.clipping import clipped
-from grader.feedback.hints.answers import plainly_wrong
+from grader.feedback.hints.hiding import hidden_module, hidden_name
 from grader.feedback.hints.slips import slip
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, code
+from grader.feedback.hints.symptom import Symptom, code, printers, raisers
+from grader.feedback.hints.wrong import plainly_wrong, returner
 from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised
 from grader.model.results import StepResult
 
 MEANINGS = {
-    "IndexError": "An index is out of range. Check the first and last positions, and empty input.",
+    "IndexError": "An index is out of range when this line runs.",
     "KeyError": "That key is not in the dictionary or set when this line runs.",
-    "NameError": "That name has no value when this line runs. Check its spelling, and your imports.",
+    "NameError": "That name has no value when this line runs.",
     "UnboundLocalError": "On this input, no assignment to that variable runs before the line that reads it.",
     "ZeroDivisionError": "The divisor is zero on this input.",
 }
@@ -26,15 +27,17 @@ def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatc
     raised, wanted = step.outcome.raised, step.answer.raises
     exited_as_asked = step.answer.exits is not None and step.outcome.exit_status is not None
     if raised and not exited_as_asked:
-        return _wrong_exception(survey, case, step, raised)._replace(raised=raised)
+        return _wrong_exception(survey, case, step, raised)._replace(raised=raised).pointing(raisers(step.outcome))
     if wanted:
-        return _never_raised(step, wanted)
-    return plainly_wrong(step, reason=mismatch.reason)
+        return _never_raised(survey, step, wanted)
+    return plainly_wrong(survey, step, reason=mismatch.reason).pointing(raisers(step.outcome))
 
 
-def unexpected(survey: Survey, raised: Raised, case: Case | None) -> Symptom:
+def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "") -> Symptom:
     """Some exceptions mean the same wherever they are raised. Any other is told by its line."""
     names, message = raised.names, raised.message[:MAX_MESSAGE]
+    if hiding := hidden_module(survey, raised) or hidden_name(survey, raised, run):
+        return hiding
     if "RecursionError" in names:
         hint = (
             "Python limits how deep calls may nest, by default to about 1,000. If your recursion does end, "
@@ -65,33 +68,42 @@ def unexpected(survey: Survey, raised: Raised, case: Case | None) -> Symptom:
 
 
 def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
-    wanted = step.answer.raises
+    wanted, run = step.answer.raises, step.answer.run
+    if "SystemExit" in raised.names and step.outcome.handling:
+        return _exit_while_handling(survey, wanted, step.outcome.handling)
     if wanted is None:
-        return _call_failed(step, raised) or _refused(survey, raised) or unexpected(survey, raised, case)
+        return _call_failed(step, raised) or _refused(survey, raised) or unexpected(survey, raised, case, run)
     if wanted.name in raised.names:
         return _wrong_message(survey, wanted, raised)
     if raised.message == wanted.message and "SystemExit" not in raised.names:
         return _wrong_class(wanted, raised)
-    symptom = _call_failed(step, raised) or unexpected(survey, raised, case)
-    if symptom.kind in ("crash", "exit"):
-        advice = f"On this input your code should raise {code(str(wanted))}"
-        return symptom._replace(hints=(*symptom.hints, advice))
-    return symptom
+    return _call_failed(step, raised) or unexpected(survey, raised, case, run)
 
 
-def _never_raised(step: StepResult, wanted: ExpectedError) -> Symptom:
-    name = wanted.name
-    if wanted.message and wanted.message in step.outcome.printed:
-        statement = f"raise {name}({wanted.message!r})"
-        hint = f"You print the message. Use {code(statement)} and let it reach the caller: do not catch it."
+def _exit_while_handling(survey: Survey, wanted: ExpectedError | None, handled: Raised) -> Symptom:
+    name = clipped(handled.name, 60)
+    if wanted and wanted.name in handled.names:
+        hint = f"The case expects {code(wanted.name)} to reach the caller, but your code catches it and exits."
+        return Symptom("exit", f"{wanted.name} is caught, and the program exits", (hint,), wanted.name)
+    if wanted is None and any(error.name == handled.name for error in survey.errors):
+        hint = f"This input is valid, yet your code raises {code(name)}, catches it, and exits."
+        return Symptom("refused", "Valid input is refused", (hint,), variant="exit")
+    hint = f"Your code catches {code(name)}, and then ends the whole program."
+    return Symptom("exit", f"Your code exits after catching {name}", (hint,), f"after {name}")
+
+
+def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Symptom:
+    name, outcome = wanted.name, step.outcome
+    if wanted.message and wanted.message in outcome.printed:
+        hint = f"The message appears in your output, but no {code(name)} reaches the caller."
         title = f"The message is printed, but {name} is not raised"
-        return Symptom("never-raised", title, (hint,), f"printed {name}")
-    if step.outcome.returned == f"<{name} object>":
+        line = outcome.printed.partition(wanted.message)[0].count("\n")
+        return Symptom("never-raised", title, (hint,), f"printed {name}").pointing(printers(outcome, [line]))
+    if outcome.returned == f"<{name} object>":
         hint = "You `return` the exception. Use `raise`."
-        return Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
-    hint = f"Your code should raise {code(str(wanted))} on this input, but no exception comes out of it."
-    title = f"Bad input is accepted, where it should raise {wanted}".rstrip(".")
-    return Symptom("accepted", title, (hint,), str(wanted))
+        symptom = Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
+        return symptom.pointing(returner(survey, step))
+    return Symptom("accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (), str(wanted))
 
 
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Symptom:
@@ -99,9 +111,8 @@ def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Sym
     if ExpectedError(wanted.name, wrong) in survey.errors:
         hints = (
             f"You raise {code(wrong)} where it should be {code(right)}",
-            "Check which rule this input breaks and, if it breaks several, which of them comes first.",
         )
-        return Symptom("other-error", f"The other {wanted.name} is raised", hints, wanted.name, right)
+        return Symptom("other-error", f"{wanted.name} has the message of another error", hints, wanted.name, right)
     hint = f"The class is right. Its message should be {code(right)}"
     title = f"{wanted.name} has the wrong message"
     return slip(right, wrong) or Symptom("wrong-message", title, (hint,), wanted.name, right)
@@ -117,7 +128,7 @@ def _refused(survey: Survey, raised: Raised) -> Symptom | None:
     """An exception that other cases ask for, in one that does not."""
     if ExpectedError(raised.name, raised.message) not in survey.errors:
         return None
-    hint = f"This input is valid, yet you raise {code(str(raised))}{_place(survey, raised)}."
+    hint = f"The case expects no exception, yet you raise {code(str(raised))}{_place(survey, raised)}."
     return Symptom("refused", "Valid input is refused", (hint,), variant=str(raised))
 
 
@@ -132,7 +143,7 @@ def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
         return _undefined(match[2], f"{clipped(match[1])} has no {clipped(match[2])}")
     if match := re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got) ", error):
         name = clipped(match[1])
-        hint = f"Match its parameters to {code(step.answer.run)}. Those of a method start with `self`."
+        hint = f"Its parameters do not fit the call {code(step.answer.run)}."
         return Symptom("signature", f"{name} takes other arguments", (hint,), name)
     return None
 
@@ -143,5 +154,7 @@ def _undefined(name: str, title: str) -> Symptom:
 
 
 def _place(survey: Survey, raised: Raised) -> str:
-    line = survey.source.at(raised.frames[-1]) if raised.frames else None
-    return f" at line {line.line} of {line.file}" if line else ""
+    frame = raised.frames[-1] if raised.frames else None
+    if frame is None or survey.source.code(frame.file, frame.line) is None:
+        return ""
+    return f" at line {frame.line} of {frame.file}"

@@ -21,7 +21,7 @@ def slip(expected: str, actual: str) -> Symptom | None:
 
 
 def spacing(hint: str) -> Symptom:
-    return Symptom("whitespace", "Only the whitespace is wrong", (hint, EXACTLY), variant=hint)
+    return Symptom("whitespace", "Wrong whitespace", (hint, EXACTLY), variant=hint)
 
 
 @lru_cache(maxsize=1024)  # students print the same few lines
@@ -34,18 +34,18 @@ def _slip(expected: str, actual: str) -> Symptom | None:
     hints = (_replacement(expected, actual), EXACTLY)
     edit = _edit(expected, actual)
     if _squeezed(expected) == _squeezed(actual):
-        return Symptom("whitespace", "Only the whitespace is wrong", hints, variant=edit)
+        return Symptom("whitespace", "Wrong whitespace", hints, variant=edit)
     if expected.lower() == actual.lower():
-        return Symptom("letter-case", "Only the letter case is wrong", hints, variant=edit)
+        return Symptom("letter-case", "Wrong letter case", hints, variant=edit)
     if PUNCTUATION.sub("", expected) == PUNCTUATION.sub("", actual):
         return Symptom(
-            "punctuation", "Only the punctuation is wrong", hints, variant=NUMBER.sub("0", hints[0])
+            "punctuation", "Wrong punctuation", hints, variant=NUMBER.sub("0", hints[0])
         )
     if _visible(expected) == _visible(actual):
-        return Symptom("invisible", "Only invisible or look-alike characters are wrong", hints, variant=edit)
+        return Symptom("invisible", "Invisible or look-alike characters", hints, variant=edit)
     if _bare(expected) == _bare(actual):
         return Symptom(
-            "punctuation", "Only punctuation, spacing or letter case is wrong", hints, "mixed", edit
+            "punctuation", "Wrong punctuation, spacing or letter case", hints, "mixed", edit
         )
     return None
 

@@ -1,85 +1,125 @@
 """A program that never got to its answer: it did not load, or it was stopped."""
 
+import re
+
 from grader.feedback.hints.errors import unexpected
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, code
-from grader.model.observation import Observation, Raised
+from grader.feedback.hints.symptom import Pointer, Symptom, code, printers, raisers
+from grader.model.observation import Frame, Observation, Outcome, Raised, Stack
 from grader.model.results import Verdict
 
 GUARD = "under `if __name__ == '__main__':`"
+KEEPS_READING = 10  # reads past the end of the input; a loop that ends properly makes one
+UNDECODABLE = re.compile(
+    r"(\(unicode error\) )?'(?!unicodeescape)[\w-]+' codec can't decode|Non-UTF-8 code|unknown encoding"
+    r"|encoding problem|source code (string )?cannot contain null bytes"
+)
 
 
-def stopped(survey: Survey, observation: Observation) -> Symptom:
-    limits = survey.limits
-    if observation.end == "timeout":
-        hint = "Look for a loop that never ends on this input, or for work that is done again and again."
-        return Symptom("timeout", f"No answer within {limits.seconds:g} s", (hint,))
-    if observation.end == "memory-limit":
-        return out_of_memory(survey)
-    if observation.end == "output-limit":
-        hint = "Look for a `print` or a write in a loop that runs too often or never ends."
-        return Symptom("output-limit", "Too much output", (*filter(None, [observation.detail]), hint))
+def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Symptom:
+    """`outcome` is that of the code which was running."""
     if observation.end == "grader-error":
         return never_ran(survey, "grader-error", observation.detail)
-    return Symptom("died", "Python itself stopped", tuple(filter(None, [observation.detail])))
+    reads = outcome.reads_past_end
+    if reads and reads.count >= KEEPS_READING and observation.end in ("timeout", "output-limit"):
+        hint = "There was no input left, but your code went on asking for more until it was stopped."
+        symptom = Symptom("keeps-reading", "Your code keeps calling input()", (hint,))
+        return symptom.pointing([Pointer(reads.stack, "This asked for input again and again.")])
+    if observation.end == "timeout":
+        hint = "Your code was still running when its time was up. It either never ends, or is too slow."
+        symptom = Symptom("timeout", f"No answer within {survey.limits.seconds:g} s", (hint,))
+        return symptom.pointing([Pointer(outcome.stopped_at, "Your code was here when its time ran out.")])
+    if observation.end == "memory-limit":
+        return out_of_memory(survey)
+    details = tuple(filter(None, [observation.detail]))
+    if observation.end == "output-limit":
+        last_line = outcome.printed.rstrip("\n").count("\n")
+        return Symptom("output-limit", "Too much output", details).pointing(printers(outcome, [last_line]))
+    ended = Pointer(outcome.stopped_at, "This ended the program.")
+    return Symptom("died", "Python itself stopped", details).pointing([*raisers(outcome), ended])
 
 
 def out_of_memory(survey: Survey) -> Symptom:
-    hint = "Look for a list or queue that keeps growing, as it does when the same item is added again."
-    return Symptom("memory-limit", f"More than {survey.limits.memory_mb} MB of memory is needed", (hint,))
+    return Symptom("memory-limit", f"More than {survey.limits.memory_mb} MB of memory is needed")
 
 
 def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
     if verdict == "missing":
         defining = f" that defines {code(survey.defines[0])}" if survey.defines else ""
-        hint = f"Hand in a Python file{defining}."
+        hint = f"No Python file{defining} could be read from what was handed in."
         return Symptom("missing", "There is nothing to grade", (hint,))
     if verdict == "grader-error":
         hints = (*filter(None, [detail]), "This is not your fault, and says nothing about your code.")
         return Symptom("grader-error", "The grader failed", hints)
-    return Symptom("not-run", "Some cases were not run", ("They earn nothing. Fix the timeout first.",))
+    return Symptom("not-run", "Some cases were not run", ("They earn nothing.",))
 
 
 def did_not_load(survey: Survey, observation: Observation) -> Symptom:
-    raised = observation.setup.raised
-    hints: tuple[str, ...]
+    setup = observation.setup
+    raised = setup.raised
     if raised is None or observation.end != "finished":
-        symptom = stopped(survey, observation)
+        symptom = stopped(survey, observation, setup)
         if symptom.kind == "grader-error":
             return symptom
-        hints = (f"This happens while your file is imported. Put code that tries out your work {GUARD}",)
-    elif "SyntaxError" in raised.names:
-        symptom, hints = unexpected(survey, raised, None), _syntax(raised)
+        advice = _runs_on_import(survey, symptom.pointers[-1].stack if symptom.pointers else ())
+    elif undecodable := _undecodable(survey, raised):
+        symptom, advice = undecodable, ()
     else:
-        symptom = unexpected(survey, raised, None)
-        hints = (*symptom.hints, *_runs_on_import(survey, raised))
+        symptom = unexpected(survey, raised, None).pointing(raisers(setup))
+        advice = _syntax(raised) if "SyntaxError" in raised.names else _runs_on_import(survey, raised.frames)
+        if symptom.kind in ("hidden-name", "missing-package"):
+            advice = ()
+        if not raised.frames:
+            advice = (f"Python says {code(str(raised))}", *advice)
     title = f"Your file cannot be imported: {_mid_sentence(symptom)}"
-    return Symptom("did-not-load", title, hints, symptom.key, place=symptom.place, raised=raised)
+    hints = (*symptom.hints, *advice)
+    return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key, raised=raised)
 
 
-def prints_on_import() -> Symptom:
+def prints_on_import(setup: Outcome) -> Symptom:
     hint = f"Put code that tries out your work {GUARD}"
-    return Symptom("import-prints", "Your file prints while it is imported", (hint,))
+    symptom = Symptom("import-prints", "Your file prints while it is imported", (hint,))
+    contrast = f"comes after {code(setup.printed.strip())}, which the import printed"
+    return symptom._replace(contrast=contrast).pointing(printers(setup, range(setup.printed.count("\n") + 1)))
 
 
 def _mid_sentence(symptom: Symptom) -> str:
     title = symptom.title
-    return title if symptom.kind in ("crash", "died") else title[0].lower() + title[1:]
+    return title if symptom.kind in ("crash", "died", "undecodable") else title[0].lower() + title[1:]
 
 
 def _syntax(raised: Raised) -> tuple[str, ...]:
     if "IndentationError" in raised.names:
         return ("Line up the statements of each block, and indent with spaces alone.",)
-    return (
-        "Python cannot read the file, so none of it runs. The mistake is on the line shown or before it.",
-    )
+    return ("Python cannot read the file, so none of it runs.",)
 
 
-def _runs_on_import(survey: Survey, raised: Raised) -> tuple[str, ...]:
-    line = survey.source.at(raised.frames[0]) if raised.frames else None
-    if line is None or line.text.startswith(("import ", "from ", "class ", "def ", "@")):
+def _undecodable(survey: Survey, raised: Raised) -> Symptom | None:
+    """Python names no line for some of these, so the first byte that it cannot take is looked up."""
+    if not {"SyntaxError", "ValueError"} & set(raised.names) or not UNDECODABLE.match(raised.message):
+        return None
+    if "UnicodeDecodeError" in raised.names:
+        return None  # the program was reading a file of its own
+    hints = (f"Python says {code(raised.message)}", "Save the file again, with the encoding UTF-8.")
+    symptom = Symptom("undecodable", "Python cannot decode it", hints)
+    files = survey.submission.files
+    named = [frame.file for frame in raised.frames[-1:]] or [survey.submission.entry or ""]
+    for file in named:
+        for number, line in enumerate(files.get(file, b"").splitlines(), 1):
+            if b"\0" in line or line.decode(errors="ignore").encode() != line:
+                pointer = Pointer((Frame(file, number, ""),), "This is the first line that is not UTF-8 text.")
+                return symptom._replace(place=f" at line {number} of {file}").pointing([pointer])
+    return symptom.pointing([Pointer(raised.frames, "Python stopped reading here.")])
+
+
+def _runs_on_import(survey: Survey, stack: Stack) -> tuple[str, ...]:
+    """The statement that started it all is the last one at the top of a file."""
+    frame = next((each for each in reversed(stack) if each.function == "<module>"), None)
+    line = survey.source.code(frame.file, frame.line) if frame else None
+    if frame is None or line is None or line.startswith(("import ", "from ", "class ", "def ", "@")):
         return ()
     return (
-        f"Line {line.line} runs as soon as your file is imported. "
-        f"If it is there to try out your work, put it {GUARD}",
+        f"Line {frame.line} of {frame.file} runs as soon as your file is imported. "
+        f"If it starts your program or tries out your work, keep it, but put it {GUARD} "
+        "It then runs only when you run the file yourself.",
     )

@@ -1,45 +1,85 @@
-"""What the cases of one result show when taken together, which no single case can."""
+"""What the public cases of one result show when taken together, which no single case can."""
 
 from collections import defaultdict
 from functools import cached_property
 
 from grader.feedback.source import Source
-from grader.model.assignment import Assignment, ExpectedError
+from grader.feedback.subject import subject
+from grader.model.assignment import Answer, Assignment, ExpectedError, Step
+from grader.model.mismatch import split_lines
 from grader.model.results import StepResult, SubmissionResult
 
 VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
 
+_Reply = tuple[str, str | None]  # what was printed, and what was returned
+
 
 class Survey:
-    """Cases come from the result and never from the assignment, so a redacted one cannot leak into a hint."""
+    """It reads no hidden case, so no hint can tell of one, and staff see the problems that students see."""
 
     def __init__(self, assignment: Assignment, result: SubmissionResult) -> None:
         self.limits = assignment.limits
-        self.rubric = assignment.rubric
+        self.rubric = assignment.automatic
         self.defines = assignment.defines
         self.silent_import = assignment.silent_import
         self.submission = result.submission
         self.source = Source(result.submission)
-        self.cases = [each for each in result.cases if each.case.steps]
+        self._cases = [each for each in result.cases if not each.case.hidden]
+        self._steps = [step for each in self._cases for step in each.case.steps]
 
     @cached_property
     def errors(self) -> set[ExpectedError]:
         """Every exception that some case asks for."""
-        steps = (step for each in self.cases for step in each.case.steps)
-        return {answer.raises for step in steps for answer in step.answers if answer.raises}
+        return {answer.raises for step in self._steps for answer in step.answers if answer.raises}
+
+    def criteria(self, step: StepResult) -> tuple[str, ...]:
+        """What each check of a step is about. An unscored step goes by the scored ones that are like it."""
+        return self._scored(step).marks
+
+    def line_checks(self, step: StepResult) -> tuple[int, ...]:
+        """If its lines are checked one by one, the index in `criteria` of each that the step should print."""
+        scored = self._scored(step)
+        fits = scored is step.step or len(scored.line_checks) == len(split_lines(step.answer.prints))
+        return scored.line_checks if scored.by_line and fits else ()
+
+    def is_constant(self, step: StepResult) -> bool:
+        """Whether every step with these criteria got this one's answer, though their right ones differ."""
+        return self._constants.get(self.criteria(step)) == _reply(step)
+
+    def _scored(self, step: StepResult) -> Step:
+        if step.step.marks:
+            return step.step
+        alike = self._scored_steps.get(_sort(step.answer), {})
+        return next(iter(alike.values())) if len(alike) == 1 else step.step
 
     @cached_property
-    def constant(self) -> set[tuple[str, ...]]:
-        """The `marks` of those steps that got one and the same answer, though their right ones differ."""
-        answered: dict[tuple[str, ...], list[StepResult]] = defaultdict(list)
-        for result in self.cases:
+    def _scored_steps(self) -> dict[object, dict[tuple[str, ...], Step]]:
+        """By their sort, one step for each list of criteria."""
+        found: dict[object, dict[tuple[str, ...], Step]] = defaultdict(dict)
+        for step in self._steps:
+            if step.marks:
+                found[_sort(step.answers[0])][step.marks] = step
+        return found
+
+    @cached_property
+    def _constants(self) -> dict[tuple[str, ...], _Reply]:
+        asked: dict[tuple[str, ...], list[StepResult]] = defaultdict(list)
+        for result in self._cases:
             for step in result.steps:
-                if step.step.marks and step.outcome.returned is not None and not step.answer.raises:
-                    answered[step.step.marks].append(step)
-        return {marks for marks, steps in answered.items() if _is_constant(steps)}
+                if self.criteria(step) and not step.answer.raises:
+                    asked[self.criteria(step)].append(step)
+        return {marks: _reply(steps[0]) for marks, steps in asked.items() if _never_varies(steps)}
 
 
-def _is_constant(steps: list[StepResult]) -> bool:
-    given = {(step.outcome.printed, step.outcome.returned) for step in steps}
+def _sort(answer: Answer) -> object:
+    """Steps of one sort call the same thing, and expect the same kind of result."""
+    return subject(answer.run), answer.raises, bool(answer.prints), answer.returns is None
+
+
+def _reply(step: StepResult) -> _Reply:
+    return step.outcome.printed, step.outcome.returned
+
+
+def _never_varies(steps: list[StepResult]) -> bool:
     right = {(step.answer.prints, step.answer.returns, step.answer.others) for step in steps}
-    return len(given) == 1 and len(right) >= VARIED
+    return len(set(map(_reply, steps))) == 1 and len(right) >= VARIED

@@ -1,13 +1,25 @@
 """What one wrong step shows."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.clipping import clipped
-from grader.model.observation import Raised
+from grader.model.observation import Outcome, Raised, Stack
+
+MAX_PRINTERS = 3  # statements that one symptom names
+MAX_LINES_TRACED = 40
+MAX_ERROR = 500  # characters
+
+
+class Pointer(NamedTuple):
+    """Where in the student's code a run showed something. It becomes annotations."""
+
+    stack: Stack
+    remark: str
 
 
 class Symptom(NamedTuple):
-    """Symptoms with the same key become one Problem."""
+    """Symptoms with the same key become one Problem. No key rests on a traced run, which few cases have."""
 
     kind: str
     title: str
@@ -15,17 +27,54 @@ class Symptom(NamedTuple):
     which: str = ""  # tells apart the problems of one kind
     variant: str = ""  # one problem can show in several ways, and each deserves its first hint
     place: str = ""  # such as " at line 3 of task.py", to follow the title
-    line: int | None = None  # the index of the expected line, if it is marked on its own
+    check: int | None = None  # an index into the step's marks, if its lines are marked one by one
     raised: Raised | None = None  # an exception that was not expected
+    pointers: tuple[Pointer, ...] = ()
+    contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
 
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.which}" if self.which else self.kind
 
+    def pointing(self, pointers: Iterable[Pointer]) -> "Symptom":
+        return self._replace(pointers=(*self.pointers, *(each for each in pointers if each.stack)))
 
-def code(text: str, width: int = 120) -> str:
+
+def code(text: str, width: int = 120, around: int = 0) -> str:
     """Quoted for a hint: short, on one line, and unable to end its own quotation."""
-    shown = clipped(text, width)
+    shown = clipped(text, width, around=around)
     if not shown.isprintable():
         shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
     return "`" + shown.replace("`", "\\x60") + "`"
+
+
+def quoted_line(line: str, width: int = 120) -> str:
+    return code(line, width) if line.strip() else "a blank line"
+
+
+def printers(outcome: Outcome, lines: Iterable[int]) -> list[Pointer]:
+    """The first few statements that were seen to print these lines, which count from 0."""
+    if not outcome.spans:
+        return []
+    texts = outcome.printed.split("\n")
+    found: dict[tuple[str, int], Pointer] = {}
+    for index in list(lines)[:MAX_LINES_TRACED]:
+        stacks = outcome.printers(index + 1)
+        for stack in stacks:
+            extent = "part of " if len(stacks) > 1 else ""
+            pointer = Pointer(stack, f"This printed {extent}{quoted_line(texts[index])}")
+            found.setdefault((stack[-1].file, stack[-1].line), pointer)
+    return list(found.values())[:MAX_PRINTERS]
+
+
+def raisers(outcome: Outcome) -> list[Pointer]:
+    """Where the code raised or exited, after where the exception that it was then handling came from."""
+    found = []
+    raised, handled = outcome.raised, outcome.handling
+    if handled:
+        found.append(Pointer(handled.frames, f"This raised {code(str(handled))}, which your code caught."))
+    if raised and "SystemExit" in raised.names:
+        found.append(Pointer(raised.frames, "This ended the program."))
+    elif raised:
+        found.append(Pointer(raised.frames, f"This raised {code(str(raised), MAX_ERROR)}"))
+    return found

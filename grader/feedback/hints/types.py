@@ -28,7 +28,7 @@ def wrong_type(expected: str, actual: str) -> Symptom | None:
         return None
     right, wrong = _with_article(right), _with_article(wrong)
     title = f"{wrong.capitalize()} where {right} is expected"
-    hint = f"The content is right, but the type counts too: {code(actual, 40)} is not {code(expected, 40)}."
+    hint = f"The type counts too: {code(actual, 40)} is not {code(expected, 40)}."
     return Symptom("wrong-type", title, (hint,), f"{wrong} for {right}")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from time import monotonic
 
-from grader.grading import grade_one
+from grader.grading import examples_to_trace, grade_one
 from grader.marking.score import mark_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
@@ -71,7 +71,8 @@ class Tally:
                     limits = replace(assignment.limits, seconds=seconds)
                     trial = replace(assignment, cases=tuple(left), limits=limits)
                     keep = partial(self._keep, seconds == full)
-                    grade_one(trial, self.submission, runner, None, on_progress, on_observed=keep)
+                    to_trace = examples_to_trace(trial, runner.machine)
+                    grade_one(trial, self.submission, runner, None, on_progress, keep, to_trace)
 
     def _keep(self, in_full: bool, case: Case | None, observation: Observation) -> None:
         if observation.end == "timeout" and not in_full:

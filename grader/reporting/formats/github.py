@@ -15,7 +15,6 @@ from grader.reporting.formats.entries import MAX_OVERVIEW, bounded
 from grader.reporting.report import Report
 from grader.reporting.terminal.check import details, headline, notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
-from grader.reporting.terminal.leads import lead_lines
 from grader.reporting.terminal.repair import repair_headline
 from grader.reporting.terminal.style import Style, printable
 from grader.reporting.workflow_commands import command
@@ -32,11 +31,8 @@ def annotations(report: Report, path: Path) -> Iterator[str]:
     for problem in problems[:MAX_ANNOTATIONS]:
         title = printable(problem.title)
         message = bounded(describer.body(problem), MAX_MESSAGE).strip()
-        place = _place(path, submission, *_blamed(submission, problem))
+        place = {} if problem.kind == "hidden" else _place(path, submission, *_blamed(submission, problem))
         yield command("error", message or title, **place, title=title)
-    if report.hidden_summary and len(problems) < MAX_ANNOTATIONS:
-        lines = [printable(report.hidden_summary), *lead_lines(report.leads, Style())]
-        yield command("error", bounded(lines, MAX_MESSAGE), title="Hidden cases")
     for note in notes_to_tell(report)[:MAX_ANNOTATIONS]:
         yield command("warning", printable(note.text), **_place(path, submission, submission.entry, 1))
     if repair := report.result.repair:
@@ -65,9 +61,9 @@ def _escaped(text: str) -> str:
 
 
 def _blamed(submission: Submission, problem: Problem) -> tuple[str | None, int]:
-    """The line that raised, or else the definition of what gave the wrong answer."""
-    if problem.trace:
-        return problem.trace[-1].file, problem.trace[-1].line
+    """The last line that a run points to, or else the definition of what gave the wrong answer."""
+    if problem.annotations:
+        return problem.annotations[-1].file, problem.annotations[-1].line
     step = problem.example and problem.example.step_result
     if not step:
         return submission.entry, 1

@@ -14,7 +14,7 @@ from grader import __version__
 from grader.clipping import clipped
 from grader.feedback.diff import line_diff
 from grader.model.mismatch import Mismatch
-from grader.model.results import Verdict, format_mark
+from grader.model.results import Verdict, format_cost, format_mark
 from grader.plurals import counted
 from grader.reporting.pages.transcript import case_turns, example_turns, files_used
 
@@ -95,6 +95,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         clip=clip,
+        cost=format_cost,
         mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
         percent=_percent,
         plural=counted,

@@ -1,7 +1,8 @@
-"""A submission's code, highlighted, as lines that a traceback can link to."""
+"""A submission's code, highlighted, as lines that an annotation can link to."""
 
 import html
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
@@ -11,8 +12,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 from grader.clipping import clipped
-from grader.feedback.model import SourceLine
 from grader.feedback.source import MAX_BYTES, source_lines
+from grader.model.annotation import Annotation
 from grader.model.submission import Submission
 from grader.reporting.pages.render import visible
 
@@ -54,9 +55,17 @@ class Source:
     def not_shown(self) -> list[str]:
         return sorted(name for name in self._submission.files if name not in self.listings)
 
-    def anchor(self, place: SourceLine) -> str | None:
+    def anchor(self, place: Annotation) -> str | None:
         listing = self.listings.get(place.file)
         return f"L{listing.number}-{place.line}" if listing and 0 < place.line <= len(listing.lines) else None
+
+    def remarks(self, annotations: Iterable[Annotation]) -> dict[str, list[Annotation]]:
+        """Those with something to say, by the anchor of their line."""
+        found = defaultdict(list)
+        for annotation in dict.fromkeys(annotations):
+            if annotation.text and (anchor := self.anchor(annotation)):
+                found[anchor].append(annotation)
+        return dict(found)
 
     def _listings(self) -> Iterator[Listing]:
         size = length = 0

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader.feedback.evidence import trace
-from grader.feedback.model import Failure, SourceLine
+from grader.feedback.evidence import traceback
+from grader.feedback.model import Failure
+from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment, Case
 from grader.model.content import as_shown
 from grader.model.mismatch import Mismatch
@@ -22,7 +23,7 @@ class Turn:
     mismatches: tuple[Mismatch, ...]
     context: int  # equal lines to show around a difference
     max_rows: int
-    trace: tuple[SourceLine, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
 
 
 def files_used(assignment: Assignment, case: Case) -> dict[str, str]:
@@ -33,7 +34,7 @@ def files_used(assignment: Assignment, case: Case) -> dict[str, str]:
 
 
 def example_turns(failure: Failure) -> list[Turn]:
-    """The one step that shows a problem, at length. The problem brings its own traceback."""
+    """The one step that shows a problem, at length. The problem brings its own annotations."""
     step = failure.step_result
     if step is None:
         return []
@@ -47,7 +48,7 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
     for index in [index for index, step in enumerate(result.steps) if not step.matched][:MAX_WRONG_STEPS]:
         step = result.steps[index]
         before = tuple(each.answer.run for each in result.steps[start:index])
-        frames = trace(submission, step.outcome.raised) if step.outcome.raised else ()
-        turns.append(Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, trace=frames))
+        lines = traceback(submission, step.outcome)
+        turns.append(Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, annotations=lines))
         start = index + 1
     return turns

@@ -28,9 +28,10 @@ def case_lines(report: Report, result: CaseResult) -> Iterator[str]:
         failures = {problem.example.step: problem.example for problem in problems if problem.example}
         for step in sorted(failures, key=lambda index: index or 0):
             yield from describer.evidence(failures[step])
-    told = (text for problem in problems for text in (f"{problem.title}.", *problem.hints))
-    yield from describer.hints(dict.fromkeys(told))
+    for problem in problems:
+        yield from describer.hints([f"{problem.title}.", *problem.hints])
+        yield from describer.annotations(problem.annotations)
     if case.hint:
-        yield from style.wrap(f"Hint: {case.hint.strip()}")
-    if case.why:
+        yield from style.wrap(f"The rule that this case tests: {case.hint.strip()}")
+    if any(problem.example and problem.example.why for problem in problems):
         yield from style.wrap(f"Why: {case.why.strip()}")

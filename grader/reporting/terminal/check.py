@@ -7,7 +7,6 @@ from grader.model.results import format_mark
 from grader.model.submission import Note
 from grader.plurals import counted
 from grader.reporting.report import Report
-from grader.reporting.terminal.leads import lead_lines
 from grader.reporting.terminal.repair import repair_lines
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from grader.feedback.model import Problem
     from grader.reporting.terminal.failures import Describer
 
-ENOUGH_LINES = 28  # after these, a problem gets only its title and first hint
+ENOUGH_LINES = 28  # after these, a problem gets only its title, a sentence and its line
 NAMED = 6
 TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
 
@@ -92,8 +91,12 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     for lines in in_full:
         yield from lines
     yield from _in_brief(describer, problems[len(in_full) :], first_number=len(in_full) + 1)
+    if len(report.result.cases) == 1 and (rule := report.result.cases[0].case.hint):
+        yield from ("", *style.wrap(f"The rule that this case tests: {rule.strip()}"))
     if report.hidden_summary:
-        yield from ("", *style.wrap(report.hidden_summary), *lead_lines(report.leads, style))
+        yield from ("", *style.wrap(f"{report.hidden_summary} The costs above include them."))
+    if sum(bool(problem.cost) for problem in problems) > 1:
+        yield from ("", "Figures are rounded, so they may not add up exactly.")
     examples = [problem.example.case.id for problem in problems if problem.example]
     if examples and not verbose:
         option = f"--case {printable(examples[0])}"
@@ -117,13 +120,15 @@ def _in_full(describer: "Describer", problems: "Sequence[Problem]") -> list[list
 
 
 def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_number: int) -> Iterator[str]:
+    from grader.reporting.terminal.failures import extent
+
     if problems:
         yield ""
     for number, problem in enumerate(problems[:NAMED], first_number):
-        extent = counted(len(problem.cases), "case")
+        aside = extent(problem)
         if problem.example:
-            extent += f"; see --case {problem.example.case.id}"
-        yield from describer.heading(number, problem.title, extent)
-        yield from indented(describer.hints(problem.hints[:1]), "   ")
+            aside += f"; see --case {problem.example.case.id}"
+        yield from describer.heading(number, problem.title, aside)
+        yield from indented(describer.in_brief(problem), "   ")
     if len(problems) > NAMED:
         yield f"... and {counted(len(problems) - NAMED, 'more problem')}"

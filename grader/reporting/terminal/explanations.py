@@ -14,6 +14,7 @@ def explanation_lines(
 ) -> list[str]:
     problem, failure, recipe = explanation.problem, explanation.failure, explanation.recipe
     body = [*describer.hints(problem.hints), ""] if problem.hints else []
+    body += describer.annotations(problem.annotations)
     texts = recipe.files if SCRIPT in recipe.files else {**failure.case.given, **recipe.files}
     body += describer.with_picture(describer.texts(texts), failure)
     body += describer.evidence(failure)

@@ -5,16 +5,24 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from grader.clipping import clipped
-from grader.feedback.evidence import trace
-from grader.feedback.model import NEAR_MISSES, Failure, Problem, SourceLine
+from grader.feedback.model import Failure, Problem
 from grader.library.toolkit import Toolkit
+from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment
 from grader.model.content import Content, as_shown
-from grader.model.results import CaseResult
+from grader.model.results import CaseResult, format_cost
 from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.terminal.diffs import diff_lines
+from grader.reporting.terminal.leads import lead_lines
 from grader.reporting.terminal.style import Style, columns, excerpt, indented, printable
+
+MAX_CALLS = 4
+# The input is beside the point of these kinds of problem.
+WHATEVER_THE_INPUT = frozenset(
+    "whitespace letter-case punctuation invisible order extra-output repeated-output import-prints "
+    "wrong-type wrong-class printed-not-returned returned-not-printed".split()
+)
 
 
 @dataclass(frozen=True)
@@ -28,26 +36,29 @@ class Describer:
         self, number: int | None, problem: Problem, shown: Container[tuple[str, int | None]] = ()
     ) -> list[str]:
         """`shown` holds the case ids and steps whose results the reader has just seen."""
-        extent = ""
-        if problem.example:
-            extent = counted(len(problem.cases), "case")
-            if 0 < len(problem.criteria) <= 3 and problem.kind != "wrong-answer":
-                extent += "; " + ", ".join(problem.criteria)
-        return [*self.heading(number, problem.title, extent), *indented(self.body(problem, shown), "   ")]
+        heading = self.heading(number, problem.title, extent(problem))
+        return [*heading, *indented(self.body(problem, shown), "   ")]
 
     def body(self, problem: Problem, shown: Container[tuple[str, int | None]] = ()) -> list[str]:
         example = problem.example
-        body = self.hints(problem.hints)
-        if example and (example.case.id, example.step) in shown:
+        seen = example is not None and (example.case.id, example.step) in shown
+        body = self.style.wrap(f"{problem.contrast}.") if problem.contrast and seen else []
+        body += self.hints(problem.hints)
+        body += self.annotations(problem.annotations)
+        body += lead_lines(problem.leads, self.style)
+        if example and seen:
             body += self.style.wrap(f"See case {example.case.id} above.")
         elif example:
-            # The input is beside the point of a near miss.
-            body += ["", *self._example(example, self.verbose or problem.kind not in NEAR_MISSES)]
-        elif problem.error:
-            body += ["", *self.traceback(problem.trace), *self.style.wrap(problem.error)]
+            body += ["", *self._example(example, self.verbose or problem.kind not in WHATEVER_THE_INPUT)]
         if self.verbose and example and len(problem.cases) > 1:
             body += self.style.wrap("Cases: " + ", ".join(problem.cases))
         return body
+
+    def in_brief(self, problem: Problem) -> list[str]:
+        lines = self.style.wrap(f"{problem.contrast}.") if problem.contrast else self.hints(problem.hints[:1])
+        for each in problem.annotations[-1:]:
+            lines += self.style.wrap(f"See {each.file}:{each.line}.")
+        return [*lines, *lead_lines(problem.leads, self.style)]
 
     def heading(self, number: int | None, title: str, aside: str) -> list[str]:
         wrapped = self.style.wrap(title, "   ", f"{number}. " if number else "")
@@ -63,11 +74,8 @@ class Describer:
         lines = self.style.wrap(f"Case {case.id}: {case.about.strip()}" if case.about else f"Case {case.id}")
         lines += self.input(example) if with_input else []
         lines += self.evidence(example)
-        if self.verbose and case.hint:
-            caveat = "A common slip in this case, which may not be yours"
-            lines += self.style.wrap(f"{caveat}: {case.hint.strip()}")
-        if self.verbose and case.why:
-            lines += self.style.wrap(f"Why: {case.why.strip()}")
+        if self.verbose and example.why:
+            lines += self.style.wrap(f"Why: {example.why.strip()}")
         return lines
 
     def hints(self, hints: Iterable[str]) -> list[str]:
@@ -87,6 +95,8 @@ class Describer:
 
     def with_picture(self, lines: list[str], failure: Failure) -> list[str]:
         """The input drawn, beside `lines` if there is room."""
+        if not failure.about_input:
+            return lines
         picture = Toolkit(self.assignment).draw(failure.case, failure.focus)
         drawing = [printable(line) for line in picture.text.splitlines()] if picture else []
         if not picture or not drawing or (len(drawing) > 14 and not self.verbose):
@@ -107,9 +117,6 @@ class Describer:
         lines = self._code(failure)
         if step is None:
             return lines + self._aftermath(result)
-        raised = step.outcome.raised
-        if raised:
-            lines += self.traceback(trace(self.submission, raised))
         for mismatch in reversed(step.mismatches):
             if mismatch.label == "Exception" and not step.answer.raises:
                 lines += [
@@ -119,17 +126,23 @@ class Describer:
                 lines += diff_lines(self.style, mismatch, self.verbose)
         return lines + self._aftermath(result)
 
-    def traceback(self, frames: Sequence[SourceLine]) -> list[str]:
-        hidden = 0 if self.verbose else max(len(frames) - 4, 0)
-        lines = [f"... {counted(hidden, 'earlier call')}"] if hidden else []
-        for frame in frames[hidden:]:
-            function = f", in {frame.function}" if frame.function.strip() not in ("", "<module>") else ""
-            repeats = f" ({frame.repeats:,} times)" if frame.repeats > 1 else ""
-            lines += [
-                printable(f"{frame.file}:{frame.line}{function}{repeats}"),
-                "    " + printable(frame.text),
-            ]
+    def annotations(self, annotations: Sequence[Annotation]) -> list[str]:
+        """Unless verbose, only the last calls that lead to each remark."""
+        lines: list[str] = []
+        calls: list[Annotation] = []
+        for annotation in annotations:
+            calls.append(annotation)
+            if annotation.text:
+                left_out = 0 if self.verbose else max(len(calls) - MAX_CALLS, 0)
+                lines += [f"... {counted(left_out, 'earlier call')}"] if left_out else []
+                lines += [line for call in calls[left_out:] for line in _source_line(call)]
+                lines += [self.style.paint(line, "yellow") for line in self._remark(annotation)]
+                calls = []
         return lines
+
+    def _remark(self, annotation: Annotation) -> list[str]:
+        author = "" if annotation.author == "run" else f"{annotation.author}: "
+        return self.style.wrap(author + annotation.text, "      ", "    ^ ")
 
     def _code(self, failure: Failure) -> list[str]:
         steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
@@ -141,18 +154,27 @@ class Describer:
     def _aftermath(self, result: CaseResult) -> list[str]:
         observation = result.observation
         lines = []
-        if observation and observation.setup.raised:
-            raised = observation.setup.raised
-            lines += [
-                *self.traceback(trace(self.submission, raised)),
-                *self.style.wrap(clipped(str(raised), 500)),
-            ]
         if observation and observation.detail:
             lines += self.style.wrap(observation.detail)
         if observation and observation.stderr.strip():
             lines += ["On stderr, which is not compared:"]
             lines += excerpt(self.style, observation.stderr, 40 if self.verbose else 3)
         return lines
+
+
+def extent(problem: Problem) -> str:
+    """Such as "costs 0.5; 3 cases"."""
+    if problem.kind in ("did-not-load", "missing", "grader-error"):
+        return ""
+    cost = f"costs {format_cost(problem.cost)}" if problem.cost else "unscored here"
+    return f"{cost}; {counted(len(problem.cases), 'case')}" if problem.cases else cost
+
+
+def _source_line(annotation: Annotation) -> list[str]:
+    function = f", in {annotation.function}" if annotation.function else ""
+    repeats = f" ({annotation.repeats:,} times)" if annotation.repeats > 1 else ""
+    place = f"{annotation.file}:{annotation.line}{function}{repeats}"
+    return [printable(place), "    " + printable(annotation.code)]
 
 
 def _prompted(run: str) -> Iterator[str]:

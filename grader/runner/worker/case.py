@@ -94,6 +94,8 @@ def _run_case(request: dict[str, Any], reply: int, notes: int) -> None:
         ready = witness.outcome or "returned" in channels
         while ready and witness.outcome < len(steps):
             witness.outcome += 1
+            if request["traced"]:
+                witness.watch_returns(session.namespace)
             for prepare_for_it in session.before_each_step:
                 prepare_for_it()
             record(_perform([steps[witness.outcome - 1]], session))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
 
@@ -48,7 +49,10 @@ def calling_places(folder: str) -> list[Place]:
 
 
 def describe(error: BaseException, folder: str) -> dict[str, Any]:
-    return _described(error, _message(error), folder)
+    described = _described(error, _message(error), folder)
+    if type(error) in (TypeError, AttributeError) and (rebound := _rebound(error)):
+        described["rebound"] = rebound
+    return described
 
 
 def describe_quietly(error: BaseException, folder: str) -> dict[str, Any]:
@@ -60,6 +64,31 @@ def describe_quietly(error: BaseException, folder: str) -> dict[str, Any]:
 def _described(error: BaseException, message: str, folder: str) -> dict[str, Any]:
     names = [kind.__name__ for kind in type(error).__mro__[:-1]]
     return {"names": names, "message": message, "frames": own_frames(_traceback(error), folder)}
+
+
+def _rebound(error: BaseException) -> dict[str, str]:
+    """The type of each variable of the code that raised which has the name of a built-in or a module."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    if trace is None:
+        return {}
+    frame, code = trace.tb_frame, trace.tb_frame.f_code
+    try:
+        variables = {**frame.f_globals, **frame.f_locals}
+        return {
+            name: type(variables[name]).__name__
+            for name in (*code.co_names, *code.co_varnames, *code.co_cellvars, *code.co_freevars)
+            if name in variables and _hides(name, variables[name])
+        }
+    except Exception:
+        return {}
+
+
+def _hides(name: str, value: object) -> bool:
+    if name in vars(builtins):
+        return value is not vars(builtins)[name]
+    return name in sys.stdlib_module_names and type(value) is not type(sys)
 
 
 def _is_plain(arguments: tuple[object, ...]) -> bool:

@@ -1,7 +1,7 @@
 """Noting, inside a case, where in the student's code things happen. `evidence.py` reads the notes.
 
 Every case notes its reads past the end of its input, which costs nothing until there is one. Only a traced
-case notes who prints, because that makes printing many times slower.
+case notes who prints and who returns, because that makes both many times slower.
 
 Each hook is an attribute on the very stream that Python made, so the student's program sees the same
 `print`, `input` and `sys.stdout` as ever.
@@ -19,6 +19,7 @@ from .frames import calling_places, describe_quietly, own_frames
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
     from typing import Any, NoReturn
 
     from .frames import Place
@@ -29,6 +30,7 @@ MAX_STACKS = 1000
 ROOM_FOR_ASIDES = 40_000  # characters in a case
 COST_OF_AN_ASIDE = 40
 NEWLINE = ord("\n")
+MAX_EVENTS = 300_000  # calls and returns
 
 
 class Witness:
@@ -104,6 +106,28 @@ class Witness:
 
         stream.write = watched  # type: ignore[method-assign]
 
+    def watch_returns(self, namespace: dict[str, Any]) -> None:
+        """Note where a step's value came from, if it is the very object that its last call returned."""
+        events = 0
+        latest: tuple[object, Place] | None = None
+
+        def is_step(frame: FrameType | None) -> bool:
+            return frame is not None and frame.f_globals is namespace and frame.f_code.co_name == "<module>"
+
+        def watched(frame: FrameType, event: str, value: object) -> None:
+            nonlocal events, latest
+            events += 1
+            if events >= MAX_EVENTS:
+                sys.setprofile(None)
+                self._note("returned", places=())
+            elif event == "return" and is_step(frame.f_back):
+                latest = value, (frame.f_code.co_filename, frame.f_lineno or 1, frame.f_code.co_name)
+            elif event == "return" and is_step(frame):
+                self._note("returned", places=(latest[1],) if latest and latest[0] is value else ())
+                latest = None
+
+        sys.setprofile(watched)
+
     def watch_sudden_exit(self) -> None:
         """`os._exit` raises nothing, so it leaves no traceback."""
         plain_exit = os._exit
@@ -116,10 +140,11 @@ class Witness:
 
         os._exit = watched
 
-    def _note(self, event: str, **details: Any) -> None:
+    def _note(self, event: str, places: tuple[Place, ...] | None = None, **details: Any) -> None:
         """A stack is written out once, and from then on known by its number."""
         try:
-            places = tuple(calling_places(self._folder))
+            if places is None:
+                places = tuple(calling_places(self._folder))
             if places not in self._stacks:
                 number = next(self._numbers)
                 self._write({"event": "stack", "number": number, "frames": own_frames(places, self._folder)})

@@ -1,0 +1,29 @@
+"""An answer of which there is no more to tell than that it is wrong, and where it came from."""
+
+from grader.feedback.hints.survey import Survey
+from grader.feedback.hints.symptom import Pointer, Symptom, code
+from grader.feedback.subject import subject
+from grader.model.results import StepResult
+
+
+def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str = "") -> Symptom:
+    """`reason` is the matcher's own sentence, if it has one."""
+    hints = (reason,) if reason else ()
+    criteria = survey.criteria(step)
+    if criteria and len(survey.rubric) > 1:
+        return Symptom("wrong-answer", f"Wrong answer for {criteria[check]}", hints, criteria[check])
+    name = subject(step.answer.run)
+    if step.answer.script is not None or name == step.answer.run.strip():  # it names nothing of the student's, and may hold the input
+        return Symptom("wrong-answer", "Wrong answer", hints)
+    return Symptom("wrong-answer", f"Wrong answer from {name}", hints, name)
+
+
+def returner(survey: Survey, step: StepResult) -> list[Pointer]:
+    """The line at which the student's function handed back the step's value."""
+    stack, value = step.outcome.returned_at, step.outcome.returned
+    if not stack or value is None:
+        return []
+    line = survey.source.code(stack[-1].file, stack[-1].line) or ""
+    if value == "None" and "return" not in line:
+        return [Pointer(stack, "The function ended here, and so gave `None`.")]
+    return [Pointer(stack, f"This returned {code(value, 80)}")]
