@@ -231,7 +231,9 @@ def grade_cohort(
                 listener.on_repairing(len(to_repair))
                 # Read back from the store, since a whole cohort's output is too much to hold.
                 submissions = [each for each in course.submissions if each.id in to_repair]
-                again = grade_many(assignment, submissions, pool, job.max_timeouts, store=store, to_trace=to_trace)
+                again = grade_many(
+                    assignment, submissions, pool, job.max_timeouts, store=store, to_trace=to_trace
+                )
                 for marked in with_repairs(assignment, again, pool, job.max_timeouts, store):
                     if marked.repair:
                         listener.on_repair(publish(marked, to_repair[marked.submission.id]))

@@ -26,7 +26,13 @@ def grade_one(
 ) -> SubmissionResult:
     """Run one submission on the assignment's cases, and mark it."""
     (result,) = grade_many(
-        assignment, [submission], runner, max_timeouts, on_progress, on_observed=on_observed, to_trace=to_trace
+        assignment,
+        [submission],
+        runner,
+        max_timeouts,
+        on_progress,
+        on_observed=on_observed,
+        to_trace=to_trace,
     )
     return result
 

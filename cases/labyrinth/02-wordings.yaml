@@ -3,6 +3,7 @@ cases:
   - id: one-open-square
     about: The smallest size, with no wall at all.
     why: Each side of the square is a gate. With four ways out, it is an intersection and no path.
+    explains: [gates, paths]
     hint: Each side of a square that lies on the border and has no wall is a gate. One square can have four.
     #   + +
     #
@@ -25,6 +26,7 @@ cases:
   - id: one-closed-square
     about: No gate, so nothing is accessible.
     why: A square that no gate leads to is inaccessible, and is neither an area nor a cul-de-sac.
+    explains: [inaccessible, areas, cul-de-sacs]
     hint: With no gate, every inner point is inaccessible, and all six lines are still printed.
     #   +-+
     #   | |
@@ -47,6 +49,7 @@ cases:
   - id: one-gate
     about: The wordings for a single gate and for one set of cul-de-sacs.
     why: The right square's only way out is its gate, so it is a cul-de-sac.
+    explains: cul-de-sacs
     hint: Each line has its own wording for exactly one.
     #   +-+-+
     #   | |
@@ -69,6 +72,7 @@ cases:
   - id: corner-path
     about: One square with two gates is a whole entry-exit path.
     why: The square has exactly two ways out, and both are gates.
+    explains: [gates, paths]
     hint: A corner square can have two gates, and is then an entry-exit path on its own.
     #   + +
     #     |
@@ -115,6 +119,7 @@ cases:
   - id: wording-01
     about: The smallest size, with three gates.
     why: Three ways out make an intersection.
+    explains: paths
     topic: the smallest size
     hidden: true
     #   + +
@@ -182,6 +187,7 @@ cases:
   - id: wording-04
     about: No gate, several rooms, and a wall that stands free in one of them.
     why: A closed border does not make all walls connected.
+    explains: walls
     topic: none or just one of a feature
     hidden: true
     #   +-+-+-+-+-+

@@ -3,6 +3,7 @@ cases:
   - id: walls-join-late
     about: Three walls that are joined only by the bottom row.
     why: The comb is one set, and each short wall on the right is another. Pillars do not count.
+    explains: walls
     hint: "Walls that touch are one set, wherever they meet: also at a point whose own digit is 0."
     #   + + + + + +
     #   | | |     |
@@ -28,6 +29,7 @@ cases:
   - id: walls-01
     about: Walls that meet only at a point whose digit is 0.
     why: Such a point draws no wall, but walls from above and from the left end there.
+    explains: walls
     topic: walls that wind, nest or only just meet
     hidden: true
     files:
@@ -113,6 +115,7 @@ cases:
   - id: walls-04
     about: Rings inside rings, with a lone wall at the centre.
     why: Walls count whether or not a gate leads to them.
+    explains: walls
     topic: walls that wind, nest or only just meet
     hidden: true
     #   +-+-+-+-+-+-+ +

@@ -3,6 +3,7 @@ cases:
   - id: sealed-rooms
     about: Sealed rooms of two squares and of four.
     why: Each of their inner points counts. No gate leads to them, so they hold no cul-de-sac and no path.
+    explains: inaccessible
     hint: Line 3 counts points, not rooms. Lines 4 to 6 count only what a gate leads to.
     #   +-+-+-+-+-+
     #     | |   | |
@@ -28,6 +29,7 @@ cases:
   - id: areas-back-to-back
     about: Areas on opposite borders, one of them with several gates.
     why: Areas are not joined by the outside, nor by touching at a corner.
+    explains: areas
     hint: An area counts once, however many gates it has. Opposite borders are not neighbours.
     #   + + +-+
     #       |
@@ -56,6 +58,7 @@ cases:
   - id: areas-01
     about: Gates that face each other across the grid, each with an area of its own.
     why: A step out through a gate does not come back in on the far side.
+    explains: areas
     topic: which gates share an area
     hidden: true
     #   +-+ +-+ +-+
@@ -85,6 +88,7 @@ cases:
   - id: areas-02
     about: A sealed ring, with another sealed room inside it.
     why: Every square of the ring has two ways out, but no gate leads to it, so it is no path.
+    explains: paths
     topic: sealed rooms
     hidden: true
     #   +-+-+-+ +-+-+

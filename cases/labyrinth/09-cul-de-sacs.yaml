@@ -5,6 +5,7 @@ cases:
   - id: forked-dead-end
     about: A dead end that forks is one set; two that leave the same square are two.
     why: The square between the two dead ends on the left is not removed, so it does not join them.
+    explains: cul-de-sacs
     hint: A set of cul-de-sacs is a connected group of dead-end squares, however many tips it has.
     #   +-+ +-+ +-+-+
     #   |     | | | |
@@ -34,6 +35,7 @@ cases:
     about: An area with one gate and a loop.
     why: >-
       Each square of the loop keeps two ways out, and so does each of the corridor. Only the two dead ends go.
+    explains: cul-de-sacs
     hint: A loop, and the corridor to it, is no cul-de-sac, even in an area with one gate.
     #   +-+-+-+-+-+
     #           | |
@@ -59,6 +61,7 @@ cases:
   - id: tree-behind-one-gate
     about: An area with one gate and no loop is one whole set.
     why: Once its branches are gone, the square at the gate has one way out, and goes too.
+    explains: cul-de-sacs
     hint: An area with one gate and no loop is one set of cul-de-sacs, the square at the gate included.
     #   +-+ +-+ +
     #   |     |
@@ -84,6 +87,7 @@ cases:
   - id: cul-de-sacs-01
     about: Three dead ends that meet at the square of a lone gate.
     why: That square goes last, and joins them into one set.
+    explains: cul-de-sacs
     topic: dead ends that fork, wind or lie close together
     hidden: true
     #   +-+ +-+-+-+-+
@@ -128,6 +132,7 @@ cases:
   - id: cul-de-sacs-02
     about: A corridor from a lone gate to a loop round a wall.
     why: Nothing here ever has fewer than two ways out.
+    explains: cul-de-sacs
     topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+-+-+
@@ -175,6 +180,7 @@ cases:
   - id: cul-de-sacs-03
     about: A lone gate straight into a room of four squares, with two dead ends.
     why: The room is a loop round a pillar.
+    explains: cul-de-sacs
     topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+-+
@@ -265,6 +271,7 @@ cases:
   - id: cul-de-sacs-05
     about: Dead ends side by side, with a wall between them.
     why: Removed squares are connected only where no wall parts them.
+    explains: cul-de-sacs
     topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+ +-+-+-+
@@ -303,6 +310,7 @@ cases:
   - id: cul-de-sacs-06
     about: Two dead ends off a corner square with two gates.
     why: The two gates keep the corner square, so the dead ends stay apart.
+    explains: cul-de-sacs
     topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+-+ +
@@ -384,6 +392,7 @@ cases:
   - id: cul-de-sacs-08
     about: A dead end that forks twice, with arms of unequal length.
     why: The forks are removed too, so each copy is one set.
+    explains: cul-de-sacs
     topic: dead ends that fork, wind or lie close together
     hidden: true
     #   + +-+-+-+-+-+-+ +
@@ -436,6 +445,7 @@ cases:
     why: >-
       The four squares form a loop round a pillar, so none of them is removed. The straight lane between the
       copies is a path.
+    explains: cul-de-sacs
     topic: cul-de-sacs and loops
     hidden: true
     #   + +-+-+-+-+

@@ -29,6 +29,7 @@ cases:
   - id: two-gates-and-a-loop
     about: Two gates do not make a path if there is a choice between them.
     why: The route parts round the pillar, so two squares have three ways out.
+    explains: paths
     hint: Every square of a path has exactly two ways out. Two gates in the area are not enough.
     #   +-+-+-+-+-+
     #           | |
@@ -56,6 +57,7 @@ cases:
     why: >-
       The middle square of the top corridor has three ways out. The corner square has two, and is the one
       path.
+    explains: paths
     hint: A gate is a way out like any other, so it can make an intersection.
     #   +-+ +-+
     #
@@ -81,6 +83,7 @@ cases:
   - id: gates-side-by-side
     about: A path between neighbouring gates, and a room that is none.
     why: On the right, the two squares at the gates have three ways out each.
+    explains: paths
     hint: A path counts once, and each of its squares has exactly two ways out, the first and last included.
     #   + + +-+ + +
     #   |   | |   |
@@ -106,6 +109,7 @@ cases:
   - id: paths-01
     about: A path of two squares, between neighbouring gates.
     why: The straight lane between the copies is a path.
+    explains: paths
     topic: paths that are short, winding or close together
     hidden: true
     #   + + +-+-+
@@ -141,6 +145,7 @@ cases:
   - id: paths-02
     about: A corner square with two gates, on a loop.
     why: The corner square has four ways out, so its two gates make no path.
+    explains: paths
     topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+ +
@@ -176,6 +181,7 @@ cases:
   - id: paths-03
     about: A winding path with dead ends at its first, middle and last squares.
     why: The straight lanes between the copies are paths.
+    explains: paths
     topic: paths that are short, winding or close together
     hidden: true
     #   +-+ +-+-+-+ +-+-+
@@ -228,6 +234,7 @@ cases:
     why: >-
       The route parts round the pillar. The lane between the copies crosses a ring twice, so it is no path
       either.
+    explains: paths
     topic: gates that lead to a loop
     hidden: true
     #   +-+-+ + +-+-+
@@ -277,6 +284,7 @@ cases:
     why: >-
       There is only one route from gate to gate, but the side corridor is no cul-de-sac, so it makes an
       intersection. The straight lanes between the copies are paths.
+    explains: paths
     topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+-+ +-+-+
@@ -327,6 +335,7 @@ cases:
   - id: paths-06
     about: A corner square with two gates and a corridor to a loop.
     why: The corner square has three ways out. The straight lanes between the copies are paths.
+    explains: paths
     topic: gates that lead to a loop
     hidden: true
     #   + +-+-+-+-+ +
@@ -374,6 +383,7 @@ cases:
   - id: paths-07
     about: A corner square with two gates and a corridor to a third.
     why: The corner square has three ways out. The straight lane between the copies is a path.
+    explains: paths
     topic: corridors that join three or more gates
     hidden: true
     #   + +-+ +-+-+ +
@@ -415,6 +425,7 @@ cases:
   - id: paths-08
     about: Three gates whose corridors meet inside the grid.
     why: The straight lanes between the copies are paths.
+    explains: paths
     topic: corridors that join three or more gates
     hidden: true
     #   +-+ +-+ +-+-+ +-+
@@ -465,6 +476,7 @@ cases:
   - id: paths-09
     about: A corridor that passes a third gate on its way.
     why: The middle square has two neighbours and a gate. The straight lane between the copies is a path.
+    explains: paths
     topic: corridors that join three or more gates
     hidden: true
     #   + + + +-+-+-+
@@ -506,6 +518,7 @@ cases:
   - id: paths-10
     about: Two gates that open straight on to a loop.
     why: Every square has two neighbours, but those at the gates have a third way out.
+    explains: paths
     topic: gates that lead to a loop
     hidden: true
     #   + +-+ +-+-+-+
@@ -544,6 +557,7 @@ cases:
   - id: paths-11
     about: Paths one inside another, round a corner.
     why: Each is a path of its own, though only a wall lies between them.
+    explains: paths
     topic: paths that are short, winding or close together
     hidden: true
     #   + + + + + + +
@@ -582,6 +596,7 @@ cases:
   - id: paths-12
     about: Two corridors that cross, beside four paths round the corners.
     why: The centre has four ways out.
+    explains: paths
     topic: corridors that join three or more gates
     hidden: true
     #   + +-+ +-+ +

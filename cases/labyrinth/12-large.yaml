@@ -118,6 +118,7 @@ cases:
   - id: full-size-spiral
     about: One dead end, and one wall, that spiral through the full size.
     why: The corner square has two gates. It is a path once all the other squares are removed.
+    explains: paths
     hint: >-
       A wall or a dead end may be of any length. Each of these is over 1,000 steps long, and the time limit is
       the same.
@@ -178,6 +179,7 @@ cases:
   - id: large-01
     about: Every wall of the full size.
     why: One set of walls joins all 1,271 points.
+    explains: walls
     topic: a full-size grid
     hidden: true
     files:
@@ -298,6 +300,7 @@ cases:
     why: >-
       Removal starts at the centre, and goes in all four directions. Only when it is complete does the path
       show.
+    explains: [cul-de-sacs, paths]
     topic: a full-size grid
     hidden: true
     files:
@@ -531,6 +534,7 @@ cases:
   - id: large-07
     about: One sealed room of the full size.
     why: All 1,200 inaccessible points are in one group.
+    explains: inaccessible
     topic: a full-size grid
     hidden: true
     files:
@@ -590,6 +594,7 @@ cases:
   - id: large-08
     about: One open room of the full size, with one gate.
     why: The room is full of loops, so no square of it is a cul-de-sac.
+    explains: cul-de-sacs
     topic: a full-size grid
     hidden: true
     files:
@@ -890,6 +895,7 @@ cases:
   - id: large-11
     about: Every wall but those of the border, so each square along it is an area of its own.
     why: The four corner squares are paths, and the others at the border are cul-de-sacs.
+    explains: [cul-de-sacs, paths]
     topic: a full-size grid
     hidden: true
     files:
@@ -949,6 +955,7 @@ cases:
   - id: large-12
     about: Thirteen paths, with a dead end on both sides of every square.
     why: Each dead end is a set of its own, and labels for the sets must not run out.
+    explains: cul-de-sacs
     topic: a full-size grid
     hidden: true
     files:

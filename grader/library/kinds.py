@@ -138,6 +138,7 @@ def _read_names(node: Node) -> tuple[str, ...]:
     return tuple(name.text() for name in node.one_or_more())
 
 
+LABELS = Plain(lambda node: tuple(each.text() for each in node.one_or_more()), _one_or_more(_ANY_TEXT), list)
 NAMES = Plain(_read_names, _one_or_more(_NAME), list)
 
 

@@ -122,7 +122,9 @@ class Scheduler:
         }
         if chosen and self.store:
             kept = kept or self.store.recall(entry.key, self.assignment.limits.seconds)
-            self._take_traces(entry, {at: kept[run.key] for at, run in entry.tracing.items() if run.key in kept})
+            self._take_traces(
+                entry, {at: kept[run.key] for at, run in entry.tracing.items() if run.key in kept}
+            )
 
     def _take_traces(self, entry: Entry, replies: dict[int, Reply]) -> None:
         """However a second run ends, it can only add to the evidence of the first."""

@@ -37,6 +37,7 @@ cases:
   - id: all
     about: word
     why: word
+    explains: a
     hint: word
     topic: word
     hidden: true

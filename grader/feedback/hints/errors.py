@@ -27,7 +27,11 @@ def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatc
     raised, wanted = step.outcome.raised, step.answer.raises
     exited_as_asked = step.answer.exits is not None and step.outcome.exit_status is not None
     if raised and not exited_as_asked:
-        return _wrong_exception(survey, case, step, raised)._replace(raised=raised).pointing(raisers(step.outcome))
+        return (
+            _wrong_exception(survey, case, step, raised)
+            ._replace(raised=raised)
+            .pointing(raisers(step.outcome))
+        )
     if wanted:
         return _never_raised(survey, step, wanted)
     return plainly_wrong(survey, step, reason=mismatch.reason).pointing(raisers(step.outcome))
@@ -83,7 +87,9 @@ def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raise
 def _exit_while_handling(survey: Survey, wanted: ExpectedError | None, handled: Raised) -> Symptom:
     name = clipped(handled.name, 60)
     if wanted and wanted.name in handled.names:
-        hint = f"The case expects {code(wanted.name)} to reach the caller, but your code catches it and exits."
+        hint = (
+            f"The case expects {code(wanted.name)} to reach the caller, but your code catches it and exits."
+        )
         return Symptom("exit", f"{wanted.name} is caught, and the program exits", (hint,), wanted.name)
     if wanted is None and any(error.name == handled.name for error in survey.errors):
         hint = f"This input is valid, yet your code raises {code(name)}, catches it, and exits."
@@ -103,16 +109,18 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
         hint = "You `return` the exception. Use `raise`."
         symptom = Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
         return symptom.pointing(returner(survey, step))
-    return Symptom("accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (), str(wanted))
+    return Symptom(
+        "accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (), str(wanted)
+    )
 
 
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Symptom:
     right, wrong = wanted.message or "", raised.message
     if ExpectedError(wanted.name, wrong) in survey.errors:
-        hints = (
-            f"You raise {code(wrong)} where it should be {code(right)}",
+        hints = (f"You raise {code(wrong)} where it should be {code(right)}",)
+        return Symptom(
+            "other-error", f"{wanted.name} has the message of another error", hints, wanted.name, right
         )
-        return Symptom("other-error", f"{wanted.name} has the message of another error", hints, wanted.name, right)
     hint = f"The class is right. Its message should be {code(right)}"
     title = f"{wanted.name} has the wrong message"
     return slip(right, wrong) or Symptom("wrong-message", title, (hint,), wanted.name, right)

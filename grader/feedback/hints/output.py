@@ -81,7 +81,9 @@ def wrong_output(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     return _too_many(outcome, lines) + [_at_line(each, outcome, lines, i) for i, each in slips.items()]
 
 
-def _line_by_line(survey: Survey, step: StepResult, outcome: Outcome, lines: Differences, checks: dict[int, int]) -> list[Symptom]:
+def _line_by_line(
+    survey: Survey, step: StepResult, outcome: Outcome, lines: Differences, checks: dict[int, int]
+) -> list[Symptom]:
     """Each wrong line gets a symptom. `checks` has the check that it belongs to."""
     found = []
     for i, j in lines.changed.items():
@@ -92,7 +94,9 @@ def _line_by_line(survey: Survey, step: StepResult, outcome: Outcome, lines: Dif
         hint = f"The line for {criterion} is missing."
         contrast = f"leaves out {quoted_line(lines.expected[i])}"
         title = "Lines are missing from the output"
-        found.append(Symptom("missing-output", title, (hint,), variant=criterion, check=checks[i], contrast=contrast))
+        found.append(
+            Symptom("missing-output", title, (hint,), variant=criterion, check=checks[i], contrast=contrast)
+        )
     return found
 
 

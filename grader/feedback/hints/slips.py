@@ -38,15 +38,11 @@ def _slip(expected: str, actual: str) -> Symptom | None:
     if expected.lower() == actual.lower():
         return Symptom("letter-case", "Wrong letter case", hints, variant=edit)
     if PUNCTUATION.sub("", expected) == PUNCTUATION.sub("", actual):
-        return Symptom(
-            "punctuation", "Wrong punctuation", hints, variant=NUMBER.sub("0", hints[0])
-        )
+        return Symptom("punctuation", "Wrong punctuation", hints, variant=NUMBER.sub("0", hints[0]))
     if _visible(expected) == _visible(actual):
         return Symptom("invisible", "Invisible or look-alike characters", hints, variant=edit)
     if _bare(expected) == _bare(actual):
-        return Symptom(
-            "punctuation", "Wrong punctuation, spacing or letter case", hints, "mixed", edit
-        )
+        return Symptom("punctuation", "Wrong punctuation, spacing or letter case", hints, "mixed", edit)
     return None
 
 

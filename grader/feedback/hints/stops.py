@@ -107,7 +107,9 @@ def _undecodable(survey: Survey, raised: Raised) -> Symptom | None:
     for file in named:
         for number, line in enumerate(files.get(file, b"").splitlines(), 1):
             if b"\0" in line or line.decode(errors="ignore").encode() != line:
-                pointer = Pointer((Frame(file, number, ""),), "This is the first line that is not UTF-8 text.")
+                pointer = Pointer(
+                    (Frame(file, number, ""),), "This is the first line that is not UTF-8 text."
+                )
                 return symptom._replace(place=f" at line {number} of {file}").pointing([pointer])
     return symptom.pointing([Pointer(raised.frames, "Python stopped reading here.")])
 

@@ -13,7 +13,9 @@ def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str 
     if criteria and len(survey.rubric) > 1:
         return Symptom("wrong-answer", f"Wrong answer for {criteria[check]}", hints, criteria[check])
     name = subject(step.answer.run)
-    if step.answer.script is not None or name == step.answer.run.strip():  # it names nothing of the student's, and may hold the input
+    if (
+        step.answer.script is not None or name == step.answer.run.strip()
+    ):  # it names nothing of the student's, and may hold the input
         return Symptom("wrong-answer", "Wrong answer", hints)
     return Symptom("wrong-answer", f"Wrong answer from {name}", hints, name)
 

@@ -49,6 +49,8 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
         step = result.steps[index]
         before = tuple(each.answer.run for each in result.steps[start:index])
         lines = traceback(submission, step.outcome)
-        turns.append(Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, annotations=lines))
+        turns.append(
+            Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, annotations=lines)
+        )
         start = index + 1
     return turns
