@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.clipping import clipped
 from grader.feedback.attention import Attention
-from grader.feedback.model import Failure, Feedback, Finding, Group, Problem
+from grader.feedback.model import Feedback, Finding, Group, Problem
 from grader.model.assignment import Assignment
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome

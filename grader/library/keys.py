@@ -94,7 +94,11 @@ STEP = StepKeys(
 class _CaseKeys(Keys):
     def read(self, node: Node, reading: Reading) -> Any:
         """A case also knows where it stands."""
-        return replace(super().read(node, reading), group=node.path.stem, path=node.path, line=node.line)
+        case = super().read(node, reading)
+        for name in case.explains:
+            if name not in reading.criteria:
+                node.mapping()["explains"].fail(f"{name!r} is not in the rubric.")
+        return replace(case, group=node.path.stem, path=node.path, line=node.line)
 
 
 CASE = _CaseKeys(

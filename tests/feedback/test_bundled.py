@@ -59,7 +59,11 @@ def problems(libraries, edited):
             ("[row for row in rows if row]", "list(iter(lambda: next(rows, ''), ''))"),
             "is refused",
         ),
-        ("labyrinth", (FORM, "0", WALLS, FORM, "Error(0)", f"Error({WALLS})"), "The other LabyrinthError"),
+        (
+            "labyrinth",
+            (FORM, "0", WALLS, FORM, "Error(0)", f"Error({WALLS})"),
+            "the message of another error",
+        ),
     ],
 )
 def test_a_problem_shows_the_mistake(problems, name, changes, words):
@@ -86,4 +90,4 @@ def test_source_is_shown_as_python_reads_it(tally, runner, head, encoding, shown
     source = f"{head}1 / 0, 'é'\r".encode(encoding)
     result = grade_one(tally, Submission("s", {"tally.py": source}, "tally.py"), runner)
     (problem,) = diagnose(tally, result).problems
-    assert (problem.trace[-1].line, problem.trace[-1].text) == (2, f"1 / 0, '{shown}'")
+    assert (problem.annotations[-1].line, problem.annotations[-1].code) == (2, f"1 / 0, '{shown}'")

@@ -30,11 +30,11 @@ MISTAKES = [
     ((SKY, SKY.replace(".", "")), "punctuation", "final `.` is missing"),
     ((SKY, SKY.replace("The", "\\ufeffThe")), "invisible", "\\ufeff"),
     (("counted", "coutned"), "wrong-answer", "Wrong answer for rows"),
-    ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "You print `RESULTS`"),
-    (("read().split()", "read().split(); print(self.rows)"), "extra-output", "debugging prints"),
+    ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "also prints `RESULTS`"),
+    (("read().split()", "read().split(); print(self.rows)"), "extra-output", "never compared"),
     ((ROWS, "pass"), "missing-output", "Rows counted"),
     ((SKY, "pass", ROWS, f"{ROWS}; {SKY}"), "order", "order"),
-    ((SKY, "pass", ROWS, "pass"), "no-output", "should print"),
+    ((SKY, "pass", ROWS, "pass"), "no-output", "leaves out `The sky has"),
     (
         (SKY, "pass", ROWS, 'return f"The sky has {phrase}.\\nRows counted: {len(self.rows)}"'),
         "returned-not-printed",
@@ -42,7 +42,7 @@ MISTAKES = [
     ),
     ((SIZE, "print(sum(map(len, self.rows)))"), "printed-not-returned", "`size`"),
     ((SIZE, "sum(map(len, self.rows))"), "wrong-answer", "Wrong answer for size"),
-    ((SIZE, "return 7"), "same-answer", "uses the input"),
+    ((SIZE, "return 7"), "same-answer", "in every public case"),
     ((SIZE, SIZE + " + 1"), "wrong-answer", "Wrong answer for size"),
     ((SIZE, "return str(sum(map(len, self.rows)))"), "wrong-type", "A str where an int"),
     ((PLACE, 'return [r, row.index("*")]'), "wrong-type", "A list where a tuple"),
@@ -50,30 +50,30 @@ MISTAKES = [
     (("Nothing there.", "Nothing there"), "punctuation", "final `.`"),
     (("Nothing there.", "The file is empty."), "wrong-message", "`Nothing there.`"),
     (("raise TallyError", "raise ValueError"), "wrong-class", "must be named `TallyError`"),
-    ((EMPTY, EMPTY.replace("raise ", "")), "accepted", "no exception comes out"),
-    (("raise TallyError", "print"), "never-raised", "You print the message"),
+    ((EMPTY, EMPTY.replace("raise ", "")), "accepted", "raises nothing where `TallyError: Nothing there.`"),
+    (("raise TallyError", "print"), "never-raised", "no `TallyError` reaches the caller"),
     ((EMPTY, "pass"), "accepted", "TallyError: Nothing there."),
-    ((EMPTY, "import sys; sys.exit(1)"), "exit", "should raise `TallyError: Nothing there.`"),
+    ((EMPTY, "import sys; sys.exit(1)"), "exit", "exits where `TallyError: Nothing there.`"),
     (("if not self.rows", "if len(self.rows) in (0, 3)"), "refused", "line 10"),
     ((SIZE, "return self.size()"), "recursion", "use a loop"),
     ((SIZE, "return self.rows[99]"), "crash", "IndexError at line 27 of tally.py"),
     ((SIZE, "return input()"), "input", "input()"),
     ((SIZE, "import no_such_package"), "missing-package", "`no_such_package`"),
     ((SIZE, "import os; os._exit(3)"), "died", "Python itself stopped"),
-    ((SIZE, "return bytearray(2**40)"), "memory-limit", "keeps growing"),
-    ((SIZE, "print('x' * 300_000)"), "output-limit", "in a loop"),
+    ((SIZE, "return bytearray(2**40)"), "memory-limit", "1536 MB"),
+    ((SIZE, "print('x' * 300_000)"), "output-limit", "more than 256 KB"),
     (("open(name)", "open('/home/me/sky.txt')"), "crash", "FileNotFoundError at line 7"),
     (("class Tally:", "class tally:"), "undefined-name", "The name Tally is not defined"),
     (("def first_star", "def firstStar"), "undefined-name", "Tally has no first_star"),
     (("def __init__", "def _init_"), "signature", "Tally takes other arguments"),
     ((SIZE, "return sum(map(len, rows))"), "crash", "NameError at line 27"),
-    ((ROWS, f"print({ROWS})"), "extra-output", "You print `None`"),
-    (("def size(self)", "def size()"), "signature", "`self`"),
+    ((ROWS, f"print({ROWS})"), "extra-output", "also prints `None`"),
+    (("def size(self)", "def size()"), "signature", "do not fit the call `sky.size()`"),
 ]
 
 
 def told(problem):
-    return " ".join((problem.title, *problem.hints))
+    return " ".join((problem.title, problem.contrast, *problem.hints))
 
 
 @pytest.mark.parametrize(("changes", "kind", "words"), MISTAKES, ids=[each[1] for each in MISTAKES])
@@ -93,7 +93,7 @@ def test_one_mistake_is_one_problem_that_accounts_for_every_lost_mark(tally, gra
         ("name = input('File? ')\n", "waits for input()", "name = input('File? ')"),
         (
             "Tally('mine.txt').report()\n",
-            "Line 28 runs as soon as your file is imported",
+            "Line 28 of tally.py runs as soon as your file is imported",
             "with open(name) as file:",
         ),
         ("import no_such_package\n", "no_such_package is missing", "import no_such_package"),
@@ -103,13 +103,16 @@ def test_one_mistake_is_one_problem_that_accounts_for_every_lost_mark(tally, gra
 def test_a_failed_import_is_told_once_at_the_students_line(tally, grade, after, words, line):
     feedback = diagnose(tally, grade(after=after).redacted())
     (problem,) = feedback.problems
-    assert (problem.kind, problem.trace[-1].text, feedback.hidden_summary) == ("did-not-load", line, "")
+    assert (problem.kind, problem.annotations[-1].code, feedback.hidden_summary) == ("did-not-load", line, "")
     assert words in told(problem)
 
 
-def test_a_timeout_comes_before_the_cases_it_cut_off(tally, grade):
+def test_a_timeout_bears_the_cost_of_the_cases_that_it_cut_off(tally, grade):
     result = grade(SKY, "while stars == 3: pass\n        " + SKY, seconds=0.5, max_timeouts=1)
-    assert [problem.kind for problem in diagnose(tally, result).problems] == ["timeout", "not-run"]
+    (problem,) = diagnose(tally, result).problems
+    assert (problem.kind, problem.cases) == ("timeout", ("three",))
+    assert problem.cost == tally.max_score - result.score
+    assert "left 7 cases not run" in told(problem)
 
 
 def test_nothing_to_grade(tally, runner):
@@ -131,10 +134,17 @@ def test_one_slip_of_spacing_is_told_once_whatever_follows_it(tally, grade):
 def test_an_exception_annotates_the_line_that_raised_it(tally, grade):
     crash, wrong = diagnose(tally, grade(SIZE, "return self.rows[99]", "Nothing there.", "No.")).problems
     assert crash.annotations == (
-        Annotation("tally.py", 27, "IndexError: list index out of range", "traceback"),
+        Annotation(
+            "tally.py",
+            27,
+            "This raised `IndexError: list index out of range`",
+            "run",
+            "return self.rows[99]",
+            "size",
+        ),
     )
     assert (crash.mistake, crash.place) == ("IndexError", " at line 27 of tally.py")
-    assert [(each.line, each.text) for each in wrong.annotations] == [(10, "TallyError: No.")]
+    assert [(each.line, each.text) for each in wrong.annotations] == [(10, "This raised `TallyError: No.`")]
     assert diagnose(tally, grade(SIZE, SIZE + " + 1")).problems[0].annotations == ()
 
 
@@ -172,8 +182,8 @@ def test_a_students_hints_do_not_draw_on_the_assignments_hidden_cases(tally, gra
         replace(case, hidden=case.hidden or case.id == "letter") for case in tally.cases
     )
     result = grade(EMPTY, BAD, assignment=secret)
-    assert diagnose(secret, result).problems[0].kind == "other-error"
-    assert diagnose(secret, result.redacted()).problems[0].kind == "wrong-message"
+    assert diagnose(secret, result, reveal=False).problems[0].kind == "wrong-message"
+    assert diagnose(tally, grade(EMPTY, BAD), reveal=False).problems[0].kind == "other-error"
 
 
 FORGED = st.text("[](),'\"\\ 019-.xN{u\n\x00\ud800", max_size=14) | st.sampled_from(
@@ -200,7 +210,9 @@ def test_any_observation_gets_a_problem_and_only_real_source_lines(tally, correc
         each.case.id for each in cases if not each.passed
     }
     assert all(
-        line.file == "tally.py" and 1 <= line.line <= 27 for problem in problems for line in problem.trace
+        line.file == "tally.py" and 1 <= line.line <= 27
+        for problem in problems
+        for line in problem.annotations
     )
     wrong = [
         step for each in cases for step in each.steps if not step.matched and not step.outcome.interrupted

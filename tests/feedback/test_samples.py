@@ -17,7 +17,7 @@ TOLD = {
     "labyrinth/asks-for-input": ["waits for input()"],
     "labyrinth/careless-input-checks": [
         "ValueError at line",
-        "The other LabyrinthError",
+        "the message of another error",
         "IndexError at line",
         "Bad input is accepted",
     ],

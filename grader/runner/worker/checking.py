@@ -47,7 +47,7 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     if not names:
         raise ValueError("an exception has a class")
     message = tidy(text(error["message"], MAX_MESSAGE), scratch)
-    checked = {"names": names, "message": message, "frames": stack(error["frames"], scratch)}
+    checked: dict[str, Any] = {"names": names, "message": message, "frames": stack(error["frames"], scratch)}
     if "rebound" in error:
         pairs = list(typed(error["rebound"], dict).items())[:MAX_NAMES]
         checked["rebound"] = {text(name, MAX_NAME): text(kind, MAX_NAME) for name, kind in pairs}
