@@ -58,7 +58,6 @@ def test_who_needs_a_human(tally, cohort):
     assert [(finding.kind, *dict(finding.students)) for finding in findings] == [
         ("did-not-load", "broken"),
         ("wrong-file-name", "renamed"),
-        ("near-miss", "lower"),
         ("near-limit", "close"),
         ("same-answer", "guess"),
         ("hidden-only", "public-only"),

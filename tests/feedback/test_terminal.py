@@ -55,7 +55,7 @@ def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
     assert check(result, tally.public()).split("\n")[2:] == [
         "Short of full: stars 1.33/2",
         "",
-        "1. Wrong answer for stars  (1 case)",
+        "1. Wrong answer for stars  (costs 0.67; 1 case)",
         "",
         "   Case three: One star in each row.",
         "   in.txt:",
@@ -75,15 +75,18 @@ def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
     ]
 
 
-def test_an_authors_hint_is_shown_only_with_the_case_in_full(grade, check):
+def test_an_authors_hint_is_shown_only_with_the_case_in_full(tally, grade, check):
     result = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count')
     assert "Count every row." not in check(result)
-    assert "may not be yours: Count every row." in check(result, verbose=True)
+    assert "Count every row." not in check(result, verbose=True)
+    alone = tally.with_cases(tally.cases[2:3])
+    text = check(replace(result, cases=result.cases[2:3]), alone)
+    assert "The rule that this case tests: Count every row." in text
 
 
 def test_a_traceback_holds_the_students_frames_and_lines_only(grade, check):
     text = check(grade(SIZE, "import json; return json.loads('{')"))
-    assert "tally.py:27, in size\n       import json; return json.loads('{')\n   JSONDecodeError: " in text
+    assert "tally.py:27, in size\n       import json; return json.loads('{')\n       ^ This raised" in text
     assert "decoder.py" not in text
 
 

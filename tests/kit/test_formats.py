@@ -141,7 +141,7 @@ def test_an_error_message_is_no_workflow_command(check, tmp_path, monkeypatch):
     ("source", "name", "place"),
     [
         ("def solve(n):\n    n += 1\n    return 1 // 0\n", "a,b/task.py", "file=work/a%2Cb/task.py,line=3"),
-        ("# Wrong.\n\ndef solve(n):\n    return n\n", "task (1).py", "file=work/task (1).py,line=3"),
+        ("# Wrong.\n\ndef solve(n):\n    return n\n", "task (1).py", "file=work/task (1).py,line=4"),
         ("x = 1\ndef solve(n)\n", "task.py", "file=work/task.py,line=2"),
     ],
 )

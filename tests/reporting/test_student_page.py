@@ -6,7 +6,6 @@ from fractions import Fraction
 import pytest
 from reporting.shouting import (
     ASSIGNMENT,
-    ECHO,
     FIRST_WORD,
     MACHINE,
     graded,
@@ -118,4 +117,4 @@ def test_the_toolkit_draws_the_example_and_its_faults_lose_no_page(tmp_path, bod
     (tmp_path / "toolkit").mkdir()
     (tmp_path / "toolkit/__init__.py").write_text(code)
     assignment = replace(ASSIGNMENT, toolkit=tmp_path / "toolkit")
-    assert shown in page(tmp_path / "out", graded("a", ECHO), assignment)
+    assert shown in page(tmp_path / "out", graded("a", FIRST_WORD), assignment)

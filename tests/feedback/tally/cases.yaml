@@ -11,6 +11,7 @@ cases:
     about: One star in each row.
     hint: Count every row.
     why: Each of the three rows has one.
+    explains: stars
     files: {in.txt: "*.\n*.\n.*\n"}
     steps:
       - {run: "Tally('in.txt').report()", prints: "The sky has 3 stars.\nRows counted: 3\n", marks: [stars, rows]}
