@@ -119,7 +119,7 @@ def _names_used(code: str) -> Question:
 
 
 def _outcome(answer: Answer) -> Outcome:
-    files = tuple((name, as_bytes(content)) for name, content in answer.writes)
+    files = tuple((name, as_bytes(content or "")) for name, content in answer.writes)
     return replace(_ending(answer), files=files)
 
 

@@ -4,13 +4,17 @@ Text is only ever inserted, so every comment and every byte of the author's layo
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
+from grader.library.answers import ACTIONS
+from grader.library.contents import source_path
 from grader.library.keys import ANSWER
+from grader.library.nodes import Node
 from grader.library.writing import block_lines, one_line
 
 _ALIAS = re.compile(r"\s*:\s*\*[\w-]+")
@@ -20,12 +24,18 @@ _MARGINS = re.compile(r"\s*")
 
 @dataclass(frozen=True)
 class Blank:
-    """A `run` with no expectation beside it. Cases that share it through an alias give equal blanks."""
+    """Code or a script with no expectation. Cases that share it through an alias give equal blanks.
+
+    A `from` whose file does not exist is no expectation yet, and is filled in even beside other ones.
+    """
 
     line: int
     column: int  # of its key
     end: int  # the index in the text just after its value
     flow: bool  # whether it stands between braces
+    prints_into: Path | None = None  # the missing file of `prints`
+    writes_into: tuple[tuple[str, Path], ...] = ()  # those of `writes`, by the name of the written file
+    stated: frozenset[str] = frozenset()  # the keys that must not be added
 
 
 class Place(NamedTuple):
@@ -36,7 +46,7 @@ class Place(NamedTuple):
     answer: int
 
 
-def find_blanks(text: str) -> dict[Place, Blank]:
+def find_blanks(path: Path, text: str) -> dict[Place, Blank]:
     """The blanks of a file that the loader accepts."""
     # The compiled loader's indices do not count a byte-order mark.
     root = yaml.compose(text, yaml.BaseLoader)
@@ -45,8 +55,10 @@ def find_blanks(text: str) -> dict[Place, Blank]:
     for case in _values(root)["cases"].value:
         fields = _values(case)
         for step_index, step in enumerate(fields["steps"].value):
-            for answer_index, answer in _unanswered(step):
-                blanks[Place(fields["id"].value, step_index, answer_index)] = _blank(text, answer)
+            answers = _values(step)["any_of"].value if "any_of" in _values(step) else [step]
+            for answer_index, answer in enumerate(answers):
+                if blank := _blank(path, text, answer):
+                    blanks[Place(fields["id"].value, step_index, answer_index)] = blank
     return blanks
 
 
@@ -79,22 +91,42 @@ def _addition(text: str, blank: Blank, entries: Mapping[str, Any]) -> tuple[int,
     return position, "".join(f"\n{margin}{line}" if line else "\n" for line in lines)
 
 
-def _unanswered(step: yaml.MappingNode) -> Iterator[tuple[int, yaml.MappingNode]]:
-    fields = _values(step)
-    for index, answer in enumerate(fields["any_of"].value if "any_of" in fields else [step]):
-        keys = _values(answer).keys()
-        if "run" in keys and keys.isdisjoint(ANSWER.expectations):
-            yield index, answer
+def _blank(path: Path, text: str, answer: yaml.MappingNode) -> Blank | None:
+    fields = Node(path, answer, "a step").mapping()
+    written = fields["writes"].mapping() if "writes" in fields and fields["writes"].is_mapping else {}
+    prints_into = _missing_file(fields["prints"]) if "prints" in fields else None
+    writes_into = {name: file for name, node in written.items() if (file := _missing_file(node))}
+    stated = fields.keys() & ANSWER.expectations
+    pending = {key for key, files in (("prints", prints_into), ("writes", writes_into)) if files}
+    actions = [pair for pair in answer.value if pair[0].value in ACTIONS]
+    if not pending and (stated or not actions):
+        return None
+    if stated - pending or not actions:  # the author has said what to expect, so only files are filled in
+        stated = set(ANSWER.expectations)
+    key, value = (actions or answer.value)[0]
+    line, column, end = key.start_mark.line + 1, key.start_mark.column, _end_of_value(text, key, value)
+    flow = bool(answer.flow_style)
+    return Blank(line, column, end, flow, prints_into, tuple(writes_into.items()), frozenset(stated))
 
 
-def _blank(text: str, answer: yaml.MappingNode) -> Blank:
-    key, value = next(pair for pair in answer.value if pair[0].value == "run")
+def _missing_file(node: Node) -> Path | None:
+    source = node.mapping().get("from") if node.is_mapping else None
+    return source_path(source) if source and not source_path(source).exists() else None
+
+
+def _end_of_value(text: str, key: yaml.Node, value: yaml.Node) -> int:
+    if (
+        isinstance(value, yaml.SequenceNode)
+        and not value.flow_style
+        and not _ALIAS.match(text, key.end_mark.index)
+    ):
+        value = value.value[-1]  # a block list ends only where the next key starts
     # The marks of an alias are those of its anchor, and those of a block take in the blank lines after it.
     alias = _ALIAS.match(text, key.end_mark.index)
     end = alias.end() if alias else value.end_mark.index
     while text[end - 1].isspace():
         end -= 1
-    return Blank(key.start_mark.line + 1, key.start_mark.column, end, bool(answer.flow_style))
+    return int(end)
 
 
 def _values(mapping: yaml.Node) -> dict[str, yaml.MappingNode]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.clipping import clipped
 from grader.library.code import split_code
+from grader.library.contents import MAX_EXPECTED
 from grader.library.steps import uncovered
 from grader.literal import literal
 from grader.model.assignment import Answer, ExpectedError, Step
+from grader.model.content import Content, as_content
 from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
@@ -24,11 +27,49 @@ class Unrecordable(Exception):
     """This outcome must not become an expectation. The message says why."""
 
 
-def expected_answer(step: Step, run: str, outcome: Outcome, reference: Submission) -> Answer:
+def expected_answer(step: Step, old: Answer, outcome: Outcome, reference: Submission) -> Answer:
+    """`old` is the answer as it stands in the library."""
+    if old.exits == "asking" or outcome.left_waiting:
+        outcome = outcome.until_it_asked()
     if _ADDRESS.search(outcome.printed):
         raise Unrecordable("it prints an object's address in memory, which no other program can repeat.")
+    if old.script is None:
+        answer = _of_code(step, old.run, outcome, reference)
+    else:
+        answer = _of_script(step, old, outcome)
+    return replace(answer, writes=tuple((name, _written(name, outcome)) for name, _ in old.writes))
+
+
+def _of_script(step: Step, old: Answer, outcome: Outcome) -> Answer:
+    if outcome.crashed and not old.raises:
+        raise Unrecordable(
+            f"the reference raises {outcome.raised}. If that is meant, write `raises` yourself."
+        )
+    answer = Answer(old.run, _lines(step, outcome) if step.by_line else outcome.printed, script=old.script)
+    if outcome.asking:
+        return replace(answer, exits="asking")
+    goes_without_saying = outcome.exit_status == 0 and (outcome.printed or old.writes)
+    return answer if goes_without_saying else replace(answer, exits=outcome.exit_status)
+
+
+def _written(name: str, outcome: Outcome) -> Content:
+    files = dict(outcome.files)
+    if name not in files:
+        raise Unrecordable(f"the reference does not write {name}.")
+    content = files[name]
+    if content is None or len(content) > MAX_EXPECTED:
+        raise Unrecordable(f"{name} is larger than {MAX_EXPECTED // 10**6} MB.")
+    return as_content(content)
+
+
+def _of_code(step: Step, run: str, outcome: Outcome, reference: Submission) -> Answer:
     if step.by_line:
+        if outcome.returned is None:
+            ending = f"raises {outcome.raised}" if outcome.crashed else "does not return"
+            raise Unrecordable(f"it {ending}, but a list of marks scores printed lines.")
         return Answer(run, _lines(step, outcome))
+    if outcome.asking:
+        return Answer(run, outcome.printed, exits="asking")
     if outcome.raised and not outcome.raised.frames:
         # Most likely a typing error, which every submission would then reproduce for a mark.
         raise Unrecordable(
@@ -44,10 +85,11 @@ def expected_answer(step: Step, run: str, outcome: Outcome, reference: Submissio
 def doubts(step: Step, answer: Answer, outcome: Outcome) -> Iterator[str]:
     """What an author should know of an answer that was recorded."""
     message = answer.raises.message if answer.raises else None
-    if number := _long_float(f"{answer.prints} {answer.returns} {message}"):
+    texts = [content for _, content in answer.writes if isinstance(content, str)]
+    if number := _long_float(" ".join(map(str, (answer.prints, answer.returns, message, *texts)))):
         yield (
             f"{number} is compared to its last digit, where right solutions can differ. "
-            "Round it in the step, as round(..., 9) does, and record it again."
+            "Round it in the step, as round(..., 9) does, and record it again, or allow a `tolerance`."
         )
     if step.marks and outcome.returned and not _is_plain(outcome.returned):
         yield f"its value, {clipped(outcome.returned, 60)}, is not checked. {_END_PLAINLY}"
@@ -69,9 +111,6 @@ def _value(step: Step, run: str, outcome: Outcome) -> str | None:
 
 
 def _lines(step: Step, outcome: Outcome) -> str:
-    if outcome.returned is None:
-        ending = f"raises {outcome.raised}" if outcome.exit_status is None else "exits"
-        raise Unrecordable(f"it {ending}, but a list of marks scores printed lines.")
     if fault := uncovered(step, len(split_lines(outcome.printed))):
         raise Unrecordable(fault)
     return outcome.printed

@@ -1,17 +1,20 @@
 """Filling in a library's missing expectations from its reference."""
 
 import stat
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from grader.authoring.blanks import Blank, Place, fill_blanks, find_blanks
 from grader.authoring.expectations import Unrecordable, doubts, expected_answer
 from grader.errors import GraderError
-from grader.files import write_text
+from grader.files import write_bytes
 from grader.grading import reference_submission
 from grader.library.writing import answer_entries
 from grader.model.assignment import Answer, Assignment, Case
+from grader.model.content import as_bytes
 from grader.model.observation import Observation, Outcome
 from grader.model.submission import Submission
 from grader.runner import Runner
@@ -31,6 +34,23 @@ class Entry:
     doubts: tuple[str, ...] = ()  # about the answer
     line: int = 0  # of its `run`, in the file as it has been left
 
+    @property
+    def additions(self) -> dict[str, Any]:
+        """The keys to write beside the blank."""
+        entries = answer_entries(self.answer) if self.answer else {}
+        return {key: value for key, value in entries.items() if key not in self.blank.stated}
+
+    @property
+    def files(self) -> dict[Path, bytes]:
+        """The missing files to create."""
+        if self.answer is None:
+            return {}
+        written = dict(self.answer.writes)
+        files = {path: as_bytes(written[name] or "") for name, path in self.blank.writes_into}
+        if self.blank.prints_into:
+            files[self.blank.prints_into] = self.answer.prints.encode()
+        return files
+
 
 def record(assignment: Assignment, runner: Runner) -> list[Entry]:
     """Write down what the reference does wherever the assignment's own files expect nothing yet."""
@@ -38,7 +58,7 @@ def record(assignment: Assignment, runner: Runner) -> list[Entry]:
     # A translation borrows files that are not its own to change.
     paths = {case.path for case in assignment.cases if case.path and case.path.parent == assignment.folder}
     texts = {path: _read(path) for path in sorted(paths)}
-    blanks = {path: find_blanks(text) for path, text in texts.items()}
+    blanks = {path: find_blanks(path, text) for path, text in texts.items()}
     unfinished = {place.case_id for found in blanks.values() for place in found}
     if not unfinished:
         return []
@@ -50,9 +70,10 @@ def record(assignment: Assignment, runner: Runner) -> list[Entry]:
             assert case.path is not None
             found[case.path] += _entries(case.path, blanks[case.path], case, observation, reference)
 
+    agreed = _one_content_each([entry for path in texts for entry in _agreed(found[path])])
     entries = []
     for path, text in texts.items():
-        entries += _write(path, text, _agreed(found[path]))
+        entries += _write(path, text, [entry for entry in agreed if entry.path == path])
     return entries
 
 
@@ -92,7 +113,7 @@ def _entries(
                 continue
             outcome = by_run[old.run]
             try:
-                answers[index] = expected_answer(step, old.run, outcome, reference)
+                answers[index] = expected_answer(step, old, outcome, reference)
             except Unrecordable as problem:
                 yield Entry(path, blank, problem=str(problem))
             else:
@@ -101,9 +122,11 @@ def _entries(
             stopped = f"step {step_index + 1} raises an exception that it does not expect."
 
 
-def _crashed(answers: Iterable[Answer], outcomes: Iterable[Outcome]) -> bool:
-    expected = any(answer.raises or answer.exits is not None for answer in answers)
-    return not expected and all(outcome.raised for outcome in outcomes)
+def _crashed(answers: list[Answer], outcomes: Iterable[Outcome]) -> bool:
+    if any(answer.raises or answer.exits is not None for answer in answers):
+        return False
+    may_exit = any(answer.script is not None for answer in answers)
+    return all(outcome.crashed if may_exit else outcome.raised for outcome in outcomes)
 
 
 def _agreed(entries: Iterable[Entry]) -> list[Entry]:
@@ -114,7 +137,22 @@ def _agreed(entries: Iterable[Entry]) -> list[Entry]:
         if first.answer and first.answer != entry.answer:
             differs = "it gives different results in different runs, or in cases that share it."
             agreed[entry.blank] = Entry(entry.path, entry.blank, problem=entry.problem or differs)
-    return [entry for entry in agreed.values() if not entry.answer or answer_entries(entry.answer)]
+    return [entry for entry in agreed.values() if not entry.answer or entry.additions or entry.files]
+
+
+def _one_content_each(entries: list[Entry]) -> list[Entry]:
+    """Steps may share a `from`, but only if the reference gives them all the same."""
+    contents: dict[Path, set[bytes]] = defaultdict(set)
+    for entry in entries:
+        for path, content in entry.files.items():
+            contents[path].add(content)
+    checked = []
+    for entry in entries:
+        if disputed := [path for path in entry.files if len(contents[path]) > 1]:
+            problem = f"another step needs something else in {disputed[0].name}. Give each a file of its own."
+            entry = Entry(entry.path, entry.blank, problem=problem)
+        checked.append(entry)
+    return checked
 
 
 def _read(path: Path) -> str:
@@ -126,15 +164,17 @@ def _read(path: Path) -> str:
 
 def _write(path: Path, text: str, entries: list[Entry]) -> list[Entry]:
     """Add the answers to the file, and give the entries with their new lines."""
-    expectations = {entry.blank: answer_entries(entry.answer) for entry in entries if entry.answer}
-    filled, lines = fill_blanks(text, {entry.blank: {} for entry in entries} | expectations)
-    if expectations:
-        if _read(path) != text:
-            raise GraderError(f"{path} changed while the reference ran, so it was left alone. Record again.")
+    filled, lines = fill_blanks(text, {entry.blank: entry.additions for entry in entries})
+    files = {file: content for entry in entries for file, content in entry.files.items() if not file.exists()}
+    if filled != text:
+        files[path.resolve()] = filled.encode()
+    if files and _read(path) != text:
+        raise GraderError(f"{path} changed while the reference ran, so it was left alone. Record again.")
+    for file, content in files.items():
         try:
             mode = stat.S_IMODE(path.stat().st_mode)  # hidden cases may well be private
-            write_text(path.resolve(), filled)
-            path.chmod(mode)
+            write_bytes(file, content)
+            file.chmod(mode)
         except OSError as error:
-            raise GraderError(f"Cannot write {path}: {error.strerror}.") from None
+            raise GraderError(f"Cannot write {file}: {error.strerror}.") from None
     return [replace(entry, line=lines[entry.blank]) for entry in entries]

@@ -12,27 +12,36 @@ from grader.model.content import Content
 
 
 def names_for_content(assignment: Assignment) -> Iterator[Caution]:
+    for node in _suspects(assignment):
+        if not node.is_mapping:  # which says `from` already
+            yield _name_for_text(node)
+
+
+def _suspects(assignment: Assignment) -> Iterator[Node]:
     finder = Finder()
     for name in _misread_files(assignment.files, assignment.folder):
-        files = Node.read(assignment.folder / DESCRIPTION).mapping()["files"]
-        yield _name_for_text(files.mapping()[name])
+        yield Node.read(assignment.folder / DESCRIPTION).mapping()["files"].mapping()[name]
     for case in assignment.cases:
         folder = case.path.parent if case.path else assignment.folder
         for name in _misread_files(case.files, folder):
-            yield _name_for_text(finder.case(case)["files"].mapping()[name])
+            yield finder.case(case)["files"].mapping()[name]
         # A program may well be told, or print, the name of a file that it has been given.
         laid = {*assignment.files, *case.files}
         if case.stdin not in laid and _is_file_in(folder, case.stdin):
-            yield _name_for_text(finder.case(case)["stdin"])
+            yield finder.case(case)["stdin"]
         for index, step in enumerate(case.steps):
-            printed = step.answers[0].prints
-            if len(step.answers) == 1 and printed not in laid and _is_file_in(folder, printed):
-                yield _name_for_text(finder.step(case, index).mapping()["prints"])
+            answer, *others = step.answers
+            if others:
+                continue
+            if answer.prints not in laid and _is_file_in(folder, answer.prints):
+                yield finder.step(case, index).mapping()["prints"]
+            for name in _misread_files(dict(answer.writes), folder):
+                yield finder.step(case, index).mapping()["writes"].mapping()[name]
 
 
-def _misread_files(files: Mapping[str, Content], folder: Path) -> Iterator[str]:
+def _misread_files(files: Mapping[str, Content | None], folder: Path) -> Iterator[str]:
     for name, text in files.items():
-        if isinstance(text, bytes):
+        if not isinstance(text, str):
             continue
         # A Windows path takes both kinds of slash.
         same_name = "\n" not in text and PureWindowsPath(text).name == PureWindowsPath(name).name

@@ -21,8 +21,7 @@ MAX_TIMEOUTS = 2
 _IF_MEANT = "If that is meant, add `empty_ok: true`."
 EXPECTS_NOTHING = f"this scored step expects nothing, so any value earns it. Run `grader record`. {_IF_MEANT}"
 EARNED_IDLY = (
-    "an empty function earns marks in this step. Have it also check a result that takes work, "
-    f"or remove its marks. {_IF_MEANT}"
+    f"earns marks in this step. Have it also check a result that takes work, or remove its marks. {_IF_MEANT}"
 )
 _EMPTY = "def {}(*arguments, **keywords): pass"
 
@@ -35,7 +34,8 @@ def marks_for_nothing(assignment: Assignment, pool: Pool, store: Store | None) -
             if _is_suspect(step) and _expects_nothing(step):
                 yield Caution.at(finder.step(case, index), EXPECTS_NOTHING)
             elif (case.id, index) in earned:
-                yield Caution.at(finder.step(case, index), EARNED_IDLY)
+                idler = "function" if step.answers[0].script is None else "script"
+                yield Caution.at(finder.step(case, index), f"an empty {idler} {EARNED_IDLY}")
 
 
 def _expects_nothing(step: Step) -> bool:

@@ -4,13 +4,16 @@ import argparse
 import shlex
 from pathlib import Path
 
-from grader.authoring.scaffold import scaffold, write_schemas
+from grader.authoring.scaffold import KINDS, scaffold, write_schemas
 from grader.library import bundled_names
 from grader.reporting.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", type=Path, metavar="NAME", help="the folder to create, such as word-count")
+    parser.add_argument(
+        "--kind", choices=KINDS, default=KINDS[0], help="what students write (default: %(default)s)"
+    )
     parser.add_argument(
         "--schemas", action="store_true", help="only write this grader's schemas for editors into that folder"
     )
@@ -21,13 +24,13 @@ def run(args: argparse.Namespace) -> int:
         write_schemas(args.name)
         print(printable(f"Wrote the schemas in {args.name}."))
         return 0
-    scaffold(args.name)
+    scaffold(args.name, args.kind)
     # A bare bundled name would mean the bundled assignment.
     folder = printable(shlex.quote(f"./{args.name}" if str(args.name) in bundled_names() else str(args.name)))
     print(
         f"""\
 Created {folder} with a small example. Make these your own:
-  assignment.yaml  the title, what students define, and the rubric
+  assignment.yaml  the title, what students hand in, and the rubric
   reference.py     the model answer
   starter.py       what students start from
   cases.yaml       the code to run, and what it must do
@@ -37,4 +40,6 @@ Then:
   grader verify {folder}
   grader grade SUBMISSIONS --assignment {folder}"""
     )
+    others = " or ".join(f"--kind {kind}" for kind in KINDS if kind != args.kind)
+    print(f"\nThis example is a {args.kind}. For another, use {others}.")
     return 0

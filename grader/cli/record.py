@@ -1,9 +1,11 @@
 """Fill in missing expectations with what the reference does. Exits with 1 if any cannot be recorded.
 
-Only steps with no expectation are added to. Everything else in the files stays as it is.
+Only steps with no expectation are added to, and only missing `from` files are written.
+Everything else in the files stays as it is.
 """
 
 import argparse
+import os
 from dataclasses import replace
 
 from grader.authoring.recording import Entry, record
@@ -12,7 +14,6 @@ from grader.cli import options
 from grader.clipping import clipped
 from grader.errors import GraderError
 from grader.library import load_assignment
-from grader.library.writing import answer_entries
 from grader.model.assignment import Answer
 from grader.plurals import counted
 from grader.reporting.terminal.style import printable, show
@@ -49,15 +50,19 @@ def _describe(entry: Entry) -> list[str]:
     place = f"{entry.path.name}:{entry.line}"
     if entry.answer is None:
         return [f"{place}: not recorded: {entry.problem}"]
-    return [f"{place}: {_outcome(entry.answer)}", *(f"{place}: warning: {doubt}" for doubt in entry.doubts)]
+    return [
+        f"{place}: {_outcome(entry, entry.answer)}",
+        *(f"{place}: warning: {doubt}" for doubt in entry.doubts),
+    ]
 
 
-def _outcome(answer: Answer) -> str:
+def _outcome(entry: Entry, answer: Answer) -> str:
     told = []
-    for key in answer_entries(answer):
+    for key in entry.additions:
         expected = getattr(answer, key)
         text = repr(expected) if key == "prints" else str(expected)
         told.append(f"{key} {clipped(text, SHOWN)}")
+    told += [f"fills {os.path.relpath(path, entry.path.parent)}" for path in entry.files]
     return f"{clipped(answer.run.splitlines()[-1], SHOWN)} {' and '.join(told)}"
 
 

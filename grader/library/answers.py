@@ -58,7 +58,7 @@ class AnswerKeys(Keys):
         for place, matchers in self._places.items():
             if place and place in own and own[place].is_mapping and not is_source(own[place]):
                 mapping = own.pop(place)
-                known = [key.name for key in _keys_of(matchers)]
+                known = [*(key.name for key in _keys_of(matchers)), "from"]
                 found = _read_expectations(matchers, mapping.fields(known))
                 if not found:
                     mapping.fail(f"{place!r} is empty.")

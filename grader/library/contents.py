@@ -15,6 +15,7 @@ from grader.model.content import Content, as_bytes, as_content, plain_lines
 MAX_GIVEN = 20_000_000  # bytes in a file that a case is given
 MAX_EXPECTED = 2_000_000  # bytes in what a step prints, and in all the files that it writes
 SOURCES = ("from", "base64")
+_FILE_NAME: Schema = {"not": {"type": "string", "pattern": r"(^|/)\.{0,2}(/|$)|[\\:]"}}
 
 
 def is_source(node: Node) -> bool:
@@ -43,7 +44,7 @@ class Contents(Kind):
         self._lines, self._expected = lines, expected
 
     def read(self, node: Node, reading: Reading) -> Content:
-        if not is_source(node):
+        if not node.is_mapping or not node.pairs():
             return node.text()
         fields = node.fields(SOURCES)
         if len(fields) > 1:
@@ -98,28 +99,23 @@ class Files(Kind):
         self._content = content
 
     def read(self, node: Node, reading: Reading) -> Any:
-        names = node.mapping()
-        for key, _ in node.pairs():
-            name = key.text()
-            # A backslash or a colon leads elsewhere on Windows.
-            if {"", ".", ".."} & set(name.split("/")) or re.search(r"[\\:\0]", name):
-                key.fail(f"the file name {name!r} is not a plain path inside the working directory.")
-            if any(other.startswith(name + "/") for other in names):
-                key.fail(f"{name!r} is both a file and a folder.")
-        return {name: self._content.read(value, reading) for name, value in names.items()}
+        _check_names([key for key, _ in node.pairs()])
+        return {name: self._content.read(value, reading) for name, value in node.mapping().items()}
 
-    def write(self, value: Any) -> dict[str, Any]:
+    def write(self, value: Any) -> Any:
         return {name: self._content.write(content) for name, content in dict(value).items()}
 
     def schema(self) -> Schema:
-        name = {"not": {"type": "string", "pattern": r"(^|/)\.{0,2}(/|$)|[\\:]"}}
-        return {"type": "object", "propertyNames": name, "additionalProperties": self._content.schema()}
+        return {"type": "object", "propertyNames": _FILE_NAME, "additionalProperties": self._content.schema()}
 
 
 class WrittenFiles(Files):
-    """Pairs, since an answer can be hashed."""
+    """A list of names accepts any content. The value is made of pairs, so that an answer can be hashed."""
 
-    def read(self, node: Node, reading: Reading) -> tuple[tuple[str, Content], ...]:
+    def read(self, node: Node, reading: Reading) -> tuple[tuple[str, Content | None], ...]:
+        if node.is_list:
+            _check_names(node.one_or_more())
+            return tuple((name.text(), None) for name in node.items())
         files = super().read(node, reading)
         if not files:
             node.fail(f"{node.label} is empty.")
@@ -127,11 +123,26 @@ class WrittenFiles(Files):
             node.fail(f"the files of one step can hold {MAX_EXPECTED // 10**6} MB in all.")
         return tuple(files.items())
 
-    def translate(self, value: Any, say: Say) -> tuple[tuple[str, Content], ...]:
+    def write(self, value: Any) -> Any:
+        files = dict(value)
+        return list(files) if None in files.values() else super().write(files)
+
+    def translate(self, value: Any, say: Say) -> tuple[tuple[str, Content | None], ...]:
         return tuple((name, self._content.translate(content, say)) for name, content in value)
 
     def schema(self) -> Schema:
-        return {**super().schema(), "minProperties": 1}
+        names = {"type": "array", "items": _FILE_NAME, "minItems": 1}
+        return {"anyOf": [{**super().schema(), "minProperties": 1}, names]}
+
+
+def _check_names(nodes: list[Node]) -> None:
+    for node in nodes:
+        name = node.text()
+        # A backslash or a colon leads elsewhere on Windows.
+        if {"", ".", ".."} & set(name.split("/")) or re.search(r"[\\:\0]", name):
+            node.fail(f"the file name {name!r} is not a plain path inside the working directory.")
+        if any(other.text().startswith(name + "/") for other in nodes):
+            node.fail(f"{name!r} is both a file and a folder.")
 
 
 def _decoded(node: Node) -> bytes:

@@ -1,6 +1,7 @@
 """One step: its outcomes against its answers, and the checks that it earns."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from grader.matchers import MATCHERS, exits, prints, raises
@@ -21,12 +22,19 @@ def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[st
         if answer.exits == "asking" or outcome.asking:
             outcome = outcome.until_it_asked()
         mismatches = _compare(answer, outcome, terms)
+        if _script_exited_well(answer, outcome, mismatches):  # so that no report takes its exit for an error
+            outcome = replace(outcome, returned="None", raised=None, handling=None)
         if not mismatches and not is_cut_off(step, outcome):
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
         earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (0,) * len(step.marks)
         wrong.append(StepResult(step, answer, outcome, False, earned, mismatches))
     # Where the first way of looking raised but another gave a wrong value, the value says more.
     return next((each for each in wrong if each.outcome.returned is not None), wrong[0])
+
+
+def _script_exited_well(answer: Answer, outcome: Outcome, mismatches: Iterable[Mismatch]) -> bool:
+    exited = answer.script is not None and outcome.raised is not None and not outcome.crashed
+    return exited and not answer.raises and all(mismatch.channel != "ending" for mismatch in mismatches)
 
 
 def is_cut_off(step: Step, outcome: Outcome) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 from grader.clipping import clipped
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.model.assignment import Answer, Expectation
+from grader.model.content import as_content
 from grader.model.literals import untrusted_value_of, value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -36,6 +37,10 @@ class Attempt:
         self.given: Mapping[str, str] = dict(terms.case.given)
         self.stdin = terms.case.stdin
         self.files = {**terms.assignment.files, **terms.case.files}  # as they were before the code ran
+        # Those that the step `writes`. One that is missing or too large to read is empty.
+        self.written = {name: "" for answer in terms.step.answers for name, _ in answer.writes} | {
+            name: as_content(content) for name, content in outcome.files if content
+        }
 
     @cached_property
     def value(self) -> Any:

@@ -20,15 +20,11 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 def _is_right(answer: Answer, outcome: Outcome) -> bool:
     if answer.exits == "asking":
         return outcome.asking
-    if _died_asking(outcome):
-        return False  # at a terminal it would be waiting, and have no status at all
+    if outcome.left_waiting:
+        return False
     if answer.exits == "nonzero":
         return outcome.exit_status not in (None, 0)
     return outcome.exit_status == (answer.exits or 0)
-
-
-def _died_asking(outcome: Outcome) -> bool:
-    return outcome.asked_at is not None and outcome.raised is not None and "EOFError" in outcome.raised.names
 
 
 def _expected(answer: Answer) -> tuple[str, str]:
@@ -39,7 +35,7 @@ def _expected(answer: Answer) -> tuple[str, str]:
 
 
 def _actual(outcome: Outcome) -> tuple[str, str]:
-    if outcome.asking or _died_asking(outcome):
+    if outcome.left_waiting:
         return WAITING, "asks for more input"
     if outcome.crashed and outcome.raised:
         return str(outcome.raised), f"raises {outcome.raised.name}"

@@ -17,6 +17,8 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
         if name not in written:
             return _unread(name, expected, "(no such file)", f"Your program did not write {name}.")
         content = written[name]
+        if expected is None:
+            continue
         if content is None:
             return _unread(name, expected, "(too large to show)", f"{name} is far larger than it should be.")
         if mismatch := _compare_file(name, expected, content, terms):
@@ -24,8 +26,9 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     return None
 
 
-def _unread(name: str, expected: Content, actual: str, reason: str) -> Mismatch:
-    return as_a_whole("files", f"File {name}", plain_lines(as_shown(expected)), actual, reason)
+def _unread(name: str, expected: Content | None, actual: str, reason: str) -> Mismatch:
+    shown = "(a file of this name)" if expected is None else _as_lines(as_shown(expected))
+    return as_a_whole("files", f"File {name}", shown, actual, reason)
 
 
 def _compare_file(name: str, expected: Content, actual: bytes, terms: Terms) -> Mismatch | None:

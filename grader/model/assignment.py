@@ -56,7 +56,7 @@ class Answer:
     others: tuple[Expectation, ...] = ()  # for the matchers that have no field above
     returns_in_order: str | None = field(default=None, compare=False)  # if a dict's keys are not sorted
     script: tuple[str, ...] | None = None  # the arguments, if the file is run; `run` is then the command
-    writes: tuple[tuple[str, Content], ...] = ()  # each file's name and content
+    writes: tuple[tuple[str, Content | None], ...] = ()  # each file's name and content; None accepts any
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,12 @@ class Outcome:
         """Whether it raised an exception, other than to exit."""
         return self.raised is not None and "SystemExit" not in self.raised.names
 
+    @property
+    def left_waiting(self) -> bool:
+        """Whether it went on asking for input, or died of having none: at a terminal, it would be waiting."""
+        died_of_it = self.asked_at is not None and self.raised is not None and "EOFError" in self.raised.names
+        return self.asking or died_of_it
+
     def until_it_asked(self) -> "Outcome":
         """What a user would have seen who typed the input and did not press Ctrl-D."""
         if self.asked_at is None:

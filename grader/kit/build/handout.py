@@ -14,6 +14,7 @@ from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import MANIFEST, Manifest
 from grader.model.assignment import Assignment
 from grader.model.content import as_bytes
+from grader.reporting.file_names import page_name
 
 CHECKER = "check.pyz"
 
@@ -27,14 +28,17 @@ def handout(
         raise GraderError(f"{assignment.name} has no public case, so a kit would have nothing to check.")
     starter_name, starter = _starter(assignment)
     task = _task(assignment)
+    inputs = _inputs(public)
     values = {
         "assignment": public,
         "starter": starter_name,
         "task": next(iter(task), None),
         "python": manifest.minor_version,
+        "has_inputs": bool(inputs),
         "requirements": manifest.pinned(packages),
     }
     files = {
+        **inputs,
         **{name: as_bytes(content) for name, content in assignment.files.items()},
         **task,
         starter_name: starter,
@@ -66,6 +70,21 @@ def _starter(assignment: Assignment) -> tuple[str, bytes]:
         return assignment.file or assignment.starter.name, _for_all(assignment, "starter", assignment.starter)
     wanted = f"Define {assignment.defines[0]}" if assignment.defines else "Write your program"
     return assignment.file or "solution.py", f"# {wanted} here.\n".encode()
+
+
+def _inputs(public: Assignment) -> dict[str, bytes]:
+    """The public cases' inputs that the author keeps as files, which a report may not show in full.
+
+    Code stays inside the checker, since it may be a solution that the students' own tests are run against.
+    """
+    kept = {path.read_bytes() for path in public.data_files}
+    inputs = {}
+    for case in public.cases:
+        folder = page_name(case.id).removesuffix(".html")
+        for name, content in {"stdin.txt": case.stdin, **case.files}.items():
+            if content and as_bytes(content) in kept and not name.endswith(".py"):
+                inputs[f"inputs/{folder}/{name}"] = as_bytes(content)
+    return inputs
 
 
 def _task(assignment: Assignment) -> dict[str, bytes]:

@@ -1,10 +1,13 @@
 """An assignment written out anew, so that nothing of its files comes along but the cases that it holds."""
 
 import json
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from hashlib import sha256
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from grader.errors import GraderError
 from grader.kit.run.gallery import PICTURES, picture_key
@@ -12,20 +15,56 @@ from grader.kit.run.library import CHECKERS
 from grader.library.checkers import checker_names
 from grader.library.toolkit import Focus, Picture, Toolkit
 from grader.library.writing import assignment_yaml, case_yaml
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Answer, Assignment, Case
+from grader.model.content import Content, as_bytes
+
+MAX_INLINE = 10_000
 
 
 def library_files(assignment: Assignment) -> dict[str, bytes]:
     """What `grader.kit.run.library` reads back."""
+    stored: dict[str, bytes] = {}
     texts = {
-        "assignment.yaml": _description(assignment),
+        "assignment.yaml": _description(assignment, _Shelf("", stored)),
         "toolkit/__init__.py": (files("grader.kit.run") / "gallery.py").read_text(encoding="utf-8"),
         f"toolkit/{PICTURES}": json.dumps(_gallery(assignment)),
     }
     # A translation's own file may have the name of a borrowed one.
     for number, (group, cases) in enumerate(groupby(assignment.cases, lambda case: case.group)):
-        texts[f"cases/{number:04}/{group}.yaml"] = "cases:\n" + "".join(map(case_yaml, cases))
-    return _checkers(assignment) | {name: text.encode() for name, text in texts.items()}
+        shelf = _Shelf(f"cases/{number:04}/", stored)
+        texts[f"{shelf.folder}{group}.yaml"] = "cases:\n" + "".join(
+            case_yaml(shelf.case(each)) for each in cases
+        )
+    return stored | _checkers(assignment) | {name: text.encode() for name, text in texts.items()}
+
+
+@dataclass(frozen=True)
+class _Shelf:
+    """Keeps large contents in files beside the YAML, which the kit's reader would be slow to get through."""
+
+    folder: str
+    stored: dict[str, bytes]
+
+    def case(self, case: Case) -> Case:
+        steps = tuple(replace(step, answers=tuple(map(self._answer, step.answers))) for step in case.steps)
+        # `from` would change the line ends of a typed text.
+        as_typed = isinstance(case.stdin, str) and ("\r" in case.stdin or "\ufeff" in case.stdin)
+        stdin = case.stdin if as_typed else self._put(case.stdin)
+        return replace(case, steps=steps, files=self.files(case.files), stdin=stdin)
+
+    def _answer(self, answer: Answer) -> Answer:
+        return replace(answer, writes=tuple(self.files(dict(answer.writes)).items()))
+
+    def files(self, files: Mapping[str, Content | None]) -> dict[str, Any]:
+        return {name: self._put(content) for name, content in files.items()}
+
+    def _put(self, content: Content | None) -> Any:
+        """The content itself, or a path that is written as `from`."""
+        if content is None or len(content) <= MAX_INLINE:
+            return content
+        name = f"files/{sha256(as_bytes(content)).hexdigest()[:32]}"
+        self.stored[self.folder + name] = as_bytes(content)
+        return Path(name)
 
 
 def _checkers(assignment: Assignment) -> dict[str, bytes]:
@@ -34,10 +73,10 @@ def _checkers(assignment: Assignment) -> dict[str, bytes]:
     return {f"{CHECKERS}/{name}": assignment.checkers[name].read_bytes() for name in sorted(names)}
 
 
-def _description(assignment: Assignment) -> str:
+def _description(assignment: Assignment, shelf: _Shelf) -> str:
     """The reference stays behind, and the gallery stands in for the toolkit."""
     carried = replace(assignment, reference=None, task=None, starter=None, toolkit=Path("toolkit"))
-    return assignment_yaml(carried)
+    return assignment_yaml(replace(carried, files=shelf.files(assignment.files)))
 
 
 def _gallery(assignment: Assignment) -> dict[str, object]:

@@ -1,0 +1,1 @@
+# Ask for an age until you get one. Then print the price and a seat.
