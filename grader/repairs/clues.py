@@ -13,6 +13,7 @@ from grader.model.submission import Submission
 from grader.model.values import as_string
 from grader.repairs import errors, output
 from grader.repairs.editor.records import Clue
+from grader.repairs.proposing import MAX_BYTES
 from grader.repairs.trials import Trial
 from grader.repairs.wording import Wordings, shape
 from grader.runner.actions import TRIAL
@@ -21,10 +22,11 @@ MAX_CLUES = 40
 MAX_LINES = 40  # different ones, that are compared with the wordings
 MAX_TRACED = 4  # cases
 CALL = re.compile(r"(\w+)\(")
-# A statement that only compares or only names something, or a special method with an odd name.
+# A statement that only compares or only names something, or an odd name between underscores.
 IDLE = re.compile(
     rb"^[ \t]{0,80}[\w.]{1,80}(?:\[[^=\n]{1,80}\])? ?==[^:\n]{1,200}$"
     rb"|^[ \t]{0,80}[a-zA-Z_][\w.]{1,80}(?<!pass)(?<!break)(?<!return)(?<!continue)(?<!raise)\r?$"
+    rb"|__name__ ?== ?.(?!__main__.:)_*[mM]"
     rb"|def (?!__(?:init|str|repr|len|eq|lt|hash|iter)__)_\w{2,10}_ ?\(",
     re.MULTILINE,
 )
@@ -41,15 +43,29 @@ def gather(assignment: Assignment, trial: Trial, trace: Tracer) -> Clues:
     wordings = Wordings(line for answer in _answers(assignment) for line in _expected_text(answer))
     found = [
         *_of_import(assignment, trial, trace),
-        *_of_idle_code(trial.submission, failed),
+        *((Clue("idle-code"), each.case) for each in failed),
         *((clue, each.case) for each in failed for step in _wrong(each) for clue in _of_step(step)),
         *_of_output(failed, wordings, trace),
         *_of_wording(trial.cases, wordings),
     ]
     clues: Clues = {}
     for clue, case in found:
-        clues.setdefault(clue, []).append(case)
+        if case not in clues.setdefault(clue, []):
+            clues[clue].append(case)
+    clues = {clue: cases for clue, cases in clues.items() if _may_lead_somewhere(clue, trial.submission)}
     return dict(list(clues.items())[:MAX_CLUES])
+
+
+def _may_lead_somewhere(clue: Clue, submission: Submission) -> bool:
+    """The source is only searched here, to spare most programs the editor."""
+    sources = [content[:MAX_BYTES] for name, content in submission.files.items() if name.endswith(".py")]
+    if clue.kind == "idle-code":
+        return any(map(IDLE.search, sources))
+    if clue.kind == "not-raised":  # most often the check is simply not there
+        name, start = re.escape(clue.name), re.escape(clue.text[:8])
+        signs = rf"(?im)\bexcept\b|(^[ \t]{{0,80}}|return |print\(|: ){name}\b|(print|exit) ?\(.{start}"
+        return any(re.search(signs.encode(), source) for source in sources)
+    return True
 
 
 def _of_import(assignment: Assignment, trial: Trial, trace: Tracer) -> Iterator[tuple[Clue, Case]]:
@@ -64,14 +80,6 @@ def _of_import(assignment: Assignment, trial: Trial, trace: Tracer) -> Iterator[
 
 def _to_top_level(span: Span) -> Stack:
     return tuple(frame for frame in span.stack if frame.function == "<module>")
-
-
-def _of_idle_code(submission: Submission, failed: list[CaseResult]) -> Iterator[tuple[Clue, Case]]:
-    """The source is only searched here, to spare most programs the editor."""
-    sources = (content for name, content in submission.files.items() if name.endswith(".py"))
-    if failed and any(map(IDLE.search, sources)):
-        for each in failed:
-            yield Clue("idle-code"), each.case
 
 
 def _of_step(step: StepResult) -> Iterator[Clue]:

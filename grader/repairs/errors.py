@@ -22,11 +22,10 @@ ONE_TOO_MANY = re.compile(
 def of_setup(setup: Outcome) -> Iterator[Clue]:
     """For a program that never got as far as its cases."""
     raised = setup.raised
-    if raised and ("SyntaxError" in raised.names or "null bytes" in raised.message):
-        yield Clue("syntax", text=raised.message)
-        return
     if raised:
         yield from of_exception(raised)
+        if _is_of_syntax(raised):
+            return
     stack = raised.frames if raised else setup.stopped_at
     top_level = [frame for frame in stack if frame.function == "<module>"]
     if top_level:
@@ -35,7 +34,9 @@ def of_setup(setup: Outcome) -> Iterator[Clue]:
 
 def of_exception(raised: Raised) -> Iterator[Clue]:
     places = _place(raised.frames[-1:])
-    if "NameError" in raised.names and (found := UNKNOWN_NAME.match(raised.message)):
+    if _is_of_syntax(raised):
+        yield Clue("syntax")
+    elif "NameError" in raised.names and (found := UNKNOWN_NAME.match(raised.message)):
         yield Clue("unknown-name", found[1], places=places)
     elif "AttributeError" in raised.names and (found := UNKNOWN_ATTRIBUTE.match(raised.message)):
         yield Clue("unknown-attribute", found[2], owner=found[1], places=places)
@@ -53,6 +54,10 @@ def of_missing_exception(wanted: ExpectedError, outcome: Outcome) -> Iterator[Cl
         yield Clue("not-an-exception", wanted.name)
     else:
         yield Clue("not-raised", wanted.name, text=wanted.message or "")
+
+
+def _is_of_syntax(raised: Raised) -> bool:
+    return "SyntaxError" in raised.names or "null bytes" in raised.message
 
 
 def _place(frames: Sequence[Frame]) -> tuple[Place, ...]:

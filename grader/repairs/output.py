@@ -39,6 +39,9 @@ def surplus(printouts: Sequence[Printout], wordings: Wordings) -> Iterator[Clue]
     stray = [place for place in seen if all(_is_stray(place, each, wordings) for each in printouts)]
     for file in dict.fromkeys(place.file for place in stray):
         yield Clue("stray-output", places=tuple(place for place in stray if place.file == file))
+    padding = [place for each in printouts for place in _padding(each) if place not in stray]
+    if padding:
+        yield Clue("blank-line", places=tuple(dict.fromkeys(padding))[:MAX_PLACES])
     for printout in printouts:
         stacks = dict.fromkeys(tuple(_places(span)) for span in printout.outcome.spans)
         calls = list(dict.fromkeys(place for stack in stacks for place in stack))[:MAX_PLACES]
@@ -64,6 +67,14 @@ def _is_stray(place: Place, printout: Printout, wordings: Wordings) -> bool:
     return not printout.expected or not any(
         line in wordings or wordings.changes(line, printout.expected) for line in answers
     )
+
+
+def _padding(printout: Printout) -> Iterator[Place]:
+    lines = split_lines(printout.outcome.printed)
+    if lines.count("") > list(printout.expected).count(""):
+        for span in printout.outcome.spans:
+            if "" in split_lines(printout.outcome.printed[span.start : span.end]):
+                yield from _places(span)[-1:]
 
 
 def _repeats(place: Place, printout: Printout) -> bool:

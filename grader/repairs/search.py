@@ -11,7 +11,7 @@ from grader.model.repair import Repair
 from grader.model.results import CaseResult, SubmissionResult
 from grader.repairs import patches
 from grader.repairs.clues import gather
-from grader.repairs.editor.records import Edit
+from grader.repairs.editor.records import Clue, Edit
 from grader.repairs.proposing import propose
 from grader.repairs.trials import Bench, Fault, Gain, Trial, choose_panel, mark_edited
 from grader.runner.local import Pool
@@ -80,7 +80,7 @@ class _Search:
         self._panel = [each.case for each in panel]
         self._start = Trial(result.submission, result.trial, tuple(panel))
         self._witnesses: dict[Edit, tuple[Case, ...]] = {}
-        self._tried: set[tuple[Edit, ...]] = set()
+        self._followed: dict[Clue, list[object]] = {}  # with what its cases did at the time
 
     def run(self) -> list[Edit]:
         """An edit may only clear the way for the next, so needless ones are dropped at the end."""
@@ -106,19 +106,24 @@ class _Search:
 
     def _candidates(self, current: Trial, made: list[Edit]) -> list[_Candidate]:
         clues = gather(self.bench.assignment, current, partial(self.bench.trace, current.submission))
-        if not clues:
+        fresh = [clue for clue in clues if self._is_fresh(clue, clues[clue], current)]
+        if not fresh:
             return []
-        in_order = list(clues)
-        candidates = []
-        for proposal in propose(current.submission, in_order, self._pool, self.bench.store):
+        candidates: dict[tuple[Edit, ...], _Candidate] = {}
+        for proposal in propose(current.submission, fresh, self._pool, self.bench.store):
             edits = tuple(filter(None, (patches.rebased(edit, made) for edit in proposal.edits)))
-            if len(edits) < len(proposal.edits) or patches.clash([*made, *edits]) or edits in self._tried:
-                continue
-            self._tried.add(edits)
-            answered = tuple(in_order[position] for position in proposal.clues)
-            showing = {case.id: case for clue in answered for case in clues[clue]}
-            candidates.append(_Candidate(edits, _spread(list(showing.values()))))
-        return candidates
+            if len(edits) == len(proposal.edits) and not patches.clash([*made, *edits]):
+                showing = {case.id: case for position in proposal.clues for case in clues[fresh[position]]}
+                candidates.setdefault(edits, _Candidate(edits, _spread(list(showing.values()))))
+        return list(candidates.values())
+
+    def _is_fresh(self, clue: Clue, cases: list[Case], current: Trial) -> bool:
+        """A clue is followed again only if its cases now do something else, since another slip hid it."""
+        doing: list[object] = [_behaviour(each) for each in current.cases if each.case in cases]
+        doing.append(str(current.load.setup.raised))
+        before = self._followed.get(clue)
+        self._followed[clue] = doing
+        return doing != before
 
     def _screen(self, candidates: list[_Candidate], current: Trial, made: list[Edit]) -> list[_Candidate]:
         """Those that change what their witnesses do, for no loss, the best first.

@@ -3,10 +3,20 @@
 from collections.abc import Iterator
 
 from .records import Clue, Edit
-from .source import Node, Source, callee, quoted
+from .source import Cut, Node, Source, callee, quoted
 from .spelling import is_slip_for
 
 SPECIAL_METHODS = ("__init__", "__str__", "__repr__", "__len__", "__eq__", "__iter__")
+
+
+def misspelt_guard(source: Source, clue: Clue) -> Iterator[Edit]:
+    for name in source.names("__name__"):
+        text = name.parent.children[-1]
+        if name.parent.type == "comparison" and text.type == "string":
+            written = text.value[1:-1]
+            if is_slip_for(written.strip(), "__main__"):
+                cut = Cut(source.start(text) + 1, source.end(text) - 1, "__main__")
+                yield source.edit("misspelt-guard", f"Write `__main__` for {quoted(written)}.", [cut])
 
 
 def comparison_for_assignment(source: Source, clue: Clue) -> Iterator[Edit]:

@@ -13,6 +13,9 @@ TOKEN = re.compile(rf"(?P<hole>{HOLE})|(?P<escape>\\(?:\r\n|.))|\r\n|.", re.DOTA
 ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "\\'": "'", '\\"': '"', "\r\n": "\n"}
 SHORT = 3  # a piece of less text than this could be in any line, so its neighbours must be there too
 
+TRAILING = "Remove the extra space at the end of the text."
+SPACES_THAT_END_A_CALL = re.compile(r"""(?<=\S)( +)['"](?:\.format\(.*\))?\)$""")
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -40,8 +43,29 @@ def mend(source: Source, clues: dict[int, Clue]) -> Iterator[tuple[list[int], Ed
                 sentence = _sentence(clue.text, change)
                 cuts.setdefault(sentence, []).extend(found)
                 answered.setdefault(sentence, []).append(position)
+    if TRAILING in cuts:
+        cuts[TRAILING] += _other_trailing_spaces(source, cuts[TRAILING])
     for sentence, found in cuts.items():
         yield answered[sentence], source.edit("wording", sentence, found)
+
+
+def _other_trailing_spaces(source: Source, seen: list[Cut]) -> list[Cut]:
+    """In the function's branches that no public case reaches, the same slip is there to see."""
+    cuts = []
+    for function in source.nodes("funcdef"):
+        start, end = source.start(function), source.end(function)
+        if not any(start <= cut.start < end for cut in seen):
+            continue
+        for call in source.statements:
+            if (
+                callee(call) == "print"
+                and start <= source.start(call) < end
+                and "end=" not in source.code(call)
+            ):
+                found = SPACES_THAT_END_A_CALL.search(source.text, source.start(call), source.end(call))
+                if found and not any(found.start(1) <= cut.start < found.end(1) for cut in seen):
+                    cuts.append(Cut(*found.span(1)))
+    return cuts
 
 
 def _pieces(source: Source) -> Iterator[Piece]:
@@ -78,7 +102,7 @@ def _in_literals(pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
     for piece in pieces:
         if piece.text in line:
             explained[piece.statement] = explained.get(piece.statement, 0) + len(piece.text)
-    fitting: list[tuple[tuple[int, int], Cut]] = []
+    fitting: list[tuple[tuple[int, bool, int], Cut]] = []
     for piece in pieces:
         if piece.text not in line or not _is_output(piece.literal):
             continue
@@ -87,7 +111,7 @@ def _in_literals(pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
         if len(piece.text) < SHORT and not has_neighbours and not _joins(piece):
             continue
         if cut := _cut_in(piece, line, change):
-            fitting.append(((len(piece.text), whole), cut))
+            fitting.append(((len(piece.text), whole, explained[piece.statement]), cut))
     best = max((fit for fit, _ in fitting), default=None)
     return [cut for fit, cut in fitting if fit == best]
 

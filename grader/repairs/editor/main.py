@@ -21,11 +21,17 @@ MENDERS: dict[ClueKind, tuple[Mender, ...]] = {
     "not-an-exception": (raising.not_an_exception,),
     "not-raised": (raising.built_and_dropped, raising.caught, raising.only_printed),
     "stray-output": (printing.stray_output,),
+    "blank-line": (printing.blank_line,),
     "printed-twice": (printing.printed_twice,),
     "printed-for-returned": (printing.return_for_print,),
     "returned-for-printed": (printing.print_for_return,),
     "no-value": (printing.missing_return,),
-    "idle-code": (idle.misspelt_special_method, idle.comparison_for_assignment, idle.method_not_called),
+    "idle-code": (
+        idle.misspelt_guard,
+        idle.misspelt_special_method,
+        idle.comparison_for_assignment,
+        idle.method_not_called,
+    ),
 }
 
 

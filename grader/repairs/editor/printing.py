@@ -1,11 +1,13 @@
 """Output that is not wanted, and printing and returning mistaken for each other."""
 
+import re
 from collections.abc import Iterator
 
 from .records import Clue, Edit
 from .source import Cut, Node, Source, arguments, body_of, callee, is_keyword, quoted, walk
 
 PRINTERS = ("print", "pprint", "pprint.pprint", "sys.stdout.write", "stdout.write")
+EDGE_NEWLINE = re.compile(r"""print\(f?['"](\\n)|(\\n)['"](?:\)$|\.format\(| ?%)""")
 VALUES = "and_test arith_expr atom comparison factor fstring name not_test or_test term test".split()
 
 
@@ -23,6 +25,16 @@ def stray_output(source: Source, clue: Clue) -> Iterator[Edit]:
         if len(prints) == 1 and _does_work(source, prints[0]):
             sentence = f"Call {quoted(cuts[0].text)} without printing what it returns."
         yield source.edit("stray-output", sentence, cuts)
+
+
+def blank_line(source: Source, clue: Clue) -> Iterator[Edit]:
+    cuts = []
+    for call in _statements(source, clue):
+        if callee(call) == "print":
+            for found in EDGE_NEWLINE.finditer(source.text, source.start(call), source.end(call)):
+                cuts.append(Cut(*found.span(found.lastindex or 0)))
+    if cuts:
+        yield source.edit("blank-line", "Remove the `\\n`, since `print` ends each line itself.", cuts)
 
 
 def printed_twice(source: Source, clue: Clue) -> Iterator[Edit]:

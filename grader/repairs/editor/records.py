@@ -14,6 +14,7 @@ ClueKind = Literal[
     "wrong-class",  # `text` was raised for `name`
     "not-raised",  # `name` should have been raised, with the message `text`
     "stray-output",  # the statements at `places` print only what is not wanted
+    "blank-line",  # the statements at `places` print an empty line beside their text
     "printed-twice",  # the call at `places` repeats the output
     "printed-for-returned",  # by the statements at `places`
     "returned-for-printed",  # by the function `name`
