@@ -1,7 +1,6 @@
 """What the public cases of a run suggest. No hidden case ever reaches this module."""
 
 import builtins
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -9,11 +8,10 @@ from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Span, Stack
 from grader.model.results import CaseResult, StepResult
-from grader.model.submission import Submission
-from grader.model.values import as_string
 from grader.repairs import errors, output
 from grader.repairs.editor.records import Clue
-from grader.repairs.proposing import MAX_BYTES
+from grader.repairs.signs import may_lead_somewhere
+from grader.repairs.steps import actual_text, calls, constant, expected_text, wrong_steps
 from grader.repairs.trials import Trial
 from grader.repairs.wording import Wordings, shape
 from grader.runner.actions import TRIAL
@@ -21,15 +19,6 @@ from grader.runner.actions import TRIAL
 MAX_CLUES = 40
 MAX_LINES = 40  # different ones, that are compared with the wordings
 MAX_TRACED = 4  # cases
-CALL = re.compile(r"(\w+)\(")
-# A statement that only compares or only names something, or an odd name between underscores.
-IDLE = re.compile(
-    rb"^[ \t]{0,80}[\w.]{1,80}(?:\[[^=\n]{1,80}\])? ?==[^:\n]{1,200}$"
-    rb"|^[ \t]{0,80}[a-zA-Z_][\w.]{1,80}(?<!pass)(?<!break)(?<!return)(?<!continue)(?<!raise)\r?$"
-    rb"|__name__ ?== ?.(?!__main__.:)_*[mM]"
-    rb"|def (?!__(?:init|str|repr|len|eq|lt|hash|iter)__)_\w{2,10}_ ?\(",
-    re.MULTILINE,
-)
 
 Tracer = Callable[[Sequence[tuple[Case, Observation]]], list[Observation]]
 Clues = dict[Clue, list[Case]]  # each with the cases that showed it; none if the set-up did
@@ -40,11 +29,11 @@ def gather(assignment: Assignment, trial: Trial, trace: Tracer) -> Clues:
     if not trial.load.ready:
         return {clue: [] for clue in errors.of_setup(trial.load.setup)}
     failed = [each for each in trial.cases if not each.passed and each.steps]
-    wordings = Wordings(line for answer in _answers(assignment) for line in _expected_text(answer))
+    wordings = Wordings(line for answer in _answers(assignment) for line in expected_text(answer))
     found = [
         *_of_import(assignment, trial, trace),
         *((Clue("idle-code"), each.case) for each in failed),
-        *((clue, each.case) for each in failed for step in _wrong(each) for clue in _of_step(step)),
+        *((clue, each.case) for each in failed for step in wrong_steps(each) for clue in _of_step(step)),
         *_of_output(failed, wordings, trace),
         *_of_wording(trial.cases, wordings),
     ]
@@ -52,20 +41,8 @@ def gather(assignment: Assignment, trial: Trial, trace: Tracer) -> Clues:
     for clue, case in found:
         if case not in clues.setdefault(clue, []):
             clues[clue].append(case)
-    clues = {clue: cases for clue, cases in clues.items() if _may_lead_somewhere(clue, trial.submission)}
+    clues = {clue: cases for clue, cases in clues.items() if may_lead_somewhere(clue, trial.submission)}
     return dict(list(clues.items())[:MAX_CLUES])
-
-
-def _may_lead_somewhere(clue: Clue, submission: Submission) -> bool:
-    """The source is only searched here, to spare most programs the editor."""
-    sources = [content[:MAX_BYTES] for name, content in submission.files.items() if name.endswith(".py")]
-    if clue.kind == "idle-code":
-        return any(map(IDLE.search, sources))
-    if clue.kind == "not-raised":  # most often the check is simply not there
-        name, start = re.escape(clue.name), re.escape(clue.text[:8])
-        signs = rf"(?im)\bexcept\b|(^[ \t]{{0,80}}|return |print\(|: ){name}\b|(print|exit) ?\(.{start}"
-        return any(re.search(signs.encode(), source) for source in sources)
-    return True
 
 
 def _of_import(assignment: Assignment, trial: Trial, trace: Tracer) -> Iterator[tuple[Clue, Case]]:
@@ -89,7 +66,7 @@ def _of_step(step: StepResult) -> Iterator[Clue]:
             yield from errors.of_exception(raised)
     if answer.raises and not (outcome.raised and answer.raises.name in outcome.raised.names):
         yield from errors.of_missing_exception(answer.raises, outcome)
-    called = [name for name in CALL.findall(answer.run) if not hasattr(builtins, name)]
+    called = [name for name in calls(answer) if not hasattr(builtins, name)]
     if called and _lacks_value(step) and not outcome.printed:
         yield Clue("no-value", called[-1])
     if called and answer.prints and not outcome.printed and outcome.returned not in (None, "None"):
@@ -100,10 +77,10 @@ def _of_output(failed: list[CaseResult], wordings: Wordings, trace: Tracer) -> I
     """Cases that differ in their code or in how much they print too much are traced first."""
     kinds: dict[tuple[object, ...], CaseResult] = {}
     for each in failed:
-        for step in _wrong(each):
+        for step in wrong_steps(each):
             if _surplus_lines(step) > 0 or (step.outcome.printed and _lacks_value(step)):
                 kind = (
-                    *CALL.findall(step.answer.run),
+                    *calls(step.answer),
                     min(_surplus_lines(step), 20),
                     bool(step.answer.raises),
                 )
@@ -113,7 +90,7 @@ def _of_output(failed: list[CaseResult], wordings: Wordings, trace: Tracer) -> I
     printouts: list[output.Printout] = []
     cases = []
     for result, observation in zip(chosen, traced, strict=True):
-        for step in _wrong(result):
+        for step in wrong_steps(result):
             outcome = _traced_outcome(step, result, observation)
             places = tuple(output.printers(outcome))
             if places and _lacks_value(step):
@@ -133,14 +110,14 @@ def _traced_outcome(step: StepResult, result: CaseResult, traced: Observation) -
 
 
 def _of_wording(results: Sequence[CaseResult], wordings: Wordings) -> Iterator[tuple[Clue, Case]]:
-    constant = _constant_calls(results)
+    guesses = constant(results, calls)  # to mend their spelling would reward them
     clues: dict[str, Clue] = {}
     for result in results:
-        for step in _wrong(result):
-            if _calls(step) in constant:
+        for step in wrong_steps(result):
+            if calls(step.answer) in guesses:
                 continue
-            expected = _expected_text(step.answer)
-            for line in _actual_text(step)[:MAX_LINES]:
+            expected = expected_text(step.answer)
+            for line in actual_text(step)[:MAX_LINES]:
                 if line in wordings:
                     continue
                 if shape(line) not in clues and len(clues) < MAX_LINES:
@@ -149,43 +126,8 @@ def _of_wording(results: Sequence[CaseResult], wordings: Wordings) -> Iterator[t
                     yield clue, result.case
 
 
-def _constant_calls(results: Sequence[CaseResult]) -> set[tuple[str, ...]]:
-    """Code that says one thing whatever it is asked. To mend its spelling would reward a guess."""
-    said: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
-    wanted: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
-    for step in (step for result in results for step in result.steps):
-        said.setdefault(_calls(step), set()).add(tuple(_actual_text(step)))
-        wanted.setdefault(_calls(step), set()).add(tuple(_expected_text(step.answer)))
-    return {calls for calls in said if len(said[calls]) == 1 and len(wanted[calls]) > 1}
-
-
-def _calls(step: StepResult) -> tuple[str, ...]:
-    return tuple(CALL.findall(step.answer.run))
-
-
 def _answers(assignment: Assignment) -> Iterator[Answer]:
     return (answer for case in assignment.cases for step in case.steps for answer in step.answers)
-
-
-def _expected_text(answer: Answer) -> list[str]:
-    message = answer.raises.message if answer.raises else None
-    texts = (answer.prints, message, as_string(answer.returns or ""))
-    return [line for text in texts for line in split_lines(text or "")]
-
-
-def _actual_text(step: StepResult) -> list[str]:
-    """Of the channels on which text is expected."""
-    answer, outcome = step.answer, step.outcome
-    texts = [outcome.printed if answer.prints else None]
-    if answer.raises and outcome.raised and answer.raises.name in outcome.raised.names:
-        texts.append(outcome.raised.message)
-    if answer.returns:
-        texts.append(as_string(outcome.returned or ""))
-    return [line for text in texts for line in split_lines(text or "")]
-
-
-def _wrong(result: CaseResult) -> list[StepResult]:
-    return [step for step in result.steps if not step.matched]
 
 
 def _surplus_lines(step: StepResult) -> int:

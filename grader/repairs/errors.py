@@ -9,9 +9,12 @@ from grader.repairs.editor.records import Clue, Place
 from grader.repairs.editor.spelling import is_slip_for
 
 NAME = r"(\w{1,80})"
-UNKNOWN_NAME = re.compile(rf"name '{NAME}' is not defined")
+UNKNOWN_NAME = re.compile(rf"(?:name|(?:cannot access )?local variable) '{NAME}' ")
 UNKNOWN_ATTRIBUTE = re.compile(
     rf"(?:type object |module )?'([\w.]{{1,80}})'(?: object)? has no attribute '{NAME}'"
+)
+NOT_SUBSCRIPTABLE = re.compile(
+    r"'(?:builtin_function_or_method|function|method)' object is not subscriptable"
 )
 NOT_IMPORTED = re.compile(rf"(?:No module named|cannot import name) '{NAME}")
 ONE_TOO_MANY = re.compile(
@@ -42,6 +45,8 @@ def of_exception(raised: Raised) -> Iterator[Clue]:
         yield Clue("unknown-attribute", found[2], owner=found[1], places=places)
     elif "ImportError" in raised.names and places and (found := NOT_IMPORTED.match(raised.message)):
         yield Clue("bad-import", found[1], places=places)
+    elif places and NOT_SUBSCRIPTABLE.match(raised.message):
+        yield Clue("square-brackets", places=places)
     elif (found := ONE_TOO_MANY.match(raised.message)) and int(found[3]) == int(found[2]) + 1:
         yield Clue("no-self", found[1])
 

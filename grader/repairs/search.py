@@ -13,6 +13,7 @@ from grader.repairs import patches
 from grader.repairs.clues import gather
 from grader.repairs.editor.records import Clue, Edit
 from grader.repairs.proposing import propose
+from grader.repairs.steps import behaviour
 from grader.repairs.trials import Bench, Fault, Gain, Trial, choose_panel, mark_edited
 from grader.runner.local import Pool
 
@@ -194,5 +195,4 @@ def _differs(before: Trial, after: Trial) -> bool:
 
 
 def _behaviour(result: CaseResult) -> list[object]:
-    outcomes = (step.outcome for step in result.steps)
-    return [result.verdict, *((each.printed, each.returned, str(each.raised)) for each in outcomes)]
+    return [result.verdict, *map(behaviour, result.steps)]

@@ -6,10 +6,11 @@ from fractions import Fraction
 from statistics import median
 from typing import TYPE_CHECKING, cast
 
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Answer, Assignment, Case
 from grader.model.observation import Observation
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
+from grader.repairs.steps import calls, constant
 from grader.runner.local import Pool
 from grader.runner.replies import Reply
 from grader.runner.tracing import trace
@@ -93,17 +94,30 @@ class Bench:
         return trace(self.assignment, submission, seen, self._pool, self.store)
 
     def gain(self, before: Trial, after: Trial) -> Gain:
-        """On the cases that both ran. One that outlasts the short limit of a trial counts for neither."""
+        """On the cases that both ran. One that outlasts the short limit of a trial counts for neither.
+
+        Nor does code that now gives one answer to everything gain by it, since it is right only by luck.
+        """
+        guesses = constant(after.cases, _subject)
         earlier = {each.case.id: each for each in before.cases if each.verdict != "not-run"}
         marks, passes = Fraction(), 0
         for result in after.cases:
-            if result.case.id in earlier and result.verdict not in ("not-run", "timeout"):
-                marks += self._marks(result) - self._marks(earlier[result.case.id])
+            if result.case.id not in earlier or result.verdict in ("not-run", "timeout"):
+                continue
+            more = self._marks(result) - self._marks(earlier[result.case.id])
+            is_guess = all(_subject(step.answer) in guesses for step in result.steps)
+            if more < 0 or not is_guess:
+                marks += more
                 passes += result.passed - earlier[result.case.id].passed
         return Gain(after.load.ready - before.load.ready, marks, passes)
 
     def _marks(self, result: CaseResult) -> Fraction:
         return sum((self._worth[each.criterion] * each.earned for each in result.credits), Fraction())
+
+
+def _subject(answer: Answer) -> tuple[str, ...]:
+    """The function or the class that a step is about."""
+    return calls(answer)[:1]
 
 
 def choose_panel(assignment: Assignment, results: Sequence[CaseResult]) -> list[CaseResult]:

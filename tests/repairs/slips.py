@@ -1,9 +1,10 @@
 """A tiny assignment, a right program for it, and a way to see how a slip in it is repaired."""
 
+from tiny import assignment, case, edited, step, submission
+
 from grader.grading import grade_one
 from grader.model.assignment import ExpectedError
 from grader.repairs import find_repair
-from tiny import assignment, case, edited, step, submission
 
 RIGHT = """\
 import sys

@@ -1,11 +1,11 @@
 """An edit changes no byte but its own, in any syntax and encoding. The editor runs in this process here."""
 
 import pytest
+from tiny import submission
 
 from grader.repairs import patches
 from grader.repairs.editor.main import propose
 from grader.repairs.editor.records import Change, Clue, Edit, Place, Splice
-from tiny import submission
 
 SOURCE = """\
 # caf\xe9

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import pytest
+from tiny import assignment, case, step
 
 from grader.repairs import search
 from grader.repairs.wording import Wordings
 from tests.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
-from tiny import assignment, case, step
 
 PARITY = assignment(
     *(
@@ -24,8 +24,9 @@ PARITY = assignment(
         "def solve(n): print('It is even.' if n % 2 else 'It is odd.')",
         "def solve(n):\n    print('It is even.')\n    print('It is odd.')",
         "def solve(n):\n    if n % 2:\n        print('It is odd.')\n    print('It is even.')",
+        "def solve(n):\n    rests = 0\n    print('It is odd.' if rest + rests else 'It is even.')",
     ],
-    ids=["a constant", "the other wording", "both answers", "no else"],
+    ids=["a constant", "the other wording", "both answers", "no else", "a constant once mended"],
 )
 def test_no_answer_is_chosen_for_the_student(runner, source):
     assert repair_of(runner, source, PARITY) is None

@@ -1,11 +1,12 @@
 """Each kind of slip is found by running, and mended to full marks."""
 
+import re
 from dataclasses import replace
 
 import pytest
+from tiny import assignment, case, step
 
 from tests.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
-from tiny import assignment, case, step
 
 SHOW = 'print(f"The basket holds {self.apples} ripe red apples.")'
 RAISE = 'raise BasketError("Too few apples.")'
@@ -28,6 +29,7 @@ UNDONE = {
     "exception class": ("BasketError", "BasketEror"),
     "constructor": ("__init__", "__int__"),
     "variable": ("if apples < 0", "if apple < 0"),
+    "square brackets": ('print("Pairs:", self.pairs())', 'print["Pairs:", self.pairs()]'),
     "no self before it": ("self.pairs())", "pairs())"),
     "no self parameter": ("def pairs(self)", "def pairs()"),
     "no return": ("return self.apples // 2", "self.apples // 2"),
@@ -104,6 +106,13 @@ def test_an_exception_that_is_turned_into_an_exit_is_let_through(runner):
         runner, slipped(RAISE, caught + "                print(error)\n                sys.exit()")
     )
     assert text_of(repair) == slipped(RAISE, caught + "                raise")
+
+
+@pytest.mark.parametrize("slip", ["conter += 1\n    return counter", "pass\n    return co + 1"])
+def test_a_variable_with_two_names(runner, slip):
+    task = assignment(*(case(step(f"solve({n})", returns=str(n + 1)), name=f"n{n}") for n in (1, 2)))
+    source = f"def solve(counter):\n    {slip}\n"
+    assert text_of(repair_of(runner, source, task)) == re.sub(r"\bco(nter)?\b", "counter", source)
 
 
 def test_a_forgotten_import_is_added(runner):

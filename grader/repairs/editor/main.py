@@ -16,6 +16,7 @@ MENDERS: dict[ClueKind, tuple[Mender, ...]] = {
     "bad-import": (imports.bad_import,),
     "unknown-name": (imports.forgotten_import, names.unknown_name),
     "unknown-attribute": (names.unknown_attribute,),
+    "square-brackets": (names.square_brackets,),
     "no-self": (names.no_self,),
     "wrong-class": (names.wrong_class,),
     "not-an-exception": (raising.not_an_exception,),

@@ -3,6 +3,7 @@
 import builtins
 import importlib
 from collections.abc import Iterator
+from functools import cache
 
 from .records import Clue, Edit
 from .source import Node, Source, is_attribute
@@ -15,23 +16,46 @@ PLAIN_MODULES = (
 
 
 def unknown_name(source: Source, clue: Clue) -> Iterator[Edit]:
-    uses = [name for name in source.names(clue.name) if _is_variable(name) and not name.is_definition()]
-    defined = {name.value for name in source.nodes("name") if _is_variable(name) and name.is_definition()}
     if not clue.places:  # the case itself asked for it
         for theirs in nearest(clue.name, _top_level_names(source)):
             yield rename(source, theirs, clue.name)
         return
-    uses = [use for use in uses if not _is_bound_around(use)]
-    if not uses:
+    uses = [name for name in source.names(clue.name) if _is_variable(name) and not _binds(name)]
+    uses = [use for use in uses if clue.name not in _visible(source, _scope(use))]
+    failing = [use for use in uses if use.line == clue.places[-1].line]
+    if not failing:
         return
     if clue.name == "self":
         yield from _first_parameters(source, uses)
-    in_methods = [use for use in uses if _is_member(use)]
-    if in_methods:
+    if in_methods := [use for use in uses if _is_member(use)]:
         sentence = f"Write `self.{clue.name}` for `{clue.name}`."
         yield source.edit("missing-self", sentence, [source.before(use, "self.") for use in in_methods])
-    for meant in nearest(clue.name, defined | set(dir(builtins))):
-        yield _respell(source, uses, meant)
+    scope = _scope(failing[0])
+    known = _visible(source, scope) | set(dir(builtins))
+    for meant in dict.fromkeys((*_left_unused(source, scope, clue.name), *nearest(clue.name, known))):
+        reached = [use for use in uses if hasattr(builtins, meant) or meant in _visible(source, _scope(use))]
+        yield _respell(source, reached, meant)
+
+
+def square_brackets(source: Source, clue: Clue) -> Iterator[Edit]:
+    """Wherever the name of a function, or of a list's or a string's method, is indexed."""
+    functions = {
+        *dir(list),
+        *dir(str),
+        "len",
+        "print",
+        "range",
+        *(f.name.value for f in source.nodes("funcdef")),
+    }
+    variables = {
+        name.value for name in source.nodes("name") if _binds(name) and name.parent.type != "funcdef"
+    }
+    cuts = []
+    for trailer in source.nodes("trailer"):
+        if trailer.children[0] == "[" and trailer.get_previous_leaf().value in functions - variables:
+            cuts += [source.replace(trailer.children[0], "("), source.replace(trailer.children[-1], ")")]
+    if cuts:
+        yield source.edit("square-brackets", "Call a function with `(...)`, not `[...]`.", cuts)
 
 
 def unknown_attribute(source: Source, clue: Clue) -> Iterator[Edit]:
@@ -90,14 +114,35 @@ def _is_variable(name: Node) -> bool:
     return not is_attribute(name) and not is_keyword_argument
 
 
-def _is_bound_around(use: Node) -> bool:
-    """Whether a function that holds this use gives the name a value, so that it is no slip there."""
-    function = use.search_ancestor("funcdef", "lambdef")
-    if function is None:
-        return False
-    same = (name for name in use.get_root_node().get_used_names()[use.value] if _is_variable(name))
-    inside = (name for name in same if function.children[2].start_pos <= name.start_pos < function.end_pos)
-    return any(name.is_definition() for name in inside)
+def _binds(name: Node) -> bool:
+    """`total += 1` does not, since it needs a value to be there."""
+    is_augmented = name.parent.type == "expr_stmt" and name.parent.children[1] != "="
+    return name.is_definition() and not (is_augmented and name.parent.children[1].type == "operator")
+
+
+def _scope(name: Node) -> Node | None:
+    """The function that a name belongs to. None at the top level."""
+    holder = name.parent if name.parent.type == "funcdef" else name
+    return holder.search_ancestor("funcdef")
+
+
+@cache
+def _visible(source: Source, scope: Node | None) -> set[str]:
+    variables = (name for name in source.nodes("name") if _is_variable(name) and _scope(name) is scope)
+    own = {name.value for name in variables if _binds(name) and not _is_in_class_body(name)}
+    return own | _visible(source, scope.search_ancestor("funcdef")) if scope else own
+
+
+def _is_in_class_body(name: Node) -> bool:
+    return _class_of(name.parent if name.parent.type in ("funcdef", "classdef") else name) is not None
+
+
+def _left_unused(source: Source, scope: Node | None, name: str) -> list[str]:
+    """A variable that begins alike and is never read was most likely renamed in one place only."""
+    variables = [each for each in source.nodes("name") if _is_variable(each) and _scope(each) is scope]
+    bound = {each.value for each in variables if _binds(each) and each.parent.type != "funcdef"}
+    read = {each.value for each in variables if not _binds(each)}
+    return sorted(each for each in bound - read if len(name) > 1 and each[:2] == name[:2])
 
 
 def _is_member(use: Node) -> bool:
