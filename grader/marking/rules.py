@@ -1,0 +1,84 @@
+"""The rules on the source, against what was found in it. A doubtful place counts for the student."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.model.annotation import Annotation
+from grader.model.assignment import Assignment
+from grader.model.credit import Credit
+from grader.model.observation import Observation
+from grader.model.rules import Construct, Finding, Place, Rule, RuleResult
+from grader.model.submission import Submission
+
+_LOOPS = {"": "a loop", "for": "a `for` loop", "while": "a `while` loop", "comprehension": "a comprehension"}
+
+
+class _Fault(NamedTuple):
+    text: str
+    place: Place | None
+
+
+def mark_rules(
+    assignment: Assignment, submission: Submission, trial: Observation | None
+) -> tuple[RuleResult, ...]:
+    """Work that is missing or does not load keeps no rule, and is accused of nothing."""
+    constructs = [construct for rule in assignment.rules for construct in rule.constructs]
+    findings = trial.setup.findings if trial and trial.ready else ()
+    if len(findings) != len(constructs):
+        return tuple(RuleResult(rule, _title(rule), False) for rule in assignment.rules)
+    found = dict(zip(constructs, findings, strict=True))
+    results = []
+    for rule in assignment.rules:
+        faults = list(dict.fromkeys(_faults(rule, found)))
+        annotations = tuple(
+            Annotation(place.file, place.line, text, "rule")
+            for text, place in faults
+            if place and place.line <= len(submission.files.get(place.file, b"").splitlines())
+        )
+        texts = tuple(dict.fromkeys(fault.text for fault in faults))
+        results.append(RuleResult(rule, _title(rule), not faults, texts, annotations))
+    return tuple(results)
+
+
+def rule_credits(results: Sequence[RuleResult]) -> tuple[Credit, ...]:
+    credits = []
+    for criterion in dict.fromkeys(each.rule.marks for each in results):
+        if criterion:
+            own = [each for each in results if each.rule.marks == criterion]
+            credits.append(Credit(criterion, sum(each.kept for each in own), len(own), "rules"))
+    return tuple(credits)
+
+
+def _faults(rule: Rule, found: dict[Construct, Finding]) -> Iterator[_Fault]:
+    for construct in rule.constructs:
+        finding = found[construct]
+        subject = f"`{construct.within}`" if construct.within else "Your code"
+        required = construct in rule.require
+        if not finding.defined and (required or rule.marks):
+            yield _Fault(f"{subject} is not defined.", None)
+        elif finding.empty and rule.marks:
+            yield _Fault(f"{subject} does no work yet, so this rule earns nothing.", finding.home)
+        elif required and not finding.places:
+            yield _Fault(f"{subject} must {_action(construct)}, and it does not.", finding.home)
+        elif not required:
+            text = f"{subject} may not {_action(construct)}."
+            yield from (_Fault(text, place) for place in finding.places if place.sure)
+
+
+def _title(rule: Rule) -> str:
+    parts = [_asked(each) for each in rule.require]
+    parts += [f"do not {_asked(each)}" for each in rule.forbid[:1]]
+    title = " and ".join(parts) + "".join(f" or {_asked(each)}" for each in rule.forbid[1:])
+    return title[0].upper() + title[1:]
+
+
+def _asked(construct: Construct) -> str:
+    return _action(construct) + (f" in `{construct.within}`" if construct.within else "")
+
+
+def _action(construct: Construct) -> str:
+    if construct.kind == "imports":
+        return f"import `{construct.name}`"
+    if construct.kind == "calls":
+        return f"call `{construct.name}`"
+    return f"use {_LOOPS[construct.name]}" if construct.kind == "loops" else "use recursion"

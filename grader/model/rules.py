@@ -1,0 +1,69 @@
+"""Rules on the source: what they ask, what was found, and what follows."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from grader.model.annotation import Annotation
+
+ConstructKind = Literal["imports", "calls", "loops", "recursion"]
+
+
+@dataclass(frozen=True)
+class Construct:
+    kind: ConstructKind
+    name: str = ""  # of the module, the function or the kind of loop; empty for any loop or recursion
+    within: str = ""  # a function, with all that it calls; empty for the whole program
+
+
+@dataclass(frozen=True)
+class Cost:
+    amount: Fraction
+    is_share: bool  # of the raw mark, or else a number of marks
+
+    def of(self, mark: Fraction) -> Fraction:
+        return self.amount * mark if self.is_share else self.amount
+
+    def __str__(self) -> str:
+        return f"{float(self.amount * 100):g}%" if self.is_share else f"{float(self.amount):g}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """It has either `marks` or `costs`."""
+
+    require: tuple[Construct, ...] = ()  # all of these
+    forbid: tuple[Construct, ...] = ()  # none of these
+    marks: str | None = None  # the criterion of which it is one check
+    costs: Cost | None = None
+    hint: str = ""  # told to a student who breaks it
+
+    @property
+    def constructs(self) -> tuple[Construct, ...]:
+        return self.require + self.forbid
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str  # a key of `Submission.files`
+    line: int
+    sure: bool = True  # False if only running the program could tell
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the source has of one construct."""
+
+    places: tuple[Place, ...]  # the first few
+    defined: bool  # whether the function that it is sought in exists
+    empty: bool  # whether that function, or else what the assignment asks for, is only a stub
+    home: Place | None  # where that begins
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    rule: Rule
+    title: str  # the rule in words, such as "Do not import `heapq`"
+    kept: bool
+    faults: tuple[str, ...] = ()  # a sentence for each; none if it was kept, or there was no work to read
+    annotations: tuple[Annotation, ...] = ()
