@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         result = grade_one(assignment, submission, runner, max_timeouts=1)
         if result.fault:
             raise GraderError(result.fault)
-        if result.passed:
+        if all(each.passed for each in result.cases):
             found, tried = explore(assignment, result, runner, seed=args.seed, count=args.random)
         else:
             found = explain(assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal)

@@ -45,8 +45,14 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
     for failure in failures:
         print(printable(f"{failure.case.path}:{failure.case.line}: the reference does not pass this case"))
         print(*case_lines(report, failure), sep="\n", end="\n\n")
+    broken = [each for each in result.rules if not each.kept]
+    for rule in broken:
+        print(printable(f"{assignment.sources[0]}: the reference does not keep this rule: {rule.title}"))
+        for fault in rule.faults:
+            line = f":{fault.place.line}" if fault.place else ""
+            print(printable(f"  {assignment.reference}{line}: {fault.text}"))
     for warning in warnings:
         print(printable(str(warning)))
     passed = f"{len(result.cases) - len(failures)} of {len(result.cases)} cases"
     print(printable(f"{assignment.name}: the reference passes {passed} ({assignment.hidden_cases} hidden)."))
-    return not failures
+    return not failures and not broken

@@ -13,6 +13,7 @@ from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.leads import find_leads, hidden_summary
 from grader.feedback.losses import Prices, Sighting, sightings_by_key
 from grader.feedback.model import Failure, Feedback, Problem
+from grader.feedback.rules import rule_problems
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
@@ -41,11 +42,12 @@ def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool =
             problems.append(_problem(survey, seen, sightings, prices))
         else:
             unshown += sightings
-    told = {criterion for problem in problems for criterion in problem.criteria}
+    broken = list(rule_problems(assignment, result))
+    told = {criterion for problem in problems + broken for criterion in problem.criteria}
     if unshown:
         problems += hidden_problems(unshown, find_leads(assignment, result), prices)
     all_run = sum(each.case.hidden for each in result.cases) >= assignment.hidden_cases
-    ranked = _ranked(_worth_telling(problems, all_run))
+    ranked = _ranked(_worth_telling(problems, all_run) + broken)
     hidden = [each for each in result.cases if each.case.hidden and not each.passed]
     if not hidden or result.submission.entry is None:
         return Feedback(ranked)

@@ -12,6 +12,7 @@ from grader.library import contents, kinds
 from grader.library.answers import AnswerKeys
 from grader.library.nodes import Node
 from grader.library.rubric import RUBRIC, AssignmentKeys
+from grader.library.rules import CONSTRUCTS, COST, RuleKeys
 from grader.library.steps import StepKeys
 from grader.library.table import Key, Keys, ListOf, Reading, Schema
 from grader.matchers import MATCHERS
@@ -191,6 +192,16 @@ class _AssignmentKeys(AssignmentKeys):
         return {**super().schema(), "anyOf": [{"required": ["defines"]}, {"required": ["file"]}]}
 
 
+RULE = RuleKeys(
+    [
+        Key("require", CONSTRUCTS, "What the source must have, all of it."),
+        Key("forbid", CONSTRUCTS, "What the source must not have, any of it."),
+        Key("marks", kinds.TEXT, "The criterion of which this rule is one check."),
+        Key("costs", COST, "What breaking it takes off the raw mark: a share such as 50%, or marks."),
+        Key("hint", kinds.PROSE, "Told to a student who breaks it."),
+    ]
+)
+
 ASSIGNMENT = _AssignmentKeys(
     Assignment,
     [
@@ -231,6 +242,7 @@ ASSIGNMENT = _AssignmentKeys(
             "What input() prints: keep its prompt, ignore it, or echo the line too.",
         ),
         Key("setup", kinds.CODE, "Python code that runs first in every case."),
+        Key("rules", ListOf(RULE), "Imports, calls, loops and recursion that are required or forbidden."),
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )

@@ -2,8 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, get_args
 

@@ -12,7 +12,8 @@ from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
 from grader.model.assignment import Answer, Step
 
-__all__ = ["StepKeys", "split_code", "uncovered"]  # released toolkits import `split_code` from here
+# Released toolkits import `split_code` from here.
+__all__ = ["StepKeys", "check_criteria", "split_code", "uncovered"]
 
 
 class StepKeys(Keys):
@@ -31,7 +32,7 @@ class StepKeys(Keys):
         by_line = "marks" in fields and fields["marks"].is_list
         step = Step(answers, by_line=by_line, **self.values(fields, reading))
         if "marks" in fields:
-            _check_criteria(fields["marks"], reading)
+            check_criteria(fields["marks"], reading)
             sizes = tuple(lines for _, lines in read_blocks(fields["marks"]))
             if max(sizes) > 1:
                 step = replace(step, blocks=sizes)
@@ -92,7 +93,7 @@ def _written_blocks(step: Step) -> list[object]:
     return [name if lines == 1 else {"criterion": name, "lines": lines} for name, lines in blocks]
 
 
-def _check_criteria(marks: Node, reading: Reading) -> None:
+def check_criteria(marks: Node, reading: Reading) -> None:
     for mark, _ in read_blocks(marks):
         if mark.text() not in reading.criteria:
             mark.fail(f"{mark.text()!r} is not in the rubric. {suggestion(mark.text(), reading.criteria)}")

@@ -1,26 +1,16 @@
 """The rules on the source, against what was found in it. A doubtful place counts for the student."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit
 from grader.model.observation import Observation
-from grader.model.rules import Construct, Finding, Place, Rule, RuleResult
-from grader.model.submission import Submission
+from grader.model.rules import Construct, Fault, Finding, Rule, RuleResult
 
 _LOOPS = {"": "a loop", "for": "a `for` loop", "while": "a `while` loop", "comprehension": "a comprehension"}
 
 
-class _Fault(NamedTuple):
-    text: str
-    place: Place | None
-
-
-def mark_rules(
-    assignment: Assignment, submission: Submission, trial: Observation | None
-) -> tuple[RuleResult, ...]:
+def mark_rules(assignment: Assignment, trial: Observation | None) -> tuple[RuleResult, ...]:
     """Work that is missing or does not load keeps no rule, and is accused of nothing."""
     constructs = [construct for rule in assignment.rules for construct in rule.constructs]
     findings = trial.setup.findings if trial and trial.ready else ()
@@ -29,14 +19,8 @@ def mark_rules(
     found = dict(zip(constructs, findings, strict=True))
     results = []
     for rule in assignment.rules:
-        faults = list(dict.fromkeys(_faults(rule, found)))
-        annotations = tuple(
-            Annotation(place.file, place.line, text, "rule")
-            for text, place in faults
-            if place and place.line <= len(submission.files.get(place.file, b"").splitlines())
-        )
-        texts = tuple(dict.fromkeys(fault.text for fault in faults))
-        results.append(RuleResult(rule, _title(rule), not faults, texts, annotations))
+        faults = tuple(dict.fromkeys(_faults(rule, found)))
+        results.append(RuleResult(rule, _title(rule), not faults, faults))
     return tuple(results)
 
 
@@ -49,20 +33,20 @@ def rule_credits(results: Sequence[RuleResult]) -> tuple[Credit, ...]:
     return tuple(credits)
 
 
-def _faults(rule: Rule, found: dict[Construct, Finding]) -> Iterator[_Fault]:
+def _faults(rule: Rule, found: dict[Construct, Finding]) -> Iterator[Fault]:
     for construct in rule.constructs:
         finding = found[construct]
         subject = f"`{construct.within}`" if construct.within else "Your code"
         required = construct in rule.require
         if not finding.defined and (required or rule.marks):
-            yield _Fault(f"{subject} is not defined.", None)
+            yield Fault(f"{subject} is not defined.", None)
         elif finding.empty and rule.marks:
-            yield _Fault(f"{subject} does no work yet, so this rule earns nothing.", finding.home)
+            yield Fault(f"{subject} does no work yet, so this rule earns nothing.", finding.home)
         elif required and not finding.places:
-            yield _Fault(f"{subject} must {_action(construct)}, and it does not.", finding.home)
+            yield Fault(f"{subject} must {_action(construct)}, and it does not.", finding.home)
         elif not required:
             text = f"{subject} may not {_action(construct)}."
-            yield from (_Fault(text, place) for place in finding.places if place.sure)
+            yield from (Fault(text, place) for place in finding.places if place.sure)
 
 
 def _title(rule: Rule) -> str:

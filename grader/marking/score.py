@@ -1,25 +1,25 @@
 """One submission: its verdicts, its marks and the notes that go with them."""
 
-from fractions import Fraction
-
 from grader.marking.notes import grading_notes
+from grader.marking.rules import mark_rules, rule_credits
 from grader.marking.verdicts import mark_case, stop_verdict
 from grader.model.assignment import Assignment
 from grader.model.credit import add_up
 from grader.model.machine import Machine
 from grader.model.observation import Observed
-from grader.model.results import CaseResult, SubmissionResult, credits_of
+from grader.model.results import CaseResult, SubmissionResult, credits_of, raw_mark
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
     cases = _mark_cases(assignment, observed)
-    credits = credits_of(cases)
+    rules = mark_rules(assignment, observed.trial)
+    credits = credits_of(cases) + rule_credits(rules)
     criteria = add_up(assignment.rubric, credits)
     faulty = any(case.verdict == "grader-error" for case in cases)
-    score = None if faulty else sum(criteria.values(), Fraction())
+    score = None if faulty else raw_mark(criteria, rules)
     notes = (*observed.submission.notes, *grading_notes(assignment, observed, cases, machine))
     return SubmissionResult(
-        observed.submission, cases, criteria, score, observed.trial, notes, credits=credits
+        observed.submission, cases, criteria, score, observed.trial, notes, credits=credits, rules=rules
     )
 
 

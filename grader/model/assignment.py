@@ -11,6 +11,7 @@ from typing import Literal
 
 from grader.model.compare import EXACT, Compare
 from grader.model.content import Content
+from grader.model.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,10 @@ class Case:
     explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
 
+    @property
+    def runs_a_script(self) -> bool:
+        return any(answer.script is not None for step in self.steps for answer in step.answers)
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -132,6 +137,7 @@ class Assignment:
     prompts: Literal["keep", "ignore", "echo"] = "keep"  # what `input` adds to the output
     setup: str = ""  # code that runs before each case's own `setup`
     data_files: tuple[Path, ...] = ()  # those that `from` names
+    rules: tuple[Rule, ...] = ()
 
     @property
     def max_score(self) -> Fraction:
@@ -144,8 +150,9 @@ class Assignment:
 
     @cached_property
     def checks(self) -> Counter[str]:
-        """How many checks each criterion has among the chosen cases."""
-        return Counter(mark for case in self.cases for step in case.steps for mark in step.marks)
+        """How many checks each criterion has among the chosen cases and the rules."""
+        of_cases = Counter(mark for case in self.cases for step in case.steps for mark in step.marks)
+        return of_cases + Counter(rule.marks for rule in self.rules if rule.marks)
 
     @cached_property
     def digest(self) -> str:

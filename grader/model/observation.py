@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from grader.model.rules import Finding
 from grader.model.submission import Submission
 
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
@@ -85,6 +86,8 @@ class Outcome:
     shown: str | None = None  # its repr()
     yielded: str | None = None  # if it is an iterator: the spelling of a list of its first items
     returned_in_order: str | None = None  # `returned`, with each dict's keys in their own order
+
+    findings: tuple[Finding, ...] = ()  # in the trial's set-up: one for each construct that a rule names
 
     files: tuple[tuple[str, bytes | None], ...] = ()  # those of `writes` that exist; None if too large
     asked_at: int | None = None  # how much of `printed` came before it first read past the end of its input

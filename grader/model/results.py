@@ -13,6 +13,7 @@ from grader.model.credit import Credit
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Observation, Outcome
 from grader.model.repair import Repair
+from grader.model.rules import RuleResult
 from grader.model.submission import AWAITING_TUTOR, CONFLICT, Note, Submission
 
 Verdict = Literal[
@@ -63,7 +64,7 @@ class CaseResult:
 
 @dataclass(frozen=True)
 class Adjustment:
-    """A change that course policy makes to the raw mark."""
+    """A change to a mark, which course policy or a broken rule makes."""
 
     reason: str
     amount: Fraction  # negative for a penalty
@@ -99,6 +100,7 @@ class SubmissionResult:
     comments: tuple[str, ...] = ()  # the tutors', on the work as a whole
     annotations: tuple[Annotation, ...] = ()  # the tutors' comments on lines
     accepted: AcceptedRepair | None = None
+    rules: tuple[RuleResult, ...] = ()
 
     @property
     def started(self) -> bool:
@@ -117,7 +119,12 @@ class SubmissionResult:
 
     @property
     def passed(self) -> bool:
-        return all(case.passed for case in self.cases)
+        return all(case.passed for case in self.cases) and all(each.kept for each in self.rules)
+
+    @property
+    def deductions(self) -> tuple[Adjustment, ...]:
+        """What broken rules cost. `score` is the sum of these and the criteria."""
+        return deductions(self.criteria, self.rules)
 
     @property
     def fault(self) -> str | None:
@@ -134,6 +141,22 @@ class SubmissionResult:
     def redacted(self) -> "SubmissionResult":
         """What the student may see. Build everything meant for a student from this."""
         return replace(self, cases=tuple(case.redacted() for case in self.cases))
+
+
+def raw_mark(criteria: Mapping[str, Fraction], rules: Iterable[RuleResult]) -> Fraction:
+    return sum((*criteria.values(), *(each.amount for each in deductions(criteria, rules))), Fraction())
+
+
+def deductions(criteria: Mapping[str, Fraction], rules: Iterable[RuleResult]) -> tuple[Adjustment, ...]:
+    """Each share is of the criteria's sum, and together they never take more than that."""
+    earned = left = sum(criteria.values(), Fraction())
+    found = []
+    for each in rules:
+        if each.rule.costs and each.faults:
+            amount = min(each.rule.costs.of(earned), left)
+            left -= amount
+            found.append(Adjustment(f"Broken rule: {each.title.replace('`', '')}", -amount))
+    return tuple(found)
 
 
 def credits_of(cases: Iterable[CaseResult]) -> tuple[Credit, ...]:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from grader.model.annotation import Annotation
-
 ConstructKind = Literal["imports", "calls", "loops", "recursion"]
 
 
@@ -61,9 +59,19 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Fault:
+    text: str  # a sentence, with `code` between backticks
+    place: Place | None
+
+
+@dataclass(frozen=True)
 class RuleResult:
     rule: Rule
     title: str  # the rule in words, such as "Do not import `heapq`"
     kept: bool
-    faults: tuple[str, ...] = ()  # a sentence for each; none if it was kept, or there was no work to read
-    annotations: tuple[Annotation, ...] = ()
+    faults: tuple[Fault, ...] = ()  # none if it was kept, or there was no work to read
+
+
+def rule_id(number: int) -> str:
+    """What other programs call the assignment's rule of this number, counted from 1."""
+    return f"rule-{number}"

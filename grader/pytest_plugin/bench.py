@@ -8,6 +8,7 @@ from grader.grading import examples_to_trace, grade_one, itemised, open_runner, 
 from grader.intake import read_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
+from grader.model.rules import rule_id
 from grader.reporting.formats.entries import Entry, entries
 
 
@@ -16,6 +17,7 @@ class Bench:
         self._assignment = assignment
         self._submission = read_submission(path, assignment)
         self._not_loaded: SubmissionResult | None = None
+        self._rules: dict[str, Entry] = {}
         self._told: set[str] = set()
         self.runner = open_runner(assignment, [path], jobs=1, python=python)
 
@@ -35,3 +37,15 @@ class Bench:
         self._told.update(notes)
         report = itemised(report_on(chosen, result, self.runner.machine))
         return next(entries(report)), notes
+
+    def check_rule(self, number: int) -> Entry:
+        if not self._rules:
+            # Whether the file is run as a script decides how much of it the rules cover.
+            scripts = [case for case in self._assignment.public().cases if case.runs_a_script]
+            chosen = self._assignment.with_cases(scripts[:1])
+            result = grade_one(chosen, self._submission, self.runner)
+            if result.fault:
+                raise GraderError(result.fault)
+            report = itemised(report_on(chosen, result, self.runner.machine))
+            self._rules = {entry.name: entry for entry in entries(report)}
+        return self._rules[rule_id(number)]

@@ -14,6 +14,7 @@ from grader.grading import choose_assignment
 from grader.library.bundled import CASES, bundled_names
 from grader.library.loader import DESCRIPTION
 from grader.model.assignment import Assignment, Case
+from grader.model.rules import rule_id
 from grader.pytest_plugin.bench import Bench
 from grader.reporting.terminal import printable
 from grader.reporting.workflow_commands import inert, on_actions
@@ -107,6 +108,9 @@ class CaseFile(pytest.File):
             home = case.path.name if case.path and case.path.parent == assignment.folder else DESCRIPTION
             if home == self.path.name:
                 yield CaseItem.from_parent(self, name=case.id, plugin=self._plugin, case=case)
+        if self.path.name == DESCRIPTION:
+            for number in range(1, len(assignment.rules) + 1):
+                yield RuleItem.from_parent(self, name=rule_id(number), plugin=self._plugin, number=number)
 
 
 class CaseItem(pytest.Item):
@@ -116,10 +120,8 @@ class CaseItem(pytest.Item):
         self.extra_keyword_matches.update((case.group, "hidden" if case.hidden else "public"))
 
     def runtest(self) -> None:
-        try:
+        with _as_interruption():
             entry, notes = self._plugin.bench(self._plugin.assignment(self.path.parent)).check(self._case)
-        except GraderError as error:  # no fault of the submission's, so no failure of a test
-            pytest.exit(_for_log(printable(str(error))), pytest.ExitCode.INTERRUPTED)
         self.user_properties += [(NOTE, _for_log(printable(note))) for note in notes]
         if not entry.result.passed:
             text = f"{entry.text} (hidden case)" if self._case.hidden else entry.text
@@ -127,6 +129,30 @@ class CaseItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self._case.path or self.path, self._case.line - 1, self.name
+
+
+class RuleItem(pytest.Item):
+    def __init__(self, *, plugin: CasePlugin, number: int, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._plugin, self._number = plugin, number
+        self.extra_keyword_matches.update(("rules", "public"))
+
+    def runtest(self) -> None:
+        with _as_interruption():
+            entry = self._plugin.bench(self._plugin.assignment(self.path.parent)).check_rule(self._number)
+        if not entry.result.passed:
+            pytest.fail(_for_log(entry.text), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, self.name
+
+
+@contextmanager
+def _as_interruption() -> Iterator[None]:
+    try:
+        yield
+    except GraderError as error:  # no fault of the submission's, so no failure of a test
+        pytest.exit(_for_log(printable(str(error))), pytest.ExitCode.INTERRUPTED)
 
 
 def _for_log(text: str) -> str:

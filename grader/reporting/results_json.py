@@ -1,7 +1,7 @@
 """results.json: everything, for programs. It holds no timings, so that a repeated run repeats it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +14,8 @@ from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
 from grader.model.repair import Repair
-from grader.model.results import CaseResult, StepResult
+from grader.model.results import CaseResult, StepResult, SubmissionResult
+from grader.model.rules import rule_id
 from grader.model.submission import Note
 from grader.reporting.report import Report
 from grader.results_file import FORMAT, Json
@@ -78,6 +79,7 @@ def submission_record(report: Report, page: str | None) -> Json:
         "notes": [_note(note) for note in result.notes],
         "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
         "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
+        **({"rules": list(_rules(result))} if result.rules else {}),
         "page": page,
         "leads": [
             {"topic": lead.topic, "failed": len(lead.verdicts), "cases": lead.cases, "cost": float(lead.cost)}
@@ -118,6 +120,27 @@ def _case(result: CaseResult, with_evidence: bool) -> Json:
             "detail": _clipped(result.observation.detail),
         }
     return record
+
+
+def _rules(result: SubmissionResult) -> Iterator[Json]:
+    deductions = iter(result.deductions)
+    for number, each in enumerate(result.rules, 1):
+        faults = [
+            {
+                "text": fault.text,
+                "file": fault.place and fault.place.file,
+                "line": fault.place and fault.place.line,
+            }
+            for fault in each.faults
+        ]
+        cost = -next(deductions).amount if each.rule.costs and each.faults else 0
+        yield {
+            "id": rule_id(number),
+            "rule": each.title,
+            "kept": each.kept,
+            "faults": faults,
+            "cost": float(cost),
+        }
 
 
 def _earned(result: CaseResult) -> dict[str, float]:

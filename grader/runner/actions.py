@@ -15,6 +15,8 @@ TRIAL = Case("", ())  # the set-up alone: if that fails, no case of the submissi
 def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     """All that comes before the first step. Together these have one outcome."""
     actions: list[Action] = []
+    if assignment.rules and not case.steps:
+        actions.append(_inspect(assignment))
     scripts = [answer.script is not None for step in case.steps for answer in step.answers]
     if any(scripts) or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
@@ -26,6 +28,18 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     if case.given:
         actions.append({"kind": "assign", "variables": dict(case.given)})
     return actions
+
+
+def _inspect(assignment: Assignment) -> Action:
+    questions = []
+    for rule in assignment.rules:
+        for construct in rule.constructs:
+            within = [construct.within] if construct.within else []
+            if construct.within in assignment.defines:
+                within = list(assignment.defines)
+            questions.append([construct.kind, construct.name, within])
+    is_main = not assignment.defines or any(case.runs_a_script for case in assignment.public().cases)
+    return {"kind": "inspect", "questions": questions, "defines": assignment.defines, "is_main": is_main}
 
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:

@@ -4,6 +4,7 @@ from binascii import a2b_base64
 from typing import Any
 
 from grader.model.observation import Aside, Frame, Observation, Outcome, Raised, Reads, Span, Stack
+from grader.model.rules import Finding, Place
 
 Reply = dict[str, Any]
 
@@ -43,12 +44,20 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
         fields["reads_past_end"] = Reads(reads["count"], stacks[reads["stack"]])
     if "asides" in channels:
         fields["asides"] = tuple(Aside(**aside) for aside in channels["asides"])
+    if "findings" in channels:
+        fields["findings"] = tuple(map(_read_finding, channels["findings"]))
     if "files" in channels:
         files = channels["files"].items()
         fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
     if "returned_at" in channels:
         fields["returned_at"] = stacks[channels["returned_at"]]
     return Outcome(**fields)
+
+
+def _read_finding(finding: dict[str, Any]) -> Finding:
+    places = tuple(Place(**place) for place in finding["places"])
+    home = Place(**finding["home"]) if finding["home"] else None
+    return Finding(places, finding["defined"], finding["empty"], home)
 
 
 def _read_raised(raised: dict[str, Any]) -> Raised:

@@ -28,6 +28,10 @@ limits: {seconds: 0.00001, memory_mb: 2, output_kb: 3, disk_mb: 4}
 max_bytes: 5
 files: {shared.txt: " 1\\r\\n"}
 silent_import: true
+rules:
+  - {require: {recursion: [f, true], loops: while}, marks: a, hint: word}
+  - {forbid: {imports: os.path, calls: [sorted, .sort], loops: true, in: f}, costs: 12.5%}
+  - {forbid: {loops: g}, costs: 2}
 compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any}
 prompts: echo
 setup: import random

@@ -1,8 +1,10 @@
 """The JSON object that a custom challenge in Ed Lessons prints."""
 
+from collections.abc import Iterator
+
 from grader.model.results import format_mark
 from grader.reporting.formats.entries import entries, overview
-from grader.reporting.report import Mark, Report
+from grader.reporting.report import Report
 from grader.results_file import Json
 
 
@@ -16,13 +18,19 @@ def ed_document(report: Report) -> Json:
         _testcase(entry.name, entry.result.passed, entry.text) | {"hidden": entry.result.case.hidden}
         for entry in entries(report)
     )
-    return {"testcases": [summary, *map(_criterion, report.marks), *cases]}
+    return {"testcases": [summary, *_criteria(report), *cases]}
 
 
-def _criterion(mark: Mark) -> Json:
-    feedback = f"{format_mark(mark.earned)} / {format_mark(mark.worth)}"
-    testcase = _testcase(f"Marks for {mark.criterion}", mark.earned == mark.worth, feedback)
-    return testcase | {"score": float(mark.earned)}
+def _criteria(report: Report) -> Iterator[Json]:
+    """What broken rules cost is shared among them, so that no score is negative."""
+    earned = sum(mark.earned for mark in report.marks)
+    kept = (report.result.score or 0) / earned if earned else 1
+    for mark in report.marks:
+        feedback = f"{format_mark(mark.earned)} / {format_mark(mark.worth)}"
+        if kept < 1:
+            feedback += ", less its share of what the broken rules cost"
+        testcase = _testcase(f"Marks for {mark.criterion}", mark.earned == mark.worth, feedback)
+        yield testcase | {"score": float(mark.earned * kept)}
 
 
 def _testcase(name: str, passed: bool, feedback: str) -> Json:

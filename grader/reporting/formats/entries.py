@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from grader.clipping import clipped
-from grader.model.results import CaseResult
+from grader.model.assignment import Case
+from grader.model.results import CaseResult, Verdict
+from grader.model.rules import rule_id
 from grader.reporting.report import Report
 from grader.reporting.terminal.case import case_lines
 from grader.reporting.terminal.check import check_lines
@@ -25,7 +27,7 @@ class Entry:
 
 
 def entries(report: Report) -> Iterator[Entry]:
-    """One for each case of an itemised report."""
+    """One for each case and each rule of an itemised report."""
     numbers = count(1)
     common_cause = [] if report.result.started else _why_nothing_ran(report)
     for each in report.result.cases:
@@ -35,6 +37,13 @@ def entries(report: Report) -> Iterator[Entry]:
             yield Entry(each.case.id, each, "")
         else:
             yield Entry(each.case.id, each, bounded(common_cause or case_lines(report, each), MAX_CASE_TEXT))
+    describer = Describer(report.assignment, report.result.submission, Style(), verbose=True)
+    problems = {problem.key: problem for problem in report.problems}
+    for number, rule in enumerate(report.result.rules, 1):
+        name = rule_id(number)
+        lines = describer.problem(None, problems[name]) if name in problems else common_cause
+        verdict: Verdict = "passed" if rule.kept else "failed" if report.result.started else "not-run"
+        yield Entry(name, CaseResult(Case(name, (), group="rules"), verdict), bounded(lines, MAX_CASE_TEXT))
 
 
 def overview(report: Report) -> str:

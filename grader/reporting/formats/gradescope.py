@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grader.model.results import rounded
+from grader.model.results import format_mark, rounded
 from grader.reporting.formats.entries import entries, overview
 from grader.reporting.report import Report
 from grader.reporting.terminal.leads import hidden_verdict, lead_lines
@@ -41,6 +41,8 @@ def _criteria(report: Report, visibility: str) -> Iterator[Json]:
     for mark in report.marks:
         scores = {"score": round(float(mark.earned), 4), "max_score": round(float(mark.worth), 4)}
         yield {"name": f"Marks for {mark.criterion}", **scores, "visibility": visibility}
+    for each in report.result.deductions:
+        yield _case(each.reason, False, f"Marks taken off: {format_mark(-each.amount)}.", visibility)
 
 
 def _hidden(report: Report, visibility: str) -> Iterator[Json]:

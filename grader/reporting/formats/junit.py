@@ -16,7 +16,8 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 def junit_xml(report: Report) -> str:
     result, name = report.result, printable(report.assignment.name)
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(result.cases)))
+    tests = len(result.cases) + len(result.rules)
+    suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(tests))
     suite.extend([_testcase(name, entry) for entry in entries(report)])
     for attribute, element in _COUNTS.items():
         suite.set(attribute, str(len(suite.findall(f"testcase/{element}"))))

@@ -68,6 +68,8 @@ def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
     ]
     if report.result.score and short and len(report.marks) > 1:
         yield from style.wrap("Short of full: " + ", ".join(short), "  ", "")
+    for each in report.result.deductions:
+        yield from style.wrap(f"{each.reason} ({format_mark(each.amount)})", "  ", "")
 
 
 def _notes(report: Report, style: Style, verbose: bool) -> Iterator[str]:

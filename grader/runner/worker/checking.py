@@ -7,6 +7,7 @@ from binascii import a2b_base64
 
 from .frames import MAX_FRAMES, MAX_MESSAGE
 from .literal import spelling
+from .source.questions import MAX_PLACES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ MALFORMED = (ValueError, TypeError, KeyError, RecursionError)
 MAX_NAMES = 50
 MAX_NAME = 200
 MAX_PATH = 1000
+MAX_FINDINGS = 1000
 OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
 
 
@@ -32,6 +34,8 @@ def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
         checked = {"raised": raised(record["raised"], scratch)}
     else:
         checked = {"asking": True}
+    if "findings" in record:
+        checked["findings"] = [_finding(each) for each in typed(record["findings"], list)[:MAX_FINDINGS]]
     if "files" in record:
         files = typed(record["files"], dict).items()
         checked["files"] = {text(name, MAX_PATH): _base64(content) for name, content in files}
@@ -66,6 +70,20 @@ def stack(frames: Any, scratch: Scratch) -> list[dict[str, Any]]:
         for frame in typed(frames, list)[:MAX_FRAMES]
     ]
     return [frame for frame in checked if frame["file"] in scratch.own_files]
+
+
+def _finding(finding: Any) -> dict[str, Any]:
+    return {
+        "places": [_place(each) for each in typed(finding["places"], list)[:MAX_PLACES]],
+        "defined": typed(finding["defined"], bool),
+        "empty": typed(finding["empty"], bool),
+        "home": None if finding["home"] is None else _place(finding["home"]),
+    }
+
+
+def _place(place: Any) -> dict[str, Any]:
+    file, line, sure = place
+    return {"file": text(file, MAX_PATH), "line": _counted(line), "sure": typed(sure, bool)}
 
 
 def typed(value: Any, kind: type) -> Any:

@@ -35,7 +35,7 @@ class Session:
         self.entry: str = request["entry"]  # the path of the file that is graded
         self.start: str = request["start"]  # the working directory
         self.namespace = namespace
-        self.views: dict[str, str] = {}  # further channels of the value that an action has just given
+        self.views: dict[str, Any] = {}  # further channels of the outcome, if its actions return
         self.before_each_step: list[Callable[[], None]] = []
         self.afterwards: list[Callable[[], None]] = []  # called once, when the present step has ended
         self.kept: list[object] = []  # until the process ends

@@ -15,7 +15,7 @@ Every worker imports all of these, so `perform` imports on use whatever is slow 
 
 from __future__ import annotations
 
-from . import assigning, compiling, evaluating, importing, parsing, scripting, typing_in
+from . import assigning, compiling, evaluating, importing, inspecting, parsing, scripting, typing_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ KINDS = {
     "compile": compiling,
     "evaluate": evaluating,
     "import": importing,
+    "inspect": inspecting,
     "parse": parsing,
     "script": scripting,
     "terminal": typing_in,

@@ -24,7 +24,7 @@ def prepare(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
 
 def perform(action: dict[str, Any], session: Session) -> None:
     entry = os.path.relpath(session.entry, session.folder).replace(os.sep, "/")
-    inspector = Inspector(Program(session.folder, action["files"], entry, is_main=not action["defines"]))
+    inspector = Inspector(Program(session.folder, action["files"], entry, action["is_main"]))
     session.views["findings"] = [
         inspector.answer(kind, name, within, action["defines"]) for kind, name, within in action["questions"]
     ]

@@ -117,7 +117,9 @@ class Program:
         return name in scope.bindings or any(self._binds(module, name, asked) for module in starred)
 
     def _starred(self, scope: Scope) -> list[Scope]:
-        return [each for path in scope.stars for each in self.imported(path, scope) if isinstance(each, Scope)]
+        return [
+            each for path in scope.stars for each in self.imported(path, scope) if isinstance(each, Scope)
+        ]
 
     def _bound(self, scope: Scope, name: str) -> set[Meaning]:
         if (scope, name) in self._names:

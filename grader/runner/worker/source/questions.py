@@ -57,7 +57,7 @@ class Inspector:
             "places": places[:MAX_PLACES],
             "defined": bool(roots) or not within,
             "empty": self._is_empty(main),
-            "home": first and [first.file, getattr(first.node, "lineno", 1)],
+            "home": first and (first.file, getattr(first.node, "lineno", 1), True),
         }
 
     def _defined(self, names: list[str]) -> list[Scope]:
@@ -156,7 +156,9 @@ class Inspector:
 def _callees(use: Use, sure: bool) -> list[Scope]:
     own = [each for each in use.sure if isinstance(each, Scope)]
     functions = [each for each in own if each.is_function]
-    constructors = [inner for each in own if each.is_class for inner in each.inner if inner.name == "__init__"]
+    constructors = [
+        inner for each in own if each.is_class for inner in each.inner if inner.name == "__init__"
+    ]
     return [*functions, *constructors, *(() if sure else use.possible)]
 
 
