@@ -176,7 +176,7 @@ def grade_cohort(
     """
     from grader.cautions import cautions
     from grader.course import open_course
-    from grader.feedback.explain import explain
+    from grader.feedback.explain import Findings, explain, search_inputs
     from grader.repairs.cohort import with_kept_repair, with_repairs
     from grader.reporting.cohort import CohortFolder, Edition, claim_folder
     from grader.runner.fitness import require_fit_machine
@@ -203,29 +203,43 @@ def grade_cohort(
                     folder.write_interim()
                 listener.on_progress(progress)
 
-            def publish(marked: SubmissionResult, explanations: "Sequence[Explanation]") -> Report:
+            def publish(marked: SubmissionResult, findings: Findings) -> Report:
                 result = course.settle(marked)
                 for_student, for_staff = page_reports(
-                    assignment, result, pool.machine, job.reveal, explanations
+                    assignment, result, pool.machine, job.reveal, findings.explanations, findings.tried
                 )
                 folder.add(for_student, for_staff)
                 scores[result.submission.id], finals[result.submission.id] = result.score, result.final
                 return for_staff
 
-            to_repair: dict[str, Sequence[Explanation]] = {}  # by student
+            to_repair: dict[str, Findings] = {}  # by student
             to_trace = examples_to_trace(assignment, pool.machine)
+            searched: dict[str, Findings] = {}
+            if job.explain:
+                # Students see the output of these runs, so they come before any hidden case.
+                for public in grade_many(
+                    assignment.public(),
+                    course.submissions,
+                    pool,
+                    job.max_timeouts,
+                    listener.on_progress,
+                    store,
+                ):
+                    searched[public.submission.id] = search_inputs(assignment, public, pool)
             for marked in grade_many(
                 assignment, course.submissions, pool, job.max_timeouts, on_progress, store, to_trace=to_trace
             ):
-                explanations = explain(assignment, marked, pool) if job.explain else ()
+                findings = Findings()
+                if job.explain:
+                    findings = explain(assignment, marked, pool, searched=searched.pop(marked.submission.id))
                 kept = (
                     with_kept_repair(assignment, marked, pool, job.max_timeouts, store)
                     if job.repairs
                     else marked
                 )
                 if kept is None:
-                    to_repair[marked.submission.id] = explanations
-                listener.on_report(publish(kept or marked, explanations))
+                    to_repair[marked.submission.id] = findings
+                listener.on_report(publish(kept or marked, findings))
             if to_repair:
                 folder.write_marks()
                 listener.on_repairing(len(to_repair))
@@ -280,12 +294,16 @@ def page_reports(
     machine: Machine,
     reveal: bool = False,
     explanations: "Sequence[Explanation]" = (),
+    random_inputs: int | None = None,
 ) -> tuple[Report, Report]:
     """The reports behind one student's two pages: their own, and that for staff."""
-    for_staff = report_on(assignment, result, machine, "staff", explanations).without_passed_output()
-    if reveal:
-        return replace(for_staff, audience="revealed"), for_staff
-    return report_on(assignment, result, machine, "student", explanations).without_passed_output(), for_staff
+
+    def page_report(audience: Audience) -> Report:
+        report = report_on(assignment, result, machine, audience, explanations)
+        return replace(report, random_inputs=random_inputs).without_passed_output()
+
+    for_staff = page_report("staff")
+    return replace(for_staff, audience="revealed") if reveal else page_report("student"), for_staff
 
 
 def itemised(report: Report) -> Report:

@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.cli.options import add_assignment, add_running, choose_assignment, open_runner
 from grader.errors import GraderError
 from grader.feedback import diagnose
-from grader.feedback.explain import explain, explore
+from grader.feedback.explain import explain, proven, search_inputs
 from grader.feedback.model import Explanation
 from grader.feedback.search import RANDOM_CASES
 from grader.grading import grade_one
@@ -67,10 +67,12 @@ def run(args: argparse.Namespace) -> int:
         if result.fault:
             raise GraderError(result.fault)
         if all(each.passed for each in result.cases):
-            found, tried = explore(assignment, result, runner, seed=args.seed, count=args.random)
+            findings = search_inputs(assignment, result, runner, seed=args.seed, count=args.random)
         else:
-            found = explain(assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal)
-            tried = 0
+            findings = explain(
+                assignment, result, runner, seed=args.seed, count=args.random, hidden=args.reveal
+            )
+    found, tried = proven(assignment, result, findings.explanations), findings.tried or 0
     if args.out:
         _save(args.out, found)
     if not args.as_case:
@@ -102,7 +104,10 @@ def _report(
         yield from ("", *replace(describer, verbose=False).problem(number, problem))
     if feedback.hidden_summary and not any(explanation.hidden for explanation in found):
         more = "`--random` with more inputs, or " if Toolkit(assignment).can("generate") else ""
-        advice = "" if found else f" Try {more}`--reveal` to start from the hidden cases."
+        advice = ""
+        if all(explanation.origin for explanation in found):
+            advice = f" {counted(tried, 'random input')} showed no other problem." if tried else ""
+            advice += f" Try {more}`--reveal` to start from the hidden cases."
         yield from ("", *style.wrap(feedback.hidden_summary + advice))
 
 
@@ -122,7 +127,7 @@ def _headline(
 
 def _as_case(explanation: Explanation) -> str:
     """Named after its content, so that finds from several runs can share a library."""
-    case = replace(explanation.failure.case, id="found", about="", why="", hint="", hidden=True)
+    case = replace(explanation.failure.case, id="found", about="", why="", hint="", topic="", hidden=True)
     content = explanation.problem.key + case_yaml(case)
     name = "found-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:8]
     about = "A small input that a submission got wrong"

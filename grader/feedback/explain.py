@@ -1,21 +1,49 @@
 """The smallest failing input for each problem. Nothing here changes a mark."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from grader.feedback.evidence import input_size
 from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Explanation, Problem
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
-from grader.feedback.search import RANDOM_CASES, Search
-from grader.model.assignment import Assignment, Case
+from grader.feedback.search import Search
+from grader.library.toolkit import Toolkit
+from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult
 from grader.runner.local import Pool
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
+COHORT_CASES = 200  # random ones; fewer than for one submission, since a whole cohort is waiting
 SECONDS = 2  # for a trial, in place of the assignment's limit
 NO_INPUT_TO_BLAME = frozenset({"missing", "not-run", "grader-error", "did-not-load"})
+
+
+@dataclass(frozen=True)
+class Findings:
+    explanations: tuple[Explanation, ...] = ()
+    tried: int | None = None  # the random inputs that the program answered; None if none was made
+
+
+def search_inputs(
+    assignment: Assignment,
+    public: SubmissionResult,
+    runner: Pool,
+    *,
+    seed: int = 0,
+    count: int = COHORT_CASES,
+) -> Findings:
+    """Shrink the failures of the public cases, and look among random inputs for other problems.
+
+    It knows nothing of hidden cases, so it can run before them, when a program has nothing to pass on.
+    """
+    if public.score is None or not public.started:
+        return Findings()
+    explainer = _Explainer(assignment.public(), public, runner)
+    found = (*explainer.known((), hidden=False), *explainer.random(seed, count))
+    searched = count > 0 and Toolkit(assignment).can("generate")
+    return Findings(found, explainer.search.tried if searched else None)
 
 
 def explain(
@@ -24,35 +52,37 @@ def explain(
     runner: Pool,
     *,
     seed: int = 0,
-    count: int = RANDOM_CASES // 3,  # fewer, since a whole cohort may be waiting
+    count: int = COHORT_CASES,
     hidden: bool = True,
-) -> tuple[Explanation, ...]:
-    """For the whole result of one submission. A student may see only those that are not `hidden`."""
+    searched: Findings | None = None,
+) -> Findings:
+    """For the whole result of one submission. A student may see only what is not `hidden`.
+
+    `searched` is what `search_inputs` gave earlier. Without it, the search is made now.
+    """
     if result.passed or result.score is None or not result.started:
-        return ()
-    public = _Explainer(assignment, result.redacted(), runner)
-    found = public.known((), hidden=False)
-    if any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases):
-        # What a student is shown never depends on how a hidden case failed, only on the fact that one did.
-        found += public.random(seed, count)
-        if hidden:
-            found += _Explainer(assignment, result, runner).known(
-                (each.problem for each in found), hidden=True
-            )
-    return tuple(found)
+        return Findings()
+    # Random inputs are a lead to hidden failures. Without one, the public cases say enough.
+    wanted = any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases)
+    if searched is None:
+        public = replace(result, cases=tuple(each for each in result.cases if not each.case.hidden))
+        searched = search_inputs(assignment, public, runner, seed=seed, count=count if wanted else 0)
+    if not wanted:
+        return Findings(tuple(each for each in searched.explanations if each.origin))
+    found = proven(assignment, result, searched.explanations)
+    if hidden:
+        told = [each.problem for each in found]
+        found += tuple(_Explainer(assignment, result, runner).known(told, hidden=True))
+    return Findings(found, searched.tried)
 
 
-def explore(
-    assignment: Assignment,
-    result: SubmissionResult,
-    runner: Pool,
-    *,
-    seed: int = 0,
-    count: int = RANDOM_CASES,
-) -> tuple[tuple[Explanation, ...], int]:
-    """What random inputs show of a submission that passes every case, and how many of them it answered."""
-    explainer = _Explainer(assignment, result.redacted(), runner)
-    return tuple(explainer.random(seed, count)), explainer.search.tried
+def proven(
+    assignment: Assignment, result: SubmissionResult, found: Iterable[Explanation]
+) -> tuple[Explanation, ...]:
+    """Overrunning our short limit proves nothing against a program that has always met the real one."""
+    if assignment.limits.seconds <= SECONDS or any(each.verdict == "timeout" for each in result.cases):
+        return tuple(found)
+    return tuple(each for each in found if each.failure.result.verdict != "timeout")
 
 
 class _Explainer:
@@ -60,38 +90,22 @@ class _Explainer:
         limits = assignment.limits
         self._assignment = assignment
         self._hurried = limits.seconds > SECONDS
-        self._times_out = any(each.verdict == "timeout" for each in result.cases)
         quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
-        self._feedback = diagnose(assignment, result)
+        self._problems = diagnose(assignment, result).problems
         self.search = Search(quick, result.submission, runner)
 
     def known(self, told: Iterable[Problem], hidden: bool) -> list[Explanation]:
         """Start from failed cases of one sort only, so that a hint drawn from hidden ones stays hidden."""
-        problems = self._feedback.problems
-        chosen = (each for each in problems if each.example and each.example.case.hidden == hidden)
+        chosen = (each for each in self._problems if each.example and each.example.case.hidden == hidden)
         return list(self._each(chosen, told, generated=False))
 
     def random(self, seed: int, count: int) -> list[Explanation]:
-        """Where public cases fail, look only for what they leave unexplained: the rest would repeat them."""
-        known, unexplained = self._feedback.problems, set(self._feedback.hidden_criteria)
-        if known and not unexplained:
-            return []
-
-        def wanted(case: Case) -> bool:
-            return not known or any(unexplained.intersection(step.marks) for step in case.steps)
-
-        # Overrunning our short limit proves nothing against a program that has always met the real one.
-        doubtful = self._hurried and not self._times_out
-        trials = self.search.find(seed, count, wanted)
-        found = (each for each in trials if not (doubtful and each.verdict == "timeout"))
-        failures = [
-            replace(each, case=replace(each.case, id=str(number))) for number, each in enumerate(found)
-        ]
-        problems = find_problems(self._survey, failures)
-        new = (each for each in problems if not known or unexplained.intersection(each.criteria))
-        return list(self._each(new, known, generated=True))
+        """The problems that random inputs show, and no case does."""
+        trials = enumerate(self.search.find(seed, count))
+        failures = [replace(each, case=replace(each.case, id=str(number))) for number, each in trials]
+        return list(self._each(find_problems(self._survey, failures), self._problems, generated=True))
 
     def _each(
         self, problems: Iterable[Problem], told: Iterable[Problem], generated: bool
@@ -108,8 +122,9 @@ class _Explainer:
         changed = generated or result is not start
         if changed:
             name = f"{origin}-shrunk" if origin else "random"
-            case = result.case
-            result = replace(result, case=Case(name, case.steps, case.files, case.given, case.stdin, hidden))
+            # What was said of the first input need not be true of this one.
+            case = replace(result.case, id=name, hidden=hidden, about="", why="", hint="", topic="")
+            result = replace(result, case=case)
         survey = self._quick_survey if changed else self._survey
         alone = replace(_again(problem, survey, result)[0], key=problem.key)
         if changed and self._hurried and alone.kind == "timeout":

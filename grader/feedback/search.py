@@ -9,6 +9,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from grader.feedback.evidence import input_size
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult
@@ -37,14 +38,15 @@ class Search:
         self._toolkit = Toolkit(assignment)
         self.tried = 0  # random cases that have ended in time
 
-    def find(
-        self, seed: int = 0, count: int = RANDOM_CASES, wanted: Callable[[Case], bool] = lambda _: True
-    ) -> Iterator[CaseResult]:
-        """The failures among the `wanted` of `count` random cases, run only as they are asked for."""
+    def find(self, seed: int = 0, count: int = RANDOM_CASES) -> Iterator[CaseResult]:
+        """The failures among `count` random cases, run only as they are asked for.
+
+        The smallest go first, so that a slow program answers all that it can before the search gives up.
+        """
         random = Random(seed)
         generated = filter(None, (self._toolkit.generate(random) for _ in range(count)))
         timeouts = 0
-        for batch in _batches(filter(wanted, generated)):
+        for batch in _batches(sorted(generated, key=input_size)):
             results = self._run(batch)
             self.tried += sum(result.verdict != "timeout" for result in results)
             yield from (result for result in results if not result.passed)

@@ -43,6 +43,7 @@ class Report:
     case_problems: "Mapping[str, tuple[Problem, ...]]" = field(default_factory=dict)  # by the case's id
     public_part: "Report | None" = None  # as if only the public cases had run, if hidden ones did too
     leads: "tuple[Lead, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
+    random_inputs: int | None = None  # how many a search for the hidden failures tried, if one was made
 
     @classmethod
     def redacted_for(

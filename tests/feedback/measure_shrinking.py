@@ -24,7 +24,7 @@ def from_largest_failure(assignment, submission, runner):
     if not failed:
         return
     alone = assignment.with_cases([max(failed, key=input_size)])
-    yield from explain(alone, grade_one(alone, submission, runner), runner, count=0)
+    yield from explain(alone, grade_one(alone, submission, runner), runner, count=0).explanations
 
 
 def shape(case):

@@ -5,7 +5,6 @@ import tiny
 
 from grader.feedback import diagnose
 from grader.feedback.explain import explain
-from grader.feedback.search import Search
 from grader.grading import grade_one
 from grader.model.submission import Submission
 
@@ -75,11 +74,10 @@ def test_two_mistakes_stay_apart(problems):
     assert (route, dead_ends) == ("Wrong answer for route", "Wrong answer for dead-ends")
 
 
-def test_no_random_input_is_run_where_public_cases_explain_every_criterion(tally, grade, runner, monkeypatch):
-    result = grade('f"{stars} stars"', 'f"{stars + 1} stars"')
-    assert not result.cases[-2].passed
-    monkeypatch.delattr(Search, "find")
-    assert [each.origin for each in explain(tally, result, runner)] == ["three"]
+def test_no_random_input_is_run_where_no_hidden_case_fails(tally, grade, runner):
+    result = grade('f"{stars} stars"', 'f"{stars + 1} stars"', assignment=tally.public())
+    findings = explain(tally, result, runner)
+    assert ([each.origin for each in findings.explanations], findings.tried) == (["three"], None)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.feedback.explain import explain, explore
+from grader.feedback.explain import explain, search_inputs
 from grader.feedback.search import Search
 from grader.runner import Runner
+from grader.runner.scheduler import Scheduler
 
 SIZE = "return sum(map(len, self.rows))"
 RUNS_MERGE = ('.count("*")', '.replace("****", "*").count("*")')  # only a hidden case has four in a row
@@ -23,7 +24,7 @@ def reproduced(recipe, folder):
 
 def test_a_failure_shrinks_and_its_recipe_reproduces_it(tally, grade, runner, tmp_path):
     result = grade('f"{stars} stars"', 'f"{stars + 1} stars"')
-    (found,) = explain(tally, result, runner, count=10)
+    (found,) = explain(tally, result, runner, count=10).explanations
     assert (found.origin, found.hidden, found.failure.case.files) == ("three", False, {"sky.txt": "*\n*\n"})
     assert (found.size_before, found.size_after) == (9, 4)
     (tmp_path / "tally.py").write_bytes(result.submission.files["tally.py"])
@@ -33,7 +34,7 @@ def test_a_failure_shrinks_and_its_recipe_reproduces_it(tally, grade, runner, tm
 def test_shrinking_keeps_the_kind_of_failure(tally, grade, runner):
     public = tally.public()
     result = grade('f"{stars} stars"', 'f"{stars + 1 if stars != 2 else 1 / 0} stars"', assignment=public)
-    (found,) = explain(public, result, runner)
+    (found,) = explain(public, result, runner).explanations
     assert (found.problem.kind, found.failure.case.files) == ("wrong-answer", {"sky.txt": "*\n*\n*\n"})
 
 
@@ -42,21 +43,21 @@ def test_a_value_is_reproduced_with_no_toolkit_and_any_file_name(tally, grade, r
     result = grade(SIZE, SIZE + " + 1")
     (tmp_path / "my work (2).py").write_bytes(source := result.submission.files["tally.py"])
     renamed = replace(result.submission, files={"my work (2).py": source}, entry="my work (2).py")
-    (found,) = explain(plain, replace(result, submission=renamed), runner)
+    (found,) = explain(plain, replace(result, submission=renamed), runner).explanations
     assert (found.runs, reproduced(found.recipe, tmp_path)) == (0, "3\n")
 
 
 def test_a_hidden_failure_is_explained_from_a_random_input(tally, grade, runner):
-    (found,) = explain(tally, grade(*RUNS_MERGE), runner, count=40)
+    (found,) = explain(tally, grade(*RUNS_MERGE), runner, count=40).explanations
     assert (found.origin, found.hidden) == (None, False)
     assert "".join(found.failure.case.files["sky.txt"].split()) == "****"
 
 
 def test_what_is_shrunk_from_a_hidden_case_is_marked_so(tally, grade, runner):
     result = grade(*RUNS_MERGE)
-    (found,) = explain(tally, result, runner, count=0)
+    (found,) = explain(tally, result, runner, count=0).explanations
     assert (found.origin, found.hidden, found.failure.case.hidden) == ("hidden-run", True, True)
-    assert explain(tally, result, runner, count=0, hidden=False) == ()
+    assert explain(tally, result, runner, count=0, hidden=False).explanations == ()
 
 
 def test_the_result_is_the_same_whatever_the_jobs(tally, grade):
@@ -64,7 +65,7 @@ def test_the_result_is_the_same_whatever_the_jobs(tally, grade):
     finds = []
     for jobs in (1, 3):
         with Runner(jobs=jobs) as runner:
-            (found,), _ = explore(tally, result, runner, count=8)
+            (found,) = search_inputs(tally, result, runner, count=8).explanations
         finds.append((found.recipe, found.runs))
     assert finds[0] == finds[1]
     assert found.size_after == 12
@@ -134,7 +135,7 @@ def test_a_timeout_shrinks_under_a_short_limit_and_says_so(tally, grade, runner,
     result = grade(
         "        phrase =", "        while stars > 1: pass\n        phrase =", assignment=three, seconds=0.3
     )
-    (found,) = explain(three, result, runner)
+    (found,) = explain(three, result, runner).explanations
     assert (found.problem.kind, found.failure.case.files) == ("timeout", {"sky.txt": "*\n*\n"})
     assert "given 0.2 s and not the full limit" in " ".join(found.problem.hints)
 
@@ -144,5 +145,37 @@ def test_hints_drawn_from_hidden_cases_reach_no_explanation_for_a_student(tally,
         replace(case, hidden=case.hidden or case.id == "letter") for case in tally.cases
     )
     result = grade("Nothing there.", "Bad character.", *RUNS_MERGE, assignment=secret)
-    found = explain(secret, result, runner, count=0)
+    found = explain(secret, result, runner, count=0).explanations
     assert [each.problem.kind for each in found if not each.hidden] == ["wrong-message"]
+
+
+def graded_page(command, library, source, folder):
+    (folder / "cohort/a").mkdir(parents=True)
+    (folder / "cohort/a/tally.py").write_text(source)
+    options = ["--assignment", library, "--out", folder / "out", "--explain", "--no-repairs"]
+    assert command("grade", folder / "cohort", *options).returncode == 0
+    return (folder / "out/students/a.html").read_text(encoding="utf-8")
+
+
+def test_the_page_says_when_a_search_found_nothing(command, tally, mistaken, tmp_path):
+    library = shutil.copytree(tally.folder, tmp_path / "library")
+    with open(library / "toolkit/__init__.py", "a") as toolkit:
+        toolkit.write("\n\ndef generate(assignment, random):\n")
+        toolkit.write("    return assignment.cases[0] if random.random() < 0.05 else None\n")
+    page = graded_page(command, library, mistaken(*RUNS_MERGE), tmp_path)
+    assert "random inputs. That search found no other problem" in page
+
+
+def test_the_search_of_a_cohort_ends_before_any_hidden_case(command, tally, mistaken, tmp_path, monkeypatch):
+    runs, observe = [], Scheduler.observe
+
+    def watched(scheduler, submissions):
+        if submissions[0].id == "a":
+            runs.append(scheduler.assignment.cases)
+        return observe(scheduler, submissions)
+
+    monkeypatch.setattr(Scheduler, "observe", watched)
+    page = graded_page(command, tally.folder, mistaken(*RUNS_MERGE), tmp_path)
+    assert "A search of random inputs found what follows" in page
+    hidden = [any(case.hidden for case in cases) for cases in runs]
+    assert hidden == sorted(hidden) and len(set(hidden)) == 2

@@ -67,7 +67,7 @@ def test_a_wrong_count_on_a_full_size_labyrinth_shrinks_to_a_few_digits(librarie
     labyrinth = libraries["labyrinth"]
     large = labyrinth.with_cases(case for case in labyrinth.cases if case.id == "example-6")
     result = grade_one(large, read_submission(SAMPLES / "labyrinth/ignores-loops", large), runner)
-    found = explain(large, result, runner)
+    found = explain(large, result, runner).explanations
     assert "wrong-answer:cul-de-sacs" in [each.problem.key for each in found]
     for each in found:
         rows = "".join(each.failure.case.files.values()).split()

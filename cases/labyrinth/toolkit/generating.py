@@ -1,33 +1,68 @@
 """Random inputs. All keep to what the task defines, so a correct solution passes every one."""
 
-from collections.abc import Callable
 from random import Random
 
 from grader.toolkit import Assignment, Case
 
 from .cases import case_for, plain_text
-from .plan import Plan, Point, wall_between
+from .plan import RIGHT, Plan, Point, wall_between
+from .spoiling import spoil
 
 MOST_ROWS, MOST_COLUMNS = 40, 30  # of squares
-STRAYS = "456789abxOX-+.,#_/"
+MALFORMED, FULL_SIZE = 0.5, 0.12  # shares of all inputs
 
 
 def generate(assignment: Assignment, random: Random) -> Case:
-    rows = random.choice(STYLES)(random, *random_size(random)).rows()
-    if random.random() < 0.25:
-        for _ in range(random.choice((1, 1, 2))):
-            rows = random.choice(FAULTS)(random, rows) if rows else rows
+    kind = random.random()
+    if kind < FULL_SIZE:
+        style = random.choice((scattered, corridors, one_room, one_room, regular, regular, one_maze))
+        rows = style(random, MOST_ROWS, MOST_COLUMNS).rows()
+    else:
+        rows = random.choice((scattered, corridors))(random, *random_size(random)).rows()
+    if kind > 1 - MALFORMED:
+        rows = spoil(random, rows)
     text = untidy_text(random, rows) if random.random() < 0.25 else plain_text(rows)
     tag = f"{random.getrandbits(24):06x}"
     return case_for(assignment, f"random-{tag}", f"plan_{tag}.txt", text)
 
 
 def random_size(random: Random) -> tuple[int, int]:
-    """Mostly small, since small inputs are quick and show most mistakes; sometimes at the limits."""
-    if random.random() < 0.06:
-        return random.choice((1, 3, MOST_ROWS)), random.choice((1, 3, MOST_COLUMNS))
+    """Mostly small, since small inputs are quick and show most mistakes; sometimes at one limit."""
+    if random.random() < 0.15:
+        short = random.randint(1, 3)
+        return random.choice(((MOST_ROWS, short), (short, MOST_COLUMNS)))
     most = random.choice((3, 5, 8, 14))
     return random.randint(1, most), random.randint(1, most)
+
+
+def one_room(random: Random, height: int, width: int) -> Plan:
+    """The most that a search can have to visit, and the most ways to do so."""
+    plan = Plan(height, width)
+    return with_gates(random, plan.with_walls(plan.border()))
+
+
+def regular(random: Random, height: int, width: int) -> Plan:
+    """Every wall, short dashes, straight corridors or one zigzag: the highest counts and the longest ways."""
+    plan = Plan(height, width)
+    across = [(y, x, way) for y, x, way in plan.places() if way == RIGHT]
+    dashes = [(y, x, way) for y, x, way in across if x % 2]
+    zigzag = [(y, x, way) for y, x, way in across if x != (0 if y % 2 else width - 1)]
+    inside = random.choice((plan.places(), dashes, across, zigzag))
+    if random.random() < 0.5:
+        return plan.with_walls(set(inside).difference(plan.border()))
+    return with_gates(random, plan.with_walls([*inside, *plan.border()]))
+
+
+def one_maze(random: Random, height: int, width: int) -> Plan:
+    plan = Plan(height, width)
+    walls = set(plan.places())
+    carve(random, {(y, x) for y in range(height) for x in range(width)}, walls, height * width)
+    return with_gates(random, plan.with_walls(walls))
+
+
+def with_gates(random: Random, plan: Plan) -> Plan:
+    """None, one or two."""
+    return plan.with_walls(plan.walls.difference(random.sample(plan.border(), random.randrange(3))))
 
 
 def scattered(random: Random, height: int, width: int) -> Plan:
@@ -87,35 +122,3 @@ def untidy_text(random: Random, rows: list[str]) -> str:
         lines.insert(random.randint(0, len(lines)), " " * random.randrange(3))
     end = random.choice(("\n", "\n", "\r\n"))
     return end.join(lines) + random.choice((end, ""))
-
-
-def with_character(rows: list[str], y: int, x: int, character: str) -> list[str]:
-    return [*rows[:y], rows[y][:x] + character + rows[y][x + 1 :], *rows[y + 1 :]]
-
-
-def stray_character(random: Random, rows: list[str]) -> list[str]:
-    y = random.randrange(len(rows))
-    return with_character(rows, y, random.randint(0, len(rows[y])), random.choice(STRAYS))
-
-
-def ragged_row(random: Random, rows: list[str]) -> list[str]:
-    return with_character(rows, random.randrange(len(rows)), 0, random.choice(("", "00")))
-
-
-def wrong_size(random: Random, rows: list[str]) -> list[str]:
-    too_tall = [rows[-1]] * (MOST_ROWS + 2 - len(rows)) + rows
-    too_wide = [row.rjust(MOST_COLUMNS + 2, "0") for row in rows]
-    return random.choice(([], rows[-1:], [row[-1:] for row in rows], too_tall, too_wide))
-
-
-def wall_off_the_right(random: Random, rows: list[str]) -> list[str]:
-    y = random.randrange(len(rows))
-    return with_character(rows, y, max(len(rows[y]) - 1, 0), random.choice("13"))
-
-
-def wall_off_the_bottom(random: Random, rows: list[str]) -> list[str]:
-    return with_character(rows, len(rows) - 1, random.randrange(len(rows[-1]) or 1), random.choice("23"))
-
-
-STYLES: tuple[Callable[[Random, int, int], Plan], ...] = (scattered, corridors)
-FAULTS = (stray_character, ragged_row, wrong_size, wall_off_the_right, wall_off_the_bottom)

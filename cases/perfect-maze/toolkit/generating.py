@@ -6,19 +6,36 @@ from random import Random
 from grader.toolkit import Assignment, Case
 
 from .mazes import Maze, Position, neighbours
-from .rulings import BUILD, ROWS, Line, complete
+from .rulings import BUILD, ROWS, SOLVE, Line, asks, complete
 
 MAX_SIDE = 17
+FULL_SIZE = (25, 41)  # that of the largest case
 
 
 def generate(assignment: Assignment, random: Random) -> Case:
-    maze = random_maze(random, random.randint(3, MAX_SIDE), random.randint(3, MAX_SIDE))
+    """Always well formed, since the task says nothing of other input."""
+    maze = random_maze(random, *_random_size(random))
     [criterion] = random.choices(
         list(assignment.rubric), [float(mark) for mark in assignment.rubric.values()]
     )
-    script = [(BUILD, ()), *_questions(random, maze, criterion)]
-    case = complete(assignment, f"random-{random.getrandbits(32):08x}", {"s": str(maze)}, script)
+    given = {"s": str(maze)}
+    script: list[Line] = [(BUILD, ())]
+    if random.random() < 0.25:
+        given["s2"] = str(random_maze(random, random.randint(3, 7), random.randint(3, 7)))
+        script.append(("other = PerfectMaze(s2)", ()))
+    script += [(code, (criterion,) if asks(code) else ()) for code in _questions(random, maze, criterion)]
+    case = complete(assignment, f"random-{random.getrandbits(32):08x}", given, script)
     return replace(case, about=f"A random maze of {maze.height} rows and {maze.width} columns.")
+
+
+def _random_size(random: Random) -> list[int]:
+    """Mostly small. Some are of the full size, and some have a single row or column inside the border."""
+    kind = random.random()
+    if kind < 0.12:
+        return random.sample(FULL_SIZE, 2)
+    if kind < 0.25:
+        return random.sample((3, random.randint(3, MAX_SIDE)), 2)
+    return [random.randint(3, MAX_SIDE), random.randint(3, MAX_SIDE)]
 
 
 def random_maze(random: Random, height: int, width: int) -> Maze:
@@ -26,8 +43,10 @@ def random_maze(random: Random, height: int, width: int) -> Maze:
     closed = Maze(height, width, frozenset())
     border = [cell for cell in closed.cells() if not closed.off_border(cell)]
     while True:
-        maze = closed.with_open(_dig(random, closed)).entered_near(random.sample(border, 2))
-        if maze:
+        row = random.randrange(1, height - 1)
+        facing = [(row, 0), (row, width - 1)]
+        places = facing if random.random() < 0.25 else random.sample(border, 2)
+        if maze := closed.with_open(_dig(random, closed)).entered_near(places):
             return maze
 
 
@@ -53,25 +72,49 @@ def _dig(random: Random, closed: Maze) -> set[Position]:
     return cells
 
 
-def _questions(random: Random, maze: Maze, criterion: str) -> list[Line]:
-    marks = (criterion,)
+def _questions(random: Random, maze: Maze, criterion: str) -> list[str]:
+    """The code of each step. Many ask again after a change, which shows an answer that was kept."""
     anywhere = random.sample(list(maze.cells()), 6)
     inner = [cell for cell in maze.cells() if maze.off_border(cell)]
-    flip = f"maze.setCell({anywhere[0]}, {'#' if anywhere[0] in maze.open else ' '!r})"
     match criterion:
         case "data":
-            return [("maze.data", marks)]
+            return ["maze.data"]
         case "text":
-            return [("maze.__str__()", marks), (f"maze.__str__()\n{flip}\nmaze.__str__()", marks)]
+            return ["maze.__str__()", f"maze.__str__()\n{_flip(maze, anywhere[0])}\nmaze.__str__()"]
         case "cells":
-            return [(f"[maze.getCell(t) for t in {anywhere}]", marks), (flip, ()), (ROWS, marks)]
+            cell, other = anywhere[:2]
+            unchanged = f"maze.setCell({other}, {maze[other]!r})"
+            again = _around(f"maze.getCell({cell})", _flip(maze, cell))
+            return [f"[maze.getCell(t) for t in {anywhere}]", again, unchanged, ROWS]
         case "walls":
-            return [(f"maze.numberWalls({cell})", marks) for cell in random.sample(inner, min(8, len(inner)))]
-        case "dead-ends" if maze.dead_ends:
-            fill = f"maze.setCell({maze.dead_ends[0]}, '#')"
-            twice = f"before = maze.firstThreeWalls()\n{fill}\n[before, maze.firstThreeWalls()]"
-            return [("maze.firstThreeWalls()", marks), (twice, marks)]
+            cell, *others = random.sample(inner, min(8, len(inner)))
+            again = _around(f"maze.numberWalls({cell})", _flip(maze, random.choice(neighbours(cell))))
+            return [*(f"maze.numberWalls({each})" for each in others), again]
         case "dead-ends":
-            return [("maze.firstThreeWalls()", marks)]
+            # Fill the first dead end, wall it in, or open a wall that may lie before it.
+            first = maze.dead_ends[:1]
+            beside = [cell for end in first for cell in maze.ways_out(end)]
+            walls = [cell for cell in inner if cell not in maze.open and len(maze.ways_out(cell)) == 1]
+            changed = random.choice([*first, *beside, *walls[:1]] or inner)
+            return ["maze.firstThreeWalls()", _around("maze.firstThreeWalls()", _flip(maze, changed))]
         case _:
-            return [("maze.findRoute()", ()), (ROWS, marks)]
+            return random.choice(_ways_to_solve(maze))
+
+
+def _ways_to_solve(maze: Maze) -> list[list[str]]:
+    """At once, after a change, and both before and after one."""
+    ways = [[SOLVE, ROWS]] * 2
+    if maze.dead_ends:
+        route = set(maze.route())
+        branch = min(cell for cell in maze.open - route if route.intersection(neighbours(cell)))
+        ways.append(["\n".join([_flip(maze, maze.dead_ends[0]), SOLVE, ROWS])])
+        ways.append(["\n".join([SOLVE, f"maze.setCell({branch}, ' ')", SOLVE, ROWS])])
+    return ways
+
+
+def _flip(maze: Maze, cell: Position) -> str:
+    return f"maze.setCell({cell}, {'#' if cell in maze.open else ' '!r})"
+
+
+def _around(question: str, change: str) -> str:
+    return f"before = {question}\n{change}\n[before, {question}]"
