@@ -21,7 +21,7 @@ def hidden_problems(sightings: Sequence[Sighting], leads: Sequence[Lead], prices
         title = "Hidden cases ran out of time" if ran_out else "Hidden cases were not run"
         problems.append(_problem("hidden:timeout", title, slow, leads, prices))
     if others:
-        title = "Hidden cases fail in a way that no public case shows"
+        title = "Failures seen only in hidden cases"
         problems.append(_problem("hidden:failed", title, others, leads, prices))
     return problems
 
@@ -35,6 +35,13 @@ def _problem(
             by_topic[each.failure.case.topic.strip()].append(each)
     own = [replace(lead, cost=prices.total(by_topic[lead.topic])) for lead in leads if lead.topic in by_topic]
     hints = []
+    if by_topic and not any(by_topic):  # with no topic to name, all that can be told is how many
+        cases = {each.failure.case.id for each in by_topic[""]}
+        hints.append(
+            f"This is about {counted(len(cases), 'hidden case')}. Try inputs of your own, at the limits of what the task allows."
+        )
+    elif any(lead not in leads for lead in own):
+        hints.append("Only what the other problems do not account for is counted here.")
     if skipped := [each for each in sightings if each.skipped]:
         left, cost = counted(len(skipped), "case"), format_cost(prices.total(skipped))
         hints.append(f"Grading stopped with {left} not run, which accounts for {cost} of the cost.")

@@ -162,8 +162,11 @@ def _effort(sighting: Sighting) -> tuple[bool, bool, bool, bool, int, int]:
 
 
 def _variants(best: Sighting, others: Sequence[Sighting]) -> list[str]:
-    """The first hint of each further way in which a problem shows."""
-    first = {best.symptom.variant: best.symptom}
+    """A sentence on each further way in which a problem shows."""
+    first = {best.symptom.variant: best}
     for sighting in others:
-        first.setdefault(sighting.symptom.variant, sighting.symptom)
-    return [symptom.hints[0] for symptom in list(first.values())[1:MAX_VARIANTS]]
+        first.setdefault(sighting.symptom.variant, sighting)
+    return [
+        each.symptom.hints[0] if each.symptom.hints else f"Also, {_contrast(each.symptom, each.failure)}"
+        for each in list(first.values())[1:MAX_VARIANTS]
+    ]

@@ -11,7 +11,7 @@ from grader.model.observation import Stack
 from grader.model.submission import Submission
 
 MAX_BYTES = 150_000  # of a file that are read
-MAX_FRAMES = 12
+MAX_FRAMES = 6
 MAX_WIDTH = 200
 DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
 
@@ -49,8 +49,8 @@ class Source:
         return None if code is None else Annotation(file, line, text, author, code)
 
     def along(self, stack: Stack, text: str) -> tuple[Annotation, ...]:
-        """What a run showed at the end of a stack, after the calls that led there. At most a dozen lines."""
-        if len(stack) > MAX_FRAMES:
+        """What a run showed at the end of a stack, after the calls that led there."""
+        if len(stack) > MAX_FRAMES:  # deep recursion, of which the start and the end say enough
             stack = stack[: MAX_FRAMES // 2] + stack[-MAX_FRAMES // 2 :]
         found = []
         for frame in stack:

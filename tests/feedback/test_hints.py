@@ -42,7 +42,7 @@ MISTAKES = [
     ),
     ((SIZE, "print(sum(map(len, self.rows)))"), "printed-not-returned", "`size`"),
     ((SIZE, "sum(map(len, self.rows))"), "wrong-answer", "Wrong answer for size"),
-    ((SIZE, "return 7"), "same-answer", "in every public case"),
+    ((SIZE, "return 7"), "same-answer", "Each public case"),
     ((SIZE, SIZE + " + 1"), "wrong-answer", "Wrong answer for size"),
     ((SIZE, "return str(sum(map(len, self.rows)))"), "wrong-type", "A str where an int"),
     ((PLACE, 'return [r, row.index("*")]'), "wrong-type", "A list where a tuple"),

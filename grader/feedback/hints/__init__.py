@@ -32,7 +32,7 @@ def _of_step(survey: Survey, result: CaseResult, observation: Observation, step:
         if outcome.interrupted and result.verdict != "failed":
             return [stopped(survey, observation, outcome)]
         if result.verdict == "memory-limit":
-            return [out_of_memory(survey)._replace(raised=outcome.raised).pointing(raisers(outcome))]
+            return [out_of_memory(survey).pointing(raisers(outcome))]
     if step is result.steps[0] and survey.silent_import and observation.setup.printed:
         return [prints_on_import(observation.setup)]
     for mismatch in step.mismatches:

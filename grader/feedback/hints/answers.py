@@ -71,7 +71,7 @@ def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
         return None  # that is no answer at all
     if not survey.is_constant(step):
         return None
-    hint = "Your code gives this answer in every public case of its kind, though the right answers differ."
+    hint = "Each public case of this kind that was run got this answer, though their right answers differ."
     symptom = Symptom("same-answer", "The same answer for different inputs", (hint,))
     return symptom.pointing(printers(step.outcome, [0]) or returner(survey, step))
 
@@ -81,7 +81,9 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     if mismatch.reason:
         return [plainly_wrong(survey, step, reason=mismatch.reason)]
     if as_string(expected) is None or as_string(actual) is None:
-        return [wrong_type(expected, actual) or plainly_wrong(survey, step)]
+        # No value at all tends to have a cause of its own, so the problem tells of both.
+        variant = "none" if actual == "None" else ""
+        return [wrong_type(expected, actual) or plainly_wrong(survey, step)._replace(variant=variant)]
     lines = Differences.of(mismatch)
     if lines.only_blank_lines:
         return [spacing("Your text has a newline too many." if lines.extra else "Your text lacks a newline.")]

@@ -13,12 +13,9 @@ from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised
 from grader.model.results import StepResult
 
-MEANINGS = {
-    "IndexError": "An index is out of range when this line runs.",
-    "KeyError": "That key is not in the dictionary or set when this line runs.",
-    "NameError": "That name has no value when this line runs.",
-    "UnboundLocalError": "On this input, no assignment to that variable runs before the line that reads it.",
-    "ZeroDivisionError": "The divisor is zero on this input.",
+MEANINGS = {  # where Python's own message leaves a beginner guessing
+    "KeyError": "A dictionary or set raises `KeyError` when it is asked for a key that it does not hold.",
+    "UnboundLocalError": "On this input, that variable has no value when the line that reads it runs.",
 }
 MAX_MESSAGE = 1_000  # characters that are searched
 
@@ -27,11 +24,7 @@ def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatc
     raised, wanted = step.outcome.raised, step.answer.raises
     exited_as_asked = step.answer.exits is not None and step.outcome.exit_status is not None
     if raised and not exited_as_asked:
-        return (
-            _wrong_exception(survey, case, step, raised)
-            ._replace(raised=raised)
-            .pointing(raisers(step.outcome))
-        )
+        return _wrong_exception(survey, case, step, raised).pointing(raisers(step.outcome))
     if wanted:
         return _never_raised(survey, step, wanted)
     return plainly_wrong(survey, step, reason=mismatch.reason).pointing(raisers(step.outcome))
@@ -117,13 +110,10 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Symptom:
     right, wrong = wanted.message or "", raised.message
     if ExpectedError(wanted.name, wrong) in survey.errors:
-        hints = (f"You raise {code(wrong)} where it should be {code(right)}",)
-        return Symptom(
-            "other-error", f"{wanted.name} has the message of another error", hints, wanted.name, right
-        )
-    hint = f"The class is right. Its message should be {code(right)}"
+        title = f"{wanted.name} has the message of another error"
+        return Symptom("other-error", title, (), wanted.name, right)
     title = f"{wanted.name} has the wrong message"
-    return slip(right, wrong) or Symptom("wrong-message", title, (hint,), wanted.name, right)
+    return slip(right, wrong) or Symptom("wrong-message", title, (), wanted.name, right)
 
 
 def _wrong_class(wanted: ExpectedError, raised: Raised) -> Symptom:
@@ -136,8 +126,7 @@ def _refused(survey: Survey, raised: Raised) -> Symptom | None:
     """An exception that other cases ask for, in one that does not."""
     if ExpectedError(raised.name, raised.message) not in survey.errors:
         return None
-    hint = f"The case expects no exception, yet you raise {code(str(raised))}{_place(survey, raised)}."
-    return Symptom("refused", "Valid input is refused", (hint,), variant=str(raised))
+    return Symptom("refused", "Valid input is refused", variant=f"{raised}{_place(survey, raised)}")
 
 
 def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:

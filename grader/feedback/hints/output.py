@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.feedback.hints.contrast import versus
-from grader.feedback.hints.slips import slip, spacing
+from grader.feedback.hints.slips import slip, spacing, wording
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import MAX_LINES_TRACED, Pointer, Symptom, code, printers, quoted_line
 from grader.feedback.hints.wrong import plainly_wrong, returner
@@ -87,16 +87,14 @@ def _line_by_line(
     """Each wrong line gets a symptom. `checks` has the check that it belongs to."""
     found = []
     for i, j in lines.changed.items():
-        symptom = slip(lines.expected[i], lines.actual[j]) or plainly_wrong(survey, step, checks[i])
+        right, wrong = lines.expected[i], lines.actual[j]
+        symptom = slip(right, wrong) or wording(right, wrong) or plainly_wrong(survey, step, checks[i])
         found.append(_at_line(symptom, outcome, lines, i)._replace(check=checks[i]))
     for i in lines.missing:
         criterion = survey.criteria(step)[checks[i]]
-        hint = f"The line for {criterion} is missing."
         contrast = f"leaves out {quoted_line(lines.expected[i])}"
         title = "Lines are missing from the output"
-        found.append(
-            Symptom("missing-output", title, (hint,), variant=criterion, check=checks[i], contrast=contrast)
-        )
+        found.append(Symptom("missing-output", title, variant=criterion, check=checks[i], contrast=contrast))
     return found
 
 
@@ -132,11 +130,16 @@ def _new_lines(outcome: Outcome, lines: Differences, new: list[int]) -> Symptom:
 
 
 def _repeaters(outcome: Outcome, copies: dict[int, int]) -> list[Pointer]:
-    """Both ways in which the first repeated line came to be printed."""
-    earlier, later = sorted(min(copies.items()))
-    first, second = printers(outcome, [earlier])[:1], printers(outcome, [later])[:1]
-    if not first or not second:
-        return first + second
-    if first[0].stack == second[0].stack:
-        return [first[0]._replace(remark=f"{first[0].remark} more than once.")]
-    return [first[0], second[0]._replace(remark="This printed it again.")]
+    """Where the two ways to the first repeated line differ: the statements themselves, or their callers."""
+    pointers = [each for line in sorted(min(copies.items())) for each in printers(outcome, [line])[:1]]
+    if len(pointers) < 2:
+        return pointers
+    first, second = (list(each.stack) for each in pointers)
+    while first and second and first[-1] == second[-1]:
+        del first[-1], second[-1]
+    said = pointers[0].remark
+    if first and second:
+        return [Pointer(tuple(first), said), Pointer(tuple(second), "This printed it again.")]
+    if first or second:
+        return [Pointer(tuple(first or second), f"{said}, as the case's own call does too.")]
+    return [pointers[0]._replace(remark=f"{said} more than once.")]

@@ -11,13 +11,24 @@ MAX_LENGTH = 400  # of a line that is read as a sentence
 NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)")
 PUNCTUATION = re.compile("[.,:;!?'\"()\\-\u2010-\u2015\u2018-\u201f\u2026]")
 ENDINGS = {" ": "a space", "\t": "a tab", "\r": "a carriage return", "\n": "a newline"}
-EXACTLY = "Text is compared exactly, character by character."
+EXACTLY = "Even a small difference like this makes the answer wrong."
 
 
 def slip(expected: str, actual: str) -> Symptom | None:
     if max(len(expected), len(actual)) > MAX_LENGTH:
         return None
     return _slip(expected, actual)
+
+
+def wording(expected: str, actual: str) -> Symptom | None:
+    """For a line that is marked on its own: its numbers are right, and so are most of its words."""
+    numbers, words = NUMBER.findall(expected), set(expected.split())
+    if len(actual) > MAX_LENGTH or not numbers or numbers != NUMBER.findall(actual):
+        return None
+    if 2 * len(words.intersection(actual.split())) <= len(words):
+        return None
+    hints = (_replacement(expected.rstrip(), actual.rstrip()), EXACTLY)
+    return Symptom("wording", "The right number in the wrong words", hints, variant=_edit(expected, actual))
 
 
 def spacing(hint: str) -> Symptom:

@@ -27,7 +27,12 @@ def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Sympt
         return symptom.pointing([Pointer(reads.stack, "This asked for input again and again.")])
     if observation.end == "timeout":
         hint = "Your code was still running when its time was up. It either never ends, or is too slow."
-        symptom = Symptom("timeout", f"No answer within {survey.limits.seconds:g} s", (hint,))
+        symptom = Symptom(
+            "timeout",
+            f"No answer within {survey.limits.seconds:g} s",
+            (hint,),
+            contrast="does not finish in time",
+        )
         return symptom.pointing([Pointer(outcome.stopped_at, "Your code was here when its time ran out.")])
     if observation.end == "memory-limit":
         return out_of_memory(survey)
@@ -73,7 +78,7 @@ def did_not_load(survey: Survey, observation: Observation) -> Symptom:
             advice = (f"Python says {code(str(raised))}", *advice)
     title = f"Your file cannot be imported: {_mid_sentence(symptom)}"
     hints = (*symptom.hints, *advice)
-    return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key, raised=raised)
+    return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key)
 
 
 def prints_on_import(setup: Outcome) -> Symptom:
@@ -101,7 +106,7 @@ def _undecodable(survey: Survey, raised: Raised) -> Symptom | None:
     if "UnicodeDecodeError" in raised.names:
         return None  # the program was reading a file of its own
     hints = (f"Python says {code(raised.message)}", "Save the file again, with the encoding UTF-8.")
-    symptom = Symptom("undecodable", "Python cannot decode it", hints)
+    symptom = Symptom("undecodable", "Python cannot decode the text", hints)
     files = survey.submission.files
     named = [frame.file for frame in raised.frames[-1:]] or [survey.submission.entry or ""]
     for file in named:
@@ -122,6 +127,6 @@ def _runs_on_import(survey: Survey, stack: Stack) -> tuple[str, ...]:
         return ()
     return (
         f"Line {frame.line} of {frame.file} runs as soon as your file is imported. "
-        f"If it starts your program or tries out your work, keep it, but put it {GUARD} "
-        "It then runs only when you run the file yourself.",
+        f"If it starts your program or tries out your work, keep it, but put it {GUARD}, "
+        "where it runs only when you run the file yourself.",
     )

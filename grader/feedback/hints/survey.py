@@ -43,8 +43,8 @@ class Survey:
         return scored.line_checks if scored.by_line and fits else ()
 
     def is_constant(self, step: StepResult) -> bool:
-        """Whether every step with these criteria got this one's answer, though their right ones differ."""
-        return self._constants.get(self.criteria(step)) == _reply(step)
+        """Whether every step that calls the same thing got this one's answer, though their right ones differ."""
+        return self._constants.get(subject(step.answer.run)) == _reply(step)
 
     def _scored(self, step: StepResult) -> Step:
         if step.step.marks:
@@ -62,13 +62,13 @@ class Survey:
         return found
 
     @cached_property
-    def _constants(self) -> dict[tuple[str, ...], _Reply]:
-        asked: dict[tuple[str, ...], list[StepResult]] = defaultdict(list)
+    def _constants(self) -> dict[str, _Reply]:
+        asked: dict[str, list[StepResult]] = defaultdict(list)
         for result in self._cases:
             for step in result.steps:
-                if self.criteria(step) and not step.answer.raises:
-                    asked[self.criteria(step)].append(step)
-        return {marks: _reply(steps[0]) for marks, steps in asked.items() if _never_varies(steps)}
+                if not step.answer.raises:
+                    asked[subject(step.answer.run)].append(step)
+        return {name: _reply(steps[0]) for name, steps in asked.items() if _never_varies(steps)}
 
 
 def _sort(answer: Answer) -> object:

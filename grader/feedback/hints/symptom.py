@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.clipping import clipped
-from grader.model.observation import Outcome, Raised, Stack
+from grader.model.observation import Outcome, Stack
 
 MAX_PRINTERS = 3  # statements that one symptom names
 MAX_LINES_TRACED = 40
@@ -28,7 +28,6 @@ class Symptom(NamedTuple):
     variant: str = ""  # one problem can show in several ways, and each deserves its first hint
     place: str = ""  # such as " at line 3 of task.py", to follow the title
     check: int | None = None  # an index into the step's marks, if its lines are marked one by one
-    raised: Raised | None = None  # an exception that was not expected
     pointers: tuple[Pointer, ...] = ()
     contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
 
@@ -72,7 +71,9 @@ def raisers(outcome: Outcome) -> list[Pointer]:
     found = []
     raised, handled = outcome.raised, outcome.handling
     if handled:
-        found.append(Pointer(handled.frames, f"This raised {code(str(handled))}, which your code caught."))
+        ending = "ended" if outcome.exit_status is not None else "raised another exception"
+        remark = f"This raised {code(str(handled))}, which was still being handled when the program {ending}."
+        found.append(Pointer(handled.frames, remark))
     if raised and "SystemExit" in raised.names:
         found.append(Pointer(raised.frames, "This ended the program."))
     elif raised:

@@ -1,5 +1,7 @@
 """An answer of which there is no more to tell than that it is wrong, and where it came from."""
 
+import re
+
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Pointer, Symptom, code
 from grader.feedback.subject import subject
@@ -26,6 +28,6 @@ def returner(survey: Survey, step: StepResult) -> list[Pointer]:
     if not stack or value is None:
         return []
     line = survey.source.code(stack[-1].file, stack[-1].line) or ""
-    if value == "None" and "return" not in line:
+    if value == "None" and not re.search(r"(^|[:;])\s*return\b", line):
         return [Pointer(stack, "The function ended here, and so gave `None`.")]
     return [Pointer(stack, f"This returned {code(value, 80)}")]

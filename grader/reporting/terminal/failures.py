@@ -20,7 +20,7 @@ from grader.reporting.terminal.style import Style, columns, excerpt, indented, p
 MAX_CALLS = 4
 # The input is beside the point of these kinds of problem.
 WHATEVER_THE_INPUT = frozenset(
-    "whitespace letter-case punctuation invisible order extra-output repeated-output import-prints "
+    "wording whitespace letter-case punctuation invisible order extra-output repeated-output import-prints "
     "wrong-type wrong-class printed-not-returned returned-not-printed".split()
 )
 
@@ -42,7 +42,7 @@ class Describer:
     def body(self, problem: Problem, shown: Container[tuple[str, int | None]] = ()) -> list[str]:
         example = problem.example
         seen = example is not None and (example.case.id, example.step) in shown
-        body = self.style.wrap(f"{problem.contrast}.") if problem.contrast and seen else []
+        body = self.style.wrap(problem.contrast) if problem.contrast and seen else []
         body += self.hints(problem.hints)
         body += self.annotations(problem.annotations)
         body += lead_lines(problem.leads, self.style)
@@ -55,7 +55,7 @@ class Describer:
         return body
 
     def in_brief(self, problem: Problem) -> list[str]:
-        lines = self.style.wrap(f"{problem.contrast}.") if problem.contrast else self.hints(problem.hints[:1])
+        lines = self.style.wrap(problem.contrast) if problem.contrast else self.hints(problem.hints[:1])
         for each in problem.annotations[-1:]:
             lines += self.style.wrap(f"See {each.file}:{each.line}.")
         return [*lines, *lead_lines(problem.leads, self.style)]
