@@ -37,9 +37,8 @@ def _problem(
     hints = []
     if by_topic and not any(by_topic):  # with no topic to name, all that can be told is how many
         cases = {each.failure.case.id for each in by_topic[""]}
-        hints.append(
-            f"This is about {counted(len(cases), 'hidden case')}. Try inputs of your own, at the limits of what the task allows."
-        )
+        hints.append(f"This is about {counted(len(cases), 'hidden case')}.")
+        hints.append("Try inputs of your own, at the limits of what the task allows.")
     elif any(lead not in leads for lead in own):
         hints.append("Only what the other problems do not account for is counted here.")
     if skipped := [each for each in sightings if each.skipped]:

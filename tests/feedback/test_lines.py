@@ -163,8 +163,8 @@ def test_the_listing_of_the_code_shows_each_remark_as_text(report):
 def test_every_format_names_the_line(command, tmp_path, format):
     library = tiny.write_doubling(tmp_path / "library")
     work = tiny.write_cohort(tmp_path, a="def solve(n):\n    n += 1\n    return n * 9\n") / "a"
-    _, output = command("check", work, "--assignment", library, "--format", format, "--no-repairs")
-    assert "task.py:3, in solve" in output.out
+    output = command("check", work, "--assignment", library, "--format", format, "--no-repairs")
+    assert "task.py:3, in solve" in output.stdout
 
 
 class Watched:

@@ -88,7 +88,10 @@ def _line_by_line(
     found = []
     for i, j in lines.changed.items():
         right, wrong = lines.expected[i], lines.actual[j]
-        symptom = slip(right, wrong) or wording(right, wrong) or plainly_wrong(survey, step, checks[i])
+        # A line that is out of its place can hold the right number by chance.
+        in_place = not lines.missing and wrong not in lines.expected
+        symptom = slip(right, wrong) or (wording(right, wrong) if in_place else None)
+        symptom = symptom or plainly_wrong(survey, step, checks[i])
         found.append(_at_line(symptom, outcome, lines, i)._replace(check=checks[i]))
     for i in lines.missing:
         criterion = survey.criteria(step)[checks[i]]

@@ -7,6 +7,7 @@ from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Pointer, Symptom, code, printers, raisers
 from grader.model.observation import Frame, Observation, Outcome, Raised, Stack
 from grader.model.results import Verdict
+from grader.model.submission import Submission
 
 GUARD = "under `if __name__ == '__main__':`"
 KEEPS_READING = 10  # reads past the end of the input; a loop that ends properly makes one
@@ -107,16 +108,23 @@ def _undecodable(survey: Survey, raised: Raised) -> Symptom | None:
         return None  # the program was reading a file of its own
     hints = (f"Python says {code(raised.message)}", "Save the file again, with the encoding UTF-8.")
     symptom = Symptom("undecodable", "Python cannot decode the text", hints)
-    files = survey.submission.files
-    named = [frame.file for frame in raised.frames[-1:]] or [survey.submission.entry or ""]
-    for file in named:
-        for number, line in enumerate(files.get(file, b"").splitlines(), 1):
-            if b"\0" in line or line.decode(errors="ignore").encode() != line:
-                pointer = Pointer(
-                    (Frame(file, number, ""),), "This is the first line that is not UTF-8 text."
-                )
-                return symptom._replace(place=f" at line {number} of {file}").pointing([pointer])
-    return symptom.pointing([Pointer(raised.frames, "Python stopped reading here.")])
+    place = _first_odd_line(survey.submission, raised)
+    if place is None:
+        return symptom.pointing([Pointer(raised.frames, "Python stopped reading here.")])
+    pointer = Pointer((place,), "This is the first line that is not UTF-8 text.")
+    return symptom._replace(place=f" at line {place.line} of {place.file}").pointing([pointer])
+
+
+def _first_odd_line(submission: Submission, raised: Raised) -> Frame | None:
+    """Python does not say which file has null bytes, as one in UTF-16 does."""
+    file = raised.frames[-1].file if raised.frames else submission.entry or ""
+    if "null bytes" in raised.message:
+        sources = (file, *(name for name in submission.files if name.endswith(".py")))
+        file = next((name for name in sources if b"\0" in submission.files.get(name, b"")), file)
+    for number, line in enumerate(submission.files.get(file, b"").splitlines(), 1):
+        if b"\0" in line or line.decode(errors="ignore").encode() != line:
+            return Frame(file, number, "")
+    return None
 
 
 def _runs_on_import(survey: Survey, stack: Stack) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ class Survey:
         return scored.line_checks if scored.by_line and fits else ()
 
     def is_constant(self, step: StepResult) -> bool:
-        """Whether every step that calls the same thing got this one's answer, though their right ones differ."""
+        """Whether all calls of the same thing got this step's answer, though their right ones differ."""
         return self._constants.get(subject(step.answer.run)) == _reply(step)
 
     def _scored(self, step: StepResult) -> Step:
