@@ -43,7 +43,7 @@ def _problem(
         hints.append("Only what the other problems do not account for is counted here.")
     if skipped := [each for each in sightings if each.skipped]:
         left, cost = counted(len(skipped), "case"), format_cost(prices.total(skipped))
-        hints.append(f"Grading stopped with {left} not run, which accounts for {cost} of the cost.")
+        hints.append(f"To save time, grading left {left} not run, which accounts for {cost} of the cost.")
     return Problem(
         kind="hidden",
         key=key,

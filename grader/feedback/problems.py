@@ -116,7 +116,7 @@ def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting
     skipped = [each for each in priced if each.skipped]
     if skipped and symptom.kind != "not-run":
         left = counted(len(skipped), "case")
-        hints.append(f"Grading then stopped, which left {left} not run. The cost includes their marks.")
+        hints.append(f"To save time, grading left {left} not run. The cost includes their marks.")
     costs = prices.by_criterion(priced)
     return replace(
         _told(survey, symptom),

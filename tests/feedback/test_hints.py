@@ -29,7 +29,7 @@ MISTAKES = [
     ((SKY, SKY.replace("The", "the")), "letter-case", "Write `The` where you have `the`"),
     ((SKY, SKY.replace(".", "")), "punctuation", "final `.` is missing"),
     ((SKY, SKY.replace("The", "\\ufeffThe")), "invisible", "\\ufeff"),
-    (("counted", "coutned"), "wording", "Write `Rows counted:` where you have `Rows coutned:`"),
+    (("counted", "coutned"), "wording", "Write `counted:` where you have `coutned:`"),
     ((SKY, f'print("RESULTS"); {SKY}'), "extra-output", "also prints `RESULTS`"),
     (("read().split()", "read().split(); print(self.rows)"), "extra-output", "never compared"),
     ((ROWS, "pass"), "missing-output", "Rows counted"),
