@@ -344,7 +344,13 @@ def open_runner(
     separate_user: bool = False,
 ) -> Runner:
     """A runner that keeps the assignment's files, and the `private` ones, from student code."""
-    answers = (assignment.folder, *assignment.sources, assignment.reference, assignment.toolkit)
+    answers = (
+        assignment.folder,
+        *assignment.sources,
+        *assignment.checkers.values(),
+        assignment.reference,
+        assignment.toolkit,
+    )
     secrets = [*filter(None, answers), *private]
     memory_mb = assignment.limits.memory_mb
     return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)

@@ -9,9 +9,11 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeVar
 
+from grader.literal import literal
 from grader.marking import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.content import as_bytes
+from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 
@@ -52,16 +54,24 @@ def _rewards(assignment: Assignment) -> dict[Question, dict[Outcome, Fraction]]:
     """For each question, what each of its right answers is worth over the whole library."""
     rewards: dict[Question, dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     marked_by_line: dict[Question, list[Step]] = defaultdict(list)
+    sought: dict[Question, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     scored = [step for case in assignment.cases for step in case.steps if step.marks]
     for step in scored:
         worth = sum(_worth(assignment, criterion) for criterion in step.marks)
         for answer in step.answers:
             rewards[_question(answer)][_outcome(answer)] += worth
+            if text := _sought_text(answer):
+                sought[_question(answer)][text] += worth
         if step.by_line:
             marked_by_line[_question(step.answers[0])].append(step)
     for question, steps in marked_by_line.items():
         outcome, reward = _best_mixture(assignment, steps)
         rewards[question][outcome] = reward
+    for question, texts in sought.items():  # where the output is only searched, one can print every answer
+        likeliest = _best(
+            {each: reward for each, reward in rewards[question].items() if each.printed}, NOTHING
+        )
+        rewards[question][replace(likeliest, printed="".join(texts))] = sum(texts.values(), Fraction())
     return rewards
 
 
@@ -70,7 +80,10 @@ def _best_mixture(assignment: Assignment, steps: Iterable[Step]) -> tuple[Outcom
     by_position: dict[int, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     for step in steps:
         for position, line in enumerate(split_lines(step.answers[0].prints)):
-            by_position[position][line] += _worth(assignment, step.marks[position])
+            check = step.line_checks[position]
+            by_position[position][line] += _worth(assignment, step.marks[check]) / step.line_checks.count(
+                check
+            )
     printed, reward = "", Fraction()
     for lines in by_position.values():
         best = _best(lines, "")
@@ -120,7 +133,21 @@ def _names_used(code: str) -> Question:
 
 def _outcome(answer: Answer) -> Outcome:
     files = tuple((name, as_bytes(content or "")) for name, content in answer.writes)
-    return replace(_ending(answer), files=files)
+    stated = {each.key: each.text for each in answer.others}
+    outcome = replace(_ending(answer), files=files, shown=stated.get("shows"))
+    return replace(
+        outcome,
+        printed=outcome.printed + _sought_text(answer),
+        yielded=literal(value_of(stated["yields"])) if "yields" in stated else None,
+        returned_in_order=answer.returns_in_order,
+    )
+
+
+def _sought_text(answer: Answer) -> str:
+    """Lines in which the answer's `contains` or `matches` would find what it looks for."""
+    texts = [each.text for each in answer.others if each.key == "contains"]
+    texts += [each.option("shown") or "" for each in answer.others if each.key == "matches"]
+    return "".join(f"{text}\n" for text in texts if text)
 
 
 def _ending(answer: Answer) -> Outcome:

@@ -61,7 +61,7 @@ def try_mutants(
         results = grade_many(hurried.with_cases(cases), alive, runner, max_timeouts=1)
         for done, result in enumerate(results, 1):
             lost = {each.verdict for each in _sound(result).cases if _loses_marks(each)}
-            if not lost:
+            if not lost and all(each.kept for each in result.rules):
                 passing.add(result.submission.id)
             elif lost - {"not-run"} == {"timeout"}:
                 stopped += 1
@@ -83,6 +83,8 @@ def _verified(assignment: Assignment, reference: Submission, runner: Pool) -> Su
         raise GraderError(
             f"The reference does not pass the case {failure.case.id!r}. Run `grader verify` to see why."
         )
+    if not result.passed:
+        raise GraderError("The reference does not keep a rule. Run `grader verify` to see why.")
     return result
 
 

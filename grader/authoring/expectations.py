@@ -9,7 +9,9 @@ from grader.library.code import split_code
 from grader.library.contents import MAX_EXPECTED
 from grader.library.steps import uncovered
 from grader.literal import literal
-from grader.model.assignment import Answer, ExpectedError, Step
+from grader.matchers.yields import MAX_ITEMS
+from grader.model.assignment import Answer, Expectation, ExpectedError, Step
+from grader.model.compare import Compare
 from grader.model.content import Content, as_content
 from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
@@ -20,7 +22,7 @@ SURE_DIGITS = 12  # of a float; the order of the operations decides the few afte
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d+)(?:e[-+]\d+)?")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_END_PLAINLY = "End the step with something plain, such as str(...) or list(...)."
+_END_PLAINLY = "End the step with something plain, such as str(...) or list(...), or write `shows`."
 
 
 class Unrecordable(Exception):
@@ -79,19 +81,34 @@ def _of_code(step: Step, run: str, outcome: Outcome, reference: Submission) -> A
         return Answer(run, outcome.printed, exits=outcome.exit_status)
     if outcome.raised:
         return Answer(run, outcome.printed, raises=_error(outcome.raised, reference))
-    return Answer(run, outcome.printed, _value(step, run, outcome))
+    if outcome.yielded:
+        return Answer(run, outcome.printed, others=(_items(outcome.yielded),))
+    value = _value(step, run, outcome)
+    return Answer(run, outcome.printed, value, returns_in_order=value and outcome.returned_in_order)
 
 
-def doubts(step: Step, answer: Answer, outcome: Outcome) -> Iterator[str]:
+def _items(spelt: str) -> Expectation:
+    if not _is_plain(spelt) or len(value_of(spelt)) > MAX_ITEMS:
+        raise Unrecordable(
+            "its iterator gives too many items, or some that no literal can equal. "
+            "For one that has no end, write `yields` and `take` yourself."
+        )
+    return Expectation("yields", spelt)
+
+
+def doubts(step: Step, answer: Answer, outcome: Outcome, compare: Compare) -> Iterator[str]:
     """What an author should know of an answer that was recorded."""
     message = answer.raises.message if answer.raises else None
     texts = [content for _, content in answer.writes if isinstance(content, str)]
-    if number := _long_float(" ".join(map(str, (answer.prints, answer.returns, message, *texts)))):
+    number = _long_float(
+        " ".join(map(str, (answer.prints, answer.returns, message, outcome.yielded, *texts)))
+    )
+    if number and compare.tolerance is None:
         yield (
             f"{number} is compared to its last digit, where right solutions can differ. "
-            "Round it in the step, as round(..., 9) does, and record it again, or allow a `tolerance`."
+            "Add `compare: {tolerance: 1e-9}` to the step, the case or the assignment."
         )
-    if step.marks and outcome.returned and not _is_plain(outcome.returned):
+    if step.marks and outcome.returned and not answer.others and not _is_plain(outcome.returned):
         yield f"its value, {clipped(outcome.returned, 60)}, is not checked. {_END_PLAINLY}"
 
 
@@ -133,7 +150,7 @@ def _error(raised: Raised, reference: Submission) -> ExpectedError:
 def _is_plain(spelt: str) -> bool:
     """Whether the loader would read this spelling back as it is."""
     try:
-        return literal(value_of(spelt)) == spelt
+        return spelt in (literal(value_of(spelt)), literal(value_of(spelt), sort=False))
     except ValueError:
         return False
 

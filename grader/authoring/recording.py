@@ -13,7 +13,8 @@ from grader.errors import GraderError
 from grader.files import write_bytes
 from grader.grading import reference_submission
 from grader.library.writing import answer_entries
-from grader.model.assignment import Answer, Assignment, Case
+from grader.matchers.matcher import Terms
+from grader.model.assignment import Answer, Assignment, Case, Expectation, Step
 from grader.model.content import as_bytes
 from grader.model.observation import Observation, Outcome
 from grader.model.submission import Submission
@@ -68,7 +69,7 @@ def record(assignment: Assignment, runner: Runner) -> list[Entry]:
     for _ in range(RUNS):
         for case, observation in _observe(chosen, reference, runner):
             assert case.path is not None
-            found[case.path] += _entries(case.path, blanks[case.path], case, observation, reference)
+            found[case.path] += _entries(assignment, blanks[case.path], case, observation, reference)
 
     agreed = _one_content_each([entry for path in texts for entry in _agreed(found[path])])
     entries = []
@@ -91,19 +92,31 @@ def _observe(assignment: Assignment, reference: Submission, runner: Runner) -> l
 
 
 def _unscored(case: Case) -> Case:
-    return replace(case, steps=tuple(replace(step, marks=(), by_line=False) for step in case.steps))
+    return replace(case, steps=tuple(replace(_probing(step), marks=(), by_line=False) for step in case.steps))
+
+
+def _probing(step: Step) -> Step:
+    """A scored step that expects nothing yet takes the items of an iterator, if its code gives one."""
+    if not step.marks or step.by_line or step.answers != (Answer(step.run),):
+        return step
+    return replace(step, answers=(Answer(step.run, others=(Expectation("yields", "[]"),)),))
 
 
 def _entries(
-    path: Path, blanks: Mapping[Place, Blank], case: Case, observation: Observation, reference: Submission
+    assignment: Assignment,
+    blanks: Mapping[Place, Blank],
+    case: Case,
+    observation: Observation,
+    reference: Submission,
 ) -> Iterator[Entry]:
-    outcomes = iter(observation.outcomes)
+    assert case.path is not None
+    path, outcomes = case.path, iter(observation.outcomes)
     stopped = ""  # why nothing from here on can be recorded
     for step_index, step in enumerate(case.steps):
         by_run = {run: next(outcomes, Outcome()) for run in step.runs}
         if not stopped and any(each.interrupted and each.exit_status is None for each in by_run.values()):
             stopped = f"the reference did not finish step {step_index + 1}. {observation.detail}".strip()
-        answers = list(step.answers)
+        answers, compare = list(step.answers), Terms(assignment, case, step).compare
         for index, old in enumerate(step.answers):
             blank = blanks.get(Place(case.id, step_index, index))
             if blank is None:
@@ -117,7 +130,9 @@ def _entries(
             except Unrecordable as problem:
                 yield Entry(path, blank, problem=str(problem))
             else:
-                yield Entry(path, blank, answers[index], doubts=tuple(doubts(step, answers[index], outcome)))
+                yield Entry(
+                    path, blank, answers[index], doubts=tuple(doubts(step, answers[index], outcome, compare))
+                )
         if not stopped and _crashed(answers, by_run.values()):
             stopped = f"step {step_index + 1} raises an exception that it does not expect."
 

@@ -3,6 +3,7 @@
 from grader.cautions.caution import Caution
 from grader.cautions.file_names import names_for_content
 from grader.cautions.idle import marks_for_nothing
+from grader.cautions.patterns import unshown_patterns
 from grader.model.assignment import Assignment
 from grader.runner.local import Pool
 from grader.runner.store import Store
@@ -12,4 +13,5 @@ __all__ = ["Caution", "cautions", "names_for_content"]
 
 def cautions(assignment: Assignment, pool: Pool, store: Store | None = None) -> list[Caution]:
     """All of them, in the order of the files. A step that cases share is named once."""
-    return sorted({*names_for_content(assignment), *marks_for_nothing(assignment, pool, store)})
+    read = {*names_for_content(assignment), *unshown_patterns(assignment)}
+    return sorted({*read, *marks_for_nothing(assignment, pool, store)})

@@ -28,7 +28,7 @@ _EMPTY = "def {}(*arguments, **keywords): pass"
 
 def marks_for_nothing(assignment: Assignment, pool: Pool, store: Store | None) -> Iterator[Caution]:
     finder = Finder()
-    earned = set(_earned_idly(assignment, pool, store))
+    found = dict(_tried_idly(assignment, pool, store))
     for case in assignment.cases:
         for index, step in enumerate(case.steps):
             if _is_suspect(step) and _expects_nothing(step):
@@ -44,8 +44,10 @@ def _expects_nothing(step: Step) -> bool:
     return not checks_itself and step.answers == (Answer(step.run),)
 
 
-def _earned_idly(assignment: Assignment, pool: Pool, store: Store | None) -> Iterator[tuple[str, int]]:
-    """By case id and index. A step counts even if an earlier one would have stopped the case.
+def _tried_idly(
+    assignment: Assignment, pool: Pool, store: Store | None
+) -> Iterator[tuple[tuple[str, int], str]]:
+    """Warnings by case id and index. A step counts even if an earlier one would have stopped the case.
 
     That is because a student can write the constructor, say, and leave a method empty.
     """
@@ -53,21 +55,21 @@ def _earned_idly(assignment: Assignment, pool: Pool, store: Store | None) -> Ite
     if not cases:
         return
     limits = replace(assignment.limits, seconds=min(assignment.limits.seconds, SECONDS))
-    trial = replace(assignment.with_cases(cases), limits=limits)
+    trial = replace(assignment.with_cases(cases), limits=limits, rules=())
     (graded,) = grade_many(trial, [_idle_submission(trial)], pool, MAX_TIMEOUTS, store=store)
     for result in graded.cases:
         outcomes = iter(result.observation.outcomes if result.observation else ())
         for index, step in enumerate(result.case.steps):
             by_run = {run: next(outcomes, Outcome()) for run in step.runs}
-            if _is_suspect(step) and _earns(assignment, result.case, step, by_run):
-                yield result.case.id, index
+            if _is_suspect(step) and (warning := _warning(assignment, result.case, step, by_run)):
+                yield (result.case.id, index), warning
 
 
-def _earns(assignment: Assignment, case: Case, step: Step, by_run: dict[str, Outcome]) -> bool:
+def _warning(assignment: Assignment, case: Case, step: Step, by_run: dict[str, Outcome]) -> str:
     try:
-        return any(mark_step(assignment, case, step, by_run).earned)
-    except CheckerFailed:
-        return False
+        return EARNED_IDLY if any(mark_step(assignment, case, step, by_run).earned) else ""
+    except CheckerFailed as failure:
+        return f"a student who hands in an empty function would get no mark. {failure}"
 
 
 def _is_suspect(step: Step) -> bool:

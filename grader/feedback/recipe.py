@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 
 from grader.feedback.model import Failure, Recipe
 from grader.feedback.source import Source
-from grader.model.assignment import Assignment, Case
+from grader.matchers.yields import MAX_ITEMS
+from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import as_shown
 from grader.model.submission import Submission
 
@@ -65,7 +66,7 @@ def _steps(failure: Failure) -> list[str]:
     for step in steps:
         run = step.answer.run.strip()
         if step is steps[-1]:
-            lines.append(run if step.answer.returns is None else _printing(run))
+            lines.append(_showing(step.answer))
         elif step.outcome.raised:  # as it should have, and the case went on
             lines.append(f"try:\n    exec({run!r})\nexcept Exception:\n    pass")
         else:
@@ -73,11 +74,21 @@ def _steps(failure: Failure) -> list[str]:
     return lines
 
 
-def _printing(run: str) -> str:
-    """`run` with its final expression printed. It is the library's code, so it is safe to parse."""
+def _showing(answer: Answer) -> str:
+    others = {each.key: each for each in answer.others}
+    if "yields" in others:
+        take = others["yields"].option("take") or MAX_ITEMS
+        return _printing(answer.run.strip(), f"[item for _, item in zip(range({take}), {{}})]")
+    if answer.returns is not None or "shows" in others or "checker" in others:
+        return _printing(answer.run.strip(), "repr({})")
+    return answer.run.strip()
+
+
+def _printing(run: str, view: str) -> str:
+    """`run` with a view of its final expression printed. It is the library's code, so it is safe to parse."""
     tree = ast.parse(run)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         return run
-    last.value = ast.parse(f"print(repr(({ast.unparse(last.value)})))", mode="eval").body
+    last.value = ast.parse(f"print({view.format(f'({ast.unparse(last.value)})')})", mode="eval").body
     return ast.unparse(tree)

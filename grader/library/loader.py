@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from grader.errors import GraderError, suggestion
 from grader.library import keys, kinds
@@ -10,8 +11,9 @@ from grader.library.checkers import find_checkers
 from grader.library.nodes import Node
 from grader.library.steps import check_criteria
 from grader.library.table import Keys, Reading
-from grader.library.translation import prose_of, reworded, translate
+from grader.library.translation import prose_of, reworded, translate, translate_rule
 from grader.model.assignment import Assignment, Case
+from grader.model.compare import EXACT
 
 DESCRIPTION = "assignment.yaml"
 
@@ -40,6 +42,8 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     for rule in fields["rules"].items() if "rules" in fields else ():
         if marks := rule.mapping().get("marks"):
             check_criteria(marks, reading)
+    if lacking := {each.marks for each in assignment.rules} - {None, *assignment.rubric}:
+        fields["rubric"].fail(f"a rule of the original needs the criterion {lacking.pop()!r}.")
     for criterion, _ in fields["rubric"].pairs():
         if criterion.text() in assignment.by_tutor:
             if assignment.checks[criterion.text()]:
@@ -79,10 +83,22 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
     borrowed, words = [], {}
     if "translates" in fields:
         translates = keys.TRANSLATES.fields(fields["translates"])
-        borrowed = _case_files(kinds.PATH.read(translates["from"], Reading()))
+        original = kinds.PATH.read(translates["from"], Reading())
+        borrowed = _case_files(original)
         words = kinds.TEXTS.read(translates["words"], Reading())
+        stated |= _inherited(original / DESCRIPTION, stated, words)
     sources = (folder / DESCRIPTION, *borrowed, *_case_files(folder))
     return Assignment(folder.name, folder, cases=(), sources=sources, words=words, **stated), fields
+
+
+def _inherited(description: Path, stated: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
+    """A translation marks its cases as the original does, unless it says otherwise."""
+    fields = _read_file(description, keys.ASSIGNMENT) if description.is_file() else {}
+    kept = {name: fields[name] for name in ("compare", "rules") if name in fields}
+    original = keys.ASSIGNMENT.values(kept, Reading())
+    rules = tuple(translate_rule(rule, words) for rule in original.get("rules", ()))
+    compare = stated.get("compare", EXACT).over(original.get("compare", EXACT))
+    return {"compare": compare, "rules": stated.get("rules", rules)}
 
 
 def _whole_texts(translates: Node, borrowed: list[Case]) -> dict[str, str]:

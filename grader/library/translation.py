@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.library.keys import CASE
 from grader.model.assignment import Case
+from grader.model.rules import Construct, Rule
 
 PROSE = ("about", "why", "hint", "topic")
 
@@ -35,3 +36,16 @@ def translate(case: Case, words: Mapping[str, str]) -> Case:
 
     translated: Case = CASE.translate(case, say)
     return translated
+
+
+def translate_rule(rule: Rule, words: Mapping[str, str]) -> Rule:
+    """With the names of the functions replaced."""
+
+    def say(name: str) -> str:
+        return ".".join(words.get(part, part) for part in name.split("."))
+
+    def renamed(construct: Construct) -> Construct:
+        name = say(construct.name) if construct.kind == "calls" else construct.name
+        return Construct(construct.kind, name, say(construct.within))
+
+    return replace(rule, require=tuple(map(renamed, rule.require)), forbid=tuple(map(renamed, rule.forbid)))

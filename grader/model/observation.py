@@ -129,6 +129,11 @@ class Outcome:
         )
 
     @property
+    def value(self) -> str | None:
+        """What was returned, in the view that says most of it."""
+        return self.yielded or self.shown or self.returned
+
+    @property
     def interrupted(self) -> bool:
         """Whether the process ended while this code ran."""
         return self.returned is None and self.raised is None and not self.asking

@@ -80,6 +80,8 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     expected, actual = step.answer.returns or "", step.outcome.returned or ""
     if mismatch.reason:
         return [plainly_wrong(survey, step, reason=mismatch.reason)]
+    if step.answer.returns is None:  # it was compared in another view
+        return [plainly_wrong(survey, step)]
     if as_string(expected) is None or as_string(actual) is None:
         # No value at all tends to have a cause of its own, so the problem tells of both.
         variant = "none" if actual == "None" else ""

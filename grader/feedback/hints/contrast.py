@@ -2,6 +2,7 @@
 
 from grader.feedback.hints.symptom import code, quoted_line
 from grader.matchers.align import common_ends
+from grader.model.compare import EXACT
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
 
@@ -17,8 +18,8 @@ def contrast(step: StepResult) -> str:
     if raised and not wanted:
         return ""
     if (value := by_channel.get("value")) and not value.reason:
-        if step.answer.returns is None:
-            return versus("gives", value.expected, value.actual)
+        if step.answer.returns is None or step.outcome.returned_in_order or value.compare != EXACT:
+            return versus("gives", value.expected.removesuffix("\n"), value.actual.removesuffix("\n"))
         return versus("gives", step.answer.returns, step.outcome.returned or "")
     if (output := by_channel.get("output")) and not output.reason:
         return _first_line(output)

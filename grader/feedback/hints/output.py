@@ -7,6 +7,7 @@ from grader.feedback.hints.slips import slip, spacing, wording
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import MAX_LINES_TRACED, Pointer, Symptom, code, printers, quoted_line
 from grader.feedback.hints.wrong import plainly_wrong, returner
+from grader.model.compare import Compare
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 from grader.model.results import StepResult
@@ -23,10 +24,13 @@ class Differences:
     changed: dict[int, int]  # expected -> actual
     missing: list[int]
     extra: list[int]
+    compare: Compare
 
     @classmethod
     def of(cls, mismatch: Mismatch) -> "Differences":
-        found = cls(split_lines(mismatch.expected), split_lines(mismatch.actual), {}, [], [])
+        found = cls(
+            split_lines(mismatch.expected), split_lines(mismatch.actual), {}, [], [], mismatch.compare
+        )
         for stretch in mismatch.alignment:
             if stretch.kind == "changed":
                 found.changed.update(zip(stretch.expected, stretch.actual, strict=True))
@@ -45,11 +49,21 @@ class Differences:
     def only_order(self) -> bool:
         return sorted(self.expected) == sorted(self.actual)
 
+    def slip(self, index: int) -> Symptom | None:
+        """In a changed line of ours. No slip is named if it could be a difference that did not count."""
+        expected, actual = self.expected[index], self.actual[self.changed[index]]
+        if not self.compare.loosens_lines:
+            return slip(expected, actual)
+        if self.compare.spaces == "any" or self.compare.case == "any" or self.compare.tolerance:
+            return None
+        symptom = slip(expected.rstrip(), actual.rstrip())
+        return symptom and symptom._replace(hints=symptom.hints[:1])
+
     def slips(self) -> dict[int, Symptom] | None:
         """By the index of each changed line of ours, or None if some line is wrong by more than a slip."""
         found = {}
-        for i, j in self.changed.items():
-            symptom = slip(self.expected[i], self.actual[j])
+        for i in self.changed:
+            symptom = self.slip(i)
             if symptom is None:
                 return None
             found[i] = symptom

@@ -77,7 +77,7 @@ def _sort(answer: Answer) -> object:
 
 
 def _reply(step: StepResult) -> _Reply:
-    return step.outcome.printed, step.outcome.returned
+    return step.outcome.printed, step.outcome.value
 
 
 def _never_varies(steps: list[StepResult]) -> bool:

@@ -24,8 +24,8 @@ def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str 
 
 def returner(survey: Survey, step: StepResult) -> list[Pointer]:
     """The line at which the student's function handed back the step's value."""
-    stack, value = step.outcome.returned_at, step.outcome.returned
-    if not stack or value is None:
+    stack, value = step.outcome.returned_at, step.outcome.value
+    if not stack or value is None or step.outcome.yielded:
         return []
     line = survey.source.code(stack[-1].file, stack[-1].line) or ""
     if value == "None" and not re.search(r"(^|[:;])\s*return\b", line):
