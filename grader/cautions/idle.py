@@ -33,9 +33,9 @@ def marks_for_nothing(assignment: Assignment, pool: Pool, store: Store | None) -
         for index, step in enumerate(case.steps):
             if _is_suspect(step) and _expects_nothing(step):
                 yield Caution.at(finder.step(case, index), EXPECTS_NOTHING)
-            elif (case.id, index) in earned:
+            elif (case.id, index) in found:
                 idler = "function" if step.answers[0].script is None else "script"
-                yield Caution.at(finder.step(case, index), f"an empty {idler} {EARNED_IDLY}")
+                yield Caution.at(finder.step(case, index), f"an empty {idler} {found[case.id, index]}")
 
 
 def _expects_nothing(step: Step) -> bool:
@@ -47,7 +47,7 @@ def _expects_nothing(step: Step) -> bool:
 def _tried_idly(
     assignment: Assignment, pool: Pool, store: Store | None
 ) -> Iterator[tuple[tuple[str, int], str]]:
-    """Warnings by case id and index. A step counts even if an earlier one would have stopped the case.
+    """The ends of warnings, by case id and index. A step counts even if an earlier one would have stopped the case.
 
     That is because a student can write the constructor, say, and leave a method empty.
     """
@@ -69,7 +69,7 @@ def _warning(assignment: Assignment, case: Case, step: Step, by_run: dict[str, O
     try:
         return EARNED_IDLY if any(mark_step(assignment, case, step, by_run).earned) else ""
     except CheckerFailed as failure:
-        return f"a student who hands in an empty function would get no mark. {failure}"
+        return f"would be left without a mark. {failure}"
 
 
 def _is_suspect(step: Step) -> bool:

@@ -24,13 +24,14 @@ def rule_problems(assignment: Assignment, result: SubmissionResult) -> Iterator[
 
 
 def _problem(source: Source, number: int, broken: RuleResult, cost: Fraction) -> Problem:
-    rule, hints = broken.rule, list(dict.fromkeys(fault.text for fault in broken.faults))
+    rule = broken.rule
+    hints = [fault.text for fault in broken.faults if fault.place is None]
     if rule.costs:
         hints.append(f"Breaking this rule takes {rule.costs} off your mark.")
     if rule.hint:
         hints.append(rule.hint)
     lines = (
-        source.annotate(fault.place.file, fault.place.line, fault.text.replace("`", ""), "rule")
+        source.annotate(fault.place.file, fault.place.line, fault.text, "rule")
         for fault in broken.faults
         if fault.place
     )

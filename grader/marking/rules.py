@@ -1,6 +1,7 @@
 """The rules on the source, against what was found in it. A doubtful place counts for the student."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit
@@ -50,14 +51,21 @@ def _faults(rule: Rule, found: dict[Construct, Finding]) -> Iterator[Fault]:
 
 
 def _title(rule: Rule) -> str:
-    parts = [_asked(each) for each in rule.require]
-    parts += [f"do not {_asked(each)}" for each in rule.forbid[:1]]
-    title = " and ".join(parts) + "".join(f" or {_asked(each)}" for each in rule.forbid[1:])
+    parts = [_listed(rule.require, "and")] if rule.require else []
+    if rule.forbid:
+        parts.append(f"do not {_listed(rule.forbid, 'or')}")
+    title = ", and ".join(parts)
     return title[0].upper() + title[1:]
 
 
-def _asked(construct: Construct) -> str:
-    return _action(construct) + (f" in `{construct.within}`" if construct.within else "")
+def _listed(constructs: Sequence[Construct], joint: str) -> str:
+    """Such as "import `heapq`, or call `sorted` or `sort` in `top_k`"."""
+    phrases = []
+    for (_, within), group in groupby(constructs, lambda each: (each.kind, each.within)):
+        first, *others = map(_action, group)
+        phrase = f" {joint} ".join([first, *(other.partition(" ")[2] for other in others)])
+        phrases.append(f"{phrase} in `{within}`" if within else phrase)
+    return f", {joint} ".join(phrases)
 
 
 def _action(construct: Construct) -> str:

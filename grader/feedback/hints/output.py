@@ -56,8 +56,7 @@ class Differences:
             return slip(expected, actual)
         if self.compare.spaces == "any" or self.compare.case == "any" or self.compare.tolerance:
             return None
-        symptom = slip(expected.rstrip(), actual.rstrip())
-        return symptom and symptom._replace(hints=symptom.hints[:1])
+        return slip(expected.rstrip(), actual.rstrip())
 
     def slips(self) -> dict[int, Symptom] | None:
         """By the index of each changed line of ours, or None if some line is wrong by more than a slip."""
@@ -104,7 +103,8 @@ def _line_by_line(
         right, wrong = lines.expected[i], lines.actual[j]
         # A line that is out of its place can hold the right number by chance.
         in_place = not lines.missing and wrong not in lines.expected
-        symptom = slip(right, wrong) or (wording(right, wrong) if in_place else None)
+        in_place = in_place and not lines.compare.loosens_lines
+        symptom = lines.slip(i) or (wording(right, wrong) if in_place else None)
         symptom = symptom or plainly_wrong(survey, step, checks[i])
         found.append(_at_line(symptom, outcome, lines, i)._replace(check=checks[i]))
     for i in lines.missing:
