@@ -47,7 +47,7 @@ def _expects_nothing(step: Step) -> bool:
 def _tried_idly(
     assignment: Assignment, pool: Pool, store: Store | None
 ) -> Iterator[tuple[tuple[str, int], str]]:
-    """The ends of warnings, by case id and index. A step counts even if an earlier one would have stopped the case.
+    """Warnings by case id and index. A step counts even if an earlier one would have stopped the case.
 
     That is because a student can write the constructor, say, and leave a method empty.
     """

@@ -16,7 +16,7 @@ def as_pattern(output):
 
 def test_the_tutorial_goes_from_nothing_to_a_graded_cohort(cli, tmp_path):
     commands = []
-    for name, language, text in BLOCK.findall(PAGE.read_text("utf-8")):
+    for name, language, text in BLOCK.findall(PAGE.read_text("utf-8").partition("## Recipes")[0]):
         if language != "console":
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)

@@ -71,7 +71,8 @@ def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raise
     if wanted is None:
         return _call_failed(step, raised) or _refused(survey, raised) or unexpected(survey, raised, case, run)
     if wanted.name in raised.names:
-        return _wrong_message(survey, wanted, raised)
+        loose = any(each.compare.loosens_lines for each in step.mismatches if each.channel == "ending")
+        return _wrong_message(survey, wanted, raised, loose)
     if raised.message == wanted.message and "SystemExit" not in raised.names:
         return _wrong_class(wanted, raised)
     return _call_failed(step, raised) or unexpected(survey, raised, case, run)
@@ -107,13 +108,14 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
     )
 
 
-def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised) -> Symptom:
+def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised, loose: bool) -> Symptom:
     right, wrong = wanted.message or "", raised.message
     if ExpectedError(wanted.name, wrong) in survey.errors:
         title = f"{wanted.name} has the message of another error"
         return Symptom("other-error", title, (), wanted.name, right)
     title = f"{wanted.name} has the wrong message"
-    return slip(right, wrong) or Symptom("wrong-message", title, (), wanted.name, right)
+    slipped = None if loose else slip(right, wrong)  # it could be one that did not count
+    return slipped or Symptom("wrong-message", title, (), wanted.name, right)
 
 
 def _wrong_class(wanted: ExpectedError, raised: Raised) -> Symptom:
