@@ -24,6 +24,7 @@ from grader.feedback.recipe import recipe
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.library.schemas import schema_files
+from grader.runner import Runner
 
 ROOT = Path(__file__).parents[2]
 WALKS = ROOT / "examples/hill-walks"
@@ -39,17 +40,22 @@ VIEWS = """
 """
 
 
-@pytest.mark.parametrize("bench", ["runner", "portable"], indirect=True)
+@pytest.fixture(scope="module")
+def portable():
+    with Runner(sandbox=False) as spawning:
+        yield spawning
+
+
+@pytest.mark.parametrize("bench", ["runner", "portable"])
 @pytest.mark.parametrize(("work", "score"), [("samples/right", 10), (WRONG, 2.25), ("starter.py", 0)])
-def test_the_marks_of_the_example(work, score, bench):
-    assignment = load_assignment(WALKS)
+def test_the_marks_of_the_example(work, score, bench, request):
+    assignment, bench = load_assignment(WALKS), request.getfixturevalue(bench)
     assert grade_one(assignment, read_submission(WALKS / work, assignment), bench).score == score
 
 
-@pytest.mark.parametrize("bench", ["portable"], indirect=True)
-def test_iterators_and_reprs_on_the_portable_path(tmp_path, bench):
+def test_iterators_and_reprs_on_the_portable_path(tmp_path, portable):
     assignment = load_assignment(tiny.write_library(tmp_path, VIEWS))
-    assert grade_one(assignment, tiny.submission("def solve(n): yield n"), bench).passed
+    assert grade_one(assignment, tiny.submission("def solve(n): yield n"), portable).passed
 
 
 def test_verify_holds_the_reference_to_the_rules(command, tmp_path):
