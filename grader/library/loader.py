@@ -94,8 +94,8 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
 def _inherited(description: Path, stated: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
     """A translation marks its cases as the original does, unless it says otherwise."""
     fields = _read_file(description, keys.ASSIGNMENT) if description.is_file() else {}
-    kept = {name: node for name, node in fields.items() if name in ("compare", "rules")}
-    original = keys.ASSIGNMENT.values(kept, Reading())
+    kept = [key for key in keys.ASSIGNMENT.keys.values() if key.name in ("compare", "rules")]
+    original = {key.name: key.kind.read(fields[key.name], Reading()) for key in kept if key.name in fields}
     rules = tuple(translate_rule(rule, words) for rule in original.get("rules", ()))
     compare = stated.get("compare", EXACT).over(original.get("compare", EXACT))
     return {"compare": compare, "rules": stated.get("rules", rules)}

@@ -202,7 +202,9 @@ def test_record_writes_items_and_the_order_of_keys_and_warns(command, tmp_path):
     folder = tiny.write_library(tmp_path, cases, "reference: reference.py")
     (folder / "reference.py").write_text("def solve(): yield from (1, 2)")
     (folder / "own.py").write_text("def check(attempt): return attempt.printed == ''")
-    told = command("record", folder).stdout
+    done = command("record", folder)
+    told = done.stdout + done.stderr
+    print(told)
     assert re.findall(r"cases.yaml:(\d+): warning: .*(tolerance|`shown`)", told) == [
         ("6", "tolerance"),
         ("8", "`shown`"),
@@ -245,7 +247,7 @@ def test_the_cookbooks_steps_accept_a_right_program(tmp_path, runner):
     page = (ROOT / "docs/authoring.md").read_text("utf-8")
     page = page[page.index("### Numbers that are not exact") : page.index("### A task that prescribes")]
     compare, *steps = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
-    rubric = {name: 1 for name in "divisors message heading rows fractions primes factors".split()}
+    rubric = dict.fromkeys("divisors message heading rows fractions primes factors".split(), 1)
     cases = "cases:\n- id: a\n  steps:\n" + textwrap.indent("".join(steps), "  ")
     folder = tiny.write_library(tmp_path, cases, compare, rubric)
     (folder / "checkers").mkdir()
