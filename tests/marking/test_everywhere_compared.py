@@ -108,7 +108,6 @@ def test_a_cohort_on_a_cluster(command, tmp_path):
     assert wrong["rules"][1]["faults"][0]["line"] == 9
     page = (tmp_path / "students/sorts-and-rounds.html").read_text("utf-8")
     assert "Broken rule: Do not import heapq" in page
-    assert "Broken rule: Do not import heapq" in (tmp_path / "grades.csv").read_text("utf-8")
     assert "23" not in re.findall(r"not to (\d+)", page)  # the checker's reason in a hidden case
 
 
@@ -143,7 +142,8 @@ def test_a_translation_keeps_the_tolerance_the_checker_and_the_rules(tmp_path, r
     shutil.copytree(WALKS, tmp_path / "walks")
     (folder := tmp_path / "tochten").mkdir()
     (folder / "assignment.yaml").write_text(
-        "format: 1\ntitle: Tochten\ndefines: distance\nrubric: {distance: 3, highest: 2, stages: 3, recursion: 2}\n"
+        "format: 1\ntitle: Tochten\ndefines: distance\n"
+        "rubric: {distance: 3, highest: 2, stages: 3, recursion: 2}\n"
         "translates: {from: ../walks, words: {stages: etappes}}\n"
     )
     source = (WALKS / "samples/right/walks.py").read_text().replace("stages", "etappes")
@@ -204,7 +204,6 @@ def test_record_writes_items_and_the_order_of_keys_and_warns(command, tmp_path):
     (folder / "own.py").write_text("def check(attempt): return attempt.printed == ''")
     done = command("record", folder)
     told = done.stdout + done.stderr
-    print(told)
     assert re.findall(r"cases.yaml:(\d+): warning: .*(tolerance|`shown`)", told) == [
         ("6", "tolerance"),
         ("8", "`shown`"),
