@@ -2,104 +2,195 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.clipping import clipped
-from grader.feedback.model import Feedback, Finding
+from grader.feedback.lookalikes import LookAlikeFinder
+from grader.feedback.model import Feedback
+from grader.feedback.reasons import reason_for, urgency
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult, format_mark
+from grader.model.submission import UNSEEN_WORK
+from grader.plurals import counted
 
 ALMOST_EVERYBODY = Fraction(4, 5)
 MIN_STUDENTS = 5  # among fewer, a case that all fail says little
+MAX_TEXT = 1_000  # characters
 
-TITLES = {  # the most urgent first; kinds of Note that are not named here come before the last two
-    "grader-error": "The grader failed, so there is no mark",
-    "failed-by-most": "Cases that almost everybody fails",
-    "missing-package": "A package is missing",
-    "confinement": "Confinement refused something",
-    "did-not-load": "Did not load",
-    "wrong-file-name": "Wrong file name",
-    "timeout": "Timeouts",
-    "cut-short": "Cut short after too many timeouts",
-    "near-limit": "Close to the time limit",
-    "same-answer": "The same answer for every input",
-    "hidden-only": "Public cases passed but hidden ones failed",
-}
+# Each of these says why a mark is 0, so the list of zeros takes its place.
+CAUSES_OF_ZERO = ("past-cut-off", "no-code", "did-not-load")
+# An accepted repair deals with these, and a mark that staff gave themselves with the rest as well.
+SETTLED_BY_REPAIR = ("repair", "did-not-load", "missing-package")
+SETTLED_BY_MARK = (
+    *(*SETTLED_BY_REPAIR, *CAUSES_OF_ZERO, *UNSEEN_WORK),
+    *("zero", "no-submission", "timeout", "cut-short", "near-limit", "same-answer", "hidden-only"),
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One student's part in a finding."""
+
+    student: str
+    text: str  # whole sentences
+    evidence: str = "mark"  # the id of the place on their staff page that shows it
+    others: tuple[str, ...] = ()  # the students who share the entry
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One reason for a look, and everyone it applies to. For staff."""
+
+    kind: str  # a stable name for programs; a Note's kind, if it comes from notes
+    title: str
+    advice: str  # what to do next
+    entries: tuple[Entry, ...] = ()  # sorted by student
+    cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order
+
+    @property
+    def students(self) -> tuple[str, ...]:
+        return tuple(student for entry in self.entries for student in (entry.student, *entry.others))
 
 
 class Attention:
+    """Fed one result at a time, in any order. A student's later result takes the place of the earlier."""
+
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._students: dict[str, dict[str, str]] = defaultdict(dict)
-        self._working = 0  # programs that pass some case: the others fail every case, good or bad
-        self._failures: Counter[str] = Counter()
+        self._entries: dict[str, dict[str, Entry]] = {}  # by student, then by kind
+        self._failed: dict[str, list[str]] = {}  # ids of cases, by student
+        self._copies = LookAlikeFinder(assignment.starter.read_bytes() if assignment.starter else b"")
 
     def add(self, result: SubmissionResult, feedback: Feedback) -> None:
-        noted = defaultdict(list)
-        for note in result.notes:
-            if note.needs_human:
-                noted[note.kind].append(note.text)
-        reasons = {kind: " ".join(texts) for kind, texts in noted.items()}
-        for kind, text in self._reasons(result, feedback):
-            reasons.setdefault(kind, text)
-        if "missing-package" in reasons:
-            reasons.pop("did-not-load", None)
-        for kind, text in reasons.items():
-            self._students[kind][result.submission.id] = clipped(text, 1_000)
-        if any(each.passed for each in result.cases):
-            self._working += 1
-            self._failures.update(
-                each.case.id
-                for each in result.cases
-                if each.verdict not in ("passed", "not-run", "grader-error")
-            )
+        student = result.submission.id
+        self._entries[student] = concerns(result, feedback)
+        self._copies.add(result.submission)
+        if any(each.passed for each in result.cases):  # the other programs fail every case, good or bad
+            unjudged = ("passed", "not-run", "grader-error")
+            self._failed[student] = [each.case.id for each in result.cases if each.verdict not in unjudged]
 
     def findings(self) -> tuple[Finding, ...]:
-        found = [
-            Finding(
-                kind, TITLES.get(kind, kind.replace("-", " ").capitalize()), tuple(sorted(students.items()))
-            )
-            for kind, students in self._students.items()
-        ]
+        """The most urgent first."""
+        by_kind = defaultdict(list)
+        for _, entries in sorted(self._entries.items()):
+            for kind, entry in entries.items():
+                by_kind[kind].append(entry)
+        for alike in self._copies.found():
+            text = "The code is the same byte for byte." if alike.verbatim else "The code is alike."
+            by_kind["look-alike"].append(Entry(alike.students[0], text, "code", alike.students[1:]))
+        found = [Finding(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
         if cases := tuple(self._failed_by_most()):
-            found.append(Finding("failed-by-most", TITLES["failed-by-most"], cases=cases))
-        ranks = {kind: float(rank) for rank, kind in enumerate(TITLES)}
-        return tuple(sorted(found, key=lambda each: (ranks.get(each.kind, len(ranks) - 2.5), each.kind)))
-
-    def _reasons(self, result: SubmissionResult, feedback: Feedback) -> Iterator[tuple[str, str]]:
-        for problem in feedback.problems:
-            if problem.kind in ("grader-error", "did-not-load", "missing-package"):
-                yield problem.kind, f"{problem.title}."
-            elif problem.kind == "same-answer":
-                yield "same-answer", f"{problem.title}, in {len(problem.cases)} cases."
-        if refused := refused_in(result):
-            yield "confinement", refused
-        if slow := [each for each in result.cases if each.verdict == "timeout"]:
-            yield "timeout", f"Timed out in {_named(slow)}."
-        if close := [each for each in result.cases if each.near_limit]:
-            yield "near-limit", f"Ended within 20% of the time limit in {_named(close)}."
-        failed = [each for each in result.cases if not each.passed]
-        public = any(not each.case.hidden for each in result.cases)
-        if public and failed and result.score is not None and all(each.case.hidden for each in failed):
-            weights = self._assignment.automatic.items()
-            lost = _marks(sum((weight - result.criteria[name] for name, weight in weights), Fraction()))
-            yield "hidden-only", f"Lost {lost} in {_named(failed)}."
+            found.append(Finding("failed-by-most", *reason_for("failed-by-most"), cases=cases))
+        return tuple(sorted(found, key=lambda each: (urgency(each.kind), each.kind)))
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:
+        working = len(self._failed)
+        failures = Counter(case for cases in self._failed.values() for case in cases)
         for case in self._assignment.cases:
-            failures = self._failures[case.id]
-            if self._working >= MIN_STUDENTS and failures >= ALMOST_EVERYBODY * self._working:
-                yield case.id, f"Failed by {failures} of the {self._working} programs that pass any case."
+            if working >= MIN_STUDENTS and failures[case.id] >= ALMOST_EVERYBODY * working:
+                yield case.id, f"Failed by {failures[case.id]} of the {working} programs that pass any case."
+
+
+def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Entry]:
+    """Why one student needs a human, by kind. Whatever staff have settled is left out."""
+    entries = {}
+    for kind, text, evidence in (*_from_notes(result), *_from_runs(result, feedback)):  # a run tells more
+        entries[kind] = Entry(result.submission.id, clipped(text, MAX_TEXT), evidence)
+    if "missing-package" in entries:
+        entries.pop("did-not-load", None)
+    if _is_zero(result) and "no-submission" not in entries:
+        entries["zero"] = entries.get("no-code") or _zero(result, feedback)
+        for kind in CAUSES_OF_ZERO:
+            entries.pop(kind, None)
+    settled = _settled(result)
+    return {kind: entry for kind, entry in entries.items() if kind not in settled}
+
+
+def _settled(result: SubmissionResult) -> tuple[str, ...]:
+    """An adjustment is how staff mark work that would get 0. Beside any other mark it settles nothing."""
+    manual = [each.amount for each in result.adjustments if each.manual]
+    by_rule = sum((each.amount for each in result.adjustments if not each.manual), Fraction())
+    if manual and sum(manual) >= 0 and (result.score or 0) + by_rule <= 0:
+        return SETTLED_BY_MARK
+    if result.accepted:
+        return SETTLED_BY_REPAIR
+    return ("repair",) if any(note.kind == "repair-refused" for note in result.notes) else ()
+
+
+def _is_zero(result: SubmissionResult) -> bool:
+    """Work that nobody has seen has no mark yet, so it is no zero."""
+    if result.submission.entry is None and any(note.kind in UNSEEN_WORK for note in result.notes):
+        return False
+    return result.final == 0 or (result.score == 0 and not result.accepted)
+
+
+def _zero(result: SubmissionResult, feedback: Feedback) -> Entry:
+    student = result.submission.id
+    if earned := result.accepted.score if result.accepted else result.score:
+        reasons = " ".join(f"{each.reason.rstrip('.')}." for each in result.adjustments if each.amount < 0)
+        return Entry(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
+    if not feedback.problems:
+        return Entry(student, "It earned nothing.")
+    text = f"{feedback.problems[0].title}."
+    if len(feedback.problems) > 1:
+        text = f"The costliest of {len(feedback.problems)} problems: {text}"
+    if result.repair:
+        text += f" With a repair it earns {_marks(result.repair.score)}."
+    return Entry(student, clipped(text, MAX_TEXT), "problem-1")
+
+
+def _from_notes(result: SubmissionResult) -> Iterator[tuple[str, str, str]]:
+    texts = defaultdict(list)
+    for note in result.notes:
+        if note.needs_human or note.kind == "no-submission":
+            texts[note.kind].append(note.text)
+    for kind, sentences in texts.items():
+        yield kind, " ".join(sentences), "mark"
+
+
+def _from_runs(result: SubmissionResult, feedback: Feedback) -> Iterator[tuple[str, str, str]]:
+    """The kind, a sentence and the evidence. These cover hidden cases, of which no note may tell."""
+    if result.score is None:
+        yield "grader-error", result.fault or "The grader failed.", "mark"
+    for number, problem in enumerate(feedback.problems, 1):
+        if problem.kind in ("did-not-load", "missing-package"):
+            yield problem.kind, f"{problem.title}.", f"problem-{number}"
+        elif problem.kind == "same-answer":
+            yield problem.kind, f"It shows in {counted(len(problem.cases), 'case')}.", f"problem-{number}"
+    if repair := result.repair:
+        edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
+        before = format_mark(repair.score - repair.gain)
+        least = "at least " if repair.cut_short else ""
+        yield "repair", f"From {before} to {least}{_marks(repair.score)}. {edits}", "repair"
+
+    def link(case: CaseResult) -> str:
+        return f"case-{result.cases.index(case) + 1}"
+
+    if refused := _refused(result):
+        yield "confinement", refused_in(result), link(refused[0])
+    if slow := [each for each in result.cases if each.verdict == "timeout" and result.started]:
+        yield "timeout", f"Timed out in {_named(slow)}.", link(slow[0])
+    if close := [each for each in result.cases if each.near_limit]:
+        yield "near-limit", f"Ended within 20% of the time limit in {_named(close)}.", link(close[0])
+    failed = [each for each in result.cases if not each.passed]
+    public = any(not each.case.hidden for each in result.cases)
+    if public and failed and result.score is not None and all(each.case.hidden for each in failed):
+        lost = _marks(sum((each.cost for each in feedback.problems), Fraction()))
+        yield "hidden-only", f"Lost {lost} in {_named(failed)}.", link(failed[0])
 
 
 def refused_in(result: SubmissionResult) -> str:
     """For staff alone, since it covers the hidden cases too. The student's note covers the rest."""
-    runs = [(each, each.observation) for each in result.cases if each.observation]
-    refused = [each for each, observation in runs if observation.refusals]
-    if not refused:
+    refused = _refused(result)
+    if not refused or refused[0].observation is None:
         return ""
-    first = next(observation.refusals[0] for _, observation in runs if observation.refusals)
+    first = refused[0].observation.refusals[0]
     return f"Refused something in {_named(refused)}. First the program tried to {first}."
+
+
+def _refused(result: SubmissionResult) -> list[CaseResult]:
+    return [each for each in result.cases if each.observation and each.observation.refusals]
 
 
 def _marks(amount: Fraction) -> str:

@@ -1,107 +1,106 @@
-"""What a cohort has in common, and what staff should look at."""
+"""The mistakes that a cohort has in common. For staff: an example may show a hidden case."""
 
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from grader.clipping import clipped
-from grader.feedback.attention import Attention
-from grader.feedback.model import Feedback, Finding, Group, Problem
+from grader.feedback.model import Feedback, Problem
 from grader.model.assignment import Assignment
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
-from grader.model.results import StepResult, SubmissionResult
+from grader.model.results import StepResult
 
-MAX_PROBLEMS = 12  # of one student, so that one erratic program cannot fill the page or the memory
 MAX_EXCESS = 2_000  # characters of an example's answer beyond the length of the right one
 NOTHING = Outcome(returned="None")
-# One title covers many mistakes of these kinds, which differ in the smallest input that shows them.
-TOLD_APART_BY_INPUT = frozenset({"wrong-answer", "crash", "accepted", "refused", "other-error"})
+NO_MISTAKES = ("missing", "not-run", "grader-error")  # kinds of Problem that say nothing of the code
 
 
-@dataclass
-class _Members:
-    student: str  # the first by id, whose problem is the example
-    problem: Problem
-    hints: set[str]  # those that all of them are given
-    students: list[str] = field(default_factory=list)
-    criteria: set[str] = field(default_factory=set)
-    cost: Fraction = Fraction()
+@dataclass(frozen=True)
+class Card:
+    """One problem on one student's page."""
+
+    student: str
+    number: int  # on their staff page, from 1
+    mistake: str
+    variant: str
+    criteria: tuple[str, ...]
+    cost: Fraction
+    hidden: bool  # whether only hidden cases show it, so that the student's own page has no card for it
 
 
-class CohortAnalysis:
-    """Fed one result at a time. It keeps small summaries, and the order of arrival changes nothing."""
+@dataclass(frozen=True)
+class Variant:
+    """One way in which a mistake shows."""
+
+    title: str  # the call and both values; empty if there are none to show
+    cards: tuple[Card, ...]  # one for each student, sorted by id
+    example: Problem  # that of the first card, with long output clipped
+
+
+@dataclass(frozen=True)
+class Group:
+    """Everyone who makes one mistake. A student can be in several groups, or alone in one."""
+
+    title: str  # `Problem.mistake`, which is the same from one run to the next
+    students: tuple[str, ...]  # ids, sorted
+    unaware: tuple[str, ...]  # those of them in whose work only hidden cases show it
+    criteria: tuple[str, ...]
+    cost: Fraction  # the mean of the marks it costs each of them
+    variants: tuple[Variant, ...]  # the most widely shared first
+
+
+class Mistakes:
+    """Fed one student at a time, in any order. It keeps one small example of each variant."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._groups: dict[tuple[str, ...], _Members] = {}
-        self._attention = Attention(assignment)
+        self._cards: dict[str, list[Card]] = {}  # by student
+        self._examples: dict[tuple[str, str], tuple[str, Problem]] = {}  # by mistake and variant
 
-    def add(self, result: SubmissionResult, feedback: Feedback) -> None:
-        """`feedback` is `diagnose(assignment, result)` of the whole result, not the redacted one."""
-        self._attention.add(result, feedback)
-        for problem in feedback.problems[:MAX_PROBLEMS]:
-            if problem.kind not in ("missing", "not-run", "grader-error"):
-                self._join(result.submission.id, problem)
+    def add(self, student: str, feedback: Feedback) -> None:
+        """`feedback` is that for staff. Adding a student again counts nothing twice."""
+        cards = self._cards[student] = []
+        for number, problem in enumerate(feedback.problems, 1):
+            if problem.kind in NO_MISTAKES:
+                continue
+            hidden = bool(problem.example and problem.example.case.hidden)
+            mistake, variant = problem.mistake, problem.contrast
+            cards.append(Card(student, number, mistake, variant, problem.criteria, problem.cost, hidden))
+            kept = self._examples.get((mistake, variant))
+            if kept is None or student < kept[0]:
+                self._examples[mistake, variant] = student, _small(problem)
 
     def groups(self) -> tuple[Group, ...]:
-        """Every wrong behaviour, the most widely shared first. A student can be in several, or alone."""
-        groups = [self._group(behaviour[0], members) for behaviour, members in sorted(self._groups.items())]
-        return tuple(sorted(groups, key=lambda group: (-len(group.students), -group.cost)))
+        """The most widely shared first."""
+        by_mistake = defaultdict(list)
+        for _, cards in sorted(self._cards.items()):
+            for card in cards:
+                by_mistake[card.mistake].append(card)
+        groups = [self._group(mistake, cards) for mistake, cards in by_mistake.items()]
+        return tuple(sorted(groups, key=lambda group: (-len(group.students), -group.cost, group.title)))
 
-    def findings(self) -> tuple[Finding, ...]:
-        """The "needs a human" list, the most urgent first. It includes the Notes that ask for one."""
-        return self._attention.findings()
-
-    def _join(self, student: str, problem: Problem) -> None:
-        behaviour = _behaviour(problem)
-        members = self._groups.get(behaviour)
-        if members is None:
-            members = self._groups[behaviour] = _Members(student, _small(problem), set(problem.hints))
-        elif student < members.student:
-            members.student, members.problem = student, _small(problem)
-        if members.students[-1:] != [student]:  # two of one student's problems can behave alike
-            members.students.append(student)
-        members.hints &= set(problem.hints)
-        members.criteria.update(problem.criteria)
-        members.cost += problem.cost
-
-    def _group(self, title: str, members: _Members) -> Group:
-        problem = members.problem
+    def _group(self, mistake: str, cards: Sequence[Card]) -> Group:
+        by_variant: dict[str, dict[str, Card]] = defaultdict(dict)
+        for card in cards:
+            by_variant[card.variant].setdefault(card.student, card)
+        variants = [
+            Variant(title, tuple(own.values()), self._examples[mistake, title][1])
+            for title, own in by_variant.items()
+        ]
+        variants.sort(key=lambda each: (-len(each.cards), each.cards[0].hidden, len(each.title), each.title))
+        students = tuple(dict.fromkeys(card.student for card in cards))
+        told = {card.student for card in cards if not card.hidden}
+        criteria = {name for card in cards for name in card.criteria}
         return Group(
-            title,
-            tuple(hint for hint in problem.hints if hint in members.hints),
-            tuple(sorted(members.students)),
-            tuple(name for name in self._assignment.rubric if name in members.criteria),
-            members.cost / len(members.students),
-            members.student,
-            problem.example,
-            problem.annotations,
+            title=mistake,
+            students=students,
+            unaware=tuple(student for student in students if student not in told),
+            criteria=tuple(name for name in self._assignment.rubric if name in criteria),
+            cost=sum((card.cost for card in cards), Fraction()) / len(students),
+            variants=tuple(variants),
         )
-
-
-def _behaviour(problem: Problem) -> tuple[str, ...]:
-    """A title, then whatever else two programs must share to count as wrong in the same way."""
-    title = problem.mistake
-    example = problem.example
-    if example is None or problem.kind not in TOLD_APART_BY_INPUT:
-        return (title,)
-    step = example.step_result
-    given = _answer_given(step, example.criterion) if step and problem.kind == "wrong-answer" else ""
-    return f"{title}, as in {example.case.id}", given[:MAX_EXCESS]
-
-
-def _answer_given(step: StepResult, criterion: str | None) -> str:
-    """Where lines are marked one by one, only the wrong lines of this criterion."""
-    if not step.step.by_line:
-        return f"{step.outcome.returned} {step.outcome.printed}"
-    given = []
-    for mismatch in step.mismatches:
-        actual = split_lines(mismatch.actual)
-        for stretch in mismatch.alignment:
-            if mismatch.channel == "output" and stretch.kind == "changed":
-                pairs = zip(stretch.expected, stretch.actual, strict=True)
-                given += [actual[j] for i, j in pairs if step.step.marks[i] == criterion]
-    return "\n".join(given)
 
 
 def _small(problem: Problem) -> Problem:

@@ -1,7 +1,7 @@
 """Verdicts and marks. Marks are exact fractions, rounded only for display."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -68,6 +68,7 @@ class Adjustment:
 
     reason: str
     amount: Fraction  # negative for a penalty
+    manual: bool = field(default=False, compare=False)  # whether staff gave it, and not a rule
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 # With nothing to grade, each of these kinds of note means that there may be work that nobody has seen.
-_UNSEEN_WORK = (
+UNSEEN_WORK = (
     "several-candidates",
     "uncertain-match",
     "refused",
@@ -40,6 +40,7 @@ class Submission:
     submitted_at: datetime | None = None
     marked_late: bool = False  # the platform says so
     notes: tuple[Note, ...] = ()
+    group: str = ""  # the same for students who may share their work; empty for one who works alone
 
     @property
     def fault(self) -> str | None:
@@ -59,7 +60,7 @@ def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note 
     for note in notes:
         if note.kind in ("late-in-doubt", CONFLICT):
             return note
-        if note.kind in _UNSEEN_WORK and missing and not adjusted:
+        if note.kind in UNSEEN_WORK and missing and not adjusted:
             return note
         if note.kind == AWAITING_TUTOR and not missing:  # nobody waits for marks on work that is not there
             return note

@@ -25,6 +25,7 @@ from grader.reporting.ownership import (
     require_own_grades,
     require_own_pages,
 )
+from grader.reporting.pages.cases import cases_page
 from grader.reporting.pages.folder import FOLDERS, PageFolders
 from grader.reporting.pages.index import Index
 from grader.reporting.report import Report
@@ -55,7 +56,8 @@ def claim_folder(out: Path, assignment: Assignment, students: Iterable[str]) -> 
         )
     known = (earlier and earlier_marks(earlier)) or {}  # their pages are ours, however damaged
     new = [name for student, name in page_names(students).items() if student not in known]
-    require_own_pages([out / "index.html", *(out / folder / name for folder in FOLDERS for name in new)])
+    require_own_pages([out / "index.html", out / "cases.html"])
+    require_own_pages(out / folder / name for folder in FOLDERS for name in new)
     require_own_grades(out / "grades.csv")
     return earlier
 
@@ -78,6 +80,7 @@ class CohortFolder:
         self._index = Index(edition.assignment, edition.machine, edition.revealed, self._names)
         out.mkdir(parents=True, exist_ok=True)
         sweep_drafts(out)
+        write_text(out / "cases.html", cases_page(edition.assignment))
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
         self._close = weakref.finalize(self, _discard, self._spool)

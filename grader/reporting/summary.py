@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.model.results import Adjustment
-from grader.model.submission import why_undecided
+from grader.model.submission import Note, why_undecided
 from grader.reporting.report import Report, Status
 
 
@@ -21,6 +21,8 @@ class Summary:
     adjustments: tuple[Adjustment, ...]
     passed: int  # how many cases
     undecided: bool  # whether staff have to settle something before `final` can go on record
+    notes: tuple[Note, ...] = ()
+    awaited: tuple[str, ...] = ()  # the tutors' criteria that have no mark yet
 
     @property
     def counted(self) -> bool:
@@ -42,4 +44,6 @@ class Summary:
             adjustments=result.adjustments,
             passed=sum(case.passed for case in result.cases),
             undecided=undecided is not None,
+            notes=result.notes,
+            awaited=result.awaited,
         )

@@ -21,7 +21,12 @@ MARKUP = (
     "<img data-injected src=absent.png onerror='window.ran = 1'>`<b data-injected>`{{ 7 * 7 }}"
 )
 PAGES = ["index.html", "students/markup.html", "staff/markup.html", "students/crash.html", "staff/crash.html"]
-SAMPLES = ["labyrinth/index.html", "labyrinth/students/recursive-search.html", "labyrinth/staff/correct.html"]
+SAMPLES = [
+    "labyrinth/index.html",
+    "labyrinth/students/recursive-search.html",
+    "labyrinth/staff/correct.html",
+    "cases.html",
+]
 
 WORST_CONTRAST = """
 const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
@@ -91,8 +96,9 @@ def test_it_asks_for_nothing_and_every_link_leads_somewhere(browser, out, page):
     assert len(ids) == len(set(ids))
     for link in browser.run("return [...document.links].filter(a => !a.download).map(a => a.href)"):
         address, fragment = urldefrag(link)
-        assert address.startswith(out.as_uri()) and (out / url2pathname(urlparse(address).path)).is_file()
-        assert not fragment or fragment in ids
+        target = out / url2pathname(urlparse(address).path)
+        assert address.startswith(out.as_uri()) and target.is_file()
+        assert not fragment or f'id="{fragment}"' in target.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES + SAMPLES)

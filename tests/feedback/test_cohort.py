@@ -4,85 +4,65 @@ from random import Random
 import pytest
 
 from grader.feedback import diagnose
-from grader.feedback.cohort import CohortAnalysis
+from grader.feedback.cohort import Mistakes
 from grader.feedback.diff import line_diff
-from grader.model.submission import Note
 
 SIZE = "return sum(map(len, self.rows))"
 
 
-def analysed(assignment, results):
-    analysis = CohortAnalysis(assignment)
+def grouped(assignment, results):
+    mistakes = Mistakes(assignment)
     for result in results:
-        analysis.add(result, diagnose(assignment, result))
-    return analysis
-
-
-def copies(result, count):
-    return [replace(result, submission=replace(result.submission, id=f"s{n}")) for n in range(count)]
+        mistakes.add(result.submission.id, diagnose(assignment, result, reveal=True))
+    return mistakes.groups()
 
 
 @pytest.fixture(scope="module")
 def cohort(grade):
-    renamed = Note("wrong-file-name", "It is called work.py.")
-    close = grade(id="close")
     return [
         grade(SIZE, SIZE + " + 1", id="over-a"),
         grade(SIZE, "return 1 + len(''.join(self.rows))", id="over-b"),
         grade(SIZE, SIZE + " - 1", id="under"),
         grade(SIZE, "return self.rows[9]", id="crash-a"),
         grade(SIZE, "size = 9\n        return self.rows[size]", id="crash-b"),
-        grade("The sky", "the sky", id="lower"),
-        grade(SIZE, "return 7", id="guess"),
-        grade(after="def (", id="broken"),
         grade('.count("*")', '.replace("****", "*").count("*")', id="public-only"),
-        replace(grade(id="renamed"), notes=(renamed, Note("import-prints", "It prints.", False))),
-        replace(close, cases=(replace(close.cases[0], near_limit=True), *close.cases[1:])),
+        grade(id="right"),
     ]
 
 
-def test_students_are_grouped_by_behaviour_and_not_by_source(tally, cohort):
-    groups = analysed(tally, cohort).groups()
-    assert {group.students for group in groups[:2]} == {("over-a", "over-b"), ("crash-a", "crash-b")}
-    assert all(len(group.students) == 1 for group in groups[2:])
-    over = next(group for group in groups if "over-a" in group.students)
-    assert (over.student, over.example.case.id, over.example.step_result.outcome.returned) == (
-        "over-a",
-        "right",
-        "3",
-    )
+def test_one_mistake_is_one_group_with_its_variants_inside(tally, cohort):
+    size, crash, _ = grouped(tally, cohort)
+    assert (size.students, crash.students) == (("over-a", "over-b", "under"), ("crash-a", "crash-b"))
+    over, under = size.variants
+    assert [card.student for card in over.cards] == ["over-a", "over-b"]
+    assert [card.student for card in under.cards] == ["under"]
+    assert all(part in over.title for part in ("size", "`3`", "`2`"))
+    assert over.example.example.step_result.outcome.returned == "3"
 
 
-def test_who_needs_a_human(tally, cohort):
-    findings = analysed(tally, cohort).findings()
-    assert [(finding.kind, *dict(finding.students)) for finding in findings] == [
-        ("did-not-load", "broken"),
-        ("wrong-file-name", "renamed"),
-        ("near-limit", "close"),
-        ("same-answer", "guess"),
-        ("hidden-only", "public-only"),
-    ]
+def test_a_group_says_who_has_no_card_because_only_hidden_cases_show_it(tally, cohort):
+    assert [group.unaware for group in grouped(tally, cohort)] == [(), (), ("public-only",)]
 
 
-def test_the_order_of_arrival_changes_nothing(tally, cohort):
-    first, second = analysed(tally, cohort), analysed(tally, Random(1).sample(cohort, len(cohort)))
-    assert (first.groups(), first.findings()) == (second.groups(), second.findings())
+def test_neither_the_order_of_arrival_nor_a_second_arrival_changes_anything(tally, cohort):
+    assert grouped(tally, cohort) == grouped(tally, Random(1).sample(cohort * 2, len(cohort) * 2))
 
 
-def test_a_case_that_almost_everybody_fails(tally, grade):
-    wrong = grade("Nothing there.", "Empty.")
-    (finding,) = (each for each in analysed(tally, [*copies(wrong, 4), grade()]).findings() if each.cases)
-    assert finding.cases == (("empty", "Failed by 4 of the 5 programs that pass any case."),)
-    assert not any(each.cases for each in analysed(tally, copies(wrong, 2)).findings())
+def test_no_problem_is_dropped_however_many_a_student_has(tally, cohort):
+    feedback = diagnose(tally, cohort[0])
+    problems = tuple(replace(feedback.problems[0], mistake=f"Mistake {n}") for n in range(100))
+    mistakes = Mistakes(tally)
+    mistakes.add("s", replace(feedback, problems=problems))
+    assert sorted(group.variants[0].cards[0].number for group in mistakes.groups()) == list(range(1, 101))
 
 
 def test_an_example_does_not_keep_a_flood_of_output(tally, grade):
-    (group,) = analysed(tally, [grade(SIZE, "print('x' * 200_000); " + SIZE)]).groups()
-    assert len(repr(group)) < 10_000
+    (group,) = grouped(tally, [grade(SIZE, "print('x' * 200_000); " + SIZE)])
+    assert len(repr(group)) < 15_000
 
 
 def test_the_diff_of_a_clipped_example_can_still_be_drawn(tally, grade):
-    (group,) = analysed(tally, [grade("stars = ", "print('x\\n' * 9000); stars = ")]).groups()
-    rows = line_diff(*group.example.step_result.mismatches, max_rows=10_000)
+    (group,) = grouped(tally, [grade("stars = ", "print('x\\n' * 9000); stars = ")])
+    rows = line_diff(*group.variants[0].example.example.step_result.mismatches, max_rows=10_000)
     assert 900 < len(rows) < 1_100
     assert (rows[0].kind, rows[0].actual.text) == ("extra", "x")

@@ -39,7 +39,7 @@ def test_any_other_id_gets_a_safe_name(tmp_path, student):
     assert name.split(".")[0].upper() not in ("CON", "NUL") and len(name.encode()) < 200
     report(tmp_path, [graded(student)])
     pages = {f"students/{name}", f"staff/{name}"}
-    assert set(contents(tmp_path)) == pages | {"index.html", "grades.csv", "results.json"}
+    assert set(contents(tmp_path)) == pages | {"index.html", "cases.html", "grades.csv", "results.json"}
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -3,6 +3,7 @@
 import base64
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -52,7 +53,8 @@ def _students(key: str, record: Any) -> Iterator[Submission]:
     for each in submitters:
         sid, email, name = (_field(each, field, str).strip() for field in (":sid", ":email", ":name"))
         identifiers = {kind: value for kind, value in (("student_id", sid), ("email", email)) if value}
-        yield Submission(sid or email or name or key, name=name, identifiers=identifiers, notes=tuple(notes))
+        student = Submission(sid or email or name or key, name=name, identifiers=identifiers)
+        yield replace(student, notes=tuple(notes), group=key if len(submitters) > 1 else "")
 
 
 def _created(record: Any) -> datetime | None:

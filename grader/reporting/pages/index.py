@@ -1,10 +1,12 @@
 """The cohort's page, for staff."""
 
+import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from grader.feedback.cohort import CohortAnalysis
+from grader.feedback.attention import Attention
+from grader.feedback.cohort import Group, Mistakes
 from grader.feedback.model import Feedback
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
@@ -12,18 +14,31 @@ from grader.model.machine import Machine
 from grader.model.results import Verdict
 from grader.model.submission import Note
 from grader.reporting.changes import MarkChange
+from grader.reporting.pages.cases import case_numbers, hidden_numbers
 from grader.reporting.pages.figures import figures
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
 from grader.reporting.report import Report
 from grader.reporting.summary import Summary
 
-MAX_GROUPS = 60
 PICTURE_BUDGET = 400_000
+MAX_EXAMPLES = 150  # of variants. A mistake always has one, and each student links to their own.
+EXAMPLES_EACH = 3
+
+# What the table says of a student with nothing to grade, by the kind of note that explains it.
+WHY_NOT_GRADED = {
+    "unreadable": "could not be read",
+    "refused": "past a limit",
+    "several-candidates": "several candidates",
+    "uncertain-match": "match in doubt",
+    "reopened": "reopened",
+    "not-in-download": "not in the download",
+    "no-submission": "nothing handed in",
+}
 
 
 class Index:
-    """Fed one report at a time, in any order."""
+    """Fed one report at a time, in any order. A student's report comes again once it has a repair."""
 
     def __init__(
         self, assignment: Assignment, machine: Machine, reveal: bool, names: Mapping[str, str]
@@ -32,17 +47,17 @@ class Index:
         self._assignment, self._machine, self._reveal, self._names = assignment, machine, reveal, names
         self._summaries: dict[str, Summary] = {}
         self._verdicts: Counter[tuple[str, Verdict]] = Counter()
-        self._analysis = CohortAnalysis(assignment)
+        self._mistakes = Mistakes(assignment)
+        self._attention = Attention(assignment)
 
     def add(self, for_staff: Report) -> None:
         summary = Summary.of(for_staff)
-        is_new = summary.id not in self._summaries
-        self._summaries[summary.id] = summary
-        if not is_new:  # the same cases again, now with a repair
-            return
-        if summary.counted:
+        if summary.counted and summary.id not in self._summaries:
             self._verdicts.update([(each.case.id, each.verdict) for each in for_staff.result.cases])
-        self._analysis.add(for_staff.result, for_staff.feedback or Feedback())
+        self._summaries[summary.id] = summary
+        feedback = for_staff.feedback or Feedback()
+        self._mistakes.add(summary.id, feedback)
+        self._attention.add(for_staff.result, feedback)
 
     @property
     def summaries(self) -> list[Summary]:
@@ -51,12 +66,15 @@ class Index:
     def page(self, notes: Sequence[Note], changes: Sequence[MarkChange]) -> str:
         """Whoever has not come yet is listed as still to grade."""
         rows = sorted(self._summaries.values(), key=lambda summary: _natural(summary.id))
-        groups, findings = self._analysis.groups(), self._analysis.findings()
+        groups, findings = self._mistakes.groups(), self._attention.findings()
         tags = defaultdict(list)  # what the table's filter goes by
-        for number, group in enumerate(groups[:MAX_GROUPS], 1):
+        for group in groups:
             for student in group.students:
-                tags[student].append(f"m{number}")
-        flagged = {student for finding in findings for student, _ in finding.students}
+                tags[student].append(_tag(group))
+        for finding in findings:
+            for student in finding.students:
+                tags[student].append(finding.kind)
+        flagged = {student for finding in findings for student in finding.students}
         return render(
             "index.html",
             machine=self._machine,
@@ -68,8 +86,13 @@ class Index:
             figures=figures(self._assignment, rows),
             verdicts=self._verdicts,
             hardest=sorted(self._assignment.cases, key=lambda case: self._verdicts[case.id, "passed"]),
-            groups=groups[:MAX_GROUPS],
-            more_groups=len(groups[MAX_GROUPS:]),
+            case_numbers=case_numbers(self._assignment),
+            hidden_numbers=hidden_numbers(self._assignment),
+            groups=groups,
+            tag=_tag,
+            examples_each=max(min(EXAMPLES_EACH, MAX_EXAMPLES // max(len(groups), 1)), 1),
+            standing=_standing,
+            people=self._summaries,
             findings=findings,
             flagged=flagged,
             tags=tags,
@@ -77,6 +100,21 @@ class Index:
             pending=sorted(self._names.keys() - self._summaries.keys(), key=_natural),
             pictures=Pictures(Toolkit(self._assignment), PICTURE_BUDGET),
         )
+
+
+def _tag(group: Group) -> str:
+    """It stays the same after a regrade, so that a filter which is remembered keeps its meaning."""
+    return "m" + hashlib.sha256(ascii(group.title).encode()).hexdigest()[:8]
+
+
+def _standing(row: Summary) -> str:
+    """A few words on work that was not graded as usual."""
+    if row.status == "missing":
+        kinds = {note.kind for note in row.notes}
+        return next((words for kind, words in WHY_NOT_GRADED.items() if kind in kinds), "no code found")
+    if row.status != "graded":
+        return row.status.replace("-", " ")
+    return "mark held back" if row.undecided else ""
 
 
 def _natural(student_id: str) -> tuple[str, str]:

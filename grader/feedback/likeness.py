@@ -1,0 +1,171 @@
+"""What is left of a program without its comments, its layout and the names that its author chose.
+
+The source is split by one pattern and never parsed. So the time is linear in its length, however it is
+nested, and a file with a syntax error is read like any other.
+"""
+
+import builtins
+import keyword
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+# A string that is never closed ends with its line or its file, so no text is searched twice.
+_STRING = "|".join(
+    [rf"{quote * 3}(?:[^\\]|\\.?)*?(?:{quote * 3}|\Z)" for quote in "'\""]
+    + [rf"{quote}(?:[^\\\n{quote}]|\\.?)*{quote}?" for quote in "'\""]
+)
+_COMMENT_OR_STRING = re.compile(rf"#[^\n]*|{_STRING}", re.DOTALL)
+_TOKEN = re.compile(
+    rf"(?P<ignored>#[^\n]*|\\\n)|(?P<indent>\n[ \t]*)|(?P<string>[rbfuRBFU]{{0,2}}(?:{_STRING}))"
+    r"|\w+|[-+*/%&|^<>=!:]=|\S",
+    re.DOTALL,
+)
+_OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_BLOCKS = frozenset(
+    {"if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class"}
+)
+_BEFORE_AN_EXPRESSION = frozenset({"=", "+=", "-=", "return", "if", "elif", "while", "assert", "import"})
+_PYTHONS_OWN = frozenset(dir(builtins))
+_END_OF_BLOCK = ("<end>",)
+
+Statement = tuple[str, ...]  # its tokens
+
+
+class _Line(NamedTuple):
+    indent: int
+    tokens: list[str]
+
+
+def outline(source: str) -> tuple[int, ...]:
+    """Equal for any two sources with the same `statements`, and many times quicker to work out."""
+    code = _COMMENT_OR_STRING.sub("", source)
+    return tuple(code.count(sign) for sign in "[{:.=+-*/%<>")
+
+
+def statements(source: str) -> list[Statement]:
+    """Docstrings are left out, and the end of each block is a statement of its own."""
+    found: list[Statement] = []
+    indents = [0]
+    for indent, tokens in _lines(source):
+        while indent < indents[-1]:
+            indents.pop()
+            found.append(_END_OF_BLOCK)
+        if indent > indents[-1]:
+            indents.append(indent)
+        if not all(token.startswith('"') for token in tokens):
+            found += _split(tokens)
+    return found + [_END_OF_BLOCK] * (len(indents) - 1)
+
+
+def defined_in(program: Sequence[Statement]) -> set[str]:
+    """The names of its functions, methods and classes."""
+    return {name for each in program for word, name in pairwise(each) if word in ("def", "class")}
+
+
+def anonymous(program: Sequence[Statement], defined: Collection[str]) -> list[Statement]:
+    """With a number for each name that the author chose. Each function numbers its variables afresh."""
+    numbers: dict[str, dict[str, int]] = {"defined": {}, "attribute": {}, "argument": {}, "variable": {}}
+    renamed = []
+    for statement in program:
+        if "def" in statement[:2]:
+            numbers["variable"] = {}
+        tokens = list(statement)
+        for index, role in _chosen_names(statement, defined):
+            seen = numbers[role]
+            tokens[index] = f"{role} {seen.setdefault(statement[index], len(seen))}"
+        renamed.append(tuple(tokens))
+    return renamed
+
+
+def _chosen_names(statement: Statement, defined: Collection[str]) -> Iterator[tuple[int, str]]:
+    """The index and the role of each. A call of `max` or of `.append` says what the code does, and stays."""
+    padded = ("", *statement, "")
+    depth = 0
+    for index, token in enumerate(statement):
+        before, after = padded[index], padded[index + 2]
+        if token in _OPENING:
+            depth += 1
+        elif token in _CLOSING:
+            depth -= 1
+        elif not token.isidentifier() or keyword.iskeyword(token):
+            continue
+        elif before in ("def", "class") or (after == "(" and token in defined):
+            yield index, "defined"
+        elif after == "(" and (before == "." or token in _PYTHONS_OWN):
+            continue
+        elif before == ".":
+            yield index, "attribute"
+        elif after == "=" and depth > 0 and "def" not in statement[:2]:
+            yield index, "argument"
+        else:
+            yield index, "variable"
+
+
+def _lines(source: str) -> Iterator[_Line]:
+    """Logical lines: one goes on for as long as a bracket is open."""
+    line, depth = _Line(0, []), 0
+    for match in _TOKEN.finditer(source):
+        token = match[0]
+        if match.lastgroup == "indent" and depth == 0:
+            if line.tokens:
+                yield line
+            line = _Line(len(token.expandtabs()) - 1, [])
+        elif match.lastgroup == "string":
+            line.tokens.append(_plain_string(token))
+        elif match.lastgroup is None:
+            if token in _OPENING:
+                depth += 1
+            elif token in _CLOSING:
+                depth = max(depth - 1, 0)
+                if line.tokens[-1:] == [","]:
+                    line.tokens.pop()
+            line.tokens.append(token)
+    if line.tokens:
+        yield line
+
+
+def _plain_string(token: str) -> str:
+    """The same for any style of quotes. The fields of an f-string hold names, so they are emptied."""
+    quoted = token.lstrip("rbfuRBFU")
+    text = re.sub(r"""\\?['"]""", "", quoted)
+    if "f" in token.removesuffix(quoted).lower():
+        text = re.sub(r"\{[^{}]*\}", "{}", text)
+    return f'"{text}'
+
+
+def _split(tokens: Sequence[str]) -> list[Statement]:
+    """`if a: b; c` gives the same as it would on three lines."""
+    parts: list[list[str]] = [[]]
+    opens_block = tokens[0] in _BLOCKS
+    depth = 0
+    for token in tokens:
+        if token in _OPENING:
+            depth += 1
+        elif token in _CLOSING:
+            depth -= 1
+        if depth == 0 and (token == ";" or (token == ":" and opens_block and len(parts) == 1)):
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    found = [_unwrapped(part) for part in parts if part]
+    if opens_block and len(found) > 1:
+        found.append(_END_OF_BLOCK)
+    return found
+
+
+def _unwrapped(tokens: Sequence[str]) -> Statement:
+    """Without brackets around a whole value or condition, which formatters add and remove."""
+    if tokens[-1] == ")":
+        depth = 0
+        for index in range(len(tokens) - 1, 0, -1):
+            if tokens[index] == ")":
+                depth += 1
+            elif tokens[index] == "(":
+                depth -= 1
+            if depth == 0:
+                if tokens[index - 1] in _BEFORE_AN_EXPRESSION:
+                    return (*tokens[:index], *tokens[index + 1 : -1])
+                break
+    return tuple(tokens)

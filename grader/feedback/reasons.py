@@ -1,0 +1,137 @@
+"""Each reason for which a mark needs a human: its title, and what to do next."""
+
+from typing import NamedTuple
+
+
+class Reason(NamedTuple):
+    title: str
+    advice: str  # whole sentences; `code` stands between backticks
+
+
+_MARK_IT = "To give a mark yourself, even a 0, write `adjustments` for the student in the policy."
+_SAY_WHOSE = "Say whose work it is with `is` in the policy, and grade again."
+
+# By kind, which is that of a Note wherever there is one. The most urgent come first.
+REASONS = {
+    "grader-error": Reason("The grader failed, so there is no mark", "Mend the cause and grade again."),
+    "conflict": Reason("Staff disagree, so there is no mark", "Agree on one decision, and remove the other."),
+    "unreadable": Reason(
+        "Handed in, but not all of it could be read",
+        f"Open the upload yourself. Put a readable copy in the download, and grade again. {_MARK_IT}",
+    ),
+    "refused": Reason(
+        "Handed in, but past a limit",
+        f"Take what is not the work out of your copy of the upload, and grade again. {_MARK_IT}",
+    ),
+    "several-candidates": Reason(
+        "Several files could be the work", "Name the one to grade with `file` in the policy, and grade again."
+    ),
+    "reopened": Reason(
+        "Reopened, so the work is not in the download",
+        f"Fetch the earlier attempt from the platform, add it to the download, and grade again. {_MARK_IT}",
+    ),
+    "not-in-download": Reason(
+        "Handed in, but not in the download",
+        f"Download the submissions again with no filter, and grade again. {_MARK_IT}",
+    ),
+    "uncertain-match": Reason("A submission may be this student's", _SAY_WHOSE),
+    "late-in-doubt": Reason(
+        "The lateness is in doubt, so the mark is held back",
+        "State `platform_zone` in the policy, or give the student's `submitted` time there.",
+    ),
+    "failed-by-most": Reason(
+        "Cases that almost everybody fails",
+        "Check each against the task. If it is wrong or unfair, mend it in the library and grade again.",
+    ),
+    "zero": Reason(
+        "Marks of zero",
+        f"Look at each before the marks go out, since a slip can cost everything. {_MARK_IT}",
+    ),
+    "repair": Reason(
+        "Near misses: a small repair earns marks",
+        "Each repair was run, and has changed no mark. To give the marks, write `repair` in the policy.",
+    ),
+    "repair-lapsed": Reason(
+        "A repair has lapsed", "The work has changed since the repair was accepted. Look at it again."
+    ),
+    "repair-broken": Reason("A mended copy does not load", "Correct that copy, and grade again."),
+    "no-repair": Reason(
+        "A repair is accepted, but none was found", "Mend a copy, and name it as the repair's `file`."
+    ),
+    "missing-package": Reason(
+        "A package is missing",
+        "If the task allows it, install it and grade again. If it is the student's own file, ask for it.",
+    ),
+    "confinement": Reason(
+        "The sandbox refused something that the program tried",
+        "Read what it tried. If the task needs that, the mark may be too low. If not, ask why it was tried.",
+    ),
+    "did-not-load": Reason("The program could not be loaded", f"Read the error. {_MARK_IT}"),
+    "not-on-roster": Reason("Graded, but not on the roster", _SAY_WHOSE),
+    "no-student": Reason("Graded, but nobody is named as its author", _SAY_WHOSE),
+    "other-name": Reason(
+        "Handed in under another name", "Check who handed it in, and confirm that with `is` in the policy."
+    ),
+    "late-disputed": Reason(
+        "The platform and the policy disagree on lateness",
+        "If the policy is wrong, give the student an `extension` or a `submitted` time there.",
+    ),
+    "late-without-time": Reason(
+        "Late, but with no penalty", "Give the policy a `due` time, and the student a `submitted` time."
+    ),
+    "draft": Reason(
+        "A draft was graded", "If drafts do not count, take the marks off with `adjustments` in the policy."
+    ),
+    "earlier-attempt": Reason(
+        "An earlier attempt was graded", "Check on the platform that this is the attempt that counts."
+    ),
+    "other-candidates": Reason(
+        "Another file could be the work", "Name the right one with `file` in the policy, and grade again."
+    ),
+    "garbled-names": Reason(
+        "File names could not be read", "Unpack the upload with its own encoding, and grade again."
+    ),
+    "wrong-file-name": Reason(
+        "The file has the wrong name", "It lost no marks for that. Any penalty goes under `adjustments`."
+    ),
+    "too-large": Reason(
+        "The file is over the size limit", "It lost no marks for that. Any penalty goes under `adjustments`."
+    ),
+    "look-alike": Reason(
+        "Identical but for comments, layout and names",
+        "This is a reason to look, and no proof. Read the code side by side. Students are told nothing of "
+        "it. To find partial copies, give the output of `grader collect` to JPlag or Dolos.",
+    ),
+    "cut-short": Reason(
+        "Cut short after too many timeouts",
+        "The cases that were not run earned nothing. Grade again without `--max-timeouts` to run them.",
+    ),
+    "timeout": Reason(
+        "Timeouts",
+        "See where the time went. If the limit is too tight, grade again with a longer `--timeout`.",
+    ),
+    "near-limit": Reason(
+        "Close to the time limit", "Another machine could give another mark. Consider a longer `--timeout`."
+    ),
+    "same-answer": Reason(
+        "The same answer for every input", "Read the code, since any marks here may come from a guess."
+    ),
+    "no-submission": Reason(
+        "Nothing was handed in, which earns zero",
+        "Check for an extension or a withdrawal. `grader export --missing zero` writes these zeros.",
+    ),
+    "hidden-only": Reason(
+        "Public cases passed but hidden ones failed",
+        "These students had no warning. Check that the task states what those cases test.",
+    ),
+}
+
+
+def reason_for(kind: str) -> Reason:
+    """A kind of note that is not in the table is still shown."""
+    return REASONS.get(kind) or Reason(kind.replace("-", " ").capitalize(), "Read the note on each page.")
+
+
+def urgency(kind: str) -> int:
+    """Lower for the more urgent. A kind that is not in the table ranks with the timeouts."""
+    return list(REASONS).index(kind if kind in REASONS else "timeout")

@@ -1,0 +1,105 @@
+"""Who needs a human, and why."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, graded, missing, unmarked
+
+from grader.feedback import diagnose
+from grader.feedback.attention import Attention
+from grader.model.repair import Repair, RepairEdit
+from grader.model.results import AcceptedRepair, Adjustment
+from grader.model.submission import UNSEEN_WORK, Note
+
+SIZE = "return sum(map(len, self.rows))"
+BY_STAFF = (Adjustment("Marked by hand", Fraction(5), manual=True),)
+
+
+def findings(*results, assignment=ASSIGNMENT):
+    attention = Attention(assignment)
+    for result in results:
+        attention.add(result, diagnose(assignment, result, reveal=True))
+    return {finding.kind: finding for finding in attention.findings()}
+
+
+def repaired(result):
+    edit = RepairEdit("typo", "Call `upper`.", "shout.py", (2,))
+    return replace(result, repair=Repair(result.submission, (edit,), "", Fraction(10), 10 - result.score))
+
+
+def test_who_needs_a_human_the_most_urgent_first(tally, grade):
+    close = grade(id="close")
+    cohort = [
+        grade(SIZE, SIZE + " + 1", id="ordinary"),
+        grade("The sky", "the sky", id="slip-with-no-repair"),
+        grade(SIZE, "return 7", id="guess"),
+        grade(after="def (", id="broken"),
+        grade('.count("*")', '.replace("****", "*").count("*")', id="public-only"),
+        replace(close, cases=(replace(close.cases[0], near_limit=True), *close.cases[1:])),
+    ]
+    found = findings(*cohort, assignment=tally).values()
+    assert [(each.kind, *each.students, each.entries[0].evidence[:4]) for each in found] == [
+        ("zero", "broken", "prob"),
+        ("near-limit", "close", "case"),
+        ("same-answer", "guess", "prob"),
+        ("hidden-only", "public-only", "case"),
+    ]
+
+
+def test_every_zero_is_listed_with_its_cause():
+    cut_off = (Adjustment("Past the cut-off", Fraction(-10)),)
+    found = findings(
+        graded("wrong", ECHO),
+        replace(graded("late", notes=(Note("past-cut-off", "Too late."),)), adjustments=cut_off),
+        missing("empty", notes=(Note("no-code", "It is empty."),)),
+        missing("absent", notes=(Note("no-submission", "Nothing.", False),)),
+        graded("partly", FIRST_WORD),
+        unmarked("fault"),
+    )
+    assert {kind: each.students for kind, each in found.items()} == {
+        "grader-error": ("fault",),
+        "zero": ("empty", "late", "wrong"),
+        "no-submission": ("absent",),
+    }
+    empty, late, _ = found["zero"].entries
+    assert (empty.text, late.text) == ("It is empty.", "The work earned 10 marks. Past the cut-off.")
+
+
+@pytest.mark.parametrize("kind", UNSEEN_WORK)
+def test_unseen_work_is_no_zero_and_an_adjustment_settles_it(kind):
+    unseen = missing("s", notes=(Note(kind, "Why."),))
+    assert list(findings(unseen)) == [kind]
+    assert findings(replace(unseen, adjustments=BY_STAFF)) == {}
+
+
+def test_an_adjustment_settles_a_zero_and_nothing_else():
+    draft = (Note("draft", "A draft."),)
+    assert list(findings(replace(graded("s", ECHO, notes=draft), adjustments=BY_STAFF))) == ["draft"]
+    assert list(findings(replace(repaired(graded("s", FIRST_WORD)), adjustments=BY_STAFF))) == ["repair"]
+    penalty = (Adjustment("Late", Fraction(0)),)
+    assert list(findings(replace(graded("s", ECHO), adjustments=penalty))) == ["zero"]
+
+
+def test_a_near_miss_has_the_price_of_its_repair_until_that_is_accepted():
+    result = graded("s", ECHO)
+    found = findings(result, repaired(result))
+    (entry,) = found["repair"].entries
+    assert (entry.text, entry.evidence) == ("From 0 to 10 marks. Call `upper` (shout.py, line 2).", "repair")
+    assert found["zero"].entries[0].text.endswith("With a repair it earns 10 marks.")
+    accepted = AcceptedRepair("", Fraction(10), Fraction(), "A slip", by_staff=False)
+    gain = (Adjustment("With the repair", Fraction(10)),)
+    assert findings(replace(repaired(result), accepted=accepted, adjustments=gain)) == {}
+
+
+def test_a_case_that_almost_everybody_fails():
+    wrong = [graded(f"s{n}", FIRST_WORD) for n in range(4)]
+    cases = dict(findings(*wrong, *wrong, graded("right"))["failed-by-most"].cases)
+    assert cases["two-words"] == "Failed by 4 of the 5 programs that pass any case."
+    assert "one-word" not in cases
+    assert findings(*wrong) == {}
+
+
+def test_a_note_of_an_unknown_kind_is_still_listed():
+    (finding,) = findings(graded("s", notes=(Note("new-kind", "Odd."),))).values()
+    assert (finding.title, finding.entries[0].text) == ("New kind", "Odd.")
