@@ -77,10 +77,11 @@ def sample_reports(tmp_path_factory):
     @cache
     def reports(name):
         folder = shared / "sample-reports" / name
-        results = folder / "results.json"
-        if not results.exists():
+        results, finished = folder / "results.json", folder.with_suffix(".finished")
+        if not finished.exists():  # results.json is written before the repairs too
             # If another worker is at it, this waits for that one and then has nothing left to run.
             grader.grade(SAMPLES / name, name, out=folder)
+            finished.touch()
         submissions = json.loads(results.read_bytes())["submissions"]
         return SampleReports(folder, {each["id"]: each for each in submissions})
 

@@ -57,8 +57,10 @@ def describe(submission: Submission, edits: Sequence[Edit]) -> tuple[RepairEdit,
     lines: dict[tuple[str, str, str], set[int]] = {}
     for edit in sorted(edits, key=lambda each: (each.file, each.splices[0].start)):
         ends = list(accumulate(map(len, submission.files[edit.file].splitlines(keepends=True))))[:-1]
-        touched = (bisect_right(ends, splice.start) + 1 for splice in edit.splices)
-        lines.setdefault((edit.kind, edit.sentence, edit.file), set()).update(touched)
+        touched = lines.setdefault((edit.kind, edit.sentence, edit.file), set())
+        for splice in edit.splices:
+            first, last = bisect_right(ends, splice.start), bisect_right(ends, splice.end - 1)
+            touched.update(range(first + 1, max(first, last) + 2))
     return tuple(RepairEdit(*said, tuple(sorted(numbers))) for said, numbers in lines.items())
 
 

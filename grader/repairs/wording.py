@@ -44,7 +44,9 @@ class Wordings:
         if line in self or not line.strip() or len(line) > MAX_LENGTH:
             return ()
         own = [shape(each) for each in expected if len(each) <= MAX_LENGTH][:MAX_WORDINGS]
-        by_letters = {each.lower(): each for each in (*self._commonest, *own)}
+        numbers = len(NUMBER.findall(line))
+        alike = (each for each in (*self._commonest, *own) if each.count(ANY_NUMBER) == numbers)
+        by_letters = {each.lower(): each for each in alike}
         nearest = get_close_matches(shape(line).lower(), by_letters, n=1, cutoff=0.1)
         return _changes(line, by_letters[nearest[0]]) if nearest else ()
 

@@ -22,6 +22,7 @@ TOLD = {
         "Bad input is accepted",
     ],
     "labyrinth/ignores-loops": ["Wrong answer for paths", "Wrong answer for cul-de-sacs"],
+    "labyrinth/leftover-debugging": ["FileNotFoundError at line 29"],
     "labyrinth/miscounts": ["Wrong answer for gates", "Wrong answer for inaccessible"],
     "labyrinth/recursive-search": ["recursion goes too deep"],
     "labyrinth/syntax-error": ["SyntaxError at line 9"],

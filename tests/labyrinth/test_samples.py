@@ -24,12 +24,26 @@ EXPECTED = {
     "wording-slips": ("10.03", {"not-a-labyrinth", "walls", "inaccessible", "paths"}, set()),
     "unfinished": ("2.55", EVERYTHING - {"gates"}, {"import-prints"}),
     "asks-for-input": ("0", EVERYTHING, {"did-not-load"}),
+    "leftover-debugging": ("0", EVERYTHING, {"did-not-load"}),
     "syntax-error": ("0", EVERYTHING, {"did-not-load"}),
 }
 
 
 def test_every_sample_has_an_expected_mark():
     assert {folder.name for folder in SAMPLES.iterdir()} == set(EXPECTED)
+
+
+def test_the_samples_that_only_slipped_are_repaired(sample_reports):
+    students = sample_reports("labyrinth").students
+    repairs = {name: student["repair"] for name, student in students.items() if student["repair"]}
+    assert set(repairs) == {
+        "asks-for-input",
+        "leftover-debugging",
+        "syntax-error",
+        "unfinished",
+        "wording-slips",
+    }
+    assert repairs["leftover-debugging"]["score"] == 13
 
 
 def test_the_reference_passes_every_case_as_a_submission(labyrinth, runner):

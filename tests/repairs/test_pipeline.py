@@ -49,7 +49,7 @@ def test_a_repair_is_reported_and_changes_no_mark(course, tmp_path):
     assert "0 would be 1 with 1 edit" in said
     for audience in ("students", "staff"):
         page = (tmp_path / "out" / audience / "prints.html").read_text(encoding="utf-8")
-        assert "With 1 small edit, this earns 1 / 1" in page
+        assert "With 1 small edit, this would earn 1 / 1" in page
         assert "Return the value in place of printing it." in page
         assert "# <b>" not in page
 
@@ -93,7 +93,7 @@ def test_each_format_that_carries_feedback_has_the_repair(course, format):
     printed = course("check", "work/prints", "--format", format).stdout
     if format == "junit":
         printed = ElementTree.fromstring(printed).findtext("testsuite/system-out")
-    assert "With 1 small edit, this earns 1 / 1" in printed
+    assert "With 1 small edit, this would earn 1 / 1" in printed
 
 
 def test_the_portable_path_repairs_too():

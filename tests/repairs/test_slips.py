@@ -21,6 +21,7 @@ UNDONE = {
     "two spaces": ('"Pairs:"', '"Pairs: "'),
     "no full stop": ("few apples.", "few apples"),
     "case and spelling": ("Pairs:", "pairs:", "ripe", "rpie"),
+    "a word left out": ("ripe red", "red"),
     "blank line": ('all."', 'all.\\n"', 'red apples."', 'red apples.\\n"'),
     "method as called": ("self.pairs()", "self.pair()"),
     "method as defined": ("def show", "def Show"),

@@ -16,6 +16,7 @@ from grader.intake import read_submission
 from grader.kit.run.deadline import Tally
 from grader.kit.run.library import Manifest, minor, unpacked
 from grader.model.assignment import Answer, Assignment, Case, ExpectedError, Step
+from grader.model.repair import Repair
 from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.formats.gradescope import feedback, scored, unscored
@@ -25,6 +26,7 @@ from grader.results_file import Json
 from grader.runner.local import Runner
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
+REPAIR_SECONDS = 30
 UNFINISHED = "Grading was interrupted, so the mark is incomplete. Tell the staff."
 
 
@@ -63,8 +65,9 @@ class Run:
         tally = Tally(read_submission(self.root / "submission", assignment))
         public = assignment.public()
 
-        def settled() -> Json:
-            report = itemised(report_on(public, tally.result(public, runner), runner.machine))
+        def settled(repair: Repair | None = None) -> Json:
+            result = replace(tally.result(public, runner), repair=repair)
+            report = itemised(report_on(public, result, runner.machine))
             return _remarked(feedback(report), _cut_short(tally, public))
 
         def update(shown: Json, *remarks: str) -> None:
@@ -78,7 +81,10 @@ class Run:
             share = PUBLIC_SHARE if assignment.hidden_cases else 1
             until = monotonic() + (self.deadline - monotonic()) * share
             tally.observe(public, runner, until, lambda: update(settled(), UNFINISHED))
-        shown = settled()
+            # A repair's last case may start at the last moment, and the marks must not pay for that.
+            repair_until = min(until - assignment.limits.seconds, monotonic() + REPAIR_SECONDS)
+            repair = tally.repair(public, runner, repair_until)
+        shown = settled(repair)
         if monotonic() < self.deadline:
             with self._runner(assignment, separate_user) as runner:
                 tally.observe(assignment, runner, self.deadline, lambda: update(shown, UNFINISHED))

@@ -10,9 +10,11 @@ from grader.grading import examples_to_trace, grade_one
 from grader.marking.score import mark_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
+from grader.model.repair import Repair
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.runner.local import Runner
+from grader.repairs import find_repair
+from grader.runner.local import Receiver, Runner, ignore
 from grader.runner.scheduler import Progress
 
 TRIAL_SECONDS = (0.5, 4)  # a case that outlasts one of these is tried again later, with the next
@@ -20,6 +22,19 @@ TRIAL_SECONDS = (0.5, 4)  # a case that outlasts one of these is tried again lat
 
 class _TimeIsUp(Exception):
     pass
+
+
+class _Timed:
+    """A pool that starts nothing after a monotonic time."""
+
+    def __init__(self, runner: Runner, until: float) -> None:
+        self._runner, self._until = runner, until
+        self.machine, self.fingerprint, self.jobs = runner.machine, runner.fingerprint, runner.jobs
+
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
+        if monotonic() >= self._until:
+            raise _TimeIsUp
+        self._runner.submit(batch, done, slow)
 
 
 @dataclass
@@ -73,6 +88,14 @@ class Tally:
                     keep = partial(self._keep, seconds == full)
                     to_trace = examples_to_trace(trial, runner.machine)
                     grade_one(trial, self.submission, runner, None, on_progress, keep, to_trace)
+
+    def repair(self, public: Assignment, runner: Runner, until: float) -> Repair | None:
+        """On the public cases, if all have run. The search is given up at that monotonic time."""
+        if self.left(public) or not self.started:
+            return None
+        with suppress(_TimeIsUp):
+            return find_repair(public, self.result(public, runner), _Timed(runner, until), max_timeouts=1)
+        return None
 
     def _keep(self, in_full: bool, case: Case | None, observation: Observation) -> None:
         if observation.end == "timeout" and not in_full:
