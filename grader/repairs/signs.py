@@ -24,7 +24,7 @@ def may_lead_somewhere(clue: Clue, submission: Submission) -> bool:
         return _holds(submission, DROPPED_VALUE)
     if clue.kind == "not-raised":  # most often the check is simply not there
         created = rf"(?:{START}|return |print\(|: ){re.escape(clue.name)}\b"
-        printed = rf"(?i:(?:print|exit) ?\(.{re.escape(clue.text[:8])})"
+        printed = rf"(?i:(?:print|exit) ?\(.(?:\w{{1,80}}: )?{re.escape(clue.text[:8])})"
         return _holds(submission, r"\bexcept\b", created, printed)
     return True
 

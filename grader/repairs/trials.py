@@ -11,9 +11,10 @@ from grader.model.observation import Observation
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
 from grader.repairs.steps import calls, constant
+from grader.runner.extra import observe_each
 from grader.runner.local import Pool
 from grader.runner.replies import Reply
-from grader.runner.tracing import trace
+from grader.runner.tracing import second_run
 from grader.scoring import grade_many
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Gain:
 
     loads: int = 0
     marks: Fraction = Fraction()
-    passes: int = 0  # a public case may carry no marks
+    passes: int = 0  # only where no public case carries marks
 
 
 class Bench:
@@ -91,7 +92,9 @@ class Bench:
         return trials
 
     def trace(self, submission: Submission, seen: Sequence[tuple[Case, Observation]]) -> list[Observation]:
-        return trace(self.assignment, submission, seen, self._pool, self.store)
+        """The second runs themselves, since a debugging line often holds a time or an address that varies."""
+        runs = [second_run(self.assignment, case, observation) for case, observation in seen]
+        return observe_each(self.assignment, submission, runs, self._pool, self.store)
 
     def gain(self, before: Trial, after: Trial) -> Gain:
         """On the cases that both ran. One that outlasts the short limit of a trial counts for neither.
@@ -109,7 +112,7 @@ class Bench:
             if more < 0 or not is_guess:
                 marks += more
                 passes += result.passed - earlier[result.case.id].passed
-        return Gain(after.load.ready - before.load.ready, marks, passes)
+        return Gain(after.load.ready - before.load.ready, marks, 0 if self.assignment.checks else passes)
 
     def _marks(self, result: CaseResult) -> Fraction:
         return sum((self._worth[each.criterion] * each.earned for each in result.credits), Fraction())

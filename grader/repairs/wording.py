@@ -79,7 +79,8 @@ def _is_slip(old: str, new: str, line: str) -> bool:
     if NEGATIONS & {*old_words, *new_words}:
         return False
     if not new_words:
-        return bool(NUMBER.search(line)) or len(WORD.findall(line)) >= MIN_WORDS
+        is_label = old.strip().endswith(":") and line.startswith(old)
+        return is_label or bool(NUMBER.search(line)) or len(WORD.findall(line)) >= MIN_WORDS
     if not old_words:
         return len(WORD.findall(line)) >= MIN_WORDS
     return len(old_words) == len(new_words) and all(map(_is_misspelt, old_words, new_words))

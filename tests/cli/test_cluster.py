@@ -19,6 +19,7 @@ def project(tmp_path):
     cohort = {
         f"s{n}": f"import time\ndef solve(n): time.sleep(0.1); return 2 * n % {n + 3}" for n in range(10)
     }
+    cohort["s9"] = cohort["s9"].replace("return", "retrun")
     snoops = f"def solve(n): return open({str(tmp_path / 'double/cases.yaml')!r}) and 2 * n"
     tiny.write_cohort(tmp_path / "class", **cohort, snoops=snoops, sleeps="import time\ntime.sleep(60)")
     return tmp_path
@@ -60,6 +61,7 @@ def test_the_results_are_the_same_with_a_worker_killed_midway(command, project, 
     assert command(*grade, "--out", "local", cwd=project).returncode == 0
     remote, local = (json.loads((project / out / "results.json").read_text()) for out in ("remote", "local"))
     assert remote == local
+    assert [each["id"] for each in remote["submissions"] if each["repair"]] == ["s9"]
     assert remote["machine"]["confinement"] == "landlock+seccomp"
     assert {each["id"]: each["score"] for each in remote["submissions"]}["snoops"] == 0
 

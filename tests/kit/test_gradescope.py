@@ -109,6 +109,13 @@ def test_it_gives_the_mark(container, library, landlock):
     assert landlock or "confinement: seccomp+user" in container.log
 
 
+def test_a_repair_is_tried_on_the_public_cases_and_changes_no_mark(container, library):
+    container.build(library)
+    results = container.run("def solve(n)\n    return n * 2\n")
+    assert results["score"] == 0, container.log
+    assert "With 1 small edit, this would earn 1.5 / 1.5" in results["output"]
+
+
 def test_without_landlock_student_code_reaches_neither_cases_nor_results(container, library):
     container.build(library)
     control = container.root / "run_autograder"

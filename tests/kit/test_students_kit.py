@@ -113,6 +113,11 @@ def test_its_results_and_page_are_the_instructors(kits, command, tmp_path, sampl
     assert "<svg" in next(tmp_path.glob("students/*.html")).read_text(encoding="utf-8")
 
 
+def test_it_tries_repairs_with_nothing_installed(kits):
+    checked = run_kit(kits / "perfect-maze", SAMPLES / "perfect-maze/missing-colon")
+    assert "With 1 small edit, this would earn 10 / 10" in checked.stdout, checked.stderr
+
+
 def test_a_student_gets_from_the_starter_to_a_pass(kits, tmp_path):
     kit = Path(shutil.copytree(kits / "doubling", tmp_path / "my wörk"))
     for name in ("yaml", "random", "grader", "json"):

@@ -15,6 +15,11 @@ KEEP = "self.apples = apples\n"
 # The repair gives the right program back, byte for byte.
 UNDONE = {
     "debugging print": (KEEP, KEEP + "        print('apples', apples)\n"),
+    "output that varies": (
+        "def show(self):\n",
+        "def show(self):\n        print(self, __import__('time').time())\n",
+    ),
+    "class in the message": ("Too few", "BasketError: Too few"),
     "banner": ("def show(self):\n", "def show(self):\n        print('=' * 20)\n        print('MY BASKET')\n"),
     "constructor shows": (KEEP, KEEP + "        self.show()\n"),
     "spaces at the ends": ('all."', 'all. "', 'red apples."', 'red apples. "'),
@@ -114,6 +119,12 @@ def test_a_variable_with_two_names(runner, slip):
     task = assignment(*(case(step(f"solve({n})", returns=str(n + 1)), name=f"n{n}") for n in (1, 2)))
     source = f"def solve(counter):\n    {slip}\n"
     assert text_of(repair_of(runner, source, task)) == re.sub(r"\bco(nter)?\b", "counter", source)
+
+
+def test_a_message_that_is_put_in_quotes(runner):
+    method = "    def __str__(self):\n        return repr(self.args[0])\n"
+    repair = repair_of(runner, slipped("    pass\n", method))
+    assert text_of(repair) == slipped("    pass\n", method.replace("repr", "str"))
 
 
 def test_a_forgotten_import_is_added(runner):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .records import Change, Clue, Edit
-from .source import Cut, Node, Source, arguments, callee
+from .source import Cut, Node, Source, arguments, callee, walk
 
 OPENING = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")""")
 HOLE = r"\{[\w.\[\]!:<>^,+ ]*\}|%(?:\(\w+\))?[-+0#]?\d*(?:\.\d+)?[sdifr]"
@@ -14,6 +14,7 @@ ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\", "\\'": "'", '\\"': '"', "\r\n
 SHORT = 3  # a piece of less text than this could be in any line, so its neighbours must be there too
 
 TRAILING = "Remove the extra space at the end of the text."
+QUOTED = "Write `str` for `repr`, which puts quotes around the text."
 SPACES_THAT_END_A_CALL = re.compile(r"""(?<=\S)( +)['"](?:\.format\(.*\))?\)$""")
 
 
@@ -43,6 +44,8 @@ def mend(source: Source, clues: dict[int, Clue]) -> Iterator[tuple[list[int], Ed
                 sentence = _sentence(clue.text, change)
                 cuts.setdefault(sentence, []).extend(found)
                 answered.setdefault(sentence, []).append(position)
+        if clue.text[0] == clue.text[-1] == "'" and (found := _quoting_calls(source)):
+            cuts[QUOTED], answered[QUOTED] = found, [*answered.get(QUOTED, ()), position]
     if TRAILING in cuts:
         cuts[TRAILING] += _other_trailing_spaces(source, cuts[TRAILING])
     for sentence, found in cuts.items():
@@ -66,6 +69,13 @@ def _other_trailing_spaces(source: Source, seen: list[Cut]) -> list[Cut]:
                 if found and not any(found.start(1) <= cut.start < found.end(1) for cut in seen):
                     cuts.append(Cut(*found.span(1)))
     return cuts
+
+
+def _quoting_calls(source: Source) -> list[Cut]:
+    calls = (
+        node for method in source.functions("__str__") for node in walk(method) if callee(node) == "repr"
+    )
+    return [source.replace(call.children[0], "str") for call in calls]
 
 
 def _pieces(source: Source) -> Iterator[Piece]:
@@ -189,4 +199,7 @@ def _sentence(line: str, change: Change) -> str:
         return f'Remove the "{old.strip()}"{where}.'
     if not old:
         return f'Add the missing "{new.strip()}"{where}.'
+    if old.isspace() or new.isspace():
+        written, meant = ("a space" if each.isspace() else f'"{each}"' for each in (old, new))
+        return f"Write {meant} in place of {written} in the text."
     return f'Write "{new}" for "{old}" in the text.'

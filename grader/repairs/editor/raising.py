@@ -49,7 +49,8 @@ def only_printed(source: Source, clue: Clue) -> Iterator[Edit]:
         messages = arguments(statement) if callee(statement) in (*PRINTERS, *EXITS) else []
         if len(messages) != 1 or messages[0].type != "string":
             continue
-        if likeness(messages[0].value.strip("'\""), clue.text) < SAME_MESSAGE:
+        message = messages[0].value.strip("'\"").removeprefix(f"{clue.name}: ")
+        if likeness(message, clue.text) < SAME_MESSAGE:
             continue
         cuts.append(Cut(source.start(statement), source.start(statement.children[-1]), f"raise {clue.name}"))
         following = statement.parent.get_next_sibling()

@@ -129,7 +129,7 @@ def _operators(line: Line, lines: list[Line]) -> Iterator[Fix]:
 
 
 def _keyword(line: Line, lines: list[Line]) -> Iterator[Fix]:
-    if first := re.match(r"\s*([A-Za-z]+)\b", line.code):
+    for first in re.finditer(r"(?:^|[:;])\s*([A-Za-z]+)\b", line.code):  # of a statement
         for word in nearest(first[1], keyword.kwlist):
             if not keyword.iskeyword(first[1]):
                 yield _spliced(f"Write `{word}` for `{first[1]}`.", line, *first.span(1), word)
