@@ -21,7 +21,7 @@ MAX_LENGTH = 200
 MAX_WORDINGS = 100
 MAX_CHANGES = 6
 MAX_WORDS = 2  # that are added or taken out
-MIN_WORDS = 6  # of a sentence to which any are added
+MIN_WORDS = 5  # of a sentence to which any are added
 
 
 def shape(line: str) -> str:

@@ -8,9 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 
-from grader import literal
 from grader.model.assignment import Assignment, Case
 from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
@@ -69,7 +67,13 @@ def program_key(assignment: Assignment, submission: Submission, fingerprint: str
 @cache
 def _runner_version() -> str:
     """A digest of the code that runs cases, which nobody can forget to raise."""
-    sources = [Path(literal.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
+    from importlib.resources import files  # the kit's code lies in a zip
+
+    sources, folders = [files("grader") / "literal.py"], [files("grader") / "runner"]
+    for folder in folders:
+        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+        sources += [entry for entry in entries if entry.name.endswith(".py")]
+        folders += [entry for entry in entries if entry.is_dir()]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

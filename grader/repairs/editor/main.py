@@ -69,7 +69,9 @@ def _propose_for(source: Source, clues: dict[int, Clue]) -> Iterator[Proposal]:
         if clue.kind == "syntax":
             alternatives = list(syntax.mend(source))
         else:
-            alternatives = [[edit] for mend in MENDERS.get(clue.kind, ()) for edit in mend(source, clue)]
+            alternatives = [
+                [edit] for mend in MENDERS.get(clue.kind, ()) for edit in mend(source, clue) if edit.splices
+            ]
         for edits in alternatives[:MAX_ALTERNATIVES]:
             yield Proposal((position,), tuple(edits))
     if wordings := {position: clue for position, clue in clues.items() if clue.kind == "wording"}:
