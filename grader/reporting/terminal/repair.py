@@ -16,7 +16,8 @@ COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
 
 def repair_headline(report: Report, repair: Repair) -> str:
     score = f"{'at least ' if repair.cut_short else ''}{format_mark(repair.score)}"
-    return f"With {counted(len(repair.edits), 'small edit')}, this would earn {score} / {format_mark(report.out_of)}"
+    edits = counted(len(repair.edits), "small edit")
+    return f"With {edits}, this would earn {score} / {format_mark(report.out_of)}"
 
 
 def repair_lines(report: Report, style: Style, verbose: bool) -> Iterator[str]:
