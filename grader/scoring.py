@@ -1,6 +1,7 @@
 """Observe and mark: the middle of the pipeline, which also serves whatever tries out an input or an edit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.marking import mark_submission
@@ -8,6 +9,8 @@ from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
+from grader.plurals import counted
+from grader.runner.hurrying import Hurry
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress, Scheduler, ToTrace
 
@@ -35,6 +38,28 @@ def grade_one(
         to_trace=to_trace,
     )
     return result
+
+
+def check_one(
+    assignment: Assignment,
+    submission: Submission,
+    runner: Pool,
+    max_timeouts: int | None,
+    on_progress: Callable[[Progress], None] | None = None,
+    to_trace: ToTrace | None = None,
+) -> SubmissionResult:
+    """For someone who is waiting. After `max_timeouts`, it goes on with the cases that end quickly."""
+    if not max_timeouts:
+        return grade_one(assignment, submission, runner, None, on_progress, to_trace=to_trace)
+    observed = Hurry(assignment, submission, runner, max_timeouts, on_progress, to_trace).observe()
+    result = mark_submission(assignment, observed, runner.machine)
+    left = counted(sum(each.verdict == "not-run" for each in result.cases), "case")
+    text = (
+        f"To save time after a timeout, only quick cases were run to their end. That leaves {left} not run: "
+        "neither passed nor failed, and with no marks in this figure. `--keep-going` waits for every case."
+    )
+    notes = (replace(note, text=text) if note.kind == "cut-short" else note for note in result.notes)
+    return replace(result, notes=tuple(notes))
 
 
 def grade_many(

@@ -1,16 +1,21 @@
 """Hold case libraries against their references, and warn of slips. Exits with 2 if any case disagrees."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.cautions import cautions
 from grader.cli import options
 from grader.errors import GraderError
-from grader.grading import choose_assignment, grade_one, itemised, reference_submission, report_on
+from grader.feedback.hints.survey import Survey
+from grader.feedback.problems import find_problems
+from grader.grading import choose_assignment, grade_one, reference_submission
 from grader.library import bundled_names
 from grader.model.assignment import Assignment
+from grader.model.results import SubmissionResult
 from grader.reporting.terminal import printable
-from grader.reporting.terminal.case import case_lines
+from grader.reporting.terminal.failures import Describer
+from grader.reporting.terminal.style import Style, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,10 +46,7 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
         if note.kind in ("did-not-load", "grader-error"):
             raise GraderError(f"{assignment.reference}: {note.text}")
     failures = [each for each in result.cases if not each.passed]
-    report = itemised(report_on(opened, result, runner.machine))
-    for failure in failures:
-        print(printable(f"{failure.case.path}:{failure.case.line}: the reference does not pass this case"))
-        print(*case_lines(report, failure), sep="\n", end="\n\n")
+    show(_failure_lines(opened, result))
     broken = [each for each in result.rules if not each.kept]
     for rule in broken:
         print(printable(f"{assignment.sources[0]}: the reference does not keep this rule: {rule.title}"))
@@ -56,3 +58,15 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
     passed = f"{len(result.cases) - len(failures)} of {len(result.cases)} cases"
     print(printable(f"{assignment.name}: the reference passes {passed} ({assignment.hidden_cases} hidden)."))
     return not failures and not broken
+
+
+def _failure_lines(assignment: Assignment, result: SubmissionResult) -> Iterator[str]:
+    """Each problem once, with an example, and then the place of each case that is not listed yet."""
+    describer = Describer(assignment, result.submission, Style.of_stdout())
+    unlisted = {case.id: case for case in assignment.cases}
+    for number, problem in enumerate(find_problems(Survey(assignment, result), result.cases), 1):
+        yield from describer.problem(number, problem)
+        for id in problem.cases:
+            if case := unlisted.pop(id, None):
+                yield printable(f"{case.path}:{case.line}: the reference does not pass this case ({id})")
+        yield ""

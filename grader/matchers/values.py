@@ -15,7 +15,7 @@ from grader.matchers.text import compare_texts
 from grader.model.compare import EXACT, Compare, Tolerance
 from grader.model.literals import untrusted_value_of, value_of
 from grader.model.mismatch import Mismatch
-from grader.model.values import as_grid, as_string
+from grader.model.values import as_grid, as_rows, as_string
 
 _EQUAL_TYPES: dict[type, type] = {bool: int, frozenset: set, bytearray: bytes}  # as `==` has it
 
@@ -141,6 +141,8 @@ def _laid_out(label: str, expected: str, actual: str, compare: Compare) -> Misma
     if rows and other_rows:
         grids = "\n".join(rows), "\n".join(other_rows)
         shown = compare_texts("value", f"{label}, each inner list as a line", *grids, compare)
+    elif lines := _row_under_row(expected, actual):
+        shown = compare_texts("value", f"{label}, each row as a line", *lines, replace(compare, order=None))
     elif text and other and "\n" in text:
         shown = compare_texts("value", f"{label}, as text", text + "\n", other + "\n", compare)
     if shown is None:
@@ -148,3 +150,18 @@ def _laid_out(label: str, expected: str, actual: str, compare: Compare) -> Misma
         in_one_line = replace(compare, order=None)
         shown = compare_texts("value", label, expected, actual, in_one_line)
     return shown or by_line("value", label, expected, actual)
+
+
+def _row_under_row(expected: str, actual: str) -> tuple[str, str] | None:
+    """Both values with a line for each row, if the expected one is a grid and not just words or pairs."""
+    one, other = as_rows(expected), as_rows(actual)
+    if not one or not other:
+        return None
+    before, rows, after = one
+    other_before, other_rows, other_after = other
+    widths = {row.count(",") + 1 if row[0] in "[(" else len(row) - 2 for row in rows}
+    if len(widths) > 1 or min(widths) < 3 or all(row[1:-1].isalpha() for row in rows):
+        return None
+    if before == other_before == "[" and after == other_after == "]":
+        return "\n".join(rows), "\n".join(other_rows)
+    return "\n".join([before, *rows, after]), "\n".join([other_before, *other_rows, other_after])

@@ -52,3 +52,9 @@ class Mismatch:
 
     def origin(self, line: int) -> int | None:
         return self.origins[line] if self.origins else line
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether the expected lines are equally long, bar a first and a last. Such rows belong together."""
+        lengths = [len(line) for line in split_lines(self.expected)]
+        return len(lengths) >= 3 and len(set(lengths[1:-1] if len(lengths) > 4 else lengths)) == 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from grader.model.results import format_mark
+from grader.model.results import credits_of, format_mark
 from grader.model.submission import Note
 from grader.plurals import counted
 from grader.reporting.report import Report
@@ -34,7 +34,11 @@ def headline(report: Report) -> str:
         figure = f"{format_mark(result.score)} / {format_mark(report.out_of)}"
     passed = sum(each.passed for each in result.cases)
     total = counted(len(result.cases), "case" if report.hidden else "public case")
-    return f"{report.assignment.title}: {figure}, {passed} of {total} passed"
+    tally = f"{passed} of {total} passed"
+    if not_run := sum(each.verdict == "not-run" for each in result.cases):
+        figure = f"at least {figure}" if report.marks else figure
+        tally += f", {not_run} not run"
+    return f"{report.assignment.title}: {figure}, {tally}"
 
 
 def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
@@ -61,8 +65,11 @@ def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
     if by_tutor := report.assignment.by_tutor:
         worth = (f"{name} ({format_mark(report.assignment.rubric[name])})" for name in by_tutor)
         yield from style.wrap(f"Not in this figure, since a tutor gives these marks: {', '.join(worth)}.")
+    not_run = (each for each in report.result.cases if each.verdict == "not-run")
+    unsettled = {credit.criterion for credit in credits_of(not_run)}
     short = [
         f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
+        + (" (not all run)" if mark.criterion in unsettled else "")
         for mark in report.marks
         if mark.earned < mark.worth
     ]

@@ -1,6 +1,7 @@
 """Diffs as lines of text. Signs and carets carry the meaning, and colour only repeats it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from grader.feedback.diff import DiffRow, Line, line_diff
 from grader.model.mismatch import Mismatch
@@ -22,7 +23,7 @@ def diff_lines(style: Style, mismatch: Mismatch, verbose: bool) -> list[str]:
     symbols = "".join(span.text for line in sides for span in line.spans if span.symbol)
     legend = ["- expected", "+ yours", *(meaning for symbol, meaning in LEGEND.items() if symbol in symbols)]
     lines = [f"{mismatch.label} ({', '.join(legend)}):"]
-    lines += _rows(style, rows)
+    lines += _grid_rows(style, rows) if mismatch.is_grid else _rows(style, rows)
     return lines if mismatch.actual else [*lines, style.paint("+ (nothing)", "red")]
 
 
@@ -34,6 +35,17 @@ def _rows(style: Style, rows: Iterable[DiffRow]) -> Iterator[str]:
             yield style.paint(f"  {row.expected.text}", None, "dark")
         else:
             yield from _differing(style, row)
+
+
+def _grid_rows(style: Style, rows: Iterable[DiffRow]) -> Iterator[str]:
+    """Neighbouring rows that differ stand as two blocks, since interleaving them would lose the picture."""
+    for changed, group in groupby(rows, lambda row: row.kind == "changed"):
+        run = list(group)
+        if changed and len(run) > 1:
+            yield from (_side(style, "- ", row.expected, "green", True) for row in run if row.expected)
+            yield from (_side(style, "+ ", row.actual, "red", True) for row in run if row.actual)
+        else:
+            yield from _rows(style, run)
 
 
 def _differing(style: Style, row: DiffRow) -> Iterator[str]:

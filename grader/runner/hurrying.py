@@ -1,0 +1,79 @@
+"""Going on after a timeout without waiting for more, so that one endless loop does not hide all else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation, Observed
+from grader.model.submission import Submission
+from grader.runner.local import Pool
+from grader.runner.scheduler import Progress, Scheduler, ToTrace
+
+SECONDS = 1  # for a case that is hurried, on top of what the program takes to load
+MAX_OVERRUNS = 2  # among the cases that check the same criteria; the others are likely to be slow too
+
+
+@dataclass
+class Hurry:
+    """Observes one submission. After `max_timeouts`, a case either ends quickly or counts as not run."""
+
+    assignment: Assignment
+    submission: Submission
+    pool: Pool
+    max_timeouts: int
+    on_progress: Callable[[Progress], None] | None = None
+    to_trace: ToTrace | None = None
+    _seen: dict[str, Observation] = field(default_factory=dict)  # by the case's id
+    _trial: Observation | None = None
+
+    def observe(self) -> Observed:
+        # Every public case ends before a hidden one starts, as in any other run.
+        for hidden in (False, True):
+            cases = [case for case in self.assignment.cases if case.hidden == hidden]
+            timeouts = sum(each.end == "timeout" for each in self._seen.values())
+            if cases and timeouts < self.max_timeouts:
+                observed = self._run(self.assignment.with_cases(cases), self.max_timeouts - timeouts)
+                if not (observed.trial and observed.trial.ready):
+                    return Observed(self.submission, observed.trial, (None,) * len(self.assignment.cases))
+                self._trial = self._trial or observed.trial
+                self._seen |= _by_id(cases, observed)
+            for alike in _by_criteria([case for case in cases if case.id not in self._seen]):
+                self._hurry(alike)
+        return self._whole(self._seen, self._trial)
+
+    def _hurry(self, cases: Sequence[Case]) -> None:
+        """To overrun the short limit proves nothing, so such a run is dropped."""
+        limits = self.assignment.limits
+        loading = self._trial.seconds if self._trial else 0
+        short = replace(limits, seconds=min(SECONDS + 2 * loading, limits.seconds))
+        observed = self._run(replace(self.assignment.with_cases(cases), limits=short), MAX_OVERRUNS)
+        self._seen |= {id: each for id, each in _by_id(cases, observed).items() if each.end != "timeout"}
+
+    def _run(self, part: Assignment, max_timeouts: int) -> Observed:
+        def on_progress(progress: Progress) -> None:
+            if self.on_progress:
+                self.on_progress(replace(progress, cases_done=len(self._seen) + progress.cases_done))
+
+        def to_trace(observed: Observed) -> list[Case]:
+            if self.to_trace is None or part.cases[0].hidden:
+                return []
+            return list(self.to_trace(self._whole(self._seen | _by_id(part.cases, observed), observed.trial)))
+
+        scheduler = Scheduler(part, self.pool, max_timeouts, on_progress=on_progress, to_trace=to_trace)
+        (observed,) = scheduler.observe([self.submission])
+        return observed
+
+    def _whole(self, seen: dict[str, Observation], trial: Observation | None) -> Observed:
+        return Observed(self.submission, trial, tuple(seen.get(case.id) for case in self.assignment.cases))
+
+
+def _by_id(cases: Sequence[Case], observed: Observed) -> dict[str, Observation]:
+    return {case.id: each for case, each in zip(cases, observed.cases, strict=True) if each}
+
+
+def _by_criteria(cases: Sequence[Case]) -> list[list[Case]]:
+    groups: dict[frozenset[str], list[Case]] = defaultdict(list)
+    for case in cases:
+        groups[frozenset(mark for step in case.steps for mark in step.marks)].append(case)
+    return list(groups.values())
