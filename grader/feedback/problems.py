@@ -150,7 +150,7 @@ def _contrast(symptom: Symptom, failure: Failure) -> str:
     return f"{code(call, 90)} {difference}" if difference else ""
 
 
-def _effort(sighting: Sighting) -> tuple[bool, bool, bool, bool, int, int]:
+def _effort(sighting: Sighting) -> tuple[int, ...]:
     """What it takes to follow an example."""
     case = sighting.failure.case
     # A mistake that valid input shows too has nothing to do with the error that a case asks for.
@@ -158,7 +158,9 @@ def _effort(sighting: Sighting) -> tuple[bool, bool, bool, bool, int, int]:
     # A case with no input of its own uses a shared file, of any size, or has it all in its code.
     shared_input = not (case.files or case.given or case.stdin)
     size = input_size(case) or sum(len(step.run) for step in case.steps)
-    return case.hidden, not sighting.symptom.pointers, invalid, shared_input, size, sighting.failure.step or 0
+    # An unscored case, such as a worked example, may show a mistake only through another function.
+    unscored, no_line = not sighting.lost, not sighting.symptom.pointers
+    return case.hidden, unscored, no_line, invalid, shared_input, size, sighting.failure.step or 0
 
 
 def _variants(best: Sighting, others: Sequence[Sighting]) -> list[str]:

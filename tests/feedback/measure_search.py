@@ -4,9 +4,11 @@ The figures are in docs/feedback.md. Run from the checkout: `python tests/feedba
 """
 
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
-from grader.feedback.explain import search_inputs
+from grader.feedback.explain import COHORT_CASES, SECONDS
+from grader.feedback.search import Search
 from grader.grading import grade_one
 from grader.library import load_assignment
 from grader.model.submission import Submission
@@ -32,13 +34,15 @@ def programs(assignment):
 
 
 def measure(assignment, runner):
+    """Each search ends at its first find, which is not shrunk."""
+    assignment = replace(assignment, limits=replace(assignment.limits, seconds=SECONDS))
     found = []
     for name, source in programs(assignment):
         file = assignment.reference.name
         submission = Submission(name, {file: source.encode()}, file)
         public = grade_one(assignment.public(), submission, runner, max_timeouts=1)
         if public.passed and not grade_one(assignment, submission, runner, max_timeouts=1).passed:
-            found.append(bool(search_inputs(assignment, public, runner).explanations))
+            found.append(any(Search(assignment, submission, runner).find(count=COHORT_CASES)))
             print(f"  {'found' if found[-1] else 'NOT FOUND'}: {name}", flush=True)
     print(f"{assignment.title}: an input for {sum(found)} of {len(found)} mistakes")
 

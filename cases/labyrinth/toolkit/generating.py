@@ -21,14 +21,14 @@ def generate(assignment: Assignment, random: Random) -> Case:
         rows = random.choice((scattered, corridors))(random, *random_size(random)).rows()
     if kind > 1 - MALFORMED:
         rows = spoil(random, rows)
-    text = untidy_text(random, rows) if random.random() < 0.25 else plain_text(rows)
+    text = untidy_text(random, rows) if random.random() < 0.3 else plain_text(rows)
     tag = f"{random.getrandbits(24):06x}"
     return case_for(assignment, f"random-{tag}", f"plan_{tag}.txt", text)
 
 
 def random_size(random: Random) -> tuple[int, int]:
     """Mostly small, since small inputs are quick and show most mistakes; sometimes at one limit."""
-    if random.random() < 0.15:
+    if random.random() < 0.2:
         short = random.randint(1, 3)
         return random.choice(((MOST_ROWS, short), (short, MOST_COLUMNS)))
     most = random.choice((3, 5, 8, 14))
@@ -117,7 +117,8 @@ def around(square: Point) -> list[Point]:
 
 def untidy_text(random: Random, rows: list[str]) -> str:
     """The same rows with spaces, blank lines and either kind of line end."""
-    lines = ["".join(" " * random.choice((0, 0, 1, 2)) + char for char in f"{row} ") for row in rows]
+    gaps = random.choice(((0, 0, 1, 2), (0, 0, 1, 2), (1,), (4, 7)))
+    lines = ["".join(" " * random.choice(gaps) + char for char in f"{row} ") for row in rows]
     for _ in range(random.randrange(3)):
         lines.insert(random.randint(0, len(lines)), " " * random.randrange(3))
     end = random.choice(("\n", "\n", "\r\n"))

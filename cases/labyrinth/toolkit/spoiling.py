@@ -10,12 +10,13 @@ SEPARATORS = ",;|.-"
 
 def spoil(random: Random, rows: list[str]) -> list[str]:
     """Often with two faults, since the task says which error comes first."""
-    overhangs = random.random() < 0.5
-    if overhangs:
-        rows = random.choice((wall_off_the_right, wall_off_the_bottom))(random, rows)
-    if not overhangs or random.random() < 0.4:
-        rows = random.choice(INCORRECT)(random, rows)
-    return rows
+    overhangs = random.choice((0, 0, 0, 1, 1, 2))
+    overhang = random.choice((wall_off_the_right, wall_off_the_bottom))
+    for _ in range(overhangs):
+        rows = overhang(random, rows)
+    if not overhangs:
+        return random.choice(INCORRECT)(random, rows)
+    return random.choice((too_small, too_large, *INCORRECT))(random, rows) if random.random() < 0.4 else rows
 
 
 def somewhere(random: Random, length: int) -> int:
@@ -42,7 +43,7 @@ def wall_off_the_bottom(random: Random, rows: list[str]) -> list[str]:
 def wrong_character(random: Random, rows: list[str]) -> list[str]:
     """In the place of a digit."""
     y, x = somewhere(random, len(rows)), somewhere(random, len(rows[0]))
-    return with_character(rows, y, x, random.choice(random.choice(("4", "56789", "9", STRAYS))))
+    return with_character(rows, y, x, random.choice(random.choice(("456789", "459", STRAYS))))
 
 
 def extra_character(random: Random, rows: list[str]) -> list[str]:
@@ -89,10 +90,9 @@ def too_large(random: Random, rows: list[str]) -> list[str]:
 
 
 INCORRECT: tuple[Callable[[Random, list[str]], list[str]], ...] = (
-    *(wrong_character, extra_character, too_large) * 2,
+    *(wrong_character, extra_character, ragged_row, too_large) * 2,
     separated_digits,
     line_of_text,
-    ragged_row,
     moved_digit,
     too_small,
 )

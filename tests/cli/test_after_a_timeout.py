@@ -1,0 +1,52 @@
+"""In `check`, one endless loop must not hide what the other cases show."""
+
+import pytest
+
+from grader import check
+from grader.runner.scheduler import Scheduler
+
+CASES = """
+cases:
+  - {id: whole, steps: [{run: loops(), returns: "1"}]}
+  - {id: hidden, hidden: true, steps: [{run: right(), returns: "1", marks: quick}]}
+  - {id: right, steps: [{run: right(), returns: "1", marks: quick}]}
+  - {id: wrong, steps: [{run: right(), returns: "2", marks: quick}]}
+  - {id: slow-1, steps: [{run: loops(), returns: "1", marks: slow}]}
+  - {id: slow-2, steps: [{run: loops(), returns: "1", marks: slow}]}
+  - {id: slow-3, steps: [{run: right(), returns: "1", marks: slow}]}
+"""
+DESCRIPTION = "format: 1\ntitle: Loops\ndefines: right\nrubric: {quick: 6, slow: 3}\nlimits: {seconds: 0.3}\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "library").mkdir()
+    (tmp_path / "library/assignment.yaml").write_text(DESCRIPTION)
+    (tmp_path / "library/cases.yaml").write_text(CASES)
+    (tmp_path / "work.py").write_text("def right():\n    return 1\n\ndef loops():\n    while True: pass\n")
+    return tmp_path
+
+
+def test_quick_cases_still_count_and_the_rest_have_not_failed(command, folder):
+    told = command("check", folder / "work.py", "--assignment", folder / "library", "--no-repairs").stdout
+    assert told.startswith("Loops: at least 3 / 9, 1 of 6 public cases passed, 3 not run\n")
+    assert "quick 3/6, slow 0/3 (not all run)" in told
+    assert "Case wrong" in told
+
+
+def test_max_timeouts_still_bounds_the_full_waits(folder):
+    result = check(folder / "work.py", folder / "library", max_timeouts=2, repairs=False)
+    assert " ".join(each.verdict for each in result.cases) == "timeout passed failed timeout not-run passed"
+
+
+def test_every_public_case_is_tried_before_a_hidden_one(folder, monkeypatch):
+    hidden, observe = [], Scheduler.observe
+
+    def watched(scheduler, submissions):
+        hidden.extend(case.hidden for case in scheduler.assignment.cases)
+        return observe(scheduler, submissions)
+
+    monkeypatch.setattr(Scheduler, "observe", watched)
+    result = check(folder / "work.py", folder / "library", hidden=True, repairs=False)
+    assert result.cases[1].passed
+    assert hidden == sorted(hidden)

@@ -1,0 +1,36 @@
+"""A grid is shown row under row."""
+
+import pytest
+
+from grader.matchers.values import compare_values
+from grader.model.compare import EXACT
+from grader.reporting.terminal.diffs import diff_lines
+from grader.reporting.terminal.style import Style
+
+
+def mismatch(expected, actual):
+    return compare_values("Value", repr(expected), repr(actual), EXACT)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "shown"),
+    [
+        (["# #", "## "], ["# #", "##"], "'# #'\n'##'"),
+        ([[1, 2, 3], [4, 5, 6]], [[1, 2, 3], (4, 5, 6)], "[1, 2, 3]\n(4, 5, 6)"),
+        ([None, ["# #", "## "]], [True, ["# #", "## "]], "[True, [\n'# #'\n'## '\n]]"),
+        (["# #", "## "], ["a', 'b", "\n"], "\"a', 'b\"\n'\\n'"),
+    ],
+)
+def test_each_row_of_a_value_has_a_line(expected, actual, shown):
+    assert mismatch(expected, actual).actual == shown
+
+
+@pytest.mark.parametrize("expected", [["cat", "dog"], [(1, 2), (3, 4)], ["# #", "#"], ["#", " "]])
+def test_what_is_no_grid_stays_on_one_line(expected):
+    assert mismatch(expected, expected[::-1]).expected == repr(expected)
+
+
+def test_a_terminal_keeps_the_rows_of_each_side_together():
+    grid = mismatch(["###", "#.#", "#.#", "###"], ["###", "..#", "#..", "###"])
+    rows = ["  '###'", "- '#.#'", "- '#.#'", "+ '..#'", "+ '#..'", "  '###'"]
+    assert diff_lines(Style(), grid, verbose=False)[1:] == rows
