@@ -42,9 +42,7 @@ def configure_checking(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="run only these: ids or patterns, with commas",
     )
-    parser.add_argument(
-        "--keep-going", action="store_true", help="give every case its full time, even after a timeout"
-    )
+    parser.add_argument("--keep-going", action="store_true", help="give every case its full time")
     parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every failure in full")
     parser.add_argument("--watch", action="store_true", help="check again on each save, until Ctrl-C")
