@@ -82,10 +82,10 @@ def _questions(random: Random, maze: Maze, criterion: str) -> list[str]:
         case "text":
             return ["maze.__str__()", f"maze.__str__()\n{_flip(maze, anywhere[0])}\nmaze.__str__()"]
         case "cells":
-            cell, other = anywhere[:2]
+            cell, other, third = anywhere[:3]
             unchanged = f"maze.setCell({other}, {maze[other]!r})"
             again = _around(f"maze.getCell({cell})", _flip(maze, cell))
-            return [f"[maze.getCell(t) for t in {anywhere}]", again, unchanged, ROWS]
+            return [f"[maze.getCell(t) for t in {anywhere}]", again, unchanged, _flip(maze, third), ROWS]
         case "walls":
             cell, *others = random.sample(inner, min(8, len(inner)))
             again = _around(f"maze.numberWalls({cell})", _flip(maze, random.choice(neighbours(cell))))
