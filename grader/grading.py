@@ -23,7 +23,7 @@ from grader.reporting.report import Audience, Report
 from grader.runner.local import Pool, Runner
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
 from grader.runner.scheduler import Progress, ToTrace
-from grader.scoring import grade_many, grade_one
+from grader.scoring import check_one, grade_many, grade_one
 
 if TYPE_CHECKING:
     from grader.cautions import Caution
@@ -155,7 +155,7 @@ def check_work(
 
     submission = read_submission(path, assignment)
     to_trace = examples_to_trace(assignment, runner.machine)
-    result = grade_one(assignment, submission, runner, max_timeouts, on_progress, to_trace=to_trace)
+    result = check_one(assignment, submission, runner, max_timeouts, on_progress, to_trace)
     if repairs and not result.passed:
         from grader.repairs import find_repair
 
