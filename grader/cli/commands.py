@@ -15,6 +15,7 @@ COMMANDS = {
     "export": "fill the marks into a platform's gradebook sheet",
     "kit": "build what the class is given, or a Gradescope autograder",
     "new": "start an assignment",
+    "import": "make an assignment from doctests, unit tests, or .in and .out files",
     "record": "fill in missing expectations from the reference",
     "verify": "hold a case library against its reference",
     "audit": "measure how well a case library catches mistakes",

@@ -22,8 +22,12 @@ from grader.reporting.terminal import printable
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a file of tests, or a folder of them")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to create")
-    parser.add_argument("--module", metavar="NAME", help="what students hand in (default: what the tests import)")
-    parser.add_argument("--reference", type=Path, metavar="FILE", help="a right solution, to try the cases on")
+    parser.add_argument(
+        "--module", metavar="NAME", help="what students hand in (default: what the tests import)"
+    )
+    parser.add_argument(
+        "--reference", type=Path, metavar="FILE", help="a right solution, to try the cases on"
+    )
     options.add_running(parser)
 
 
@@ -58,7 +62,9 @@ def _summary(draft: Draft, out: Path, trial: Trial | None) -> Iterator[str]:
     yield f"Converted {draft.converted} of {tests} into {counted(len(draft.cases), 'case')} in {folder}."
     yield f"Students hand in {draft.module}.py."
     yield from _listed(f"Left out, and listed in {LEFT_OUT}:", draft.left_out)
-    yield from _listed("Compared inside the student's process, since they need the student's objects:", draft.weaker)
+    yield from _listed(
+        "Compared inside the student's process, since they need the student's objects:", draft.weaker
+    )
     yield ""
     if trial is None:
         yield "No solution was tried. Name one as `reference` in assignment.yaml, and run `grader verify`."

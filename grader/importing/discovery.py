@@ -11,7 +11,15 @@ from grader.importing.code.scope import Surroundings
 from grader.importing.source import TopLevel, unwrapped
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-SET_UP = ("setUpModule", "setup_module", "setUpClass", "setup_class", "setup_function", "setUp", "setup_method")
+SET_UP = (
+    "setUpModule",
+    "setup_module",
+    "setUpClass",
+    "setup_class",
+    "setup_function",
+    "setUp",
+    "setup_method",
+)
 TEAR_DOWN = ("tearDown", "teardown_method")
 
 
@@ -31,7 +39,10 @@ class Test:
 
 def tests_of(tree: ast.Module, top: TopLevel, classes: frozenset[str] | None) -> Iterator[Test]:
     body = list(unwrapped(tree.body))
-    taken = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} | {*vars(builtins), *top.definitions}
+    taken = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} | {
+        *vars(builtins),
+        *top.definitions,
+    }
     taken |= top.students | {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     finder = _Finder(top, classes, taken)
     scripted = [each for each in body if not isinstance(each, trees.Definition | trees.Import)]
@@ -54,10 +65,14 @@ def _is_test(node: ast.AST) -> bool:
 class _Finder:
     def __init__(self, top: TopLevel, classes: frozenset[str] | None, taken: set[str]) -> None:
         self._top, self._classes, self._taken = top, classes, taken
-        self._functions = {name: made[0] for name, made in top.definitions.items() if type(made[0]) is ast.FunctionDef}
+        self._functions = {
+            name: made[0] for name, made in top.definitions.items() if type(made[0]) is ast.FunctionDef
+        }
 
     def around(self, members: dict[str, list[ast.stmt]]) -> Surroundings:
-        definitions = {name: made for name, made in (self._top.definitions | members).items() if not is_fixture(made[0])}
+        definitions = {
+            name: made for name, made in (self._top.definitions | members).items() if not is_fixture(made[0])
+        }
         return Surroundings(definitions, frozenset(self._top.students), self._top.star, self._classes)
 
     def tests_in(self, body: Sequence[ast.stmt]) -> Iterator[Test]:
@@ -67,7 +82,9 @@ class _Finder:
             elif isinstance(node, ast.ClassDef):
                 yield from self._tests_of_class(node)
             elif not isinstance(node, Function):  # such as an `if`
-                yield from self.tests_in([each for each in ast.iter_child_nodes(node) if isinstance(each, ast.stmt)])
+                yield from self.tests_in(
+                    [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.stmt)]
+                )
 
     def _tests_of_class(self, node: ast.ClassDef) -> Iterator[Test]:
         family = self._family(node)
@@ -106,7 +123,11 @@ class _Finder:
         shared: frozenset[str],
         methods: dict[str, ast.stmt] | None = None,
     ) -> Test:
-        functions = {name: it for name, it in {**self._functions, **(methods or {})}.items() if type(it) is ast.FunctionDef}
+        functions = {
+            name: it
+            for name, it in {**self._functions, **(methods or {})}.items()
+            if type(it) is ast.FunctionDef
+        }
         marked = self._top.definitions.get("pytestmark", [])
         for value in (each.value for each in marked if isinstance(each, ast.Assign)):
             decorators = [*decorators, *(value.elts if isinstance(value, ast.List) else [value])]
@@ -134,12 +155,16 @@ class _Flattening(ast.NodeTransformer):
         self._inherited = inherited
         node = trees.substituted(node, {})
         if not isinstance(node, Function):
-            return trees.substituted(node, {name: trees.expression(self._name(name)) for name in self._members})
+            return trees.substituted(
+                node, {name: trees.expression(self._name(name)) for name in self._members}
+            )
         kinds = [trees.last_name(each) for each in node.decorator_list]
         if "staticmethod" not in kinds:
             del node.args.args[:1]
         own = {name: trees.expression(self._name(name)) for name in self._members}
-        decorators = [it for it in node.decorator_list if trees.last_name(it) not in ("staticmethod", "classmethod")]
+        decorators = [
+            it for it in node.decorator_list if trees.last_name(it) not in ("staticmethod", "classmethod")
+        ]
         node.decorator_list = [trees.substituted(each, own) for each in decorators]
         if not node.name.startswith("test"):
             node.name = self._name(node.name)

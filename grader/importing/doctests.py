@@ -54,10 +54,18 @@ def _texts(path: Path) -> Iterator[_Text]:
     if path.suffix == ".py":
         found = list(_docstrings(source.parse(path), ""))
     else:  # a fence ends an example, as a blank line does
-        found = [(1, "", re.sub(r"(?m)^\s*?(```|~~~).*$", lambda it: "\n" * it[0].count("\n"), source.read_text(path)))]
+        found = [
+            (
+                1,
+                "",
+                re.sub(r"(?m)^\s*?(```|~~~).*$", lambda it: "\n" * it[0].count("\n"), source.read_text(path)),
+            )
+        ]
     for line, name, text in found:
         try:
-            yield _Text(path, line, name or path.stem, doctest.DocTestParser().get_examples(text, name or path.name))
+            yield _Text(
+                path, line, name or path.stem, doctest.DocTestParser().get_examples(text, name or path.name)
+            )
         except ValueError as error:
             raise GraderError(f"{path}:{line}: doctest cannot read this: {error}") from None
 
@@ -80,11 +88,15 @@ def _students_module(texts: Sequence[_Text]) -> str:
         if text.path.suffix == ".py":
             found[text.path.stem] = None
             continue
-        imports = (each.source for each in text.examples if re.fullmatch(r"(from|import) [\w .,*]+\n", each.source))
+        imports = (
+            each.source for each in text.examples if re.fullmatch(r"(from|import) [\w .,*]+\n", each.source)
+        )
         found |= dict.fromkeys(source.imported_modules(ast.parse("".join(imports)), text.path.parent))
     names = list(found) or [source.subject_of(texts[0].path)]
     if len(names) > 1 or not names[0].isidentifier():
-        raise GraderError(f"Say which module students hand in, with --module. The doctests name {' and '.join(names)}.")
+        raise GraderError(
+            f"Say which module students hand in, with --module. The doctests name {' and '.join(names)}."
+        )
     return names[0]
 
 
@@ -106,7 +118,11 @@ def _convert(draft: Draft, text: _Text, top: source.TopLevel) -> None:
 
 
 def _example(
-    walker: Walker, top: source.TopLevel, path: Path, example: doctest.Example, following: doctest.Example | None
+    walker: Walker,
+    top: source.TopLevel,
+    path: Path,
+    example: doctest.Example,
+    following: doctest.Example | None,
 ) -> None:
     if example.options.get(doctest.SKIP):
         raise Unconvertible("it is marked SKIP")

@@ -20,7 +20,9 @@ def draft_of(path: Path, module: str | None = None) -> Draft:
         tests, doctests = ([path], []) if _holds_tests(path) else ([], [path])
         pairs = []
     else:
-        files = sorted(each for pattern in ("*", "test/*", "tests/*") for each in path.glob(pattern) if each.is_file())
+        files = sorted(
+            each for pattern in ("*", "test/*", "tests/*") for each in path.glob(pattern) if each.is_file()
+        )
         files = [each for each in files if each.suffix in _TEXTS and not each.name.startswith(".")]
         tests = [each for each in files if "test" in each.stem.lower() and _holds_tests(each)]
         doctests = [each for each in files if each not in tests and b">>> " in each.read_bytes()]
@@ -35,7 +37,9 @@ def draft_of(path: Path, module: str | None = None) -> Draft:
         raise GraderError(f"{path} holds no test_*.py or *_test.py, no .in files and no doctests.")
     doctests += [each for each in tests if b">>> " in each.read_bytes()]
     for others, kind in ((pairs[:1], ".in files"), (doctests, "doctests")):
-        draft.left_out += [Remark(each, 1, kind, "a library is made from one kind of test") for each in others]
+        draft.left_out += [
+            Remark(each, 1, kind, "a library is made from one kind of test") for each in others
+        ]
     return draft
 
 

@@ -87,14 +87,25 @@ class _Run:
         return [{name: value for row in rows for name, value in row.items()} for rows in product(*tables)]
 
     def _marks(self, name: str) -> list[ast.Call]:
-        return [it for it in self._test.decorators if isinstance(it, ast.Call) and trees.last_name(it) == name]
+        return [
+            it for it in self._test.decorators if isinstance(it, ast.Call) and trees.last_name(it) == name
+        ]
 
     def _table(self, mark: ast.Call) -> list[Row]:
         names, values = trees.argument(mark, 0, "argnames"), trees.argument(mark, 1, "argvalues")
-        if not names or not values or trees.argument(mark, 2, "indirect") or not self._script.scope.knows(names):
+        if (
+            not names
+            or not values
+            or trees.argument(mark, 2, "indirect")
+            or not self._script.scope.knows(names)
+        ):
             raise Unconvertible(f"{quoted(mark)} has no step")
         stated = self._script.scope.value(names)
-        columns = [name.strip() for name in (stated.split(",") if isinstance(stated, str) else stated) if name.strip()]
+        columns = [
+            name.strip()
+            for name in (stated.split(",") if isinstance(stated, str) else stated)
+            if name.strip()
+        ]
         width = len(columns) if isinstance(stated, str) or len(columns) > 1 else 0
         return [dict(zip(columns, _values(item, width), strict=False)) for item in self._items(values)]
 
@@ -130,7 +141,9 @@ class _Run:
 
     def _unasked_fixtures(self) -> list[str]:
         named = [ast.literal_eval(name) for mark in self._marks("usefixtures") for name in mark.args]
-        automatic = [name for name in self._test.fixtures if getattr(self._option(name, "autouse"), "value", 0)]
+        automatic = [
+            name for name in self._test.fixtures if getattr(self._option(name, "autouse"), "value", 0)
+        ]
         return automatic + named
 
     def _fixtures_used(self, names: list[str]) -> list[str]:
@@ -180,8 +193,13 @@ class _Run:
                     template = _MONKEYPATCH.get((trees.last_name(call), len(call.args)))
                     if template is None:
                         raise Unconvertible(f"{quoted(call)} has no step")
-                    tools = {"patch": self._script.need("unittest.mock", "patch"), "os": self._script.need("os")}
-                    node.value = trees.expression(template, **tools, **dict(zip("abc", call.args, strict=False)))
+                    tools = {
+                        "patch": self._script.need("unittest.mock", "patch"),
+                        "os": self._script.need("os"),
+                    }
+                    node.value = trees.expression(
+                        template, **tools, **dict(zip("abc", call.args, strict=False))
+                    )
         return function
 
 

@@ -76,7 +76,8 @@ def _write(draft: Draft, folder: Path, reference: Path | None) -> None:
     if any(step.get("checker") for case in draft.cases for step in case["steps"]):
         _write_support(folder, CHECKER)
     description["rubric"] = {
-        name: int(weight) if weight.denominator == 1 else float(weight) for name, weight in draft.rubric.items()
+        name: int(weight) if weight.denominator == 1 else float(weight)
+        for name, weight in draft.rubric.items()
     }
     write_text(folder / "assignment.yaml", _with_schema("assignment", "\n".join(block_lines(description))))
     write_text(folder / "cases.yaml", _with_schema("cases", f"cases:\n{cases}"))

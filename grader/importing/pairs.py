@@ -13,7 +13,9 @@ _HIDDEN = {"secret", "hidden", "private"}
 
 def inputs_in(folder: Path) -> list[Path]:
     found = (path for path in folder.rglob("*") if path.suffix.lower() == ".in" and path.is_file())
-    return sorted((path for path in found if _is_shown(path, folder) and path.name != "MANIFEST.in"), key=_in_order)
+    return sorted(
+        (path for path in found if _is_shown(path, folder) and path.name != "MANIFEST.in"), key=_in_order
+    )
 
 
 def from_pairs(folder: Path, module: str | None) -> Draft:

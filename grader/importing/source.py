@@ -12,8 +12,12 @@ from grader.errors import GraderError
 from grader.importing.code import trees
 
 # Nobody hands these in.
-PACKAGES = frozenset({"pytest", "mock", "gradescope_utils", "parameterized", "timeout_decorator", "hypothesis"})
-PACKAGES |= {"numpy", "pandas", "scipy", "matplotlib", "nose", "freezegun", *sys.stdlib_module_names} - {"test"}
+PACKAGES = frozenset(
+    {"pytest", "mock", "gradescope_utils", "parameterized", "timeout_decorator", "hypothesis"}
+)
+PACKAGES |= {"numpy", "pandas", "scipy", "matplotlib", "nose", "freezegun", *sys.stdlib_module_names} - {
+    "test"
+}
 
 
 def read_text(path: Path) -> str:
@@ -29,7 +33,9 @@ def parse(path: Path) -> ast.Module:
         return ast.parse(read_text(path))
     except (SyntaxError, ValueError) as error:
         cause = getattr(error, "msg", error)
-        raise GraderError(f"{path}:{getattr(error, 'lineno', 1)}: this is not valid Python: {cause}.") from None
+        raise GraderError(
+            f"{path}:{getattr(error, 'lineno', 1)}: this is not valid Python: {cause}."
+        ) from None
 
 
 def subject_of(path: Path) -> str:
@@ -46,7 +52,9 @@ def imported_modules(tree: ast.AST, folder: Path) -> list[str]:
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             names += [node.module] if node.module else [alias.name for alias in node.names]
-    own = (name for name in names if name.partition(".")[0] not in PACKAGES or (folder / f"{name}.py").is_file())
+    own = (
+        name for name in names if name.partition(".")[0] not in PACKAGES or (folder / f"{name}.py").is_file()
+    )
     return list(dict.fromkeys(name.rpartition(".")[2] for name in own))
 
 
@@ -55,7 +63,9 @@ def supports_tests(path: Path) -> bool:
     if not path.is_file():
         return False
     tree = parse(path)
-    only_data = all(isinstance(each, ast.Assign | ast.Import | ast.ImportFrom | ast.Expr) for each in tree.body)
+    only_data = all(
+        isinstance(each, ast.Assign | ast.Import | ast.ImportFrom | ast.Expr) for each in tree.body
+    )
     frameworks = {trees.last_name(node) for node in ast.walk(tree)} & {"unittest", "pytest", "TestCase"}
     return "test" in path.stem.lower().replace("conf", "").split("_") or bool(frameworks) or only_data
 
@@ -106,7 +116,9 @@ class TopLevel:
                 self.definitions[name] = [ast.ImportFrom(self.module, [alias], 0)]
         elif alias.name.rpartition(".")[2] == self.module and (alias.asname or "." not in alias.name):
             self.students.add(name)
-            self.definitions[name] = [ast.Import([ast.alias(self.module, None if name == self.module else name)])]
+            self.definitions[name] = [
+                ast.Import([ast.alias(self.module, None if name == self.module else name)])
+            ]
         elif origin and supports_tests(folder / f"{last}.py"):
             self.read_support(folder / f"{last}.py")
             if alias.asname:

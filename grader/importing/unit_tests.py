@@ -57,7 +57,9 @@ def _students_module(files: dict[Path, ast.Module]) -> str:
         found |= dict.fromkeys(names)
     if len(found) != 1:
         seen = f"import {' and '.join(found)}" if found else "import no module of their own"
-        raise GraderError(f"The tests in {next(iter(files))} {seen}. Say which one students hand in, with --module.")
+        raise GraderError(
+            f"The tests in {next(iter(files))} {seen}. Say which one students hand in, with --module."
+        )
     return next(iter(found))
 
 
@@ -77,15 +79,23 @@ def _call_directly(tree: ast.Module, top: source.TopLevel, folder: Path) -> None
     """`bank.value(1)` reads better as `value(1)`, which is the same call unless something is patched."""
     imports = source.TopLevel(top.module)
     imports.read((node for node in ast.walk(tree) if isinstance(node, ast.Import)), folder)
-    modules = {name for name in imports.students if top.module in ast.unparse(imports.definitions[name][0]).split()}
+    modules = {
+        name for name in imports.students if top.module in ast.unparse(imports.definitions[name][0]).split()
+    }
     if {"patch", "monkeypatch", "setattr", "reload"} & {trees.last_name(node) for node in ast.walk(tree)}:
         return
     taken = {trees.last_name(node) for node in ast.walk(tree) if isinstance(node, ast.Name)}
     taken |= {name for node in ast.walk(tree) for name in trees.stored_names([node])}
-    taken |= {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Store}
+    taken |= {
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Store
+    }
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
         match call.func:
-            case ast.Attribute(ast.Name(owner), name) if owner in modules and name not in taken and name[0] != "_":
+            case ast.Attribute(ast.Name(owner), name) if (
+                owner in modules and name not in taken and name[0] != "_"
+            ):
                 call.func = ast.Name(name, ast.Load())
                 top.students.add(name)
 
@@ -98,7 +108,9 @@ def _preamble(draft: Draft, path: Path, statements: list[ast.stmt]) -> list[ast.
         if any(map(is_assertion, ast.walk(statement))):
             continue  # it is a test in itself
         if names & {"setattr", "globals", "exec"}:
-            draft.left_out.append(Remark(path, statement.lineno, quoted(statement), "it may make tests as it runs"))
+            draft.left_out.append(
+                Remark(path, statement.lineno, quoted(statement), "it may make tests as it runs")
+            )
         elif not names & _ABOUT_THE_RUN and not any(name.startswith("test") for name in names):
             kept.append(statement)
     return kept
@@ -122,7 +134,9 @@ def _convert(draft: Draft, path: Path, test: Test, preamble: list[ast.stmt]) -> 
     if isinstance(weight, int | float):
         criterion, share = slug(name), Fraction(str(weight)) / len(scripts)
     else:
-        words = [word for word in slug(test.group or path.stem).split("-") if word not in ("test", "tests", "case")]
+        words = [
+            word for word in slug(test.group or path.stem).split("-") if word not in ("test", "tests", "case")
+        ]
         criterion, share = "-".join(words) or "tests", Fraction(1, len(scripts))
     for number, script in enumerate(scripts, 1):
         files = _data_files(draft, path.parent, script.steps)
@@ -143,7 +157,9 @@ def _label(test: Test, name: str) -> object:
 
 def _data_files(draft: Draft, folder: Path, steps: list[Entries]) -> Entries:
     """Those beside the tests that the steps name."""
-    present = {each.relative_to(folder).as_posix(): each for pattern in ("*", "*/*") for each in folder.glob(pattern)}
+    present = {
+        each.relative_to(folder).as_posix(): each for pattern in ("*", "*/*") for each in folder.glob(pattern)
+    }
     files = {}
     for node in (node for step in steps for node in ast.walk(ast.parse(step["run"]))):
         name = node.value if isinstance(node, ast.Constant) else None
@@ -155,7 +171,10 @@ def _data_files(draft: Draft, folder: Path, steps: list[Entries]) -> Entries:
 
 def _names_used(tree: ast.Module, top: source.TopLevel) -> Counter[str]:
     """The student's functions and classes, by how often they are called."""
-    stored = {name for node in ast.walk(tree) for name in trees.stored_names([node])} | {"self", *dir(builtins)}
+    stored = {name for node in ast.walk(tree) for name in trees.stored_names([node])} | {
+        "self",
+        *dir(builtins),
+    }
     used: Counter[str] = Counter()
     for node in ast.walk(tree):
         match node:

@@ -35,6 +35,7 @@ COMPARE = Keys(
         ),
         Key("tolerance", kinds.TOLERANCE, "How far a number may be off, relatively or absolutely."),
         Key("types", kinds.choice("exact", "any"), "any takes 1, 1.0 and True for the same, as == does."),
+        Key("prints", kinds.choice("exact", "any"), "any lets a step with no `prints` print what it likes."),
     ],
 )
 _COMPARE = Key("compare", COMPARE, "Which differences count. Assignment, case and step add up, key by key.")

@@ -245,6 +245,8 @@ LITERAL = Plain(_read_literal, {"type": ["string", "number", "boolean"]}, _write
 
 
 def _read_error(node: Node) -> ExpectedError:
+    if node.is_mapping:
+        return _read_error_with_pattern(node)
     match = re.fullmatch(r"(\w+)(?::(?: (.*))?)?", node.text().rstrip("\n"), re.DOTALL)
     if not match:
         node.fail(f"""{node.label} must be a class name, or "Name: message".""")
@@ -252,10 +254,36 @@ def _read_error(node: Node) -> ExpectedError:
 
 
 def _translate_error(error: ExpectedError, say: Say) -> ExpectedError:
-    return ExpectedError(say(error.name), error.message and say(error.message))
+    return ExpectedError(
+        say(error.name), error.message and say(error.message), error.pattern and say(error.pattern)
+    )
 
 
-ERROR = Plain(_read_error, {"type": "string", "pattern": r"^[^\s:]+(:( |\n*$)|\n*$)"}, str, _translate_error)
+def _read_error_with_pattern(node: Node) -> ExpectedError:
+    from grader.matchers.patterns import compiled
+
+    fields = node.fields(["name", "matches"], ["name", "matches"])
+    if not fields["name"].text().isidentifier():
+        fields["name"].fail("'name' must be the name of a class.")
+    try:
+        compiled(fields["matches"].text())
+    except ValueError as error:
+        fields["matches"].fail(str(error))
+    return ExpectedError(fields["name"].text(), pattern=fields["matches"].text())
+
+
+def _write_error(error: ExpectedError) -> object:
+    return str(error) if error.pattern is None else {"name": error.name, "matches": error.pattern}
+
+
+_ERROR_AS_TEXT: Schema = {"type": "string", "pattern": r"^[^\s:]+(:( |\n*$)|\n*$)"}
+_ERROR_WITH_PATTERN: Schema = {
+    "type": "object",
+    "properties": {"name": _NAME, "matches": _ANY_TEXT},
+    "required": ["name", "matches"],
+    "additionalProperties": False,
+}
+ERROR = Plain(_read_error, {"anyOf": [_ERROR_AS_TEXT, _ERROR_WITH_PATTERN]}, _write_error, _translate_error)
 
 
 def _read_status(node: Node) -> int | str:

@@ -52,7 +52,7 @@ def is_expected_exit(step: Step, outcome: Outcome) -> bool:
 
 def _compare(answer: Answer, outcome: Outcome, terms: Terms) -> tuple[Mismatch, ...]:
     mismatches: list[Mismatch] = []
-    for matcher in sorted(_matchers(answer, outcome), key=lambda matcher: matcher.only_if_ended_well):
+    for matcher in sorted(_matchers(answer, outcome, terms), key=lambda matcher: matcher.only_if_ended_well):
         if matcher.channel == "value" and outcome.returned is None:
             continue  # there is no value, and the ending says why
         if matcher.only_if_ended_well and _ended_badly(terms.step, outcome, mismatches):
@@ -66,14 +66,14 @@ def _ended_badly(step: Step, outcome: Outcome, mismatches: Iterable[Mismatch]) -
     return is_cut_off(step, outcome) or any(mismatch.channel == "ending" for mismatch in mismatches)
 
 
-def _matchers(answer: Answer, outcome: Outcome) -> list[Matcher]:
+def _matchers(answer: Answer, outcome: Outcome, terms: Terms) -> list[Matcher]:
     """Those that the answer uses. Unless it says otherwise, the code prints nothing and raises nothing.
 
     A script exits with status 0. Code that is to ask again may say what it likes as it does so.
     """
     used = [matcher for matcher in MATCHERS if matcher.is_used_by(answer)]
     channels = {matcher.channel for matcher in used}
-    if "output" not in channels and answer.exits != "asking":
+    if "output" not in channels and answer.exits != "asking" and terms.compare.prints != "any":
         used.insert(0, prints.MATCHER)
     if "ending" not in channels:
         used.append(raises.MATCHER if answer.script is None else exits.MATCHER)

@@ -43,6 +43,12 @@ class Attempt:
             name: as_content(content) for name, content in outcome.files if content
         }
 
+    def search(self, pattern: str, text: str) -> bool:
+        """Whether `re.search` would find it, in time that no text can make endless."""
+        from grader.matchers.patterns import search
+
+        return search(pattern, text)
+
     @cached_property
     def value(self) -> Any:
         """What the code returned. If that is not a plain value, the answer is wrong without more ado."""

@@ -1,11 +1,14 @@
 """`raises`: the exception's class or a subclass, and its message if one is given."""
 
-from grader.matchers.matcher import Matcher, Terms, by_line
+from contextlib import suppress
+
+from grader.matchers.matcher import Matcher, Terms, as_a_whole, by_line
+from grader.matchers.matches import is_found
 from grader.matchers.text import compare_texts
 from grader.matchers.values import same_value
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch, split_lines
-from grader.model.observation import Outcome
+from grader.model.observation import Outcome, Raised
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
@@ -15,6 +18,8 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     right_class = False
     if wanted and raised and wanted.name in raised.names:
         right_class = True
+        if wanted.pattern is not None:
+            return _compare_pattern(wanted.pattern, raised, terms)
         if wanted.message is None or same_value(wanted.message, raised.message, terms.compare):
             return None
     expected, actual = str(wanted or "(no exception)"), str(raised or "(no exception)")
@@ -22,6 +27,20 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
         actual = repr(actual)
     loosely = compare_texts("ending", "Exception", expected, actual, terms.compare) if right_class else None
     return loosely or by_line("ending", "Exception", expected, actual)
+
+
+def _compare_pattern(pattern: str, raised: Raised, terms: Terms) -> Mismatch | None:
+    from grader.matchers.patterns import TooMuchWork
+
+    with suppress(TooMuchWork):
+        if is_found(pattern, raised.message, terms.compare):
+            return None
+    wanted = f"a message in which the regular expression {pattern} is found"
+    if not raised.message:
+        reason = "The exception is of the right class, but it needs a message."
+    else:
+        reason = "The exception is of the right class, but its message does not say what is asked for."
+    return as_a_whole("ending", "Exception", f"{raised.name}, with {wanted}", str(raised), reason)
 
 
 MATCHER = Matcher(

@@ -28,6 +28,7 @@ class Limits:
 class ExpectedError:
     name: str
     message: str | None = None  # None accepts any message
+    pattern: str | None = None  # to be found in the message, where the whole of it is not given
 
     def __str__(self) -> str:
         return self.name if self.message is None else f"{self.name}: {self.message}"

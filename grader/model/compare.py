@@ -21,6 +21,7 @@ class Compare:
     order: Literal["exact", "any", "strict"] | None = None
     tolerance: Tolerance | None = None
     types: Literal["exact", "any"] | None = None
+    prints: Literal["exact", "any"] | None = None  # for an answer that says nothing of its output
 
     def over(self, inherited: "Compare") -> "Compare":
         """These choices, and the inherited ones wherever these say nothing."""

@@ -32,7 +32,7 @@ rules:
   - {require: {recursion: [f, true], loops: while}, marks: a, hint: word}
   - {forbid: {imports: os.path, calls: [sorted, .sort], loops: true, in: f}, costs: 12.5%}
   - {forbid: {loops: g}, costs: 2}
-compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any}
+compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any, prints: any}
 prompts: echo
 setup: import random
 """

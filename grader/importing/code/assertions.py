@@ -72,11 +72,15 @@ def condition_of(statement: ast.stmt) -> ast.expr | None:
             return condition
         case ast.Raise() if is_assertion(statement):
             return ast.Constant(False)
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name, value=owner)) as call) if is_assertion(call):
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name, value=owner)) as call) if is_assertion(
+            call
+        ):
             if name == "fail":
                 return ast.Constant(False)
             if name in _OF_MOCKS:
-                named = ast.Dict([ast.Constant(each.arg) for each in call.keywords], [k.value for k in call.keywords])
+                named = ast.Dict(
+                    [ast.Constant(each.arg) for each in call.keywords], [k.value for k in call.keywords]
+                )
                 given = ast.Tuple([ast.Tuple(call.args, ast.Load()), named], ast.Load())
                 return trees.expression(_OF_MOCKS[name], mock=owner, given=given)
             return _of_unittest(name.removeprefix("assert"), call)

@@ -224,7 +224,11 @@ def _in_any_order(script: Script, condition: ast.expr) -> bool:
 def _predicate(script: Script, condition: ast.expr) -> bool:
     predicate = Predicate.of(script.scope, condition)
     if predicate:
-        answer = {"checker": CHECKER, "with": repr(predicate.text), "shown": f"a value where {predicate.text}"}
+        answer = {
+            "checker": CHECKER,
+            "with": repr(predicate.text),
+            "shown": f"a value where {predicate.text}",
+        }
         script.add(predicate.value, **answer)
     return predicate is not None
 

@@ -58,7 +58,11 @@ def with_bare_exceptions(function: ast.FunctionDef) -> ast.FunctionDef:
 
         def visit_Expr(self, node: ast.Expr) -> ast.AST:
             is_match = trees.last_name(node.value) == "match" and trees.root_name(node.value) in names
-            return self.visit(ast.copy_location(ast.Assert(node.value), node)) if is_match else self.generic_visit(node)
+            return (
+                self.visit(ast.copy_location(ast.Assert(node.value), node))
+                if is_match
+                else self.generic_visit(node)
+            )
 
         def visit_Call(self, node: ast.Call) -> ast.AST:
             match node:

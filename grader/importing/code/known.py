@@ -18,7 +18,7 @@ from grader.importing.draft import Unconvertible
 MODULES = frozenset(
     """abc base64 bisect calendar cmath collections copy dataclasses datetime decimal enum fractions functools
     hashlib heapq itertools json math numbers operator pytest random re statistics string textwrap typing
-    unicodedata""".split()  # noqa: SIM905
+    unicodedata""".split()
 )
 CLOCKS = frozenset({"now", "today", "utcnow"})
 MAX_CALLS_AND_LINES = 5_000_000

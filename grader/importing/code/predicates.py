@@ -65,7 +65,9 @@ class _Parting:
             case ast.Call() if ast.unparse(node.func) in _TESTS:
                 return self._test(node)
             case ast.Call(func=ast.Attribute(value=owner, attr=name), args=[other]) if name in _METHODS:
-                return ast.Call(ast.Attribute(self._operand(owner), name, ast.Load()), [self._operand(other)], [])
+                return ast.Call(
+                    ast.Attribute(self._operand(owner), name, ast.Load()), [self._operand(other)], []
+                )
         if self._items.intersection(trees.free_names(node)):
             return self._operand(node)
         self.depends_on_order = True

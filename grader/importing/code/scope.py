@@ -44,10 +44,16 @@ class Scope:
         self._reached: set[str] = set()  # live values that the student's code may have made or changed
 
     def has(self, name: str) -> bool:
-        return name in self._values or name in self._live or name in self.definitions or self._is_students(name)
+        return (
+            name in self._values or name in self._live or name in self.definitions or self._is_students(name)
+        )
 
     def is_taken(self, name: str) -> bool:
-        return name in self._values or name in self._live or name in self.definitions | dict.fromkeys(self.around.students)
+        return (
+            name in self._values
+            or name in self._live
+            or name in self.definitions | dict.fromkeys(self.around.students)
+        )
 
     def hold(self, value: object) -> ast.expr:
         """A name for a known value that has no spelling, such as a row with a date in it."""
@@ -340,7 +346,9 @@ class _Folding(ast.NodeTransformer):
         if not isinstance(clause.target, ast.Tuple) or self._own.intersection(trees.free_names(clause.iter)):
             return
         loop = clause if isinstance(clause, ast.For) else self._loop
-        read = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
+        read = {
+            node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load
+        }
         used = [each for each in clause.target.elts if trees.stored_names([each]) & read]
         if used and len(used) < len(clause.target.elts) and self._scope.knows(clause.iter):
             kept = used[0] if len(used) == 1 else ast.Tuple(used, ast.Store())

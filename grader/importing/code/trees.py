@@ -86,7 +86,7 @@ def stored_names(nodes: Iterable[ast.AST]) -> set[str]:
             case ast.arg():
                 names.add(node.arg)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
-                names.add(node.name or "")
+                names.update([node.name] if node.name else [])
     return names
 
 
@@ -123,7 +123,7 @@ def tree_of(value: Any) -> ast.expr | None:
     kind = type(value)
     if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, set, frozenset):
         text = literal(value)
-        return expression(text) if " object>" not in text or kind is str and text[0] != "<" else None
+        return expression(text) if " object>" not in text or (kind is str and text[0] != "<") else None
     if kind is type and getattr(builtins, value.__name__, None) is value:
         return expression(value.__name__)
     if kind not in (list, tuple, dict):

@@ -46,20 +46,28 @@ class Walker:
         if self._depth >= MAX_DEPTH:
             raise Unconvertible(f"`{function.name}` calls itself too deeply")
         function = idioms.with_bare_exceptions(function)
-        declared = {name for node in ast.walk(function) if isinstance(node, ast.Global) for name in node.names}
+        declared = {
+            name for node in ast.walk(function) if isinstance(node, ast.Global) for name in node.names
+        }
         stored = trees.stored_names(function.body) - self._shared - declared
-        passed = {name: it for name, it in arguments.items() if isinstance(it, ast.Name) and name not in stored}
+        passed = {
+            name: it for name, it in arguments.items() if isinstance(it, ast.Name) and name not in stored
+        }
         in_use = self._locals | {name for it in arguments.values() for name in trees.free_names(it)}
         own = {name: self._free_name(name, in_use) for name in (stored | arguments.keys()) - passed.keys()}
         names = {**passed, **{name: trees.expression(new) for name, new in own.items()}}
         body = [_renamed(statement, names, own) for statement in function.body]
         outer = self._locals
         self._locals, self._depth = in_use | set(own.values()), self._depth + 1
-        self._looped |= {trees.root_name(it.iter) for each in body for it in ast.walk(each) if type(it) is ast.For}
+        self._looped |= {
+            trees.root_name(it.iter) for each in body for it in ast.walk(each) if type(it) is ast.For
+        }
         try:
             for name, value in arguments.items():
                 if name not in passed:
-                    self.assign(ast.Name(own[name], ast.Store()), value, postpone=isinstance(value, ast.Compare))
+                    self.assign(
+                        ast.Name(own[name], ast.Store()), value, postpone=isinstance(value, ast.Compare)
+                    )
             self.block(body)
         except _Return as returned:
             return returned.value
@@ -100,7 +108,9 @@ class Walker:
             case ast.Expr(value=ast.Name(id=name)) if name in self.script.outputs:
                 return
             case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if statement.value:
-                is_asserted_next = following is not None and is_assertion(getattr(following, "value", following))
+                is_asserted_next = following is not None and is_assertion(
+                    getattr(following, "value", following)
+                )
                 compares = isinstance(statement.value, ast.Compare)
                 self.assign(target, statement.value, postpone=compares and is_asserted_next)
             case ast.FunctionDef() | ast.ClassDef():
@@ -145,9 +155,9 @@ class Walker:
         match condition:
             case ast.Call() if (helper := self._function(condition)) and _only_returns(helper):
                 self.check(self.call(helper, arguments_of(helper, condition)))
-            case ast.Call(func=ast.Name("all"), args=[ast.GeneratorExp(element, [clause])]) if self.scope.knows(
-                clause.iter
-            ) and not clause.ifs:
+            case ast.Call(func=ast.Name("all"), args=[ast.GeneratorExp(element, [clause])]) if (
+                self.scope.knows(clause.iter) and not clause.ifs
+            ):
                 self._loop(ast.For(clause.target, clause.iter, [ast.Assert(element)], [], lineno=0))
             case _:
                 check(self.script, condition)
@@ -167,7 +177,9 @@ class Walker:
                     self._aliases[name] = value
             case ast.Tuple(elts=[ast.Name(id=out), ast.Name(id=err)]), ast.Name(id=name) if is_output:
                 self._aliases |= {out: trees.expression(f"{name}.out"), err: trees.expression(f"{name}.err")}
-            case (ast.Tuple() | ast.List()) as names, (ast.Tuple() | ast.List()) as row if _line_up(names, row):
+            case (ast.Tuple() | ast.List()) as names, (ast.Tuple() | ast.List()) as row if _line_up(
+                names, row
+            ):
                 for each, item in zip(names.elts, row.elts, strict=True):
                     self.assign(each, item)
             case _:
@@ -178,7 +190,9 @@ class Walker:
         if isinstance(node, ast.Name) and len(made := self.scope.definitions.get(node.id, ())) == 1:
             if isinstance(made[0], ast.Assign) and node.id not in self._locals and _is_table(made[0].value):
                 node = made[0].value
-        if isinstance(node, ast.List | ast.Tuple) and not any(type(each) is ast.Starred for each in node.elts):
+        if isinstance(node, ast.List | ast.Tuple) and not any(
+            type(each) is ast.Starred for each in node.elts
+        ):
             return node.elts
         if not self.scope.knows(node):
             node = self.scope.with_first_values(node)
@@ -197,7 +211,9 @@ class Walker:
         if items is None:
             rewritten = idioms.as_one_assertion(loop)
             if rewritten is None:
-                raise Unconvertible(f"it loops over {quoted(loop.iter)}, which cannot be worked out beforehand")
+                raise Unconvertible(
+                    f"it loops over {quoted(loop.iter)}, which cannot be worked out beforehand"
+                )
             self.block(rewritten)
             return
         with suppress(_Break):
@@ -222,7 +238,11 @@ class Walker:
             self._inside(context, target, items[1:], body)
 
     def _inside(
-        self, context: ast.expr, target: ast.expr | None, items: Sequence[ast.withitem], body: Sequence[ast.stmt]
+        self,
+        context: ast.expr,
+        target: ast.expr | None,
+        items: Sequence[ast.withitem],
+        body: Sequence[ast.stmt],
     ) -> None:
         """No `with` can span several steps."""
         stack = self.reserve("contexts")
@@ -252,7 +272,9 @@ class Walker:
         if pattern and not self.scope.knows(pattern):
             raise Unconvertible(f"the pattern {quoted(pattern)} cannot be worked out beforehand")
         wanted = self.scope.value(pattern) if pattern else None
-        answers = [{"raises": {"name": kind, "matches": pattern_of(wanted)} if wanted else kind} for kind in kinds]
+        answers = [
+            {"raises": {"name": kind, "matches": pattern_of(wanted)} if wanted else kind} for kind in kinds
+        ]
         step = self.script.add(None, **(answers[0] if len(answers) == 1 else {"any_of": answers}))
         if isinstance(target, ast.Name):
             self.script.keep_exception(target.id, step)
@@ -260,7 +282,9 @@ class Walker:
     def _without_assertion(self, statement: ast.stmt) -> Iterator[ast.stmt]:
         """Where an exception is expected, an assertion is never reached."""
         condition = condition_of(statement)
-        sides = [condition.left, *condition.comparators] if isinstance(condition, ast.Compare) else [condition]
+        sides = (
+            [condition.left, *condition.comparators] if isinstance(condition, ast.Compare) else [condition]
+        )
         for side in sides:
             if side is None:
                 yield statement
@@ -286,7 +310,9 @@ class Walker:
 
     def _result(self, node: ast.expr) -> ast.expr:
         helper = self._helper(node)
-        return self.call(helper, arguments_of(helper, node)) if helper and isinstance(node, ast.Call) else node
+        return (
+            self.call(helper, arguments_of(helper, node)) if helper and isinstance(node, ast.Call) else node
+        )
 
     def _function(self, node: ast.AST) -> ast.FunctionDef | None:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -310,7 +336,9 @@ class Walker:
         return is_followed or is_assertion(node) or self._helper(node, seen) is not None
 
     def _is_followed(self, statement: ast.stmt) -> bool:
-        if isinstance(statement, ast.With) and any(_is_context(item.context_expr) for item in statement.items):
+        if isinstance(statement, ast.With) and any(
+            _is_context(item.context_expr) for item in statement.items
+        ):
             return True
         return _jumps(statement) or any(map(self._is_special, ast.walk(statement)))
 
@@ -320,7 +348,9 @@ class _ReadingOutput(ast.NodeTransformer):
         self._script = script
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        return self._script.read_output() if trees.last_name(node) == "readouterr" else self.generic_visit(node)
+        return (
+            self._script.read_output() if trees.last_name(node) == "readouterr" else self.generic_visit(node)
+        )
 
 
 def _renamed(statement: ast.stmt, names: Mapping[str, ast.expr], own: Mapping[str, str]) -> ast.stmt:
@@ -335,7 +365,9 @@ def _renamed(statement: ast.stmt, names: Mapping[str, ast.expr], own: Mapping[st
 
 def _jumps(node: ast.AST, in_loop: bool = False) -> bool:
     """Whether it may leave the block that it stands in."""
-    if isinstance(node, ast.Return | ast.Yield) or (isinstance(node, ast.Break | ast.Continue) and not in_loop):
+    if isinstance(node, ast.Return | ast.Yield) or (
+        isinstance(node, ast.Break | ast.Continue) and not in_loop
+    ):
         return True
     if isinstance(node, trees.Definition | ast.Lambda):
         return False
