@@ -1,4 +1,4 @@
-"""Make a case library from doctests, from unittest or pytest files, or from a folder of .in and .out files."""
+"""Make a case library from doctests, unittest or pytest files, or a folder of .in and .out files."""
 
 import argparse
 import shlex
@@ -62,9 +62,7 @@ def _summary(draft: Draft, out: Path, trial: Trial | None) -> Iterator[str]:
     yield f"Converted {draft.converted} of {tests} into {counted(len(draft.cases), 'case')} in {folder}."
     yield f"Students hand in {draft.module}.py."
     yield from _listed(f"Left out, and listed in {LEFT_OUT}:", draft.left_out)
-    yield from _listed(
-        "Compared inside the student's process, since they need the student's objects:", draft.weaker
-    )
+    yield from _listed("Compared inside the student's process, which alone has the objects:", draft.weaker)
     yield ""
     if trial is None:
         yield "No solution was tried. Name one as `reference` in assignment.yaml, and run `grader verify`."

@@ -188,18 +188,15 @@ class _Run:
         """Nothing need be undone, since every case has a new process."""
         function = trees.substituted(function, {})
         for node in ast.walk(function):
-            if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-                if trees.root_name(call) == "monkeypatch":
+            match node:
+                case ast.Expr(value=ast.Call() as call) if trees.root_name(call) == "monkeypatch":
                     template = _MONKEYPATCH.get((trees.last_name(call), len(call.args)))
                     if template is None:
                         raise Unconvertible(f"{quoted(call)} has no step")
-                    tools = {
-                        "patch": self._script.need("unittest.mock", "patch"),
-                        "os": self._script.need("os"),
-                    }
-                    node.value = trees.expression(
-                        template, **tools, **dict(zip("abc", call.args, strict=False))
-                    )
+                    holes = dict(zip("abc", call.args, strict=False))
+                    holes["patch"] = self._script.need("unittest.mock", "patch")
+                    holes["os"] = self._script.need("os")
+                    node.value = trees.expression(template, **holes)
         return function
 
 

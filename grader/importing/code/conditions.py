@@ -15,7 +15,7 @@ from grader.importing.code.script import CHECKER, TOOLS, NeedsCapture, Script, p
 from grader.importing.draft import Entries, Unconvertible
 
 _OPPOSITES = {ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn}
-_OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}  # type: ignore[misc]
+_OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 
 
 def check(script: Script, condition: ast.expr) -> None:
@@ -234,7 +234,7 @@ def _predicate(script: Script, condition: ast.expr) -> bool:
 
 
 def _in_students_process(script: Script, condition: ast.expr) -> None:
-    """For truth and types, which hold no answer, and for comparing one result of the student's with another."""
+    """For truth and types, which hold no answer, and for one result of the student's against another."""
     wanted = True
     if isinstance(condition, ast.UnaryOp) and isinstance(condition.op, ast.Not):
         condition, wanted = condition.operand, False

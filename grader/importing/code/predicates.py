@@ -1,4 +1,4 @@
-"""Parting a condition such as `1 < roll() <= 6` into `roll()`, for a step, and `1 < value <= 6`, for a checker."""
+"""Parting `1 < roll() <= 6` into `roll()`, for a step, and `1 < value <= 6`, for a checker."""
 
 import ast
 from dataclasses import dataclass

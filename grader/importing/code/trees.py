@@ -119,12 +119,12 @@ def free_names(node: ast.AST) -> list[str]:
 
 
 def tree_of(value: Any) -> ast.expr | None:
-    """Code that makes an equal value of the same type, with a dict's keys in their order. None if none can."""
+    """Code that makes an equal value of the same type, with a dict's keys in order, if there is any."""
     kind = type(value)
     if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, set, frozenset):
         text = literal(value)
         return expression(text) if " object>" not in text or (kind is str and text[0] != "<") else None
-    if kind is type and getattr(builtins, value.__name__, None) is value:
+    if isinstance(value, type) and getattr(builtins, value.__name__, None) is value:
         return expression(value.__name__)
     if kind not in (list, tuple, dict):
         return None

@@ -187,9 +187,9 @@ class Walker:
 
     def items(self, node: ast.expr) -> list[ast.expr] | None:
         """Those of something to loop over, or None if only the student's code can tell."""
-        if isinstance(node, ast.Name) and len(made := self.scope.definitions.get(node.id, ())) == 1:
-            if isinstance(made[0], ast.Assign) and node.id not in self._locals and _is_table(made[0].value):
-                node = made[0].value
+        match self.scope.definitions.get(ast.unparse(node)):
+            case [ast.Assign(value=table)] if _is_table(table):
+                node = table
         if isinstance(node, ast.List | ast.Tuple) and not any(
             type(each) is ast.Starred for each in node.elts
         ):
@@ -356,7 +356,7 @@ class _ReadingOutput(ast.NodeTransformer):
 def _renamed(statement: ast.stmt, names: Mapping[str, ast.expr], own: Mapping[str, str]) -> ast.stmt:
     statement = trees.substituted(statement, names)
     for node in trees.in_own_scope(statement):
-        if isinstance(node, trees.Definition | ast.ExceptHandler) and node.name in own:
+        if isinstance(node, trees.Definition | ast.ExceptHandler) and node.name and node.name in own:
             node.name = own[node.name]
         elif isinstance(node, ast.alias) and own.get(bound := node.asname or node.name, bound) != bound:
             node.asname = own[bound]
