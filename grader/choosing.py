@@ -47,6 +47,8 @@ def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] =
         chosen.update(matching)
     if not chosen:
         return allowed
+    if any(case.tests == "fail" for case in allowed.cases if case.id in chosen):
+        chosen.update(case.id for case in allowed.right_implementations)
     # The marks of one hidden case would tell which of its lines were right.
     picked = (case for case in allowed.cases if case.id in chosen)
     return allowed.with_cases(_unscored(case) if case.hidden else case for case in picked)

@@ -73,7 +73,7 @@ def _summary(draft: Draft, out: Path, trial: Trial | None) -> Iterator[str]:
         yield f"To see why: grader verify {folder}"
     else:
         failed = counted(len(trial.failed), "case")
-        yield f"{trial.solution} does not pass {failed}, so the library has no reference. --reference names one."
+        yield f"{trial.solution} does not pass {failed}, so it was not taken for the reference."
     yield f"To grade: grader grade SUBMISSIONS --assignment {folder}"
 
 

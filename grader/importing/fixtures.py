@@ -9,6 +9,7 @@ from grader.importing.code import trees
 from grader.importing.code.assertions import is_assertion
 from grader.importing.code.calls import signature_of
 from grader.importing.code.known import quoted
+from grader.importing.code.properties import DependsOnResults
 from grader.importing.code.scope import Scope
 from grader.importing.code.script import TOOLS, NeedsCapture, Script
 from grader.importing.code.walker import MAX_STEPS, Walker
@@ -39,14 +40,16 @@ def scripts_of(test: Test, preamble: list[ast.stmt]) -> Iterator[Script]:
             yield _Run(test, captures=False).script(number, preamble)
         except NeedsCapture:
             yield _Run(test, captures=True).script(number, preamble)
+        except DependsOnResults:
+            yield _Run(test, captures=True, runs_helpers=True).script(number, preamble)
 
 
 class _Run:
-    def __init__(self, test: Test, captures: bool) -> None:
+    def __init__(self, test: Test, captures: bool, runs_helpers: bool = False) -> None:
         assert isinstance(test.function, ast.FunctionDef)
         self._test, self._function, self._captures = test, test.function, captures
         self._script = Script(Scope(test.around, seed=test.function.name), line=test.function.lineno)
-        self._walker = Walker(self._script, test.shared, captures)
+        self._walker = Walker(self._script, test.shared, captures, runs_helpers)
         self._row: Row = {}
         self._made: Row = {}
 

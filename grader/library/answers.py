@@ -11,11 +11,12 @@ from grader.library.kinds import TEXT
 from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
 from grader.literal import literal
+from grader.matchers import tests
 from grader.matchers.matcher import Matcher
 from grader.model.assignment import Answer, Expectation
 from grader.model.literals import value_of
 
-ACTIONS = ("run", "script")  # the keys that say what is done; an answer has one of them
+ACTIONS = ("run", "script", "tests")  # the keys that say what is done; an answer has one of them
 
 
 class AnswerKeys(Keys):
@@ -45,7 +46,10 @@ class AnswerKeys(Keys):
         return {self._channels[one], self._channels[other]} in ({"value", "ending"}, {"ending"})
 
     def from_fields(self, node: Node, fields: Mapping[str, Node], reading: Reading) -> Answer:
-        if "run" not in fields and "script" not in fields:
+        if "tests" in fields:
+            for name in fields.keys() & self.keys.keys() - {"tests"}:
+                fields[name].fail(f"{name!r} cannot stand beside 'tests', which says all there is to expect.")
+        elif "run" not in fields and "script" not in fields:
             node.fail("'run' is missing. To run the file as a program, give 'script'.")
         if "script" in fields:
             self._check_script(fields)
@@ -66,6 +70,8 @@ class AnswerKeys(Keys):
         values = self.values(own, reading)
         if "script" in values:
             values["run"] = command_line(reading.program, values["script"])
+        if "tests" in fields:
+            values["run"] = tests.RUN
         answer = Answer(**values, others=tuple(others))
         if answer.returns and "{" in answer.returns:
             return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
@@ -80,7 +86,7 @@ class AnswerKeys(Keys):
 
     def write(self, value: Answer) -> dict[str, Any]:
         written = super().write(replace(value, returns=value.returns_in_order or value.returns))
-        if value.script is not None:
+        if value.script is not None or value.tests:
             del written["run"]
         for expectation in value.others:
             place = self._matchers[expectation.key].under
@@ -116,6 +122,7 @@ class AnswerKeys(Keys):
                     "anyOf": [key.kind.schema(), mapping],
                 }
         clashes = [*self._clashes, *(("script", name) for name in ("run", *self._of_a_value))]
+        clashes.append(("tests", "run"))
         schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
         return schema
 

@@ -10,6 +10,7 @@ from grader.library.bundled import CASES, bundled_names
 from grader.library.checkers import find_checkers
 from grader.library.nodes import Node
 from grader.library.steps import check_criteria
+from grader.library.students_tests import check_students_tests
 from grader.library.table import Keys, Reading
 from grader.library.translation import prose_of, reworded, translate, translate_rule
 from grader.model.assignment import Assignment, Case
@@ -39,6 +40,7 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     assignment = replace(assignment, data_files=tuple(sorted({*assignment.data_files, *reading.files})))
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
+    check_students_tests(assignment)
     for rule in fields["rules"].items() if "rules" in fields else ():
         if marks := rule.mapping().get("marks"):
             check_criteria(marks, reading)

@@ -1,5 +1,6 @@
 """One submission: its verdicts, its marks and the notes that go with them."""
 
+from grader.marking.catching import without_false_catches
 from grader.marking.notes import grading_notes
 from grader.marking.rules import mark_rules, rule_credits
 from grader.marking.verdicts import mark_case, stop_verdict
@@ -11,7 +12,7 @@ from grader.model.results import CaseResult, SubmissionResult, credits_of, raw_m
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
-    cases = _mark_cases(assignment, observed)
+    cases = without_false_catches(_mark_cases(assignment, observed))
     rules = mark_rules(assignment, observed.trial)
     credits = credits_of(cases) + rule_credits(rules)
     criteria = add_up(assignment.rubric, credits)

@@ -4,7 +4,19 @@ To add one, write its file and name it in `MATCHERS`. The library then reads and
 marks, diffs and hints follow from the `Mismatch` that it returns.
 """
 
-from grader.matchers import checker, contains, exits, matches, prints, raises, returns, shows, writes, yields
+from grader.matchers import (
+    checker,
+    contains,
+    exits,
+    matches,
+    prints,
+    raises,
+    returns,
+    shows,
+    tests,
+    writes,
+    yields,
+)
 from grader.matchers.matcher import Matcher
 
 MATCHERS: tuple[Matcher, ...] = (
@@ -15,6 +27,7 @@ MATCHERS: tuple[Matcher, ...] = (
     shows.MATCHER,
     yields.MATCHER,
     checker.MATCHER,
+    tests.MATCHER,
     raises.MATCHER,
     exits.MATCHER,
     writes.MATCHER,

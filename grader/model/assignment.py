@@ -60,6 +60,11 @@ class Answer:
     script: tuple[str, ...] | None = None  # the arguments, if the file is run; `run` is then the command
     writes: tuple[tuple[str, Content | None], ...] = ()  # each file's name and content; None accepts any
 
+    @property
+    def tests(self) -> str | None:
+        """What the student's own tests must do, if it runs them: pass or fail."""
+        return next((each.text for each in self.others if each.key == "tests"), None)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -106,6 +111,14 @@ class Case:
     compare: Compare = EXACT
     explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
+
+    @cached_property
+    def tests(self) -> str | None:
+        return next((answer.tests for step in self.steps for answer in step.answers if answer.tests), None)
+
+    @property
+    def modules(self) -> list[str]:
+        return sorted(name for name in self.files if name.endswith(".py") and "/" not in name)
 
     @property
     def runs_a_script(self) -> bool:
@@ -159,6 +172,11 @@ class Assignment:
     def digest(self) -> str:
         paths = (*self.sources, *self.checkers.values(), *self.data_files)
         return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
+
+    @property
+    def right_implementations(self) -> list[Case]:
+        """The cases that the student's own tests must pass before they can catch anything."""
+        return [case for case in self.cases if case.tests == "pass"]
 
     def with_cases(self, cases: Iterable[Case]) -> "Assignment":
         return replace(self, cases=tuple(cases))

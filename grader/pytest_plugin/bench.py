@@ -27,6 +27,8 @@ class Bench:
         if self._not_loaded:  # an import that hangs is waited for once
             result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
         else:
+            if case.tests == "fail":
+                chosen = chosen.with_cases([case, *self._assignment.public().right_implementations])
             to_trace = examples_to_trace(chosen, self.runner.machine)
             result = grade_one(chosen, self._submission, self.runner, to_trace=to_trace)
         if result.fault:

@@ -49,6 +49,8 @@ def steps_of(assignment: Assignment, case: Case) -> list[Action]:
 
 def _action(terms: Terms, run: str) -> Action:
     answers = [answer for answer in terms.step.answers if answer.run == run]
+    if answers[0].tests:
+        return {"kind": "test", "modules": terms.case.modules}
     if answers[0].script is None:
         action = evaluate(run) | _views(terms, run)
     else:

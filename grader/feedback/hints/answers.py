@@ -10,12 +10,15 @@ from grader.feedback.hints.symptom import Symptom, code, printers
 from grader.feedback.hints.types import wrong_type
 from grader.feedback.hints.wrong import plainly_wrong, returner
 from grader.feedback.subject import subject
+from grader.matchers import tests
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
 from grader.model.values import as_string
 
 
 def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
+    if step.answer.tests:
+        return [_about_tests(step)]
     if symptom := _wrong_channel(survey, step) or _no_str(step) or _same_answer(survey, step):
         return [symptom]
     found = []
@@ -27,6 +30,14 @@ def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
         else:
             found += wrong_output(survey, step, mismatch)
     return found or [plainly_wrong(survey, step)]
+
+
+def _about_tests(step: StepResult) -> Symptom:
+    reason = step.mismatches[-1].reason
+    if step.answer.tests == "pass" or step.mismatches[-1] == tests.UNTRUSTED:
+        hints = tuple(dict.fromkeys((reason, tests.UNTRUSTED.reason)))
+        return Symptom("wrong-answer", "Your tests do not pass on a right implementation", hints, "right")
+    return Symptom("wrong-answer", "Your tests miss a mistake", (reason,), reason)
 
 
 def _wrong_channel(survey: Survey, step: StepResult) -> Symptom | None:

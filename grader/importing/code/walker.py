@@ -9,6 +9,7 @@ from grader.importing.code.assertions import condition_of, is_assertion
 from grader.importing.code.calls import arguments_of
 from grader.importing.code.conditions import check
 from grader.importing.code.known import quoted
+from grader.importing.code.properties import DependsOnResults, check_property
 from grader.importing.code.script import Script, pattern_of
 from grader.importing.draft import Unconvertible
 
@@ -32,10 +33,17 @@ class _Continue(Exception):
 
 
 class Walker:
-    def __init__(self, script: Script, shared: frozenset[str] = frozenset(), captures: bool = False) -> None:
+    def __init__(
+        self,
+        script: Script,
+        shared: frozenset[str] = frozenset(),
+        captures: bool = False,
+        runs_helpers: bool = False,
+    ) -> None:
         self.script, self.scope = script, script.scope
         self._shared = shared  # attributes of the test's class, which are local to no function
         self._captures = captures  # whether output is captured inside the student's process
+        self._runs_helpers = runs_helpers  # whether they run there too, in place of being followed
         self._aliases: dict[str, ast.expr] = {}  # names that stand for an expression until it is asserted
         self._locals: set[str] = set()  # of the functions under way
         self._looped: set[str] = set()
@@ -135,7 +143,10 @@ class Walker:
             case ast.Continue():
                 raise _Continue
             case ast.Expr(value=ast.Call() as call) if self._helper(call):
-                self._result(call)
+                if self._runs_helpers:
+                    check_property(self.script, call)
+                else:
+                    self._result(call)
             case ast.Expr(value=call) if trees.last_name(call) == "addCleanup":
                 pass  # every case has a new process and a new folder
             case ast.For():
@@ -147,7 +158,7 @@ class Walker:
             case _ if condition := condition_of(statement):
                 self.check(condition)
             case ast.If() | ast.While():
-                raise Unconvertible("what it asserts depends on what the student's code returns")
+                raise DependsOnResults("what it asserts depends on what the student's code returns")
             case _:
                 raise Unconvertible(f"{quoted(statement)} has no step")
 
@@ -211,7 +222,7 @@ class Walker:
         if items is None:
             rewritten = idioms.as_one_assertion(loop)
             if rewritten is None:
-                raise Unconvertible(
+                raise DependsOnResults(
                     f"it loops over {quoted(loop.iter)}, which cannot be worked out beforehand"
                 )
             self.block(rewritten)

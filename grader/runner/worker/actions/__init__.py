@@ -15,7 +15,7 @@ Every worker imports all of these, so `perform` imports on use whatever is slow 
 
 from __future__ import annotations
 
-from . import assigning, compiling, evaluating, importing, inspecting, parsing, scripting, typing_in
+from . import assigning, compiling, evaluating, importing, inspecting, parsing, scripting, testing, typing_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ KINDS = {
     "parse": parsing,
     "script": scripting,
     "terminal": typing_in,
+    "test": testing,
 }
 
 

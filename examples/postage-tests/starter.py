@@ -1,0 +1,5 @@
+from post import postage
+
+
+def test_a_light_letter():
+    assert postage(20) == 85
