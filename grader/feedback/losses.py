@@ -23,6 +23,7 @@ class Sighting:
     symptom: Symptom
     failure: Failure
     lost: dict[str, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
+    shared: bool = False  # whether another problem loses some of the same checks
 
     @property
     def skipped(self) -> bool:
@@ -81,6 +82,7 @@ def _sightings(survey: Survey, result: CaseResult) -> list[Sighting]:
             culprits = _culprits(sightings, check)
             for sighting in culprits:
                 sighting.lost[criterion] += Fraction(share, len(culprits))
+                sighting.shared |= any(each.symptom.key != sighting.symptom.key for each in culprits)
         found += sightings
     for step in result.case.steps[len(result.steps) :]:  # never reached, because of the last symptom
         for criterion in step.marks:

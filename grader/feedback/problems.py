@@ -113,6 +113,8 @@ def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting
     best, *others = sorted(ran, key=_effort)
     symptom, failure = best.symptom, best.failure
     hints = [*symptom.hints[:1], *_variants(best, others), *symptom.hints[1:]]
+    if best.shared:
+        hints.append("Another problem loses the same marks, so they share the cost. Both need mending.")
     skipped = [each for each in priced if each.skipped]
     if skipped and symptom.kind != "not-run":
         left = counted(len(skipped), "case")

@@ -128,7 +128,7 @@ def test_dark_mode_is_dark_but_not_on_paper(browser, out):
 
 def test_a_traceback_leads_to_its_line(browser, out):
     browser.open(out / "students/crash.html")
-    browser.one(".problem .traceback a").click()
+    browser.one(".problem .annotations a").click()
     assert browser.texts(".source :target") == [MARKUP]
 
 

@@ -28,7 +28,7 @@ TOLD = {
     "labyrinth/syntax-error": ["SyntaxError at line 9"],
     "labyrinth/two-gates-make-a-path": ["Wrong answer for paths"],
     "labyrinth/unfinished": ["Lines are missing", "exits", "Wrong answer for walls", "Bad input is accepted"],
-    "labyrinth/wording-slips": ["punctuation", "whitespace", "for paths", "for inaccessible"],
+    "labyrinth/wording-slips": ["punctuation", "whitespace", "wrong words", "for inaccessible"],
     "perfect-doolhof/compares-in-set": ["Wrong answer for cells"],
     "perfect-doolhof/english-header": ["Wrong answer for text"],
     "perfect-doolhof/prints-results": ["printed where it should be returned", "for dead-ends"],

@@ -57,7 +57,7 @@ def test_a_translation_and_the_usual_ways_to_choose(run_pytest):
 def test_an_import_that_fails_is_tried_once_and_explained(run_pytest, library, work):
     folder = work("import os\nraise ValueError(os.urandom(8).hex())\ndef solve(n): ...\n")
     lines = run_pytest(library, "--submission", folder, "-p", "no:cacheprovider", "-rN").stdout.splitlines()
-    errors = [line for line in lines if line.strip().startswith("ValueError: ")]
+    errors = [line for line in lines if "This raised `ValueError: " in line]
     assert (len(errors), len(set(errors))) == (2, 1)
 
 

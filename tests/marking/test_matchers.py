@@ -87,7 +87,7 @@ def test_a_matcher_decides_the_mark_the_diff_and_the_hint():
     right, told = marked(step, "Fuel: 75%\n")
     assert (right.earned, told) == ((1,), [])
     wrong, told = marked(step, "Fuel: 0.75\n")
-    assert (wrong.earned, told) == ((0,), ["Wrong answer for only", "Your output should contain `75%`."])
+    assert (wrong.earned, told) == ((0,), ["Wrong answer from solve", "Your output should contain `75%`."])
     (row,) = line_diff(*wrong.mismatches)
     assert (row.expected.text, row.actual.text) == ("75%", "Fuel: 0.75")
     assert not any(span.changed for span in row.expected.spans + row.actual.spans)

@@ -8,7 +8,7 @@ import pytest
     [
         ("labyrinth", "miscounts", ["<svg", "<mark>"]),
         ("labyrinth", "recursive-search", ["RecursionError", 'href="#L0-']),
-        ("labyrinth", "syntax-error", ["SyntaxError", 'class="blamed"']),
+        ("labyrinth", "syntax-error", ["SyntaxError", 'class="remarked"']),
         ("perfect-maze", "one-pass", ["<svg", "findRoute"]),
     ],
 )

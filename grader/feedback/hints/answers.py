@@ -21,12 +21,15 @@ def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
         return [_about_tests(step)]
     if symptom := _wrong_channel(survey, step) or _no_str(step) or _same_answer(survey, step):
         return [symptom]
-    found = []
+    found: list[Symptom] = []
     for mismatch in reversed(step.mismatches):  # a wrong value matters more than a stray print
         if mismatch.channel == "value":
             found += [each.pointing(returner(survey, step)) for each in _wrong_value(survey, step, mismatch)]
         elif mismatch.reason or mismatch.channel != "output":
             found.append(plainly_wrong(survey, step, reason=mismatch.reason))
+        elif found and step.outcome.returned == "None" and not step.answer.prints:
+            # Printing something and returning nothing is one problem, not two.
+            found = [each.pointing(printers(step.outcome, [0])) for each in found]
         else:
             found += wrong_output(survey, step, mismatch)
     return found or [plainly_wrong(survey, step)]

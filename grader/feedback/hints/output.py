@@ -158,5 +158,5 @@ def _repeaters(outcome: Outcome, copies: dict[int, int]) -> list[Pointer]:
     if first and second:
         return [Pointer(tuple(first), said), Pointer(tuple(second), "This printed it again.")]
     if first or second:
-        return [Pointer(tuple(first or second), f"{said}, as the case's own call does too.")]
+        return [Pointer(tuple(first or second), f"{said} once too often.")]
     return [pointers[0]._replace(remark=f"{said} more than once.")]
