@@ -134,10 +134,10 @@ def _names_used(code: str) -> Question:
 def _outcome(answer: Answer) -> Outcome:
     files = tuple((name, as_bytes(content or "")) for name, content in answer.writes)
     stated = {each.key: each.text for each in answer.others}
-    outcome = replace(_ending(answer), files=files, shown=stated.get("shows"))
+    ending = _ending(replace(answer, prints=answer.prints + _sought_text(answer)))
+    outcome = replace(ending, files=files, shown=stated.get("shows"))
     return replace(
         outcome,
-        printed=outcome.printed + _sought_text(answer),
         yielded=literal(value_of(stated["yields"])) if "yields" in stated else None,
         returned_in_order=answer.returns_in_order,
     )

@@ -67,7 +67,8 @@ def _written(name: str, outcome: Outcome) -> Content:
 def _of_code(step: Step, run: str, outcome: Outcome, reference: Submission) -> Answer:
     if step.by_line:
         if outcome.returned is None:
-            ending = f"raises {outcome.raised}" if outcome.crashed else "does not return"
+            stops = "asks again" if outcome.asking else "exits"
+            ending = f"raises {outcome.raised}" if outcome.crashed else stops
             raise Unrecordable(f"it {ending}, but a list of marks scores printed lines.")
         return Answer(run, _lines(step, outcome))
     if outcome.asking:

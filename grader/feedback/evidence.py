@@ -3,10 +3,11 @@
 from grader.feedback.hints.symptom import raisers
 from grader.feedback.model import Failure
 from grader.feedback.source import Source
+from grader.matchers.exits import WAITING
 from grader.model.annotation import Annotation
-from grader.model.assignment import Case
+from grader.model.assignment import Assignment, Case
 from grader.model.observation import Outcome
-from grader.model.results import CaseResult
+from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Submission
 
 
@@ -23,6 +24,33 @@ def traceback(submission: Submission, outcome: Outcome) -> tuple[Annotation, ...
     """Where in the submission the code raised or exited, if it did."""
     source = Source(submission)
     return tuple(line for each in raisers(outcome) for line in source.along(each.stack, each.remark))
+
+
+def screen(step: StepResult) -> str | None:
+    """The run as a terminal would have shown it, and how it ended. None for code that needs no terminal."""
+    outcome = step.outcome
+    if step.answer.script is None and not outcome.asides:
+        return None
+    if outcome.left_waiting:
+        return outcome.until_it_asked().screen + WAITING
+    text = outcome.screen
+    endings = [str(outcome.raised)] if outcome.crashed else []
+    if outcome.exit_status and not outcome.crashed:
+        endings.append(f"(exit status {outcome.exit_status})")
+    if text and endings and not text.endswith("\n"):
+        text += "\n"
+    return text + "".join(endings)
+
+
+def unseen_stderr(result: CaseResult) -> str:
+    """What the case wrote on stderr, unless a `screen` has all of it in its place."""
+    stderr = result.observation.stderr if result.observation else ""
+    asides = "".join(aside.text for step in result.steps for aside in step.outcome.asides)
+    return "" if stderr.strip() in asides else stderr
+
+
+def setup_code(assignment: Assignment, case: Case) -> str:
+    return "\n".join(filter(None, (assignment.setup, case.setup)))
 
 
 def input_size(case: Case) -> int:

@@ -11,6 +11,7 @@ from grader.feedback.leads import Lead
 from grader.library.toolkit import Focus
 from grader.model.annotation import Annotation
 from grader.model.assignment import Case
+from grader.model.content import Content
 from grader.model.results import CaseResult, StepResult
 
 
@@ -85,7 +86,7 @@ class Feedback:
 class Recipe:
     """How to see a failure without the grader: save the files next to the submission, and run the line."""
 
-    files: Mapping[str, str]  # name -> text
+    files: Mapping[str, Content]  # by name
     command: str  # one line for a shell
 
 

@@ -3,13 +3,16 @@
 import ast
 import keyword
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from grader.feedback.evidence import setup_code
 from grader.feedback.model import Failure, Recipe
 from grader.feedback.source import Source
+from grader.library.code import command_line
 from grader.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Assignment, Case
-from grader.model.content import as_shown
+from grader.model.results import StepResult
 from grader.model.submission import Submission
 
 SCRIPT = "reproduce.py"
@@ -22,24 +25,41 @@ COMPOUND = re.compile(r"\s*(for|while|if|with|try|def|class)\b")
 
 def recipe(assignment: Assignment, submission: Submission, failure: Failure) -> Recipe:
     case = failure.case
-    lines = [*_imports(assignment, submission), *(f"{name} = {text!r}" for name, text in case.given.items())]
-    lines += _steps(failure)
+    steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
+    lines = _program(assignment, submission, case, steps)
     script = "\n".join(lines) + "\n"
     files = {**{name: text for name, text in assignment.files.items() if name in script}, **case.files}
-    if _fits_a_command(lines, case):
+    arguments = steps[0].answer.script if len(steps) == 1 else None
+    if arguments is not None and not setup_code(assignment, case):
+        command = command_line(submission.entry, arguments)
+    elif _fits_a_command(lines, setup_code(assignment, case), case):
         command = 'python -c "' + "; ".join(lines) + '"'
     else:
         command, files[SCRIPT] = f"python {SCRIPT}", script
     if case.stdin:
         command, files[STDIN] = f"{command} < {STDIN}", case.stdin
-    return Recipe({name: as_shown(content) for name, content in files.items()}, command)
+    return Recipe(files, command)
 
 
-def _fits_a_command(lines: list[str], case: Case) -> bool:
+def _program(
+    assignment: Assignment, submission: Submission, case: Case, steps: Sequence[StepResult]
+) -> list[str]:
+    setup = setup_code(assignment, case)
+    scripts = [step.answer.script is not None for step in steps]
+    lines = [setup] if setup else []
+    if any(scripts):
+        lines.append("import runpy, sys")
+    if assignment.defines and not (scripts and all(scripts)):
+        lines += _imports(assignment, submission)
+    lines += [f"{name} = {text!r}" for name, text in case.given.items()]
+    return lines + _steps(submission, steps)
+
+
+def _fits_a_command(lines: list[str], setup: str, case: Case) -> bool:
     """Whether the lines mean the same when joined by semicolons, in any shell."""
     if any("\n" in line or COMPOUND.match(line) for line in lines):
         return False
-    if any("#" in step.run for step in case.steps):  # a comment would swallow what follows it
+    if any("#" in code for code in (setup, *(step.run for step in case.steps))):  # it may start a comment
         return False
     joined = "; ".join(lines)
     return len(joined) <= MAX_LINE and bool(PORTABLE.fullmatch(joined))
@@ -59,16 +79,18 @@ def _imports(assignment: Assignment, submission: Submission) -> list[str]:
     return lines
 
 
-def _steps(failure: Failure) -> list[str]:
+def _steps(submission: Submission, steps: Sequence[StepResult]) -> list[str]:
     """The steps up to the wrong one, whose value is printed if that is what counts."""
-    steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
     lines = []
     for step in steps:
         run = step.answer.run.strip()
+        if step.answer.script is not None:
+            command = [submission.entry, *step.answer.script]
+            run = f"sys.argv = {command!r}; runpy.run_path(sys.argv[0], run_name='__main__')"
         if step is steps[-1]:
-            lines.append(_showing(step.answer))
-        elif step.outcome.raised:  # as it should have, and the case went on
-            lines.append(f"try:\n    exec({run!r})\nexcept Exception:\n    pass")
+            lines.append(_showing(step.answer) if step.answer.script is None else run)
+        elif step.outcome.raised or step.answer.script is not None:  # as it should have, and the case went on
+            lines.append(f"try:\n    exec({run!r})\nexcept (Exception, SystemExit):\n    pass")
         else:
             lines.append(run)
     return lines

@@ -26,7 +26,10 @@ def grading_notes(
         return
     if not load.ready:
         cause = clipped(str(load.setup.raised or load.detail), 197)
-        yield Note("did-not-load", f"{submission.entry} could not be imported, so no case could run: {cause}")
+        started = "imported" if assignment.defines else "started"
+        yield Note(
+            "did-not-load", f"{submission.entry} could not be {started}, so no case could run: {cause}"
+        )
     elif load.setup.printed and not assignment.silent_import:
         advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
         yield Note("import-prints", f"{submission.entry} prints while it is imported. {advice}", False)

@@ -8,6 +8,7 @@ from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
 
 BYTES_SHOWN = 16
+NO_FILE = "(no such file)"
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
@@ -15,7 +16,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     written = dict(outcome.files)
     for name, expected in answer.writes:
         if name not in written:
-            return _unread(name, expected, "(no such file)", f"Your program did not write {name}.")
+            return _unread(name, expected, NO_FILE, f"Your program did not write {name}.")
         content = written[name]
         if expected is None:
             continue

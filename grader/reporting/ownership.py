@@ -59,21 +59,22 @@ def keep_if_edited(path: Path, written: str | None) -> list[Note]:
     return [Note("edited-file-kept", f"{path.name} had been edited. That version is kept as {copy.name}.")]
 
 
-def write_own_files(out: Path, texts: Mapping[str, str]) -> None:
+def write_own_files(out: Path, texts: Mapping[str, str | bytes]) -> None:
     """For files that bear no sign of their maker. A ledger beside them lists what was written before."""
     ledger = out / LEDGER
     written = set(ledger.read_text("ascii", "replace").split()) if ledger.exists() else set()
-    digests = {
-        name: hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+    contents = {
+        name: text.encode(errors="backslashreplace") if isinstance(text, str) else text
         for name, text in texts.items()
     }
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
     for name, digest in digests.items():
         if (out / name).exists() and file_digest(out / name) not in {digest, *written}:
             _refuse(out / name)
     if texts:
         write_text(ledger, "\n".join(sorted({*written, *digests.values()})) + "\n")
-    for name, text in texts.items():
-        write_text(out / name, text)
+    for name, content in contents.items():
+        write_bytes(out / name, content)
 
 
 def file_digest(path: Path) -> str:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from grader import __version__
 from grader.clipping import clipped
+from grader.feedback.evidence import screen
 from grader.files import replacing
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
@@ -165,7 +166,10 @@ def _step(index: int, result: StepResult) -> Json:
         for side, part in (("expected", expected), ("actual", actual)):
             if part is not None:
                 record[side][name] = _clipped(str(part), around=difference)
-    if answer.others or answer.exits is not None:  # the keys above cannot say what these expect
+    if (shown := screen(result)) is not None:
+        record["screen"] = _clipped(shown)
+    # The keys above cannot say what these expect.
+    if answer.others or answer.writes or answer.exits is not None or answer.script is not None:
         record["mismatches"] = [_mismatch(each) for each in result.mismatches]
     return record
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.feedback.hints.answers import wrong_answer
 from grader.feedback.hints.errors import wrong_ending
+from grader.feedback.hints.scripts import wrong_exit
 from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.symptom import Symptom, raisers
@@ -37,5 +38,5 @@ def _of_step(survey: Survey, result: CaseResult, observation: Observation, step:
         return [prints_on_import(observation.setup)]
     for mismatch in step.mismatches:
         if mismatch.channel == "ending":  # which accounts for any output that is missing
-            return [wrong_ending(survey, result.case, step, mismatch)]
+            return [wrong_exit(step, mismatch) or wrong_ending(survey, result.case, step, mismatch)]
     return wrong_answer(survey, step)

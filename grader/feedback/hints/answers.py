@@ -11,6 +11,7 @@ from grader.feedback.hints.types import wrong_type
 from grader.feedback.hints.wrong import plainly_wrong, returner
 from grader.feedback.subject import subject
 from grader.matchers import tests
+from grader.matchers.writes import NO_FILE
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
 from grader.model.values import as_string
@@ -25,7 +26,11 @@ def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
     for mismatch in reversed(step.mismatches):  # a wrong value matters more than a stray print
         if mismatch.channel == "value":
             found += [each.pointing(returner(survey, step)) for each in _wrong_value(survey, step, mismatch)]
-        elif mismatch.reason or mismatch.channel != "output":
+        elif mismatch.channel == "files":
+            hints = (mismatch.reason,) if mismatch.reason else ()
+            title = "A file is not written" if mismatch.actual == NO_FILE else "A written file is wrong"
+            found.append(Symptom("wrong-file", title, hints, "missing" if mismatch.actual == NO_FILE else ""))
+        elif mismatch.reason:
             found.append(plainly_wrong(survey, step, reason=mismatch.reason))
         elif found and step.outcome.returned == "None" and not step.answer.prints:
             # Printing something and returning nothing is one problem, not two.
@@ -83,7 +88,7 @@ def _no_str(step: StepResult) -> Symptom | None:
 def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
     if not step.outcome.printed and step.outcome.returned == "None":
         return None  # that is no answer at all
-    if not survey.is_constant(step):
+    if step.answer.writes or not survey.is_constant(step):
         return None
     hint = "Each public case of this kind that was run got this answer, though their right answers differ."
     symptom = Symptom("same-answer", "The same answer for different inputs", (hint,))

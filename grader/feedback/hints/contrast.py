@@ -22,7 +22,9 @@ def contrast(step: StepResult) -> str:
             return versus("gives", value.expected.removesuffix("\n"), value.actual.removesuffix("\n"))
         return versus("gives", step.answer.returns, step.outcome.returned or "")
     if (output := by_channel.get("output")) and not output.reason:
-        return _first_line(output)
+        return _first_line(output, "prints")
+    if (file := by_channel.get("files")) and not file.reason:
+        return _first_line(file, "writes")
     return ""
 
 
@@ -38,7 +40,7 @@ def _ending(step: StepResult, mismatch: Mismatch) -> str:
     raised, wanted = step.outcome.raised, step.answer.raises
     if mismatch.reason:
         return ""
-    if step.outcome.exit_status is not None:
+    if step.outcome.exit_status is not None and not step.outcome.crashed:
         return f"exits where {code(str(wanted), WIDTH)} is expected" if wanted else "exits"
     if raised and wanted:
         return versus("raises", str(wanted), str(raised))
@@ -49,13 +51,13 @@ def _ending(step: StepResult, mismatch: Mismatch) -> str:
     return f"raises nothing where {code(str(wanted), WIDTH)} is expected"
 
 
-def _first_line(mismatch: Mismatch) -> str:
+def _first_line(mismatch: Mismatch, verb: str) -> str:
     expected, actual = split_lines(mismatch.expected), split_lines(mismatch.actual)
     for stretch in mismatch.alignment:
         if stretch.kind == "changed":
-            return versus("prints", expected[stretch.expected_start], actual[stretch.actual_start])
+            return versus(verb, expected[stretch.expected_start], actual[stretch.actual_start])
         if stretch.kind == "missing":
             return f"leaves out {quoted_line(expected[stretch.expected_start], WIDTH)}"
         if stretch.kind == "extra":
-            return f"also prints {quoted_line(actual[stretch.actual_start], WIDTH)}"
+            return f"also {verb} {quoted_line(actual[stretch.actual_start], WIDTH)}"
     return ""

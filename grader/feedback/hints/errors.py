@@ -23,7 +23,7 @@ MAX_MESSAGE = 1_000  # characters that are searched
 def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatch) -> Symptom:
     raised, wanted = step.outcome.raised, step.answer.raises
     exited_as_asked = step.answer.exits is not None and step.outcome.exit_status is not None
-    if raised and not exited_as_asked:
+    if raised and (step.outcome.crashed or not exited_as_asked):
         return _wrong_exception(survey, case, step, raised).pointing(raisers(step.outcome))
     if wanted:
         return _never_raised(survey, step, wanted)

@@ -77,7 +77,7 @@ def did_not_load(survey: Survey, observation: Observation) -> Symptom:
             advice = ()
         if not raised.frames:
             advice = (f"Python says {code(str(raised))}", *advice)
-    title = f"Your file cannot be imported: {_mid_sentence(symptom)}"
+    title = f"Your file cannot be {'imported' if survey.defines else 'run'}: {_mid_sentence(symptom)}"
     hints = (*symptom.hints, *advice)
     return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key)
 

@@ -73,7 +73,8 @@ class Survey:
 
 def _sort(answer: Answer) -> object:
     """Steps of one sort call the same thing, and expect the same kind of result."""
-    return subject(answer.run), answer.raises, bool(answer.prints), answer.returns is None
+    called = subject(answer.run) if answer.script is None else answer.exits
+    return called, answer.raises, bool(answer.prints), answer.returns is None
 
 
 def _reply(step: StepResult) -> _Reply:

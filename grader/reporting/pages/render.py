@@ -13,6 +13,8 @@ from markupsafe import Markup, escape
 from grader import __version__
 from grader.clipping import clipped
 from grader.feedback.diff import line_diff
+from grader.feedback.evidence import setup_code, unseen_stderr
+from grader.model.content import as_shown
 from grader.model.mismatch import Mismatch
 from grader.model.results import Verdict, format_cost, format_mark
 from grader.plurals import counted
@@ -100,9 +102,10 @@ def _environment() -> Environment:
         percent=_percent,
         plural=counted,
         prose=_prose,
-        url=lambda text: quote(text, safe="", errors="replace"),
+        url=lambda text: quote(text if isinstance(text, bytes) else text.encode(errors="replace"), safe=""),
     )
     environment.globals.update(
+        as_shown=as_shown,
         asset=_asset,
         case_turns=case_turns,
         example_turns=example_turns,
@@ -110,6 +113,8 @@ def _environment() -> Environment:
         fragment=_fragment,
         line_diff=line_diff,
         script_hash=_script_hash,
+        setup_code=setup_code,
+        unseen_stderr=unseen_stderr,
         VERDICTS=VERDICTS,
         version=__version__,
     )

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from grader.feedback.evidence import traceback
+from grader.feedback.evidence import screen, traceback
 from grader.feedback.model import Failure
 from grader.model.annotation import Annotation
-from grader.model.assignment import Assignment, Case
-from grader.model.content import as_shown
+from grader.model.assignment import Answer, Assignment, Case
+from grader.model.content import Content
 from grader.model.mismatch import Mismatch
 from grader.model.results import CaseResult
 from grader.model.submission import Submission
@@ -18,19 +18,20 @@ MAX_WRONG_STEPS = 3
 class Turn:
     """A wrong step, with the code that led up to it."""
 
-    before: tuple[str, ...]
-    run: str
+    before: tuple[Answer, ...]
+    answer: Answer
+    screen: str | None
     mismatches: tuple[Mismatch, ...]
     context: int  # equal lines to show around a difference
     max_rows: int
     annotations: tuple[Annotation, ...] = ()
 
 
-def files_used(assignment: Assignment, case: Case) -> dict[str, str]:
+def files_used(assignment: Assignment, case: Case) -> dict[str, Content]:
     """The case's own files, and those of every working directory that its code names."""
     shared = assignment.files.items()
     named = {name: text for name, text in shared if any(name in step.run for step in case.steps)}
-    return {name: as_shown(content) for name, content in {**named, **case.files}.items()}
+    return {**named, **case.files}
 
 
 def example_turns(failure: Failure) -> list[Turn]:
@@ -38,8 +39,8 @@ def example_turns(failure: Failure) -> list[Turn]:
     step = failure.step_result
     if step is None:
         return []
-    before = tuple(each.answer.run for each in failure.result.steps[: failure.step])
-    return [Turn(before, step.answer.run, step.mismatches, context=15, max_rows=50)]
+    before = tuple(each.answer for each in failure.result.steps[: failure.step])
+    return [Turn(before, step.answer, screen(step), step.mismatches, context=15, max_rows=50)]
 
 
 def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
@@ -47,10 +48,12 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
     turns, start = [], 0
     for index in [index for index, step in enumerate(result.steps) if not step.matched][:MAX_WRONG_STEPS]:
         step = result.steps[index]
-        before = tuple(each.answer.run for each in result.steps[start:index])
+        before = tuple(each.answer for each in result.steps[start:index])
         lines = traceback(submission, step.outcome)
         turns.append(
-            Turn(before, step.answer.run, step.mismatches, context=2, max_rows=14, annotations=lines)
+            Turn(
+                before, step.answer, screen(step), step.mismatches, context=2, max_rows=14, annotations=lines
+            )
         )
         start = index + 1
     return turns

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from grader.clipping import clipped
+from grader.feedback.evidence import screen, setup_code, unseen_stderr
 from grader.feedback.model import Failure, Problem
 from grader.library.toolkit import Toolkit
 from grader.model.annotation import Annotation
-from grader.model.assignment import Assignment
+from grader.model.assignment import Answer, Assignment
 from grader.model.content import Content, as_shown
 from grader.model.results import CaseResult, format_cost
 from grader.model.submission import Submission
@@ -84,6 +85,8 @@ class Describer:
     def input(self, failure: Failure) -> list[str]:
         case = failure.case
         texts = {**case.files, **case.given, **({"stdin": case.stdin} if case.stdin else {})}
+        if setup := setup_code(self.assignment, case):
+            texts["Run before your code"] = setup
         return self.with_picture(self.texts(texts), failure)
 
     def texts(self, texts: Mapping[str, Content]) -> list[str]:
@@ -122,6 +125,8 @@ class Describer:
                 lines += [
                     self.style.paint(line, "red") for line in self.style.wrap(clipped(mismatch.actual, 500))
                 ]
+            elif mismatch.label == "Exit" and step.outcome.crashed and step.answer.script is not None:
+                continue  # the screen ends with it
             elif mismatch.actual or step.outcome.returned is not None:  # a crash explains a lack of output
                 lines += diff_lines(self.style, mismatch, self.verbose)
         return lines + self._aftermath(result)
@@ -146,9 +151,11 @@ class Describer:
 
     def _code(self, failure: Failure) -> list[str]:
         steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
-        lines = [line for step in steps for line in _prompted(step.answer.run)]
+        lines = [line for step in steps for line in _prompted(step.answer)]
         if len(lines) > 6 and not self.verbose:
             lines[2:-3] = [f"... {counted(len(lines) - 5, 'line')} not shown"]
+        if steps and (shown := screen(steps[-1])):
+            lines += excerpt(self.style, shown, 60 if self.verbose else 12)
         return lines
 
     def _aftermath(self, result: CaseResult) -> list[str]:
@@ -156,9 +163,9 @@ class Describer:
         lines = []
         if observation and observation.detail:
             lines += self.style.wrap(observation.detail)
-        if observation and observation.stderr.strip():
+        if stderr := unseen_stderr(result):
             lines += ["On stderr, which is not compared:"]
-            lines += excerpt(self.style, observation.stderr, 40 if self.verbose else 3)
+            lines += excerpt(self.style, stderr, 40 if self.verbose else 3)
         return lines
 
 
@@ -177,6 +184,7 @@ def _source_line(annotation: Annotation) -> list[str]:
     return [printable(place), "    " + printable(annotation.code)]
 
 
-def _prompted(run: str) -> Iterator[str]:
-    for number, line in enumerate(run.strip().split("\n")):
-        yield ("... " if number else ">>> ") + printable(line)
+def _prompted(answer: Answer) -> Iterator[str]:
+    first = ">>> " if answer.script is None else "$ "
+    for number, line in enumerate(answer.run.strip().split("\n")):
+        yield ("... " if number else first) + printable(line)
