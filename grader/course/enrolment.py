@@ -34,6 +34,7 @@ class Enrolment:
     hand_in: HandIn  # with no attempts, for a student who handed in nothing
     download_id: str = ""  # the hand-in's id before the roster gave it one
     standing: Standing = field(default_factory=Standing)
+    group: str = ""  # as the roster has it
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -62,9 +63,9 @@ def enrol(
                 student = noted(student, Note("matched-loosely", f"Found on the class list by {how}.", False))
             student = _with_status(student, roster, row, times[row], standings[row])
             hand_in = replace(hand_ins[number], student=student)
-            enrolments.append(Enrolment(hand_in, students[number].id, standings[row]))
+            enrolments.append(Enrolment(hand_in, students[number].id, standings[row], roster.people[row].group))
     for row, student in _absent(roster, matching, kind):
-        enrolments.append(Enrolment(HandIn(student, ()), standing=standings[row]))
+        enrolments.append(Enrolment(HandIn(student, ()), "", standings[row], roster.people[row].group))
     for number, student in enumerate(students):
         if number not in matching.rows:
             hand_in = replace(hand_ins[number], student=noted(student, _NOT_ON_ROSTER))

@@ -16,7 +16,7 @@ from grader.course.zeros import LooseWork
 from grader.errors import GraderError
 from grader.intake.wording import listed
 from grader.model.results import format_mark, rounded
-from grader.model.submission import why_undecided
+from grader.model.submission import AWAITING_TUTOR, CONFLICT, why_undecided
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _WORTH_A_LOOK = {
@@ -30,6 +30,10 @@ _WORTH_A_LOOK = {
     "missing-package",
     "late-disputed",
     "past-cut-off",
+    "repair-lapsed",
+    "repair-broken",
+    "no-repair",
+    "decision-lapsed",
     "unreadable",
 }
 _CANVAS_GROUPS = (
@@ -75,7 +79,7 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
     for number, (person, rows) in enumerate(zip(roster.people, roster.rows, strict=True)):
         who = described(person.id, person.name)
         mark = marks.students[owner[number]] if number in owner else None
-        is_absent = mark is None or (mark.missing and not mark.adjusted)
+        is_absent = mark is None or (mark.missing and not mark.adjusted and not mark.final)
         why = _why_locked(roster, rows, column) or _why_no_mark(mark)
         if is_absent and not why:
             why = _why_not_absent(roster, number, mark, number in doubted)
@@ -118,7 +122,8 @@ def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | No
 def _why_no_mark(mark: Mark | None) -> str | None:
     if mark is None:
         return None
-    if mark.final is None:
+    waits_for_staff = mark.has_note(AWAITING_TUTOR) or mark.has_note(CONFLICT)
+    if mark.final is None and (mark.has_note("grader-error") or not waits_for_staff):
         return "the grader failed on this submission; grade again"
     undecided = why_undecided(mark.student.notes, mark.missing, mark.adjusted)
     return undecided.text if undecided else None

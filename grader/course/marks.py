@@ -19,9 +19,10 @@ _ABSENT = ("no-submission", "uncertain-match", "reopened", "not-in-download")
 @dataclass(frozen=True)
 class Mark:
     student: Submission  # without files
-    final: Fraction | None  # exact; None after a fault of the grader
+    final: Fraction | None  # exact; None after a fault of the grader, or until staff have done their part
     missing: bool  # whether there was nothing to grade
     adjusted: bool
+    page: str = ""  # the student's, from the reports' folder
 
     @property
     def handed_in(self) -> bool:
@@ -39,6 +40,7 @@ class Marks:
     students: Sequence[Mark]
     warnings: Sequence[str]  # about the cohort as a whole
     has_stray_work: bool  # whether an entry that belongs to no student may be somebody's work
+    by_tutor: Sequence[str] = ()  # the criteria that tutors mark
 
 
 def read_marks(path: Path) -> Marks:
@@ -57,6 +59,7 @@ def read_marks(path: Path) -> Marks:
             students,
             warnings=[note.text for note in notes if note.kind in _WARNINGS],
             has_stray_work=any(note.kind == "stray-work" for note in notes),
+            by_tutor=list(results.get("by_tutor", ())),
         )
     except OSError as error:
         raise GraderError(
@@ -72,4 +75,4 @@ def _mark(record: Mapping[str, Any]) -> Mark:
         record["id"], name=record["name"], identifiers=dict(record["identifiers"]), notes=notes
     )
     final = None if record["final_exact"] is None else Fraction(record["final_exact"])
-    return Mark(student, final, record["missing"], bool(record["adjustments"]))
+    return Mark(student, final, record["missing"], bool(record["adjustments"]), record.get("page") or "")

@@ -8,17 +8,21 @@ from grader.course import worksheet
 from grader.course.deadlines import Deadlines
 from grader.course.directory import Directory
 from grader.course.enrolment import Enrolment, enrol
+from grader.course.lapsing import RepairsSeen
 from grader.course.lateness import LATE, ON_TIME, Lateness
+from grader.course.people import fold
 from grader.course.policy import Policy, SpecialCase, read_policy
 from grader.course.roster import read_roster
+from grader.course.rulings import Rulings
 from grader.course.terms import Terms
-from grader.errors import GraderError
+from grader.course.tutor_sheets import read_tutor_sheets
+from grader.errors import GraderError, suggestion
 from grader.intake.cohort import in_zone, open_download, read_hand_in
 from grader.intake.handin import HandIn
 from grader.intake.reading import noted
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult
+from grader.model.results import Adjustment, SubmissionResult
 from grader.model.submission import Note, Submission
 
 
@@ -28,6 +32,7 @@ class Course:
     notes: tuple[Note, ...]  # for staff, about the cohort as a whole
     layout: str
     terms: Mapping[str, Terms]  # by submission id
+    repairs_seen: RepairsSeen  # for whoever holds the reports' lock to save
 
     def settle(self, result: SubmissionResult) -> SubmissionResult:
         """`result` with the adjustments and notes that make its `final` the mark for the gradebook."""
@@ -40,11 +45,15 @@ def open_course(
     roster: Path | None = None,
     policy: Path | None = None,
     ignore: Collection[Path] = (),
+    marks: Sequence[Path] = (),
+    out: Path | None = None,
 ) -> Course:
     """`ignore` holds paths, such as the output folder, that are no student's even if they lie in `path`."""
     rules = read_policy(policy) if policy else Policy()
     class_list = read_roster(roster) if roster else None
-    with open_download(Path(path), assignment, [*ignore, *filter(None, (roster, policy))]) as download:
+    staff_files = [*marks, *rules.mended_files, *filter(None, (roster, policy))]
+    seen = RepairsSeen(out)
+    with open_download(Path(path), assignment, [*ignore, *staff_files]) as download:
         notes = list(download.notes)
         enrolments = [Enrolment(each) for each in download.hand_ins]
         if class_list:
@@ -52,9 +61,12 @@ def open_course(
             notes += matching_notes
         deadlines = Deadlines.of(rules, [each.standing for each in enrolments])
         zone_in_doubt = bool(class_list and worksheet.shows_a_deadline(class_list) and not rules.zone_stated)
-        cases = _special_cases(enrolments, rules, has_roster=bool(class_list))
+        directory = _directory(enrolments, has_roster=bool(class_list))
+        cases = _special_cases(enrolments, directory, rules, has_roster=bool(class_list))
+        from_sheets = read_tutor_sheets(marks, assignment, directory)
+        from_groups = _group_adjustments(enrolments, rules)
         terms, submissions = {}, []
-        for enrolment, case in zip(enrolments, cases, strict=True):
+        for number, (enrolment, case) in enumerate(zip(enrolments, cases, strict=True)):
             own_due = deadlines.own(case, enrolment.standing)
             own = Terms(
                 assignment.max_score,
@@ -67,18 +79,44 @@ def open_course(
             )
             submission = _read(enrolment, assignment, rules, case, own)
             submissions.append(submission)
-            terms[submission.id] = own
+            rulings = from_sheets.get(number, Rulings())
+            if submission.entry:  # an adjustment would be taken for staff's mark on work that is not there
+                rulings += Rulings(adjustments=from_groups[number])
+            if case.key and case.repair:
+                rulings += seen.rulings(assignment, case.key.text(), case.repair, submission)
+            terms[submission.id] = replace(own, rulings=rulings, usual_repair=rules.repairs)
     submissions.sort(key=lambda each: each.id)
     notes += deadlines.notes()
     notes += _untimed(submissions, rules, download.layout)
     notes += _disputed(submissions, terms)
-    return Course(tuple(submissions), tuple(notes), download.layout, terms)
+    return Course(tuple(submissions), tuple(notes), download.layout, terms, seen)
 
 
-def _special_cases(enrolments: Sequence[Enrolment], policy: Policy, has_roster: bool) -> list[SpecialCase]:
-    """The policy's entry for each enrolment."""
+def _directory(enrolments: Sequence[Enrolment], has_roster: bool) -> Directory:
     among = "in the download or on the roster" if has_roster else "in the download (and there is no --roster)"
-    directory = Directory(((each.hand_in.student.id, each.aliases) for each in enrolments), among)
+    return Directory(((each.hand_in.student.id, each.aliases) for each in enrolments), among)
+
+
+def _group_adjustments(enrolments: Sequence[Enrolment], policy: Policy) -> list[tuple[Adjustment, ...]]:
+    """For each enrolment. A group goes by its name on the roster, or by the id of the work that it shares."""
+    adjustments: list[tuple[Adjustment, ...]] = [()] * len(enrolments)
+    for group in policy.groups:
+        name = group.key.text()
+        members = [n for n, each in enumerate(enrolments) if each.group and fold(each.group) == fold(name)]
+        members = members or [n for n, each in enumerate(enrolments) if name and each.download_id == name]
+        if not members:
+            known = sorted({each.group for each in enrolments} - {""})
+            advice = suggestion(name, known) if known else "Give a --roster that has a 'Group' column."
+            group.key.fail(f"nobody is in the group {name!r}. {advice}")
+        for number in members:
+            adjustments[number] += group.adjustments
+    return adjustments
+
+
+def _special_cases(
+    enrolments: Sequence[Enrolment], directory: Directory, policy: Policy, has_roster: bool
+) -> list[SpecialCase]:
+    """The policy's entry for each enrolment."""
     cases = [SpecialCase()] * len(enrolments)
     for case in policy.students.values():
         assert case.key

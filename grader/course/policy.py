@@ -10,10 +10,12 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.course.lateness import in_utc
+from grader.course.rulings import RepairChoice
 from grader.intake.times import parse_time
 from grader.library.nodes import Node
 from grader.model.results import Adjustment
 
+MAX_MENDED_BYTES = 5_000_000
 _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 
 
@@ -34,6 +36,20 @@ class LateRule:
 
 
 @dataclass(frozen=True)
+class PolicyRepair:
+    choice: RepairChoice  # without files, since the name that the file replaces depends on the submission
+    file: Path | None = None
+    content: bytes = b""
+    submission: str = ""  # the start of the digest that it is for, if the policy says
+
+
+@dataclass(frozen=True)
+class Group:
+    key: Node  # where the policy names it
+    adjustments: tuple[Adjustment, ...]
+
+
+@dataclass(frozen=True)
 class SpecialCase:
     key: Node | None = None  # where the policy names the student
     due: datetime | None = None
@@ -41,6 +57,7 @@ class SpecialCase:
     adjustments: tuple[Adjustment, ...] = ()
     file: Node | None = None  # the one to grade, of several
     owners: tuple[Node, ...] = ()  # whose submission it is on the roster
+    repair: PolicyRepair | None = None
 
 
 @dataclass(frozen=True)
@@ -51,11 +68,17 @@ class Policy:
     late: LateRule = LateRule()
     students: Mapping[str, SpecialCase] = field(default_factory=dict)
     zone_stated: bool = False  # whether `platform_zone` was written, and not taken from `zone`
+    repairs: RepairChoice | None = None  # for everyone who has no choice of their own
+    groups: tuple[Group, ...] = ()
+
+    @property
+    def mended_files(self) -> list[Path]:
+        return [case.repair.file for case in self.students.values() if case.repair and case.repair.file]
 
 
 def read_policy(path: Path) -> Policy:
     fields = Node.read(path).fields(
-        ("format", "due", "zone", "platform_zone", "late", "students"), ["format"]
+        ("format", "due", "zone", "platform_zone", "late", "students", "repairs", "groups"), ["format"]
     )
     if fields["format"].text() != "1":
         fields["format"].fail(f"this grader reads policies of format 1, not {fields['format'].text()!r}.")
@@ -64,6 +87,7 @@ def read_policy(path: Path) -> Policy:
     if "late" in fields and not due:
         fields["late"].fail("'late' needs a 'due' time.")
     students = fields["students"].pairs() if _is_given(fields.get("students")) else []
+    groups = fields["groups"].pairs() if _is_given(fields.get("groups")) else []
     return Policy(
         due,
         zone,
@@ -71,6 +95,8 @@ def read_policy(path: Path) -> Policy:
         _late(fields["late"]) if "late" in fields else LateRule(),
         {key.text(): _special_case(key, value, due, zone) for key, value in students},
         zone_stated="platform_zone" in fields,
+        repairs=_repair(fields["repairs"], ("penalty", "reason")).choice if "repairs" in fields else None,
+        groups=tuple(_group(key, value) for key, value in groups),
     )
 
 
@@ -92,7 +118,7 @@ def _late(node: Node) -> LateRule:
 
 
 def _special_case(key: Node, node: Node, due: datetime | None, zone: tzinfo | None) -> SpecialCase:
-    fields = node.fields(("due", "extension", "submitted", "adjustments", "file", "is"))
+    fields = node.fields(("due", "extension", "submitted", "adjustments", "file", "is", "repair"))
     if "due" in fields and "extension" in fields:
         fields["extension"].fail("give either 'due' or 'extension', not both.")
     own_due = _time(fields["due"], zone) if "due" in fields else None
@@ -107,7 +133,42 @@ def _special_case(key: Node, node: Node, due: datetime | None, zone: tzinfo | No
         tuple(map(_adjustment, fields["adjustments"].one_or_more())) if "adjustments" in fields else (),
         fields.get("file"),
         tuple(fields["is"].one_or_more()) if "is" in fields else (),
+        _own_repair(fields["repair"]) if "repair" in fields else None,
     )
+
+
+def _group(key: Node, node: Node) -> Group:
+    adjustments = node.fields(["adjustments"], ["adjustments"])["adjustments"]
+    return Group(key, tuple(map(_adjustment, adjustments.one_or_more())))
+
+
+def _own_repair(node: Node) -> PolicyRepair:
+    if node.is_mapping or node.is_list:
+        return _repair(node, ("file", "penalty", "reason", "submission"))
+    if node.text().lower() not in ("no", "none", "false"):
+        node.fail("write a repair such as 'repair: {penalty: 20%}', or 'repair: no' to refuse one.")
+    return PolicyRepair(RepairChoice(False, source=f"{node.path.name}:{node.line}"))
+
+
+def _repair(node: Node, keys: tuple[str, ...]) -> PolicyRepair:
+    fields = node.fields(keys)
+    choice = RepairChoice(
+        True,
+        _share(fields["penalty"]) if "penalty" in fields else Fraction(0),
+        reason=fields["reason"].text().strip() if "reason" in fields else "",
+        source=f"{node.path.name}:{node.line}",
+    )
+    digest = fields["submission"].text().lower() if "submission" in fields else ""
+    if "submission" in fields and not re.fullmatch("[0-9a-f]{8,64}", digest):
+        fields["submission"].fail("'submission' must be the digest at the foot of the student's page.")
+    if "file" not in fields:
+        return PolicyRepair(choice, submission=digest)
+    path = node.path.parent / fields["file"].text().replace("\\", "/")
+    if not path.is_file():
+        fields["file"].fail(f"there is no file at {path}. The path starts from the policy's folder.")
+    if path.stat().st_size > MAX_MENDED_BYTES:
+        fields["file"].fail(f"{path} is larger than {MAX_MENDED_BYTES // 10**6} MB.")
+    return PolicyRepair(choice, path, path.read_bytes(), digest)
 
 
 def _extended(due: datetime, span: Span) -> datetime:

@@ -97,6 +97,10 @@ def read_roster(path: Path) -> Roster:
     )
 
 
+def is_id_heading(heading: str) -> bool:
+    return _MEANINGS.get(squeeze(heading)) in PUBLIC or squeeze(heading) == "student"
+
+
 def _is_no_student(row: Row, columns: Mapping[str, int]) -> bool:
     """Canvas's rows under the header, and a rule or a total that someone has added."""
     who = {squeeze(row[column]) for meaning, column in columns.items() if meaning in _WHO} - {""}
@@ -155,7 +159,7 @@ def _person(sheet: Sheet, row: Row, columns: Mapping[str, int]) -> Person:
         )
     cells = {meaning: " ".join(row[column].split()) for meaning, column in columns.items()}
     identifiers = {
-        kind: _identifier(where, kind, cells[kind])
+        kind: identifier_in(where, kind, cells[kind])
         for kind in (*PUBLIC, *INTERNAL)
         if cells.get(kind, "").lstrip("#").lower() not in _NO_VALUE
     }
@@ -173,7 +177,7 @@ def _name(cells: Mapping[str, str]) -> str:
     return f"{first} {last}".strip()
 
 
-def _identifier(where: str, kind: str, text: str) -> str:
+def identifier_in(where: str, kind: str, text: str) -> str:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
         raise GraderError(f"{where}: a spreadsheet has rounded an id to {text}. Format that column as text.")
     if kind == "moodle_id":

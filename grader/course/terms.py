@@ -6,7 +6,9 @@ from fractions import Fraction
 
 from grader.course.lateness import Lateness, after_days, in_utc, started_days
 from grader.course.policy import LateRule
-from grader.model.results import Adjustment, SubmissionResult, format_mark
+from grader.course.rulings import MarkCopy, RepairChoice, Rulings, with_repair, with_tutors_marks
+from grader.model.assignment import Assignment
+from grader.model.results import AcceptedRepair, Adjustment, SubmissionResult, format_mark
 from grader.model.submission import Note, Submission
 from grader.plurals import counted
 
@@ -24,6 +26,8 @@ class Terms:
     adjustments: tuple[Adjustment, ...]
     platform_says: Lateness | None = None  # None if it says nothing, or staff have overruled it
     zone_in_doubt: bool = False  # whether a wrong `platform_zone` could be why the platform disagrees
+    rulings: Rulings = Rulings()  # noqa: RUF009 (it is frozen)
+    usual_repair: RepairChoice | None = None  # the policy's rule for everyone
 
     @property
     def cut_off(self) -> datetime | None:
@@ -31,12 +35,29 @@ class Terms:
             return None
         return after_days(self.due, self.late.cut_off.days) + self.late.cut_off.rest
 
+    def rule_on(
+        self, assignment: Assignment, result: SubmissionResult, decided: Rulings, mark_copy: MarkCopy
+    ) -> SubmissionResult:
+        """Settle it with all that staff have said: in the policy, in the sheets, and what they `decided`."""
+        rulings = self.rulings + decided
+        result = with_tutors_marks(assignment, result, rulings)
+        result = with_repair(assignment, result, rulings.repairs, self.usual_repair, mark_copy)
+        result = replace(
+            result,
+            comments=rulings.comments,
+            annotations=rulings.annotations,
+            notes=(*result.notes, *rulings.notes),
+        )
+        return replace(self, adjustments=self.adjustments + rulings.adjustments).settle(result)
+
     def settle(self, result: SubmissionResult) -> SubmissionResult:
-        """The late penalty comes first, then the manual adjustments; the outcome stays within the scale."""
+        """A repair comes first, then the late penalty, then the adjustments; all within the scale."""
         result = replace(result, notes=(*result.notes, *self._notes(result)))
         if result.score is None:
             return result
-        adjustments = [*self._penalty(self._delay(result.submission), result.score), *self.adjustments]
+        adjustments = _for_repair(result.accepted, result.score)
+        earned = sum((each.amount for each in adjustments), result.score)
+        adjustments += [*self._penalty(self._delay(result.submission), earned), *self.adjustments]
         final = sum((each.amount for each in adjustments), result.score)
         if final < 0:
             adjustments.append(Adjustment("A mark cannot be below 0", -final))
@@ -113,6 +134,17 @@ class Terms:
         if not (self.platform_says and self.due and submission.submitted_at and submission.entry):
             return False
         return bool(self.platform_says.gap_to(self._delay(submission)))
+
+
+def _for_repair(repair: AcceptedRepair | None, score: Fraction) -> list[Adjustment]:
+    """None unless the student gains, so that a repair never lowers a mark."""
+    if repair is None or repair.worth <= score:
+        return []
+    adjustments = [Adjustment(f"With the repair, the work earns {format_mark(repair.score)}", repair.score - score)]
+    if repair.penalty:
+        reason = f"Penalty for the repair: {_percent(repair.penalty)} of {format_mark(repair.score)}"
+        adjustments.append(Adjustment(reason, repair.worth - repair.score))
+    return adjustments
 
 
 def _spell(delay: timedelta) -> str:

@@ -29,23 +29,24 @@ def write_grades(path: Path, assignment: Assignment, rows: Sequence[Summary]) ->
     header += (_OTHER_IDS[kind] for kind in kinds)
     with replacing(path) as stream:
         writer = csv.writer(stream)
-        writer.writerow(map(_text, header))
+        writer.writerow(map(as_text, header))
         for row in rows:
-            other_ids = [_text(row.identifiers.get(kind, "")) for kind in kinds]
+            other_ids = [as_text(row.identifiers.get(kind, "")) for kind in kinds]
             writer.writerow([*_cells(assignment, row), *other_ids])
 
 
 def _cells(assignment: Assignment, row: Summary) -> list[str]:
-    criteria = [None if row.score is None else row.criteria.get(name) for name in assignment.rubric]
+    known = {} if row.score is None else row.criteria
+    criteria = [None if name in row.awaited else known.get(name) for name in assignment.rubric]
     adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in row.adjustments)
     marks = map(_number, [*criteria, row.score, None if row.undecided else row.final])
-    return [_text(row.id), *marks, _text(row.name), row.status, _text(adjustments)]
+    return [as_text(row.id), *marks, as_text(row.name), row.status, as_text(adjustments)]
 
 
 def _number(mark: Fraction | None) -> str:
     return "" if mark is None else format_mark(mark)
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     """With an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub("'", text.replace("\0", "\N{REPLACEMENT CHARACTER}"))

@@ -1,0 +1,133 @@
+"""Tutors' sheets: `id`, a column for each tutor's criterion, and `comment`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from grader.course.directory import Directory
+from grader.course.people import fold, squeeze
+from grader.course.roster import identifier_in, is_id_heading
+from grader.course.rulings import GivenMark, Rulings
+from grader.course.sheet import Row, Sheet, read_sheet
+from grader.errors import GraderError
+from grader.model.assignment import Assignment
+from grader.model.results import format_mark
+
+_COMMENT = ("comment", "comments", "feedback", "feedbackcomments")
+_NO_MARK = ("", "-", "n/a")
+_NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})")
+_OUT_OF = re.compile(r"\s*(?:[(\[].*|/.*|out of .*)$", re.IGNORECASE)  # as in "Style (out of 2)"
+
+
+@dataclass(frozen=True)
+class TutorSheet:
+    sheet: Sheet
+    id: int  # each of these is a column's number
+    criteria: dict[str, int]
+    comment: int | None
+
+
+def read_tutor_sheets(
+    paths: Sequence[Path], assignment: Assignment, students: Directory
+) -> dict[int, Rulings]:
+    """By each student's position in the directory. A bad or a conflicting mark is an error."""
+    if paths and not assignment.by_tutor:
+        raise GraderError(
+            f"--marks is for tutors' criteria, and the rubric of {assignment.name} has none. "
+            "Add one such as 'style: {marks: 2, by: tutor}'."
+        )
+    marks = defaultdict[int, dict[str, GivenMark]](dict)
+    comments = defaultdict[int, list[str]](list)
+    for table in (open_tutor_sheet(path, assignment.by_tutor) for path in paths):
+        for row in table.sheet.rows:
+            where = f"{table.sheet.path}:{row.line}"
+            if squeeze(row[table.id]) in ("total", "average") and not students.has(row[table.id]):
+                continue
+            comment = _comment(table, row, where)
+            given = list(_marks(table, row, where, assignment))
+            if not (given or comment):
+                continue
+            student = _student(row[table.id], where, students)
+            for mark in given:
+                first = marks[student].setdefault(mark.criterion, mark)
+                if first != mark:
+                    raise GraderError(
+                        f"{where}: {row[table.id]} has {format_mark(mark.marks)} for {mark.criterion} here, "
+                        f"but {format_mark(first.marks)} at {first.source}. Keep one of them."
+                    )
+            if comment and comment not in comments[student]:
+                comments[student].append(comment)
+    return {
+        student: Rulings(tuple(marks[student].values()), comments=tuple(comments[student]))
+        for student in {*marks, *comments}
+    }
+
+
+def open_tutor_sheet(path: Path, criteria: Sequence[str]) -> TutorSheet:
+    def is_known(heading: str) -> bool:
+        return bool(is_id_heading(heading) or _criterion(heading, criteria) or squeeze(heading) in _COMMENT)
+
+    sheet = read_sheet(path, is_known)
+    headings, where = sheet.header.cells, f"{path}:{sheet.header.line}"
+    columns: dict[str, int] = {}
+    for number, heading in enumerate(headings):
+        name = _criterion(heading, criteria)
+        if name and columns.setdefault(name, number) != number:
+            raise GraderError(f"{where}: two columns are for {name}. Keep one of them.")
+    others = {squeeze(heading): n for n, heading in enumerate(headings) if n not in columns.values()}
+    ids = [heading for heading in ("id", *others) if heading in others and is_id_heading(heading)]
+    if not (ids and columns):
+        raise GraderError(
+            f"{where}: a sheet of marks needs the heading 'id', and one for {' or '.join(criteria)}. "
+            f"This line has: {', '.join(headings[:8])[:200]}"
+        )
+    comment = next((others[heading] for heading in _COMMENT if heading in others), None)
+    return TutorSheet(sheet, others[ids[0]], columns, comment)
+
+
+def _criterion(heading: str, criteria: Sequence[str]) -> str | None:
+    if heading.strip() in criteria:
+        return heading.strip()
+    for spelling in (squeeze(heading), squeeze(_OUT_OF.sub("", heading[:200]))):
+        for name in criteria:
+            if spelling and spelling == squeeze(name):
+                return name
+    return None
+
+
+def _comment(table: TutorSheet, row: Row, where: str) -> str:
+    """An unquoted comma moves the cells after it, and would turn a mark of 1,5 into 1."""
+    sheet = table.sheet
+    width = max(n for n, heading in enumerate(sheet.header.cells, 1) if heading.strip())
+    comment = "" if table.comment is None else row[table.comment]
+    has_moved = comment.isdigit() and sheet.separator == ","
+    if has_moved or any(cell.strip() for cell in row.cells[width:]):
+        raise GraderError(
+            f"{where}: a cell seems to have spilled into the next. Put quotes around a mark or a comment "
+            f"that holds {sheet.separator!r}. A comment cannot be a bare number."
+        )
+    return "\n".join(comment.splitlines())
+
+
+def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> Iterator[GivenMark]:
+    for name, column in table.criteria.items():
+        cell, weight = fold(row[column]), assignment.rubric[name]
+        if cell in _NO_MARK:
+            continue
+        mark = Fraction(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+        if mark is None or not 0 <= mark <= weight:
+            raise GraderError(
+                f"{where}: the mark of {row[table.id]} for {name} must be a number from 0 to "
+                f"{format_mark(weight)}, not {row[column][:40]!r}."
+            )
+        yield GivenMark(name, mark, f"{table.sheet.path.name}:{row.line}")
+
+
+def _student(cell: str, where: str, students: Directory) -> int:
+    if not cell:
+        raise GraderError(f"{where}: the row has no id.")
+    text = cell if students.has(cell) else identifier_in(where, "id", cell)
+    return students.find_in_sheet(text, where)
