@@ -1,0 +1,121 @@
+"""decisions/NAME.jsonl, format 1: one tutor's decisions, a line each. Lines are only ever added.
+
+The order of lines and the names of files mean nothing, so copies that a shared folder or git has merged,
+or has left side by side, read the same.
+"""
+
+import json
+import os
+from dataclasses import fields
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from grader.decisions import records
+from grader.decisions.ledger import Ledger
+from grader.decisions.records import Action, Decision
+from grader.errors import GraderError
+from grader.model.submission import Note
+from grader.reporting.file_names import page_name
+
+FOLDER = "decisions"
+FORMAT = 1
+KINDS: dict[str, type[Action]] = {
+    "accept-repair": records.AcceptRepair,
+    "refuse-repair": records.RefuseRepair,
+    "mark": records.GiveMark,
+    "comment": records.Comment,
+    "adjust": records.Adjust,
+    "saved-comment": records.SavedComment,
+    "drop-case": records.DropCase,
+    "undo": records.Undo,
+}
+_START = b'{"format": %d, "id": "' % FORMAT  # of every line that the grader writes
+_GIT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+
+
+def append(out: Path, decision: Decision) -> None:
+    """One write at the end of the file, so that two writers keep both lines. It is on disk on return."""
+    path = out / FOLDER / Path(page_name(decision.by)).with_suffix(".jsonl")
+    line = json.dumps(_plain(decision)).encode() + b"\n"
+    try:
+        path.parent.mkdir(exist_ok=True)
+        if not (attributes := path.with_name(".gitattributes")).exists():
+            attributes.write_text("*.jsonl merge=union\n", encoding="utf-8")
+        with path.open("ab", buffering=0) as stream:
+            # The empty line parts this one from any that a crash has cut short, now or earlier.
+            if stream.write(b"\n" + line) != len(line) + 1:
+                raise GraderError(f"The decision was not saved, since the disk that holds {path} is full.")
+            os.fsync(stream.fileno())
+    except OSError as error:
+        raise GraderError(f"The decision was not saved in {path}: {error.strerror}.") from None
+
+
+def paths(out: Path) -> list[Path]:
+    return sorted((out / FOLDER).glob("[!.]*.jsonl"))
+
+
+def read_ledger(out: Path) -> Ledger:
+    decisions: dict[str, Decision] = {}
+    notes = []
+    for path in paths(out):
+        content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        for number, line in enumerate(content.splitlines(), 1):
+            if not line.strip() or line.startswith(_GIT_MARKERS):
+                continue
+            decision = _read_line(line, f"{path}:{number}")
+            if decision is None:
+                text = f"Line {number} of {FOLDER}/{path.name} was cut short, so that decision does not count."
+                notes.append(Note("decision-cut-short", f"{text} Make it again, and delete the line."))
+            elif decisions.setdefault(decision.id, decision) != decision:
+                raise GraderError(f"{path}:{number}: another copy of this decision differs. Keep only one.")
+    return Ledger(decisions.values(), notes)
+
+
+def _read_line(line: bytes, where: str) -> Decision | None:
+    """None for the start of a line. Other damage is an error, since a mark may depend on the line."""
+    damaged = GraderError(f"{where}: this is not a decision as the grader writes them. Restore or delete it.")
+    try:
+        plain = json.loads(line)
+    except (ValueError, RecursionError):
+        written = line.rstrip(b"\0")  # some disks show a write that they lost as zeros
+        if _START.startswith(written[: len(_START)]) and not written.rstrip().endswith(b"]}"):
+            return None
+        raise damaged from None
+    try:
+        if plain["format"] != FORMAT:
+            raise GraderError(f"{where}: it has format {plain['format']}, and this grader reads {FORMAT}.")
+        return _decision(plain)
+    except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError):
+        raise damaged from None
+
+
+def _plain(decision: Decision) -> dict[str, Any]:
+    action = decision.action
+    (kind,) = (name for name, record in KINDS.items() if isinstance(action, record))
+    plain: dict[str, Any] = {"format": FORMAT, "id": decision.id, "by": decision.by, "at": decision.at}
+    plain["kind"] = kind
+    for each in fields(action):
+        value = getattr(action, each.name)
+        if each.type is Fraction:
+            value = str(Fraction(str(value)))
+        elif each.name == "files":
+            value = {name: content.decode(errors="surrogateescape") for name, content in value.items()}
+        plain[each.name] = value
+    return plain | {"students": dict(decision.students), "replaces": list(decision.replaces)}
+
+
+def _decision(plain: dict[str, Any]) -> Decision:
+    record = KINDS[plain["kind"]]
+    values = {}
+    for each in fields(record):
+        value = plain[each.name]
+        if each.type is Fraction and "e" not in str(value).lower():
+            value = Fraction(str(value))
+        elif each.name == "files":
+            value = {name: text.encode(errors="surrogateescape") for name, text in value.items()}
+        elif type(value) is not each.type:
+            raise TypeError(each.name)
+        values[each.name] = value
+    students, replaces = dict(plain["students"]), tuple(plain["replaces"])
+    return Decision(str(plain["id"]), str(plain["by"]), str(plain["at"]), record(**values), students, replaces)
