@@ -12,6 +12,7 @@ from grader.course.columns import Column, choose_column, column_headed
 from grader.course.gradebook import Filling, Remark, fill, scale_for
 from grader.course.marks import read_marks
 from grader.course.roster import read_roster
+from grader.desk import catch_up
 from grader.errors import GraderError
 from grader.files import write_bytes
 from grader.model.results import format_mark
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    catch_up(args.reports)
     marks, roster = read_marks(args.reports), read_roster(args.sheet)
     column = choose_column(roster, args.column, (marks.title, marks.assignment))
     factor = scale_for(column, marks, args.scale)

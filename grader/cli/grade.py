@@ -13,6 +13,8 @@ from grader.cli.progress import ProgressDisplay, time_left
 from grader.course import Course
 from grader.errors import GraderError
 from grader.grading import Graded, Job, Listener, default_out, grade_cohort
+from grader.intake.wording import listed
+from grader.model.submission import CONFLICT
 from grader.model.assignment import Assignment
 from grader.model.results import format_mark
 from grader.plurals import counted
@@ -38,6 +40,9 @@ def configure_grading(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--roster", type=Path, metavar="FILE", help="a class list or gradebook export")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="due time, penalties and adjustments")
+    parser.add_argument(
+        "--marks", type=Path, action="append", default=[], metavar="FILE", help="tutors' marks (repeatable)"
+    )
     parser.add_argument("--explain", action="store_true", help="add the smallest failing inputs to the pages")
     parser.add_argument("--reveal", action="store_true", help="open the hidden cases on students' pages")
     parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
@@ -62,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
         args.reveal,
         args.explain,
         not args.no_repairs,
+        tuple(args.marks),
     )
     with ProgressDisplay() as display:
         console = _Console(assignment, display, out)
@@ -92,6 +98,8 @@ class _Console:
         self._assignment, self._display, self._out = assignment, display, out
         self._warnings: Counter[str] = Counter()
         self._faults: list[str] = []
+        self._unmarked: list[str] = []
+        self._disputed: list[str] = []
         self._scores: list[Fraction] = []  # of those who handed something in
         self._missing = self._cases_run = self._cautions = 0
         self._told_of_slow = self._repairing = False
@@ -122,6 +130,10 @@ class _Console:
         elif result.score is not None:
             self._scores.append(result.score)
         self._warnings.update(note.text for note in result.notes if note.kind == "missing-package")
+        if any(note.kind == CONFLICT for note in result.notes):
+            self._disputed.append(result.submission.id)
+        elif result.awaited and report.status != "missing":
+            self._unmarked.append(result.submission.id)
         if result.fault:
             self._faults.append(result.fault)
 
@@ -167,6 +179,10 @@ class _Console:
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
             _say(f"Nothing to grade for {counted(self._missing, 'student')}.")
+        if self._unmarked:
+            _say(f"No final mark until a tutor has marked them: {listed(sorted(self._unmarked))}.")
+        if self._disputed:
+            _say(f"No final mark until staff settle a conflict: {listed(sorted(self._disputed))}.")
         for note in graded.notes:  # last, since a list of changes can fill the screen
             if note.kind in LEFT_OUT:
                 _say(f"Warning: {note.text}")

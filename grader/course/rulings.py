@@ -8,7 +8,7 @@ from grader.intake.wording import listed
 from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit, add_up
-from grader.model.results import AcceptedRepair, Adjustment, SubmissionResult, format_mark
+from grader.model.results import AcceptedRepair, Adjustment, SubmissionResult, format_mark, raw_mark
 from grader.model.submission import AWAITING_TUTOR, CONFLICT, Note, Submission
 
 MarkCopy = Callable[[Submission], SubmissionResult]  # runs a changed program confined, and marks it
@@ -67,10 +67,16 @@ def with_tutors_marks(assignment: Assignment, result: SubmissionResult, rulings:
     if awaited and not notes:
         notes.append(Note(AWAITING_TUTOR, f"A tutor has yet to mark {listed(awaited)}.", needs_human=False))
     earned = add_up({each.criterion: assignment.rubric[each.criterion] for each in credits}, credits)
+    criteria = {**result.criteria, **earned}
+    score, repair = result.score, result.repair
+    if score is not None:
+        score = raw_mark(criteria, result.rules)
+        repair = repair and replace(repair, score=score + repair.gain)
     return replace(
         result,
-        criteria={**result.criteria, **earned},
-        score=None if result.score is None else sum(earned.values(), result.score),
+        criteria=criteria,
+        score=score,
+        repair=repair,
         credits=(*result.credits, *credits),
         awaited=tuple(awaited),
         notes=(*result.notes, *notes),
@@ -118,12 +124,12 @@ def _with_copy(
 
     if copy.score is None:
         return replace(_noted(result, Note("grader-error", str(copy.fault))), score=None)
-    from_tutors = sum(result.criteria[name] for name in assignment.by_tutor)
+    from_tutors = {name: result.criteria[name] for name in assignment.by_tutor}
     empty = dict.fromkeys(copy.submission.files, b"")  # so that a file which staff added shows as new
     before = replace(result.submission, files={**empty, **result.submission.files})
     accepted = AcceptedRepair(
         diff(before, copy.submission),
-        copy.score + from_tutors,
+        raw_mark({**copy.criteria, **from_tutors}, copy.rules),
         choice.penalty,
         choice.reason,
         by_staff=bool(choice.files),

@@ -160,8 +160,9 @@ def open_kept(out: Path, serialiser: Serialiser) -> Iterator[Kept]:
         yield Kept(database, serialiser)
 
 
-def prepare(out: Path) -> None:
-    """Make the file, or make it anew if it is damaged. The caller holds the folder's lock."""
+@contextmanager
+def rewriting(out: Path, assignment: Assignment) -> Iterator[Kept]:
+    """For `grade`, which holds the folder's lock. A file that is damaged is made anew."""
     path = out / FILE_NAME
     try:
         with closing(sqlite3.connect(path, timeout=60)) as database:
@@ -174,6 +175,8 @@ def prepare(out: Path) -> None:
         with _database(out) as database:
             database.execute(TABLE)
             database.execute(f"PRAGMA user_version = {FORMAT}")
+    with open_kept(out, Serialiser(assignment)) as kept:
+        yield kept
 
 
 def read_run(out: Path) -> Run:

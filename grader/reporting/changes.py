@@ -1,16 +1,17 @@
 """Whose marks a regrade changed, against the results.json that it replaces."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.model.results import format_mark
+from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Note
 from grader.reporting.summary import Summary
 from grader.results_file import Json
 
-LEFT_OUT = ("policy-left-out", "roster-left-out")  # kinds of Note
+LEFT_OUT = ("policy-left-out", "roster-left-out", "marks-left-out")  # kinds of Note
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Marks:
 
     score: float | None
     final: float | None
+
+    @classmethod
+    def of(cls, marked: Summary | SubmissionResult) -> "Marks":
+        return cls(_number(marked.score), _number(marked.final))
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def earlier_marks(document: Json) -> dict[str, Marks] | None:
         return None
 
 
-def regrade_warnings(earlier: Json | None, roster: Path | None, policy: Path | None) -> list[Note]:
+def regrade_warnings(earlier: Json | None, roster: Path | None, policy: Path | None, marks: Sequence[Path] = ()) -> list[Note]:
     """What staff must know before they take the changes of marks at their word."""
     if earlier is None:
         return []
@@ -77,6 +82,12 @@ def regrade_warnings(earlier: Json | None, roster: Path | None, policy: Path | N
             "nothing in. To keep them, grade again with --roster."
         )
         warnings.append(Note("roster-left-out", text))
+    if left_out := Counter(map(str, earlier.get("marks") or ())) - Counter(path.name for path in marks):
+        text = (
+            f"The last run in this folder used the tutors' marks in {', '.join(left_out)}, and this one does "
+            "not. To keep those marks and comments, grade again with --marks for each sheet."
+        )
+        warnings.append(Note("marks-left-out", text))
     return warnings
 
 
@@ -90,7 +101,7 @@ def _policy_used(earlier: Json) -> str | None:
 
 def mark_changes(earlier: Mapping[str, Marks], rows: Iterable[Summary]) -> list[MarkChange]:
     """By id. A first run changes nothing."""
-    now = {row.id: Marks(_number(row.score), _number(row.final)) for row in rows}
+    now = {row.id: Marks.of(row) for row in rows}
     pairs = (MarkChange(id, earlier.get(id), now.get(id)) for id in sorted({*earlier, *now}))
     return [pair for pair in pairs if earlier and pair.before != pair.after]
 

@@ -44,6 +44,8 @@ class Edition:
     revealed: bool = False
     roster: Path | None = None
     policy: Path | None = None
+    marks: tuple[Path, ...] = ()  # the tutors' sheets
+    decisions_digest: str | None = None
 
 
 def claim_folder(out: Path, assignment: Assignment, students: Iterable[str]) -> Json | None:
@@ -73,7 +75,7 @@ class CohortFolder:
         earlier = claim_folder(out, edition.assignment, edition.students)
         self._earlier_marks = (earlier and earlier_marks(earlier)) or {}
         self._grades_digest = (earlier or {}).get("grades_digest")
-        self.warnings = regrade_warnings(earlier, edition.roster, edition.policy)
+        self.warnings = regrade_warnings(earlier, edition.roster, edition.policy, edition.marks)
         self.has_interim = False
         self._names = page_names(edition.students)
         self._pages = PageFolders(out, edition.assignment, fresh)
@@ -131,6 +133,8 @@ class CohortFolder:
             "revealed": edition.revealed,
             "roster": edition.roster.name if edition.roster else None,
             "policy": edition.policy.name if edition.policy else None,
+            "marks": [path.name for path in edition.marks],
+            "decisions_digest": edition.decisions_digest,
             "grades_digest": grades_digest,
         }
 

@@ -1,4 +1,4 @@
-"""The one record that every renderer takes. `grader.grading.report_on` makes it."""
+"""The one record that every renderer takes. `grader.diagnosing.report_on` makes it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -112,11 +112,12 @@ class Report:
         return self.feedback.hidden_summary if self.feedback else ""
 
 
-def _marks(assignment: Assignment, result: SubmissionResult) -> tuple[Mark, ...]:
+def _marks(assignment: Assignment, result: SubmissionResult, audience: Audience) -> tuple[Mark, ...]:
     """By criterion, since the marks of a single hidden case would tell more than its verdict."""
     if result.score is None:
         return ()
-    checked = (name for name in assignment.rubric if assignment.checks[name])
+    by_tutor = () if audience == "check" else assignment.by_tutor
+    checked = (name for name in assignment.rubric if assignment.checks[name] or name in by_tutor)
     return tuple(Mark(name, result.criteria[name], assignment.rubric[name]) for name in checked)
 
 

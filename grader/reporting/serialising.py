@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import fields, replace
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
@@ -14,14 +14,16 @@ from typing import Any
 
 from grader.model.assignment import Assignment
 from grader.model.observation import Observation, Outcome
-from grader.reporting.report import Report
 
+_TICK = timedelta(microseconds=1)
+_RECORD_MODULES = ("grader.model.", "grader.feedback.", "grader.course.", "grader.decisions.", "grader.reporting.")
 # For each type that JSON lacks: its name, and how a value is written as text and read again.
 _SCALARS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], object]]] = {
     "bytes": (bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
     "fraction": (Fraction, str, Fraction),
     "path": (Path, str, Path),
-    "time": (datetime, lambda time: f"{time.isoformat()} {time.tzname() or ''}", lambda text: _time(text)),
+    "time": (datetime, lambda time: _time_text(time), lambda text: _time(text)),
+    "span": (timedelta, lambda span: str(span // _TICK), lambda text: int(text) * _TICK),
 }
 # No key of a mapping can be this, since it is neither a file's name nor a word.
 _TYPE = "/"
@@ -44,13 +46,13 @@ class Serialiser:
                 self._know(step)
             self._know(case)
 
-    def dumps(self, report: Report) -> str:
-        return self._text(report)
+    def dumps(self, record: object) -> str:
+        """A report, or another of the grader's records."""
+        return self._text(record)
 
-    def loads(self, text: str) -> Report:
+    def loads(self, text: str) -> Any:
         """Raises KeyError if the report holds a case that the library no longer has."""
-        report: Report = json.loads(text, object_hook=self._revived)
-        return report
+        return json.loads(text, object_hook=self._revived)
 
     def _know(self, record: object) -> None:
         digest = hashlib.sha256(self._text(record).encode()).hexdigest()[:24]
@@ -97,7 +99,7 @@ def _layout(record: type) -> tuple[str, list[str]]:
 def _record_class(kind: str) -> type:
     """Only the grader's own frozen records, so that reading a file can make nothing else happen."""
     module, _, name = kind.rpartition(".")
-    if module.startswith(("grader.model.", "grader.feedback.")) or module == Report.__module__:
+    if module.startswith(_RECORD_MODULES):
         record: Any = getattr(import_module(module), name, None)
         if hasattr(record, "__dataclass_params__") and record.__dataclass_params__.frozen:
             return record  # type: ignore[no-any-return]
@@ -108,9 +110,17 @@ def _tuples(value: object) -> object:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
+def _time_text(time: datetime) -> str:
+    """With its zone's name, which pages show, and its place, which says when daylight saving changes."""
+    return "|".join((time.isoformat(), time.tzname() or "", getattr(time.tzinfo, "key", "")))
+
+
 def _time(text: str) -> datetime:
-    """With the name of its zone, which pages show."""
-    stamp, _, zone = text.partition(" ")
+    stamp, zone, place = text.split("|")
     time = datetime.fromisoformat(stamp)
+    if place:
+        from zoneinfo import ZoneInfo
+
+        return time.astimezone(ZoneInfo(place))
     offset = time.utcoffset()
     return time if offset is None else time.replace(tzinfo=timezone(offset, zone))
