@@ -136,7 +136,7 @@ class Desk:
         """Save one decision for all of `students`. An Undo that names some is for those alone.
 
         It replaces the answers to the same question whose ids the tutor has `seen`, and conflicts with any
-        other. `digests` are those of the submissions that the tutor saw, which must still be the present ones.
+        other. `digests` are those of the submissions that the tutor saw, which must not have changed.
         """
         with self._open() as session:
             ledger = self.ledger()
@@ -172,7 +172,9 @@ class Desk:
     def _load(self, run: Run) -> _Library:
         assignment = choose_assignment(self._named or run.library, None, run.seconds)
         if assignment.digest != run.library_digest:
-            raise GraderError(f"The cases in {assignment.folder} have changed since {self.out} was graded. {AGAIN}")
+            raise GraderError(
+                f"The cases in {assignment.folder} have changed since {self.out} was graded. {AGAIN}"
+            )
         return _Library(run, assignment, Serialiser(assignment))
 
     @contextmanager

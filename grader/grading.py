@@ -4,7 +4,7 @@
 Whatever only a cohort or a failure needs is imported on use, so that a check that passes starts quickly.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.choosing import choose_assignment, choose_cases
+from grader.diagnosing import page_reports, report_on
 from grader.errors import GraderError
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment, Case
@@ -19,7 +20,7 @@ from grader.model.machine import Machine
 from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Note, Submission
-from grader.reporting.report import Audience, Report
+from grader.reporting.report import Report
 from grader.runner.local import Pool, Runner
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
 from grader.runner.scheduler import Progress, ToTrace
@@ -28,9 +29,18 @@ from grader.scoring import check_one, grade_many, grade_one
 if TYPE_CHECKING:
     from grader.cautions import Caution
     from grader.course import Course
-    from grader.feedback.model import Explanation
+    from grader.decisions.kept import Run
 
-__all__ = ["Graded", "check", "choose_assignment", "grade", "grade_many", "grade_one"]
+__all__ = [
+    "Graded",
+    "check",
+    "choose_assignment",
+    "grade",
+    "grade_many",
+    "grade_one",
+    "page_reports",
+    "report_on",
+]
 
 Remarks = Callable[[Submission, Machine], Iterable[Note]]
 
@@ -59,11 +69,15 @@ class Job:
     reveal: bool = False
     explain: bool = False
     repairs: bool = True
+    marks: tuple[Path, ...] = ()  # the tutors' sheets
 
     @property
     def private(self) -> list[Path]:
         """What student code must not reach."""
-        return [each for each in (self.path, self.out, self.roster, self.policy) if each]
+        from grader.course.policy import read_policy
+
+        mended = read_policy(self.policy).mended_files if self.policy else []
+        return [*filter(None, (self.path, self.out, self.roster, self.policy)), *self.marks, *mended]
 
 
 @dataclass(frozen=True)
@@ -116,6 +130,7 @@ def grade(
     reveal: bool = False,
     explain: bool = False,
     repairs: bool = True,
+    marks: str | Path | Iterable[str | Path] = (),
 ) -> Graded:
     """Grade a cohort on every case, and write its reports to `out`."""
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
@@ -130,6 +145,7 @@ def grade(
         reveal,
         explain,
         repairs,
+        tuple(map(Path, [marks] if isinstance(marks, str | Path) else marks)),
     )
 
     def open_pool() -> Runner:
@@ -176,25 +192,35 @@ def grade_cohort(
     """
     from grader.cautions import cautions
     from grader.course import open_course
+    from grader.decisions.files import read_ledger
+    from grader.decisions.kept import Student, rewriting
+    from grader.decisions.settling import Settling
     from grader.feedback.explain import Findings, explain, search_inputs
+    from grader.publishing import Publisher
     from grader.repairs.cohort import with_kept_repair, with_repairs
-    from grader.reporting.cohort import CohortFolder, Edition, claim_folder
+    from grader.reporting.cohort import claim_folder
     from grader.runner.fitness import require_fit_machine
     from grader.runner.store import Store
 
-    course = open_course(job.path, assignment, job.roster, job.policy, ignore=[job.out])
+    course = open_course(job.path, assignment, job.roster, job.policy, [job.out], job.marks, job.out)
     students = tuple(each.id for each in course.submissions)
     claim_folder(job.out, assignment, students)  # before the store is put there, or emptied
-    scores: dict[str, Fraction | None] = dict.fromkeys(sorted(students))
-    finals = dict(scores)
     with open_pool() as pool:
         listener.on_start(course, pool)
         require_fit_machine(pool, assignment.limits)
-        edition = Edition(
-            assignment, pool.machine, students, tuple(course.notes), job.reveal, job.roster, job.policy
-        )
-        with Store(job.out, job.fresh, listener.on_waiting) as store:
-            folder = CohortFolder(job.out, edition, job.fresh)
+        with Store(job.out, job.fresh, listener.on_waiting) as store, rewriting(job.out, assignment) as kept:
+
+            def mark_copy(copy: Submission) -> SubmissionResult:
+                (result,) = grade_many(assignment, [copy], pool, job.max_timeouts, store=store)
+                kept.keep_copy(result)
+                return result
+
+            run = _run_of(assignment, job, course, pool.machine)
+            kept.begin(run, job.fresh)
+            course.repairs_seen.save()
+            settling = Settling(assignment, pool.machine, read_ledger(job.out), mark_copy)
+            publisher = Publisher(job.out, run, settling, kept, job.fresh)
+            folder = publisher.folder
             if listener.on_cautions:
                 listener.on_cautions(cautions(assignment, pool, store))
 
@@ -204,13 +230,10 @@ def grade_cohort(
                 listener.on_progress(progress)
 
             def publish(marked: SubmissionResult, findings: Findings) -> Report:
-                result = course.settle(marked)
-                for_student, for_staff = page_reports(
-                    assignment, result, pool.machine, job.reveal, findings.explanations, findings.tried
-                )
-                folder.add(for_student, for_staff)
-                scores[result.submission.id], finals[result.submission.id] = result.score, result.final
-                return for_staff
+                terms = course.terms[marked.submission.id]
+                student = Student(marked, terms, findings.explanations, findings.tried)
+                kept.keep_student(student)
+                return publisher.add(student)
 
             to_repair: dict[str, Findings] = {}  # by student
             to_trace = examples_to_trace(assignment, pool.machine)
@@ -232,16 +255,16 @@ def grade_cohort(
                 findings = Findings()
                 if job.explain:
                     findings = explain(assignment, marked, pool, searched=searched.pop(marked.submission.id))
-                kept = (
+                known = (
                     with_kept_repair(assignment, marked, pool, job.max_timeouts, store)
                     if job.repairs
                     else marked
                 )
-                if kept is None:
+                if known is None:
                     to_repair[marked.submission.id] = findings
-                listener.on_report(publish(kept or marked, findings))
+                listener.on_report(publish(known or marked, findings))
             if to_repair:
-                folder.write_marks()
+                publisher.write_marks()
                 listener.on_repairing(len(to_repair))
                 # Read back from the store, since a whole cohort's output is too much to hold.
                 submissions = [each for each in course.submissions if each.id in to_repair]
@@ -251,8 +274,30 @@ def grade_cohort(
                 for marked in with_repairs(assignment, again, pool, job.max_timeouts, store):
                     if marked.repair:
                         listener.on_repair(publish(marked, to_repair[marked.submission.id]))
-            changes = folder.finish()
-    return Graded(job.out, scores, finals, tuple(map(str, changes)), (*course.notes, *folder.warnings))
+            changes = publisher.finish()
+    scores = {student: publisher.rows[student].summary.score for student in students}
+    finals = {student: publisher.rows[student].summary.final for student in students}
+    return Graded(job.out, scores, finals, tuple(map(str, changes)), (*publisher.notes, *folder.warnings))
+
+
+def _run_of(assignment: Assignment, job: Job, course: "Course", machine: Machine) -> "Run":
+    from grader.decisions.kept import Run
+    from grader.library.bundled import CASES
+
+    return Run(
+        library=assignment.name if assignment.folder.parent == CASES else str(assignment.folder),
+        library_digest=assignment.digest,
+        seconds=assignment.limits.seconds,
+        max_timeouts=job.max_timeouts,
+        machine=machine,
+        students=tuple(each.id for each in course.submissions),
+        notes=course.notes,
+        revealed=job.reveal,
+        roster=job.roster,
+        policy=job.policy,
+        marks=job.marks,
+        private=tuple(path.resolve() for path in job.private),
+    )
 
 
 def examples_to_trace(assignment: Assignment, machine: Machine) -> ToTrace:
@@ -270,40 +315,6 @@ def examples_to_trace(assignment: Assignment, machine: Machine) -> ToTrace:
         return worth_tracing(public, result)
 
     return choose
-
-
-def report_on(
-    assignment: Assignment,
-    result: SubmissionResult,
-    machine: Machine,
-    audience: Audience = "check",
-    explanations: "Iterable[Explanation]" = (),
-) -> Report:
-    """The result is diagnosed whole, since costs are in the whole mark. Hidden cases add only to those."""
-    report = Report.redacted_for(audience, assignment, result, machine, explanations)
-    if result.passed:
-        return report
-    from grader.feedback import diagnose
-
-    return replace(report, feedback=diagnose(assignment, result, reveal=report.sees_hidden))
-
-
-def page_reports(
-    assignment: Assignment,
-    result: SubmissionResult,
-    machine: Machine,
-    reveal: bool = False,
-    explanations: "Sequence[Explanation]" = (),
-    random_inputs: int | None = None,
-) -> tuple[Report, Report]:
-    """The reports behind one student's two pages: their own, and that for staff."""
-
-    def page_report(audience: Audience) -> Report:
-        report = report_on(assignment, result, machine, audience, explanations)
-        return replace(report, random_inputs=random_inputs).without_passed_output()
-
-    for_staff = page_report("staff")
-    return replace(for_staff, audience="revealed") if reveal else page_report("student"), for_staff
 
 
 def itemised(report: Report) -> Report:

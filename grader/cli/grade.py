@@ -14,9 +14,9 @@ from grader.course import Course
 from grader.errors import GraderError
 from grader.grading import Graded, Job, Listener, default_out, grade_cohort
 from grader.intake.wording import listed
-from grader.model.submission import CONFLICT
 from grader.model.assignment import Assignment
 from grader.model.results import format_mark
+from grader.model.submission import CONFLICT
 from grader.plurals import counted
 from grader.reporting.changes import LEFT_OUT
 from grader.reporting.report import Report

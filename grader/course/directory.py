@@ -35,7 +35,9 @@ class Directory:
 
     def find_in_sheet(self, text: str, where: str) -> int:
         """The same for a cell, from which a spreadsheet may have taken the leading zeros."""
-        return self._only(self._by_id.get(text) or self._by_number.get(text) or self._named(text), text, where)
+        return self._only(
+            self._by_id.get(text) or self._by_number.get(text) or self._named(text), text, where
+        )
 
     def _named(self, text: str) -> list[int]:
         return self._by_id.get(text) or self._by_alias.get(fold(text), [])

@@ -62,8 +62,12 @@ def enrol(
             if how:
                 student = noted(student, Note("matched-loosely", f"Found on the class list by {how}.", False))
             student = _with_status(student, roster, row, times[row], standings[row])
+            sharers = students[number].id if len(rows) > 1 else student.group
+            student = replace(student, group=roster.people[row].group or sharers)
             hand_in = replace(hand_ins[number], student=student)
-            enrolments.append(Enrolment(hand_in, students[number].id, standings[row], roster.people[row].group))
+            enrolments.append(
+                Enrolment(hand_in, students[number].id, standings[row], roster.people[row].group)
+            )
     for row, student in _absent(roster, matching, kind):
         enrolments.append(Enrolment(HandIn(student, ()), "", standings[row], roster.people[row].group))
     for number, student in enumerate(students):

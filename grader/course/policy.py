@@ -181,7 +181,7 @@ def _adjustment(node: Node) -> Adjustment:
     fields = node.fields(("marks", "reason"), ("marks", "reason"))
     if not fields["reason"].text().strip():
         fields["reason"].fail("an adjustment needs a reason. The student sees it.")
-    return Adjustment(fields["reason"].text().strip(), fields["marks"].number())
+    return Adjustment(fields["reason"].text().strip(), fields["marks"].number(), manual=True)
 
 
 def _share(node: Node) -> Fraction:

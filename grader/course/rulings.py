@@ -104,7 +104,9 @@ def with_repair(
     elif result.repair:
         copy = result.repair.submission
     elif choices:
-        text = "Staff accepted the grader's repair, but this run has none. The work counts as it was handed in."
+        text = (
+            "Staff accepted the grader's repair, but this run has none. The work counts as it was handed in."
+        )
         return _noted(result, Note("no-repair", text))
     else:
         return result

@@ -140,7 +140,9 @@ def _for_repair(repair: AcceptedRepair | None, score: Fraction) -> list[Adjustme
     """None unless the student gains, so that a repair never lowers a mark."""
     if repair is None or repair.worth <= score:
         return []
-    adjustments = [Adjustment(f"With the repair, the work earns {format_mark(repair.score)}", repair.score - score)]
+    adjustments = [
+        Adjustment(f"With the repair, the work earns {format_mark(repair.score)}", repair.score - score)
+    ]
     if repair.penalty:
         reason = f"Penalty for the repair: {_percent(repair.penalty)} of {format_mark(repair.score)}"
         adjustments.append(Adjustment(reason, repair.worth - repair.score))

@@ -16,7 +16,9 @@ from grader.model.submission import Submission
 MAX_TEXT = 10_000  # characters
 
 
-def check(action: Action, results: Sequence[SubmissionResult], assignment: Assignment, ledger: Ledger) -> None:
+def check(
+    action: Action, results: Sequence[SubmissionResult], assignment: Assignment, ledger: Ledger
+) -> None:
     """`results` are those of the students whom it names."""
     if isinstance(action, records.FOR_THE_CLASS):
         _require(not results, "This decision is for the whole class, and names no student.")
@@ -29,7 +31,9 @@ def check(action: Action, results: Sequence[SubmissionResult], assignment: Assig
         case records.GiveMark(criterion, marks):
             _require(criterion in assignment.by_tutor, f"{criterion!r} is not a tutor's criterion.")
             weight = assignment.rubric[criterion]
-            _require(0 <= marks <= weight, f"The mark for {criterion} must be from 0 to {format_mark(weight)}.")
+            _require(
+                0 <= marks <= weight, f"The mark for {criterion} must be from 0 to {format_mark(weight)}."
+            )
         case records.AcceptRepair():
             _check_repair(action, results, assignment)
         case records.Comment():
@@ -60,7 +64,9 @@ def _check_repair(
 ) -> None:
     _require(0 <= action.penalty <= 1, "The penalty must be from 0% to 100%.")
     if action.files:
-        _require(len({each.submission.digest for each in results}) == 1, "A mended copy is of one submission.")
+        _require(
+            len({each.submission.digest for each in results}) == 1, "A mended copy is of one submission."
+        )
         check_copy(dict(action.files), results[0].submission, assignment)
     elif without := [each.submission.id for each in results if not each.repair]:
         raise GraderError(f"The grader found no repair for {', '.join(without)}.")

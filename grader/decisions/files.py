@@ -65,7 +65,9 @@ def read_ledger(out: Path) -> Ledger:
                 continue
             decision = _read_line(line, f"{path}:{number}")
             if decision is None:
-                text = f"Line {number} of {FOLDER}/{path.name} was cut short, so that decision does not count."
+                text = (
+                    f"Line {number} of {FOLDER}/{path.name} was cut short, so that decision does not count."
+                )
                 notes.append(Note("decision-cut-short", f"{text} Make it again, and delete the line."))
             elif decisions.setdefault(decision.id, decision) != decision:
                 raise GraderError(f"{path}:{number}: another copy of this decision differs. Keep only one.")
@@ -118,4 +120,6 @@ def _decision(plain: dict[str, Any]) -> Decision:
             raise TypeError(each.name)
         values[each.name] = value
     students, replaces = dict(plain["students"]), tuple(plain["replaces"])
-    return Decision(str(plain["id"]), str(plain["by"]), str(plain["at"]), record(**values), students, replaces)
+    return Decision(
+        str(plain["id"]), str(plain["by"]), str(plain["at"]), record(**values), students, replaces
+    )

@@ -18,7 +18,8 @@ from typing import Any
 import grader
 from grader.course.terms import Terms
 from grader.errors import GraderError
-from grader.feedback.model import Explanation
+from grader.feedback.attention import concerns
+from grader.feedback.model import Explanation, Feedback
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.results import SubmissionResult
@@ -29,7 +30,9 @@ from grader.reporting.summary import Summary
 
 FILE_NAME = "cohort.sqlite"
 FORMAT = 1
-TABLE = "CREATE TABLE IF NOT EXISTS records (kind TEXT, name TEXT, key TEXT, text BLOB, PRIMARY KEY (kind, name))"
+TABLE = (
+    "CREATE TABLE IF NOT EXISTS records (kind TEXT, name TEXT, key TEXT, text BLOB, PRIMARY KEY (kind, name))"
+)
 RECORD_FOLDERS = ("model", "course", "decisions", "feedback", "reporting")
 AGAIN = "Run the same `grader grade` command again. No decision is lost."
 
@@ -77,7 +80,7 @@ class Row:
         return cls(
             Summary.of(for_staff),
             result.submission.digest,
-            tuple(dict.fromkeys(note.kind for note in result.notes if note.needs_human)),
+            tuple(concerns(result, for_staff.feedback or Feedback())),
             tuple(dict.fromkeys(problem.mistake for problem in for_staff.problems)),
             result.repair.score if result.repair else None,
             result.accepted is not None,
@@ -122,7 +125,9 @@ class Kept:
         marked, name = student.marked, student.marked.submission.id
         outline = replace(marked, submission=replace(marked.submission, files={}), cases=(), trial=None)
         cases = [(each.verdict, each.near_limit) for each in marked.cases]
-        key = _digest(f"{marked.submission.digest}{cases}{self._serialiser.dumps(replace(student, marked=outline))}")
+        key = _digest(
+            f"{marked.submission.digest}{cases}{self._serialiser.dumps(replace(student, marked=outline))}"
+        )
         if self._key("student", name) != key:
             self._put("student", name, key, self._serialiser.dumps(student))
 
@@ -137,7 +142,9 @@ class Kept:
         self._database.commit()
 
     def _remove_all_but(self, students: Collection[str]) -> None:
-        names = {name for (name,) in self._database.execute("SELECT name FROM records WHERE kind = 'student'")}
+        names = {
+            name for (name,) in self._database.execute("SELECT name FROM records WHERE kind = 'student'")
+        }
         gone = [(name,) for name in names - set(map(ascii, students))]
         self._database.executemany("DELETE FROM records WHERE kind = 'student' AND name = ?", gone)
 
@@ -181,7 +188,9 @@ def rewriting(out: Path, assignment: Assignment) -> Iterator[Kept]:
 
 def read_run(out: Path) -> Run:
     if not (out / FILE_NAME).is_file():
-        raise GraderError(f"{out} has no {FILE_NAME}. Name the folder that `grader grade` wrote, or grade again.")
+        raise GraderError(
+            f"{out} has no {FILE_NAME}. Name the folder that `grader grade` wrote, or grade again."
+        )
     with _database(out) as database:
         is_ours = database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
         stored = json.loads(_text(database, "run", "") or "{}") if is_ours else {}

@@ -99,7 +99,9 @@ class Ledger:
             text = f"Staff dropped these cases for the whole class: {listed(sorted(self.dropped), most=30)}."
             notes.append(Note("cases-dropped", text, needs_human=False))
         known = {None, *students}
-        if gone := sorted(str(each) for each in self._by_student if each not in known and self.standing(each)):
+        if gone := sorted(
+            str(each) for each in self._by_student if each not in known and self.standing(each)
+        ):
             text = (
                 f"There are decisions for {listed(gone)}, but no student has such an id now, so they do not "
                 "count. Grade with the roster that was used when they were made."
@@ -143,7 +145,7 @@ def _ruling(decision: Decision) -> Rulings:
     if isinstance(action, RefuseRepair):
         return Rulings(repairs=(RepairChoice(False, reason=action.reason, source=by),))
     if isinstance(action, Adjust):
-        return Rulings(adjustments=(Adjustment(action.reason, action.marks),))
+        return Rulings(adjustments=(Adjustment(action.reason, action.marks, manual=True),))
     return Rulings()
 
 

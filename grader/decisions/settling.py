@@ -39,7 +39,9 @@ class Settling:
             return result
         runs = tuple(each.observation for each in result.cases if each.case.id not in self.ledger.dropped)
         near_limit = {each.case.id: each.near_limit for each in result.cases}  # since times are not kept
-        again = mark_submission(self.assignment, Observed(result.submission, result.trial, runs), self.machine)
+        again = mark_submission(
+            self.assignment, Observed(result.submission, result.trial, runs), self.machine
+        )
         cases = tuple(replace(each, near_limit=near_limit[each.case.id]) for each in again.cases)
         notes = [note for note in again.notes if note.kind != "near-limit"]
         if any(each.near_limit and not each.case.hidden for each in cases):

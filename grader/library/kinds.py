@@ -142,20 +142,6 @@ LABELS = Plain(lambda node: tuple(each.text() for each in node.one_or_more()), _
 NAMES = Plain(_read_names, _one_or_more(_NAME), list)
 
 
-def _read_rubric(node: Node) -> dict[str, Fraction]:
-    if not node.pairs():
-        node.fail("the rubric is empty.")
-    return {name: weight.positive() for name, weight in node.mapping().items()}
-
-
-_WEIGHT: Schema = {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9]+([./][0-9]+)?$"}
-RUBRIC = Plain(
-    _read_rubric,
-    {"type": "object", "minProperties": 1, "additionalProperties": _WEIGHT},
-    write=lambda rubric: {name: str(weight) for name, weight in rubric.items()},
-)
-
-
 def _read_module_file(node: Node) -> str:
     name = node.text()
     if not (name.endswith(".py") and name.removesuffix(".py").isidentifier()):

@@ -59,7 +59,9 @@ def earlier_marks(document: Json) -> dict[str, Marks] | None:
         return None
 
 
-def regrade_warnings(earlier: Json | None, roster: Path | None, policy: Path | None, marks: Sequence[Path] = ()) -> list[Note]:
+def regrade_warnings(
+    earlier: Json | None, roster: Path | None, policy: Path | None, marks: Sequence[Path] = ()
+) -> list[Note]:
     """What staff must know before they take the changes of marks at their word."""
     if earlier is None:
         return []

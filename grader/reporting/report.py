@@ -55,7 +55,7 @@ class Report:
         explanations: "Iterable[Explanation]" = (),
     ) -> "Report":
         """A report that is yet to be diagnosed, which can then draw on nothing that was taken out."""
-        marks, leads = _marks(assignment, result), _leads(assignment, result)
+        marks, leads = _marks(assignment, result, audience), _leads(assignment, result)
         if audience in SEE_HIDDEN:
             return cls(audience, assignment, machine, result, marks, tuple(explanations), leads=leads)
         result = result.redacted()

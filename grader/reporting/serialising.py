@@ -16,7 +16,13 @@ from grader.model.assignment import Assignment
 from grader.model.observation import Observation, Outcome
 
 _TICK = timedelta(microseconds=1)
-_RECORD_MODULES = ("grader.model.", "grader.feedback.", "grader.course.", "grader.decisions.", "grader.reporting.")
+_RECORD_MODULES = (
+    "grader.model.",
+    "grader.feedback.",
+    "grader.course.",
+    "grader.decisions.",
+    "grader.reporting.",
+)
 # For each type that JSON lacks: its name, and how a value is written as text and read again.
 _SCALARS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], object]]] = {
     "bytes": (bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),

@@ -2,10 +2,10 @@ import json
 import shutil
 
 import pytest
+import tiny
 
 import grader
 from grader.desk import Desk
-from tests import tiny
 
 RIGHT = "def solve(n):\n    return 2 * n\n"
 SLIP = "def solve(n)\n    return 2 * n\n"
@@ -45,7 +45,7 @@ class Class:
         return (self.out / "students" / f"{student}.html").read_text(encoding="utf-8")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def graded_once(tmp_path_factory):
     library = tiny.write_doubling(tmp_path_factory.mktemp("library") / "tiny")
     description = library / "assignment.yaml"
