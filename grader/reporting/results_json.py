@@ -15,7 +15,7 @@ from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
 from grader.model.repair import Repair
-from grader.model.results import CaseResult, StepResult, SubmissionResult
+from grader.model.results import AcceptedRepair, CaseResult, StepResult, SubmissionResult
 from grader.model.rules import rule_id
 from grader.model.submission import Note
 from grader.reporting.report import Report
@@ -45,6 +45,7 @@ def header(
         "title": assignment.title,
         "max_score": float(assignment.max_score),
         "rubric": _floats(assignment.rubric),
+        "by_tutor": list(assignment.by_tutor),
         "public_only": assignment.hidden_cases > 0 and hidden_run == 0,
         "hidden_cases_not_run": max(assignment.hidden_cases - hidden_run, 0),
         "grader_version": __version__,
@@ -74,6 +75,9 @@ def submission_record(report: Report, page: str | None) -> Json:
         "final": _float(result.final),
         "final_exact": None if result.final is None else str(result.final),
         "repair": result.repair and _repair(result.repair),
+        "accepted_repair": result.accepted and _accepted(result.accepted),
+        "awaited": list(result.awaited),
+        "comments": _comments(result),
         "missing": report.status == "missing",
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "criteria": _floats(result.criteria),
@@ -97,6 +101,15 @@ def write_results(path: Path, head: Json, records: Iterable[str]) -> None:
         stream.write(' "submissions": [')
         stream.writelines(f"{',' if index else ''}\n  {record}" for index, record in enumerate(records))
         stream.write("\n ]\n}\n")
+
+
+def _accepted(repair: AcceptedRepair) -> Json:
+    return asdict(repair) | {"score": float(repair.score), "penalty": float(repair.penalty)}
+
+
+def _comments(result: SubmissionResult) -> list[Json]:
+    whole: list[Json] = [{"text": text, "file": None, "line": None} for text in result.comments]
+    return whole + [{"text": each.text, "file": each.file, "line": each.line} for each in result.annotations]
 
 
 def _repair(repair: Repair) -> Json:

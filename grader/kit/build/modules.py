@@ -12,7 +12,18 @@ from grader.errors import GraderError
 OLDEST_PYTHON = (3, 10)
 OWN_FILES = ("**/*.py", "reporting/pages/templates/[!.]*")
 # `bundled` is where an installed grader keeps the references and the hidden cases.
-FOR_STAFF = ("audit/", "authoring/", "bundled/", "course/", "importing/", "kit/build/", "pytest_plugin/")
+FOR_STAFF = (
+    "audit/",
+    "authoring/",
+    "bundled/",
+    "course/",
+    "decisions/",
+    "desk.py",
+    "publishing.py",
+    "importing/",
+    "kit/build/",
+    "pytest_plugin/",
+)
 # Each library's files. All work as pure Python, and are carried unchanged.
 LIBRARIES = {
     "Jinja2": ("jinja2/*.py",),
