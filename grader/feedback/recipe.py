@@ -86,7 +86,7 @@ def _steps(submission: Submission, steps: Sequence[StepResult]) -> list[str]:
         run = step.answer.run.strip()
         if step.answer.script is not None:
             command = [submission.entry, *step.answer.script]
-            run = f"sys.argv = {command!r}; runpy.run_path(sys.argv[0], run_name='__main__')"
+            run = f"sys.argv = {command!r}; globals().update(runpy.run_path(sys.argv[0], None, '__main__'))"
         if step is steps[-1]:
             lines.append(_showing(step.answer) if step.answer.script is None else run)
         elif step.outcome.raised or step.answer.script is not None:  # as it should have, and the case went on

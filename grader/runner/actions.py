@@ -1,5 +1,6 @@
 """What the process of a case is asked to do. Each kind of action has a file in `worker/actions/`."""
 
+from itertools import pairwise
 from typing import Any
 
 from grader.library.code import split_code
@@ -44,7 +45,11 @@ def _inspect(assignment: Assignment) -> Action:
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
-    return [_action(Terms(assignment, case, step), run) for step in case.steps for run in step.runs]
+    actions = [_action(Terms(assignment, case, step), run) for step in case.steps for run in step.runs]
+    for action, following in pairwise(actions):
+        if action["kind"] == "script" and following["kind"] == "evaluate":
+            action["leaves_names"] = True
+    return actions
 
 
 def _action(terms: Terms, run: str) -> Action:

@@ -139,6 +139,15 @@ def test_each_script_starts_afresh_and_takes_the_next_input(graded):
     assert graded(source, rf'stdin: "a\nb\n", steps: {steps}', helper="count = 0").passed
 
 
+def test_code_after_a_script_finds_its_names(graded):
+    source = "import sys\nfrom fractions import Fraction\nword = mine = sys.argv[1]\nsys.exit()"
+    looks = "{{script: [{0}]}}, {{run: '(word, mine)', returns: \"('given', '{0}')\"}}"
+    last = "{run: 'Fraction(3, 4)', shows: 'Fraction(3, 4)', marks: only}"
+    assert graded(
+        source, f"given: {{word: given}}, steps: [{looks.format(1)}, {looks.format(2)}, {last}]"
+    ).passed
+
+
 def test_setup_comes_first(graded):
     keys = "setup: random.choice = max, steps: [{script: [], prints: 17 9, marks: only}]"
     source = "from random import *\nprint(randrange(100), choice(range(10)))"

@@ -38,6 +38,7 @@ class Session:
         self.views: dict[str, Any] = {}  # further channels of the outcome, if its actions return
         self.before_each_step: list[Callable[[], None]] = []
         self.afterwards: list[Callable[[], None]] = []  # called once, when the present step has ended
+        self.script_names: set[str] = set()  # those in `namespace` that a script left there
         self.kept: list[object] = []  # until the process ends
 
     def compile_entry(self) -> CodeType:

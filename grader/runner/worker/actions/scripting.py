@@ -1,4 +1,7 @@
-"""Run the submitted file as `python FILE` would, with these `arguments`, and tidy up for the next step."""
+"""Run the submitted file as `python FILE` would, with these `arguments`, and tidy up for the next step.
+
+With `leaves_names`, code that follows finds the script's names, as it would under `python -i`.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,8 @@ def perform(action: dict[str, Any], session: Session) -> None:
     session.afterwards.append(_Before(session).restore)
     main = sys.modules["__main__"] = ModuleType("__main__")
     loader = SourceFileLoader("__main__", session.entry)
+    if action.get("leaves_names"):
+        session.afterwards.append(lambda: _leave_names(main, session))
     vars(main).update(__file__=session.entry, __cached__=None, __loader__=loader, __annotations__={})
     vars(main).update(__builtins__=sys.modules["builtins"])
     sys.argv = [os.path.relpath(session.entry, session.start), *action["arguments"]]
@@ -32,6 +37,14 @@ def perform(action: dict[str, Any], session: Session) -> None:
 
     os._exit = exit_at_once
     session.run(code, vars(main))
+
+
+def _leave_names(main: ModuleType, session: Session) -> None:
+    """The case's own names, such as those of `given`, keep their meaning."""
+    for name, value in vars(main).items():
+        if not name.startswith("__") and (name in session.script_names or name not in session.namespace):
+            session.namespace[name] = value
+            session.script_names.add(name)
 
 
 class _Before:
