@@ -36,6 +36,7 @@ class Entry:
     text: str  # whole sentences
     evidence: str = "mark"  # the id of the place on their staff page that shows it
     others: tuple[str, ...] = ()  # the students who share the entry
+    at_stake: Fraction = Fraction()  # the marks that a repair earns
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Finding:
     kind: str  # a stable name for programs; a Note's kind, if it comes from notes
     title: str
     advice: str  # what to do next
-    entries: tuple[Entry, ...] = ()  # sorted by student
+    entries: tuple[Entry, ...] = ()  # the most at stake first, then by student
     cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order
 
     @property
@@ -79,6 +80,8 @@ class Attention:
         for alike in self._copies.found():
             text = "The code is the same byte for byte." if alike.verbatim else "The code is alike."
             by_kind["look-alike"].append(Entry(alike.students[0], text, "code", alike.students[1:]))
+        for same_kind in by_kind.values():
+            same_kind.sort(key=lambda entry: -entry.at_stake)
         found = [Finding(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
         if cases := tuple(self._failed_by_most()):
             found.append(Finding("failed-by-most", *reason_for("failed-by-most"), cases=cases))
@@ -97,6 +100,11 @@ def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Entry]:
     entries = {}
     for kind, text, evidence in (*_from_notes(result), *_from_runs(result, feedback)):  # a run tells more
         entries[kind] = Entry(result.submission.id, clipped(text, MAX_TEXT), evidence)
+    if repair := result.repair:
+        edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
+        before, least = format_mark(repair.score - repair.gain), "at least " if repair.cut_short else ""
+        text = clipped(f"From {before} to {least}{_marks(repair.score)}. {edits}", MAX_TEXT)
+        entries["repair"] = Entry(result.submission.id, text, "repair", at_stake=repair.gain)
     if "missing-package" in entries:
         entries.pop("did-not-load", None)
     if _is_zero(result) and "no-submission" not in entries:
@@ -132,7 +140,8 @@ def _zero(result: SubmissionResult, feedback: Feedback) -> Entry:
         return Entry(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
     if not feedback.problems:
         return Entry(student, "It earned nothing.")
-    text = f"{feedback.problems[0].title}."
+    costliest = feedback.problems[0]
+    text = f"{costliest.title}. {costliest.contrast}." if costliest.contrast else f"{costliest.title}."
     if len(feedback.problems) > 1:
         text = f"The costliest of {len(feedback.problems)} problems: {text}"
     if result.repair:
@@ -158,11 +167,6 @@ def _from_runs(result: SubmissionResult, feedback: Feedback) -> Iterator[tuple[s
             yield problem.kind, f"{problem.title}.", f"problem-{number}"
         elif problem.kind == "same-answer":
             yield problem.kind, f"It shows in {counted(len(problem.cases), 'case')}.", f"problem-{number}"
-    if repair := result.repair:
-        edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
-        before = format_mark(repair.score - repair.gain)
-        least = "at least " if repair.cut_short else ""
-        yield "repair", f"From {before} to {least}{_marks(repair.score)}. {edits}", "repair"
 
     def link(case: CaseResult) -> str:
         return f"case-{result.cases.index(case) + 1}"

@@ -8,7 +8,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 # A string that is never closed ends with its line or its file, so no text is searched twice.
@@ -22,11 +22,14 @@ _TOKEN = re.compile(
     r"|\w+|[-+*/%&|^<>=!:]=|\S",
     re.DOTALL,
 )
+_FIELD = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")  # of an f-string, with any field inside it
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 _BLOCKS = frozenset(
     {"if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class"}
 )
-_BEFORE_AN_EXPRESSION = frozenset({"=", "+=", "-=", "return", "if", "elif", "while", "assert", "import"})
+# Between one of these and one of those, brackets are needless.
+_BEFORE_A_WHOLE = _BLOCKS | {"", "=", "+=", "-=", ":", "in", "return", "assert", "import"}
+_AFTER_A_WHOLE = _CLOSING | {"", "="}
 _PYTHONS_OWN = frozenset(dir(builtins))
 _END_OF_BLOCK = ("<end>",)
 
@@ -131,7 +134,7 @@ def _plain_string(token: str) -> str:
     quoted = token.lstrip("rbfuRBFU")
     text = re.sub(r"""\\?['"]""", "", quoted)
     if "f" in token.removesuffix(quoted).lower():
-        text = re.sub(r"\{[^{}]*\}", "{}", text)
+        text = _FIELD.sub("{}", text)
     return f'"{text}'
 
 
@@ -149,23 +152,36 @@ def _split(tokens: Sequence[str]) -> list[Statement]:
             parts.append([])
         else:
             parts[-1].append(token)
-    found = [_unwrapped(part) for part in parts if part]
+    found = [_unwrapped(_joined(part)) for part in parts if part]
     if opens_block and len(found) > 1:
         found.append(_END_OF_BLOCK)
     return found
 
 
+def _joined(tokens: Sequence[str]) -> list[str]:
+    """Strings that stand side by side are one string."""
+    joined: list[str] = []
+    for is_string, run in groupby(tokens, key=lambda token: token.startswith('"')):
+        if is_string:
+            joined.append('"' + "".join(token[1:] for token in run))
+        else:
+            joined += run
+    return joined
+
+
 def _unwrapped(tokens: Sequence[str]) -> Statement:
-    """Without brackets around a whole value or condition, which formatters add and remove."""
-    if tokens[-1] == ")":
-        depth = 0
-        for index in range(len(tokens) - 1, 0, -1):
-            if tokens[index] == ")":
-                depth += 1
-            elif tokens[index] == "(":
-                depth -= 1
-            if depth == 0:
-                if tokens[index - 1] in _BEFORE_AN_EXPRESSION:
-                    return (*tokens[:index], *tokens[index + 1 : -1])
-                break
-    return tuple(tokens)
+    """Without brackets around a whole target, value or condition, which formatters add and remove."""
+    if tokens[0] == "class" and list(tokens[2:]) == ["(", ")"]:
+        return tuple(tokens[:2])
+    padded = ("", *tokens, "")
+    opened: list[int] = []
+    needless: set[int] = set()
+    for index, token in enumerate(padded):
+        if token == "(":
+            opened.append(index)
+        elif token == ")" and opened:
+            start = opened.pop()
+            before, after = padded[start - 1], padded[index + 1]
+            if (before in _BEFORE_A_WHOLE and after in _AFTER_A_WHOLE) or (before, after) == ("for", "in"):
+                needless.update((start, index))
+    return tuple(token for index, token in enumerate(tokens, 1) if index not in needless)

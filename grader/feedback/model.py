@@ -102,27 +102,3 @@ class Explanation:
     size_before: int  # characters of input, at the start and at the end
     size_after: int
     runs: int  # cases run to shrink it
-
-
-@dataclass(frozen=True)
-class Group:
-    """Students whose programs go wrong in the same way. For staff: it may show a hidden case."""
-
-    title: str
-    hints: tuple[str, ...]
-    students: tuple[str, ...]  # ids, sorted
-    criteria: tuple[str, ...]
-    cost: Fraction  # the mean of the marks it costs each of them
-    student: str  # whose example this is
-    example: Failure | None  # long output is clipped; None if no case ran
-    annotations: tuple[Annotation, ...] = ()
-
-
-@dataclass(frozen=True)
-class Finding:
-    """An entry of the "needs a human" list: one reason, and everyone it applies to. For staff."""
-
-    kind: str  # a stable name for programs; a Note's kind, if it comes from notes
-    title: str
-    students: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that student), sorted by id
-    cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order

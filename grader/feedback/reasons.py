@@ -48,7 +48,7 @@ REASONS = {
         f"Look at each before the marks go out, since a slip can cost everything. {_MARK_IT}",
     ),
     "repair": Reason(
-        "Near misses: a small repair earns marks",
+        "A small repair earns marks",
         "Each repair was run, and has changed no mark. To give the marks, write `repair` in the policy.",
     ),
     "repair-lapsed": Reason(
@@ -114,7 +114,7 @@ REASONS = {
         "Close to the time limit", "Another machine could give another mark. Consider a longer `--timeout`."
     ),
     "same-answer": Reason(
-        "The same answer for every input", "Read the code, since any marks here may come from a guess."
+        "The same answer for different inputs", "Read the code, since any marks here may come from a guess."
     ),
     "no-submission": Reason(
         "Nothing was handed in, which earns zero",

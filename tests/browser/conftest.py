@@ -48,12 +48,6 @@ class Browser:
 def browser(chromium):
     """Every test also proves that the console stayed empty."""
     browser = Browser(chromium)
-    if chromium.current_url.startswith("file:"):  # a new tab remembers no earlier test's view of an index
-        chromium.switch_to.new_window("tab")
-        fresh = chromium.current_window_handle
-        chromium.switch_to.window(next(each for each in chromium.window_handles if each != fresh))
-        chromium.close()
-        chromium.switch_to.window(fresh)
     chromium.get("about:blank")
     browser.console(), browser.requests()
     yield browser

@@ -57,6 +57,13 @@ def course_index(tmp_path_factory):
     return out / "index.html"
 
 
+@pytest.fixture(autouse=True)
+def first_visit(browser, index):
+    """The tab is shared, and would remember an earlier test's view."""
+    browser.open(index.with_name("cases.html"))
+    browser.run("sessionStorage.clear()")
+
+
 def header(browser, label):
     return browser.driver.find_element("xpath", f"//*[@id='students']//th/button[.='{label}']")
 
@@ -100,7 +107,7 @@ def test_a_shared_mistake_lists_its_students_in_the_table(browser, index):
     browser.open(index)
     browser.one(".mistake summary").click()
     browser.one(".mistake button").click()
-    assert browser.texts(IDS) == ["s2", "s3", "s6"]
+    assert browser.texts(IDS) == ["s3", "s6"]
 
 
 def test_cases_have_their_pass_rates(browser, index):

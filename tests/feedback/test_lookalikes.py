@@ -59,10 +59,13 @@ DISGUISES = {
     "a block on one line": ("> 1:\n               ", ">1:"),
     "a semicolon": ("Ledger(rows)\n   ", "Ledger(rows);"),
     "a backslash": (" and ", " \\\n and "),
+    "needless brackets": ("Ledger:", "Ledger():", "for name in names", "for (name) in (names)"),
+    "a string in two parts": ('"#', '"#" "'),
     "a formatter's brackets": ("if row[0]", "if (\nrow[0]", "> 1:", "> 1\n):", "key=key)", "\nkey=key,\n)"),
 }  # fmt: skip
 DIFFERENCES = {
     "an operator": ("> 1", "< 1"),
+    "brackets that count": ("name and len(row)", "(name and len(row))"),
     "a number": ("amount = 0", "amount = 1"),
     "a string": ('","', '";"'),
     "text after a hash in a string": ("#\\n", "#!"),

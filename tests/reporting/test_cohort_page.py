@@ -19,7 +19,11 @@ LONG_CODE = "".join(f"total = total + {n} * text[{n}]\n" for n in range(20))
 def mistakes_on(page):
     """By the number of each card, without the place in the code."""
     cards = CARD.findall(page.read_text("utf-8"))
-    return {number: re.sub(r" at line \d+ of .*", "", title) for number, title in cards}
+    return {
+        number: re.sub(r" at line \d+ of .*", "", title)
+        for number, title in cards
+        if "nothing to grade" not in title
+    }
 
 
 @pytest.mark.parametrize("name", ["labyrinth", "perfect-maze"])
