@@ -87,6 +87,11 @@ def test_a_literal_is_found_however_the_line_is_built(runner, wrong):
     assert [edit.text for edit in repair.edits] == ['Add the missing "." at the end of the text.']
 
 
+def test_a_word_is_added_beside_the_space_that_print_makes(runner):
+    wrong = 'print("The basket holds", self.apples, "red apples.")'
+    assert text_of(repair_of(runner, slipped(SHOW, wrong))) == slipped(SHOW, wrong.replace("red", "ripe red"))
+
+
 def test_the_same_slip_on_many_lines_is_one_edit(runner):
     (edit,) = repair_of(runner, slipped(*UNDONE["spaces at the ends"])).edits
     assert (edit.kind, edit.place) == ("wording", "task.py, lines 21 and 23")

@@ -127,24 +127,27 @@ def _in_literals(pieces: list[Piece], clue: Clue, change: Change) -> list[Cut]:
 
 
 def _cut_in(piece: Piece, line: str, change: Change) -> Cut | None:
-    for start, end in _equivalent_places(line, change):
-        if not piece.text and not _is_at_edge(piece, line, start):
+    for each in _equivalents(line, change):
+        if not piece.text and not _is_at_edge(piece, line, each.start):
             continue
-        for offset in range(max(end - len(piece.text), 0), start + 1):
+        for offset in range(max(each.end - len(piece.text), 0), each.start + 1):
             if line.startswith(piece.text, offset):
-                new = change.new.replace("\\", "\\\\").replace(piece.quote, "\\" + piece.quote)
-                return Cut(piece.positions[start - offset], piece.positions[end - offset], new)
+                new = each.new.replace("\\", "\\\\").replace(piece.quote, "\\" + piece.quote)
+                return Cut(piece.positions[each.start - offset], piece.positions[each.end - offset], new)
     return None
 
 
-def _equivalent_places(line: str, change: Change) -> Iterator[tuple[int, int]]:
-    """Of two spaces in a row, either may be the one too many."""
-    yield change.start, change.end
-    if not change.new:
-        length = change.end - change.start
-        for start in (change.start - length, change.end):
-            if start >= 0 and line[start : start + length] == line[change.start : change.end]:
-                yield start, start + length
+def _equivalents(line: str, change: Change) -> Iterator[Change]:
+    """A space beside a change may as well stand on its other side, where a literal may hold it."""
+    yield change
+    start, end, new = change.start, change.end, change.new
+    moved = new or line[start:end]
+    if new and start != end:
+        return
+    if moved.startswith(" ") and line[end : end + 1] == " ":
+        yield Change(start + 1, end + 1, new and new[1:] + " ")
+    if moved.endswith(" ") and line[:start].endswith(" "):
+        yield Change(start - 1, end - 1, new and " " + new[:-1])
 
 
 def _is_at_edge(piece: Piece, line: str, position: int) -> bool:
