@@ -109,6 +109,12 @@ def test_it_gives_the_mark(container, library, landlock):
     assert landlock or "confinement: seccomp+user" in container.log
 
 
+def test_it_names_the_line_of_a_wrong_answer(container, library):
+    container.build(library)
+    results = container.run("def solve(n):\n    n *= 7\n    return n\n")
+    assert "task.py:3, in solve" in results["output"], container.log
+
+
 def test_a_repair_is_tried_on_the_public_cases_and_changes_no_mark(container, library):
     container.build(library)
     results = container.run("def solve(n)\n    return n * 2\n")

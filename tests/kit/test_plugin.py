@@ -30,6 +30,7 @@ def test_each_public_case_is_a_test_with_our_diff(run_pytest, library, work, tmp
     first = run_pytest(*options)
     assert "1 failed, 1 passed" in first.stdout
     assert "- 6\n+ 3" in first.stdout
+    assert "This returned `3`" in first.stdout
     cases = ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase")
     assert [(case.get("name"), len(case)) for case in cases] == [("two", 0), ("three", 1)]
     work("def solve(n):\n    return n * 2\n")
