@@ -31,7 +31,11 @@ TOLD = {
     "labyrinth/wording-slips": ["punctuation", "whitespace", "wrong words", "for inaccessible"],
     "perfect-doolhof/compares-in-set": ["Wrong answer for cells"],
     "perfect-doolhof/english-header": ["Wrong answer for text"],
-    "perfect-doolhof/prints-results": ["printed where it should be returned", "for dead-ends", "More is printed"],
+    "perfect-doolhof/prints-results": [
+        "printed where it should be returned",
+        "for dead-ends",
+        "More is printed",
+    ],
     "perfect-doolhof/skips-last-row": ["Wrong answer for dead-ends"],
     "perfect-maze/column-first": ["Wrong answer for cells", "IndexError at line 18"],
     "perfect-maze/list-for-tuple": ["A list where a tuple"],
