@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -75,7 +75,7 @@ def _rewards(assignment: Assignment) -> dict[Question, dict[Outcome, Fraction]]:
     return rewards
 
 
-def _best_mixture(assignment: Assignment, steps: Iterable[Step]) -> tuple[Outcome, Fraction]:
+def _best_mixture(assignment: Assignment, steps: list[Step]) -> tuple[Outcome, Fraction]:
     """Lines earn one by one, so the best output may be a mixture that no case expects."""
     by_position: dict[int, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     for step in steps:
@@ -89,7 +89,8 @@ def _best_mixture(assignment: Assignment, steps: Iterable[Step]) -> tuple[Outcom
         best = _best(lines, "")
         printed += f"{best}\n"
         reward += lines[best]
-    return Outcome(printed, "None"), reward
+    status = None if steps[0].answers[0].script is None else 0
+    return Outcome(printed, "None", exit_status=status), reward
 
 
 def _marks(assignment: Assignment, guess: Guess) -> Marks:

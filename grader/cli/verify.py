@@ -46,7 +46,8 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
         if note.kind in ("did-not-load", "grader-error"):
             raise GraderError(f"{assignment.reference}: {note.text}")
     failures = [each for each in result.cases if not each.passed]
-    show(_failure_lines(opened, result))
+    if failures:
+        show(_failure_lines(opened, result))
     broken = [each for each in result.rules if not each.kept]
     for rule in broken:
         print(printable(f"{assignment.sources[0]}: the reference does not keep this rule: {rule.title}"))

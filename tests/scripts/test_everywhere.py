@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -156,8 +157,12 @@ def test_the_kit_has_the_public_files_and_no_hidden_one(command, tmp_path):
 
 
 def test_the_audit_guesses_for_a_script():
-    """Always asking earns two of four checks. Always writing one table earns one of three."""
-    assert constant_guess(load_assignment(TICKETS)) == {"price": 0, "asks-again": 1.5, "seat": 0}
+    """Of seven tickets, three cost 5 and two have seat 31. One table is right in one case of three."""
+    assert constant_guess(load_assignment(TICKETS)) == {
+        "price": Fraction(12, 7),
+        "asks-again": 0,
+        "seat": Fraction(2, 7),
+    }
     assert constant_guess(load_assignment(LAPS))["table"] == 2
 
 
