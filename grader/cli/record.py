@@ -59,7 +59,7 @@ def _describe(entry: Entry) -> list[str]:
 def _outcome(entry: Entry, answer: Answer) -> str:
     told = []
     for key in entry.additions:
-        expected = getattr(answer, key)
+        expected = getattr(answer, key, entry.additions[key])  # a matcher need have no field
         text = repr(expected) if key == "prints" else str(expected)
         told.append(f"{key} {clipped(text, SHOWN)}")
     told += [f"fills {os.path.relpath(path, entry.path.parent)}" for path in entry.files]

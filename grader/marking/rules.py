@@ -1,23 +1,29 @@
 """The rules on the source, against what was found in it. A doubtful place counts for the student."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit
 from grader.model.observation import Observation
+from grader.model.results import CaseResult
 from grader.model.rules import Construct, Fault, Finding, Rule, RuleResult
 
 _LOOPS = {"": "a loop", "for": "a `for` loop", "while": "a `while` loop", "comprehension": "a comprehension"}
 
 
-def mark_rules(assignment: Assignment, trial: Observation | None) -> tuple[RuleResult, ...]:
+def mark_rules(
+    assignment: Assignment, trial: Observation | None, cases: Sequence[CaseResult]
+) -> tuple[RuleResult, ...]:
     """Work that is missing or does not load keeps no rule, and is accused of nothing."""
     constructs = [construct for rule in assignment.rules for construct in rule.constructs]
     findings = trial.setup.findings if trial and trial.ready else ()
     if len(findings) != len(constructs):
         return tuple(RuleResult(rule, _title(rule), False) for rule in assignment.rules)
     found = dict(zip(constructs, findings, strict=True))
+    if cases and all(case.passed for case in cases):  # a right program is no stub, however little it takes
+        found = {construct: replace(finding, empty=False) for construct, finding in found.items()}
     results = []
     for rule in assignment.rules:
         faults = tuple(dict.fromkeys(_faults(rule, found)))

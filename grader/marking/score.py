@@ -13,7 +13,7 @@ from grader.model.results import CaseResult, SubmissionResult, credits_of, raw_m
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
     cases = without_false_catches(_mark_cases(assignment, observed))
-    rules = mark_rules(assignment, observed.trial)
+    rules = mark_rules(assignment, observed.trial, cases)
     credits = credits_of(cases) + rule_credits(rules)
     criteria = add_up(assignment.rubric, credits)
     faulty = any(case.verdict == "grader-error" for case in cases)

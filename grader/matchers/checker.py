@@ -1,8 +1,10 @@
 """`checker`: the author's own function judges the value and the output. It runs in the grader's process."""
 
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -31,7 +33,7 @@ class Attempt:
     """What a checker is given. All of it is plain data, and its own copy."""
 
     def __init__(self, outcome: Outcome, data: Any, terms: Terms) -> None:
-        self._spelt = outcome.returned
+        self._spelt = outcome.returned_in_order or outcome.returned
         self.printed = outcome.printed
         self.data = data  # the step's `with`, or None
         self.given: Mapping[str, str] = dict(terms.case.given)
@@ -78,7 +80,8 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
     path = terms.assignment.checkers.get(name, terms.assignment.folder / name)
     try:
-        verdict = _function(path, path.stat().st_mtime_ns)(attempt)
+        with redirect_stdout(sys.stderr):  # another program may be reading our output
+            verdict = _function(path, path.stat().st_mtime_ns)(attempt)
     except (Exception, SystemExit) as error:
         lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
         cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
@@ -122,6 +125,7 @@ MATCHER = Matcher(
         "shown": "What students see as the expected answer.",
     },
     check=_check,
+    needs=lambda _: {"in_order": True},
     only_if_ended_well=True,
     translated=False,
 )

@@ -13,7 +13,8 @@ _LINE_END = "\0"  # no space, so that it outlasts `spaces: any`
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    wanted = MATCHER.expectation(answer).text
+    expectation = MATCHER.expectation(answer)
+    wanted = expectation.text
     parts = split_lines(wanted) if terms.compare.order == "any" else [wanted]
     lacking = next((part for part in parts if not _holds(outcome.printed, part, terms.compare)), None)
     if lacking is None:
@@ -22,7 +23,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
         reason = "Your output should contain the expected lines, one after another."
     else:
         reason = f"Your output should contain `{clipped(lacking.strip(), 200)}`."
-    return as_a_whole("output", "Output", wanted, outcome.printed, reason)
+    return as_a_whole("output", "Output", expectation.option("shown") or wanted, outcome.printed, reason)
 
 
 def _holds(text: str, part: str, compare: Compare) -> bool:
@@ -60,4 +61,11 @@ def _holds_nearly(whole: Form, part: Form, tolerance: Tolerance) -> bool:
     return False
 
 
-MATCHER = Matcher("contains", "A text that must stand somewhere in the output.", "output", compare, "prints")
+MATCHER = Matcher(
+    "contains",
+    "A text that must stand somewhere in the output.",
+    "output",
+    compare,
+    under="prints",
+    options={"shown": "A right output, for students to see."},
+)

@@ -41,13 +41,11 @@ class Bench:
         return next(entries(report)), notes
 
     def check_rule(self, number: int) -> Entry:
+        """Whether a stub keeps a rule depends on all the cases, so the first rule runs them together."""
         if not self._rules:
-            # Whether the file is run as a script decides how much of it the rules cover.
-            scripts = [case for case in self._assignment.public().cases if case.runs_a_script]
-            chosen = self._assignment.with_cases(scripts[:1])
-            result = grade_one(chosen, self._submission, self.runner)
+            result = grade_one(self._assignment, self._submission, self.runner, max_timeouts=1)
             if result.fault:
                 raise GraderError(result.fault)
-            report = itemised(report_on(chosen, result, self.runner.machine))
+            report = itemised(report_on(self._assignment, result, self.runner.machine))
             self._rules = {entry.name: entry for entry in entries(report)}
         return self._rules[rule_id(number)]

@@ -101,7 +101,7 @@ def test_the_schema_follows(project):
     ("old", "new", "message"),
     [
         ("includes", "include", "cases.yaml:5: unknown key 'include'. Did you mean 'includes'?"),
-        ("includes: hello, ", "", "cases.yaml:5: 'shown' needs 'matches' beside it."),
+        ("includes: hello, ", "", "cases.yaml:5: 'shown' needs 'contains' beside it."),
         ("spelt_in: 3", "spelt_in: three", "cases.yaml:8: invalid literal for int()"),
         ("spelt_in: 3", "spelt_in: 3, raises: E", "cases.yaml:8: 'spelt_in' cannot stand beside 'raises'"),
     ],

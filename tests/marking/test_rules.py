@@ -120,6 +120,7 @@ def test_the_students_other_modules_are_followed(lines):
             "class S(list):\n def __init__(self): super().__init__()\n def pop(self): self.items.pop()",
             "class S:\n def pop(self): self.pop()",
         ),
+        ("forbid: {recursion: true}", "def f(w): w.after(1, f)", "def f(x): return list(map(f, x))"),
         ("forbid: {loops: true}", "x = 'for'", "x = sum(n for n in [])"),
         ("forbid: {loops: [while]}", "for x in []: pass", "while False: pass"),
         (
@@ -158,7 +159,14 @@ def test_each_kind_of_rule(lines, rule, keeps, breaks):
 )
 def test_no_marks_for_nothing(library, runner, source):
     submission = Submission("nobody") if source is None else tiny.submission(source)
-    assert grade_one(library(f"{NO_SORTING}, marks: method"), submission, runner).criteria["method"] == 0
+    assignment = library(f"{NO_SORTING}, marks: method")
+    failing = assignment.with_cases([tiny.case(tiny.step("1", ["right"], returns="2"))])
+    assert grade_one(failing, submission, runner).criteria["method"] == 0
+
+
+def test_a_right_program_is_never_a_stub(library, runner):
+    assignment = library(f"{NO_SORTING}, marks: method")
+    assert grade_one(assignment, tiny.submission("def solve(x): return x"), runner).score == 8
 
 
 def test_marks_and_costs(library, runner):

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 MAX_PLACES = 10  # for one question
 # These are given a function or a class without calling it.
 ONLY_LOOKING = {f"builtins.{name}" for name in "isinstance issubclass print help type hasattr super".split()}
-OPERATIONS = (ast.Call, ast.BinOp, ast.BoolOp, ast.Compare, ast.Subscript, ast.Attribute, ast.AugAssign)
+CALLING = {f"builtins.{name}" for name in "map filter sorted min max".split()}  # these call it at once
+OPERATIONS = (ast.Call, ast.BinOp, ast.BoolOp, ast.Compare, ast.Subscript, ast.AugAssign)
 WORK = (*OPERATIONS, ast.If, ast.IfExp, ast.For, ast.While, ast.comprehension)
 
 
@@ -34,7 +35,7 @@ class Use:
         self.line = line
         self.sure = sure
         self.method = method  # if it is a method of an unknown object
-        self.possible = possible  # the student's own methods of that name
+        self.possible = possible  # the student's own functions that it may be
 
 
 class Inspector:
@@ -104,7 +105,7 @@ class Inspector:
         owner, _, last = name.rpartition(".")
         for use in self._uses[scope]:
             paths = [each for each in use.sure if isinstance(each, str)]
-            own = [each for each in use.sure if isinstance(each, Scope)]
+            own = [each for each in use.sure | use.possible if isinstance(each, Scope)]
             if any(path == name or path.endswith(f".{name}") for path in paths):
                 yield use.line, True
             elif use.method == last and (not owner or hasattr(getattr(builtins, owner, None), last)):
@@ -142,8 +143,11 @@ class Inspector:
             yield Use(call.func.end_lineno, method, called, possible)
             if not called & ONLY_LOOKING:
                 for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
-                    if handed := self._handed(argument, scope):
-                        yield Use(argument.end_lineno, "", handed, set())
+                    handed = self._handed(argument, scope)
+                    # The student's function may be kept for later, as a timer keeps it.
+                    kept = set() if called & CALLING else {each for each in handed if isinstance(each, Scope)}
+                    if handed:
+                        yield Use(argument.end_lineno, "", handed - kept, kept)
 
     def _handed(self, argument: Any, scope: Scope) -> set[Meaning]:
         """As in `map(sorted, rows)`. A name for an object of the student's class is no call of that class."""
@@ -178,7 +182,7 @@ def _does_work(definition: Any, idle: set[str]) -> bool:
             waiting += node.body
         elif isinstance(node, ast.Call) and _is_idle(node, idle):
             waiting += node.args
-        elif isinstance(node, WORK):
+        elif isinstance(node, WORK) or (isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)):
             return True
         elif not isinstance(node, ast.Raise):
             waiting += children(node)
