@@ -29,7 +29,8 @@ def pair_off(
                 pairing.partners[got[place]] = i
             else:
                 unpaired.append(i)
-        for i in unpaired:
+        free = [j for j in got if j not in pairing.partners]
+        for i in [i for i in unpaired if not pairing.take_one_of(free, i)]:
             pairing.make_room(i, got)
     return pairing.partners
 
@@ -49,6 +50,16 @@ class _Pairing:
         self.partners: dict[int, int] = {}
         self._suits = suits
         self._tries = 0
+
+    def take_one_of(self, free: list[int], newcomer: int) -> bool:
+        """Rounding moves an item only a little way from its place, so this seldom looks far."""
+        for j in free if self._tries < MAX_TRIES else ():
+            self._tries += 1
+            if self._suits(newcomer, j):
+                self.partners[j] = newcomer
+                free.remove(j)
+                return True
+        return False
 
     def make_room(self, newcomer: int, offered: Sequence[int]) -> None:
         """Search breadth first for a chain of exchanges that ends at an item which is still free."""

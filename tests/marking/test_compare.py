@@ -108,9 +108,10 @@ def test_values(compare, expected, right, wrong):
 
 
 def test_a_long_list_in_any_order_is_still_right():
-    numbers = [(f"n{n % 3}", n / 7) for n in range(3000)]
-    shuffled = random.Random(1).sample([(name, x + 1e-12) for name, x in numbers], len(numbers))
-    assert same_value(numbers, shuffled, Compare(order="any", tolerance=Tolerance(1e-9, 1e-9)))
+    chance = random.Random(1)
+    points = [(x / 7, y) for x in range(50) for y in range(50)]
+    shuffled = chance.sample([(x + chance.random() * 1e-12, y) for x, y in points], len(points))
+    assert same_value(points, shuffled, Compare(order="any", tolerance=Tolerance(1e-9, 1e-9)))
 
 
 @SEEDED
