@@ -38,7 +38,8 @@ def write_grades(path: Path, assignment: Assignment, rows: Sequence[Summary]) ->
 def _cells(assignment: Assignment, row: Summary) -> list[str]:
     known = {} if row.score is None else row.criteria
     criteria = [None if name in row.awaited else known.get(name) for name in assignment.rubric]
-    adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in row.adjustments)
+    changes = (*row.deductions, *row.adjustments)
+    adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in changes)
     marks = map(_number, [*criteria, row.score, None if row.undecided else row.final])
     return [as_text(row.id), *marks, as_text(row.name), row.status, as_text(adjustments)]
 

@@ -18,6 +18,7 @@ class Summary:
     criteria: Mapping[str, Fraction]
     score: Fraction | None
     final: Fraction | None
+    deductions: tuple[Adjustment, ...]  # for broken rules; `score` has them already
     adjustments: tuple[Adjustment, ...]
     passed: int  # how many cases
     undecided: bool  # whether staff have to settle something before `final` can go on record
@@ -41,6 +42,7 @@ class Summary:
             criteria=result.criteria,
             score=result.score,
             final=result.final,
+            deductions=result.deductions,
             adjustments=result.adjustments,
             passed=sum(case.passed for case in result.cases),
             undecided=undecided is not None,

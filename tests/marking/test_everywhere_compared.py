@@ -108,6 +108,7 @@ def test_a_cohort_on_a_cluster(command, tmp_path):
     assert wrong["rules"][1]["faults"][0]["line"] == 9
     page = (tmp_path / "students/sorts-and-rounds.html").read_text("utf-8")
     assert "Broken rule: Do not import heapq" in page
+    assert "or sort (-0.75)" in (tmp_path / "grades.csv").read_text("utf-8")
     assert "23" not in re.findall(r"not to (\d+)", page)  # the checker's reason in a hidden case
 
 
