@@ -8,14 +8,13 @@ from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Explanation, Problem
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
-from grader.feedback.search import Search
+from grader.feedback.search import RANDOM_CASES, Search
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult
 from grader.runner.local import Pool
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
-COHORT_CASES = 200  # random ones; fewer than for one submission, since a whole cohort is waiting
 SECONDS = 2  # for a trial, in place of the assignment's limit
 NO_INPUT_TO_BLAME = frozenset({"missing", "not-run", "grader-error", "did-not-load"})
 
@@ -32,7 +31,7 @@ def search_inputs(
     runner: Pool,
     *,
     seed: int = 0,
-    count: int = COHORT_CASES,
+    count: int = RANDOM_CASES,
 ) -> Findings:
     """Shrink the failures of the public cases, and look among random inputs for other problems.
 
@@ -52,7 +51,7 @@ def explain(
     runner: Pool,
     *,
     seed: int = 0,
-    count: int = COHORT_CASES,
+    count: int = RANDOM_CASES,
     hidden: bool = True,
     searched: Findings | None = None,
 ) -> Findings:

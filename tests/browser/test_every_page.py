@@ -147,3 +147,18 @@ def test_the_keyboard_alone_unfolds_a_case(browser, out):
             break
     ActionChains(browser.driver).send_keys(Keys.ENTER).perform()
     assert browser.texts("#cases .run") == ["shout(text)"]
+
+
+def test_a_full_size_picture_can_be_enlarged_on_a_phone(browser, runner, tmp_path):
+    labyrinth = load_assignment("labyrinth")
+    full_size = labyrinth.with_cases(case for case in labyrinth.cases if case.id == "example-6")
+    source = labyrinth.reference.read_text().replace("wall_ends, wall_ends)", "wall_ends, wall_ends)[1:]")
+    (tmp_path / "labyrinth.py").write_text(source)
+    result = grade_one(full_size, read_submission(tmp_path / "labyrinth.py", labyrinth), runner)
+    report(tmp_path / "out", [result], full_size)
+    browser.open(next((tmp_path / "out/students").glob("*.html")), width=340, scripts=False)
+    picture = browser.one(".picture > svg")
+    assert picture.rect["width"] < 340
+    browser.one(".enlarge").click()
+    assert picture.rect["width"] > 600
+    assert browser.one("body").rect["width"] <= 340
