@@ -61,13 +61,17 @@ def _texts(path: Path) -> Iterator[_Text]:
                 re.sub(r"(?m)^\s*?(```|~~~).*$", lambda it: "\n" * it[0].count("\n"), source.read_text(path)),
             )
         ]
+    # As in `testmod(optionflags=doctest.ELLIPSIS)`.
+    named = re.findall(r"\bdoctest\.([A-Z_]+)", source.read_text(path))
+    flags = {flag: True for name, flag in doctest.OPTIONFLAGS_BY_NAME.items() if name in named}
     for line, name, text in found:
         try:
-            yield _Text(
-                path, line, name or path.stem, doctest.DocTestParser().get_examples(text, name or path.name)
-            )
+            examples = doctest.DocTestParser().get_examples(text, name or path.name)
         except ValueError as error:
             raise GraderError(f"{path}:{line}: doctest cannot read this: {error}") from None
+        for example in examples:
+            example.options = flags | example.options
+        yield _Text(path, line, name or path.stem, examples)
 
 
 def _docstrings(node: ast.Module | trees.Definition, name: str) -> Iterator[tuple[int, str, str]]:

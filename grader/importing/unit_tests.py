@@ -123,6 +123,9 @@ def _convert(draft: Draft, path: Path, test: Test, preamble: list[ast.stmt]) -> 
     except Unconvertible as error:
         draft.left_out.append(Remark(path, error.line or function.lineno, function.name, str(error)))
         return
+    except (ArithmeticError, RecursionError, TypeError, ValueError) as error:  # from the test's own values
+        draft.left_out.append(Remark(path, function.lineno, function.name, f"it cannot be followed: {error}"))
+        return
     draft.converted += 1
     name = function.name.removeprefix("test").strip("_") or test.group or "test"
     case: Entries = {}

@@ -46,7 +46,7 @@ def scalar(text: str) -> str:
 def _entry(key: str, value: Any) -> list[str]:
     if isinstance(value, str):
         return _text_entry(key, value)
-    if value and isinstance(value, dict):
+    if value and isinstance(value, dict) and key != "compare":
         return [f"{key}:", *_indented(block_lines(value))]
     if value and isinstance(value, list) and all(isinstance(item, dict) for item in value):
         return [f"{key}:", *_indented(line for item in value for line in _item(item))]

@@ -35,6 +35,8 @@ def check(script: Script, condition: ast.expr) -> None:
 
 def _simplified(condition: ast.expr) -> ast.expr:
     match condition:
+        case ast.Compare(left=inner, ops=[ast.NotEq()], comparators=[ast.Constant(None)]):
+            return trees.expression("inner is not None", inner=inner)
         case ast.Compare(left=inner, ops=[ast.Is() | ast.Eq()], comparators=[ast.Constant(bool() as wanted)]):
             if _is_comparison(inner):
                 return _simplified(inner if wanted else ast.UnaryOp(ast.Not(), inner))

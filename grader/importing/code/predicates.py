@@ -57,6 +57,9 @@ class _Parting:
             case ast.Compare(ops=[ast.Is() | ast.IsNot()], left=ast.Call() as call) if _is_search(call):
                 found = self.truth(call)
                 return ast.UnaryOp(ast.Not(), found) if isinstance(node.ops[0], ast.Is) else found
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[place]) if self._seeks_an_item(node):
+                items = self._part(trees.expression("list(place)", place=place))
+                return ast.Compare(self._known(node.left), node.ops, [items])
             case ast.Compare() if not self._is_about_types(node):
                 left, *others = map(self._operand, [node.left, *node.comparators])
                 return ast.Compare(left, node.ops, others)
@@ -72,6 +75,12 @@ class _Parting:
             return self._operand(node)
         self.depends_on_order = True
         return self._part(node if isinstance(node, ast.Compare) else trees.expression("bool(it)", it=node))
+
+    def _seeks_an_item(self, node: ast.Compare) -> bool:
+        """Then any collection of the student's will do. A text could be part of a text."""
+        if self._items or not self._scope.knows(node.left) or self._scope.is_instance(node.comparators[0]):
+            return False
+        return not isinstance(self._scope.value(node.left), str | bytes)
 
     def _is_about_types(self, node: ast.Compare) -> bool:
         return isinstance(node.ops[0], ast.Is | ast.IsNot) or trees.last_name(node.left) == "type"

@@ -10,6 +10,7 @@ from typing import Any
 from grader.importing.code import trees
 from grader.importing.code.scope import Scope
 from grader.importing.draft import Entries, Unconvertible
+from grader.library.code import split_code
 from grader.literal import literal
 from grader.matchers import patterns
 from grader.model.literals import value_of
@@ -35,7 +36,12 @@ class Script:
     def add(self, node: ast.expr | None, **answer: Any) -> Entries:
         """A step that runs all that is pending, and then `node`. With an answer, it is marked."""
         last = [self.scope.code(node)] if node else []
-        step = {"run": "\n".join([*self.scope.pending, *last]), **answer, "marks": bool(answer)}
+        imports_first = sorted(self.scope.pending, key=lambda code: not code.startswith(("import ", "from ")))
+        step = {"run": "\n".join([*imports_first, *last]), **answer, "marks": bool(answer)}
+        try:
+            split_code(step["run"])
+        except SyntaxError as error:
+            raise Unconvertible(f"its code cannot stand in a step: {error.msg}") from None
         self.scope.pending.clear()
         self.steps.append(step)
         return step
