@@ -121,6 +121,11 @@ class Case:
         return sorted(name for name in self.files if name.endswith(".py") and "/" not in name)
 
     @property
+    def shown_files(self) -> dict[str, Content]:
+        """An implementation for the student's tests is somebody's answer, and is to be tested unseen."""
+        return {name: text for name, text in self.files.items() if not (self.tests and name in self.modules)}
+
+    @property
     def runs_a_script(self) -> bool:
         return any(answer.script is not None for step in self.steps for answer in step.answers)
 

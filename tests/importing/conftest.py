@@ -12,14 +12,21 @@ class Imported:
 
     @property
     def cases(self):
-        return {case["id"]: case for case in yaml.safe_load((self.folder / "cases.yaml").read_text("utf-8"))["cases"]}
+        return {
+            case["id"]: case
+            for case in yaml.safe_load((self.folder / "cases.yaml").read_text("utf-8"))["cases"]
+        }
 
     @property
     def code(self):
         return "\n".join(step["run"] for case in self.cases.values() for step in case["steps"])
 
     def grade(self, source):
-        path = self.folder.parent / "handed-in" / yaml.safe_load((self.folder / "assignment.yaml").read_text())["file"]
+        path = (
+            self.folder.parent
+            / "handed-in"
+            / yaml.safe_load((self.folder / "assignment.yaml").read_text())["file"]
+        )
         path.parent.mkdir(exist_ok=True)
         path.write_text(dedent(source))
         return grader.check(path, self.folder, hidden=True, jobs=1, repairs=False)

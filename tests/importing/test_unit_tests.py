@@ -154,7 +154,8 @@ def test_pytest_features_convert_and_keep_their_answers_out_of_the_code(imported
 def test_unittest_features_accept_what_the_original_does_and_no_more(imported):
     library = imported({"shop_test.py": UNITTEST}, "shop_test.py")
     assert "Converted 6 of 6" in library.said and "6999" not in library.code
-    assert "shop_test.py:38: test_objects: `Till(1) == Till(1)`" in library.said
+    line = UNITTEST.split("\n").index("            self.assertEqual(Till(1), Till(1))") + 1
+    assert f"shop_test.py:{line}: test_objects: `Till(1) == Till(1)`" in library.said
     another_way = SHOP.replace("return sum(prices)", "print('debug'); return float(sum(prices))")
     assert library.grade(another_way).passed
     wrong = SHOP.replace("sorted(prices)", "prices").replace("short by", "short of").replace('"n? "', "")
@@ -186,7 +187,9 @@ def test_a_crafted_eq_earns_nothing(imported):
     ],
 )
 def test_what_cannot_be_converted_is_listed_with_its_line(imported, body, cause):
-    tests = f"from shop import total\ndef test_odd():\n    {body}\ndef test_plain():\n    assert total([]) == 0\n"
+    tests = (
+        f"from shop import total\ndef test_odd():\n    {body}\ndef test_plain():\n    assert total([]) == 0\n"
+    )
     library = imported({"test_shop.py": tests})
     listed = (library.folder / "left-out.txt").read_text()
     assert "test_shop.py:3: test_odd: " in listed and cause in listed and listed.strip() in library.said

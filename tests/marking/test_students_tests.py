@@ -43,16 +43,18 @@ def test_what_does_not_pass_the_right_one_catches_nothing(tmp_path, source):
 
 
 def test_the_report_names_failed_tests_and_missed_mistakes_but_shows_no_implementation(command):
-    said = command("check", MISTAKEN, "--assignment", EXAMPLE, "--no-repairs").out
+    said = command("check", MISTAKEN, "--assignment", EXAMPLE, "--no-repairs").stdout
     assert "test_the_limit fails, line 9: assert 85 == 155" in said and "def postage" not in said
     sample = EXAMPLE / "samples" / "misses-the-edges"
-    said = command("check", sample, "--assignment", EXAMPLE, "--hidden", "--no-repairs").out
+    said = command("check", sample, "--assignment", EXAMPLE, "--hidden", "--no-repairs").stdout
     assert "2 / 4" in said and "exactly 100 grams" in said and "def postage" not in said
 
 
 def test_a_python_without_pytest_gives_no_mark(tmp_path):
     venv.create(tmp_path / "bare", symlinks=sys.platform != "win32")
-    python = shutil.which("python", path=tmp_path / "bare" / ("Scripts" if sys.platform == "win32" else "bin"))
+    python = shutil.which(
+        "python", path=tmp_path / "bare" / ("Scripts" if sys.platform == "win32" else "bin")
+    )
     (tmp_path / "work").mkdir()
     result = check(tmp_path / "work", HONEST, python=python)
     assert result.score is None and "pip install pytest" in result.fault
@@ -65,18 +67,20 @@ def test_the_pytest_plugin_counts_no_false_catch(tmp_path):
     for work, passes in ((MISTAKEN, False), (EXAMPLE / "samples" / "misses-the-edges", True)):
         bench = Bench(assignment, work, None)
         with bench.runner:
-            assert bench.check(assignment.cases[1])[0].passed is passes
+            assert bench.check(assignment.cases[1])[0].result.passed is passes
 
 
 def test_the_kit_grades_tests_and_leaves_hidden_implementations_behind(command, tmp_path):
     import zipfile
 
-    command("kit", "--assignment", EXAMPLE, "--out", tmp_path / "kit")
+    command("kit", EXAMPLE, "--out", tmp_path / "kit")
     (program,) = (tmp_path / "kit").rglob("*.pyz")
     with zipfile.ZipFile(program) as archive:
         carried = b"".join(map(archive.read, archive.namelist()))
     assert b"grams < 100" in carried and b"grams < 0" not in carried
-    run = subprocess.run([sys.executable, program, EXAMPLE / "samples" / "misses-the-edges"], capture_output=True)
+    run = subprocess.run(
+        [sys.executable, program, EXAMPLE / "samples" / "misses-the-edges"], capture_output=True
+    )
     assert b"2 of 3" in run.stdout
 
 

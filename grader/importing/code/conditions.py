@@ -1,6 +1,7 @@
 """An asserted condition -> the code that a step runs, and the answer that the grader holds it to."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
 from datetime import date, time, timedelta
@@ -264,7 +265,10 @@ class _Guarding(ast.NodeTransformer):
         self.compares = True
         if len(sides) > 2 or not isinstance(node.ops[0], ast.Eq | ast.NotEq):
             return node
-        own = [side for side in sides if all(map(scope.has, trees.free_names(side)))]
+        # The variable of a comprehension could be anything.
+        own = [
+            side for side in sides if all(map(scope.has, set(trees.free_names(side)) - set(dir(builtins))))
+        ]
         foreign = [side for side in own if not scope.reaches_student(side) and not scope.knows(side)]
         if foreign and not any(map(scope.is_instance, sides)) and any(map(scope.reaches_student, sides)):
             raise Unconvertible(f"the expected value {quoted(foreign[0])} cannot be worked out beforehand")

@@ -31,7 +31,7 @@ def files_used(assignment: Assignment, case: Case) -> dict[str, Content]:
     """The case's own files, and those of every working directory that its code names."""
     shared = assignment.files.items()
     named = {name: text for name, text in shared if any(name in step.run for step in case.steps)}
-    return {**named, **case.files}
+    return {**named, **case.shown_files}
 
 
 def example_turns(failure: Failure) -> list[Turn]:

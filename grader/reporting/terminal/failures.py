@@ -84,7 +84,7 @@ class Describer:
 
     def input(self, failure: Failure) -> list[str]:
         case = failure.case
-        texts = {**case.files, **case.given, **({"stdin": case.stdin} if case.stdin else {})}
+        texts = {**case.shown_files, **case.given, **({"stdin": case.stdin} if case.stdin else {})}
         if setup := setup_code(self.assignment, case):
             texts["Run before your code"] = setup
         return self.with_picture(self.texts(texts), failure)
