@@ -54,6 +54,9 @@ REASONS = {
     "repair-lapsed": Reason(
         "A repair has lapsed", "The work has changed since the repair was accepted. Look at it again."
     ),
+    "decision-lapsed": Reason(
+        "A decision has lapsed", "The work has changed since. Make the decision again, or undo it."
+    ),
     "repair-broken": Reason("A mended copy does not load", "Correct that copy, and grade again."),
     "no-repair": Reason(
         "A repair is accepted, but none was found", "Mend a copy, and name it as the repair's `file`."

@@ -102,7 +102,15 @@ def test_blank_sheets_are_split_and_never_replace_filled_ones(cohort, command):
     assert sheets[0].read_bytes() == filled
     marks = [word for path in sheets for word in ("--marks", path)]
     done = command(
-        "grade", cohort.folder / "work", "-a", cohort.library, "--out", cohort.out, "--roster", roster, *marks
+        "grade",
+        cohort.folder / "work",
+        "--assignment",
+        cohort.library,
+        "--out",
+        cohort.out,
+        "--roster",
+        roster,
+        *marks,
     )
     assert "a tutor has marked them: half and slip" in done.stdout
     assert cohort.record("right")["final"] == 10
@@ -110,7 +118,7 @@ def test_blank_sheets_are_split_and_never_replace_filled_ones(cohort, command):
 
 def test_other_commands_leave_a_tutors_marks_to_the_tutor(graded_once, command, tmp_path):
     work, library = graded_once.folder / "work" / "right", graded_once.library
-    said = command("check", work, "-a", library, "--out", tmp_path).stdout
+    said = command("check", work, "--assignment", library, "--out", tmp_path).stdout
     assert "8 / 8" in said
     assert "a tutor gives these marks: style (2)" in said
     assert json.loads((tmp_path / "results.json").read_bytes())["by_tutor"] == ["style"]
