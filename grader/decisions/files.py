@@ -6,8 +6,10 @@ or has left side by side, read the same.
 
 import json
 import os
+from codecs import BOM_UTF8
 from dataclasses import fields
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +58,15 @@ def paths(out: Path) -> list[Path]:
 
 
 def read_ledger(out: Path) -> Ledger:
+    return _ledger(tuple((path, path.read_bytes()) for path in paths(out)))
+
+
+@lru_cache(maxsize=1)  # so that opening one student does not mean parsing the whole class's decisions
+def _ledger(contents: tuple[tuple[Path, bytes], ...]) -> Ledger:
     decisions: dict[str, Decision] = {}
     notes = []
-    for path in paths(out):
-        content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        for number, line in enumerate(content.splitlines(), 1):
+    for path, content in contents:
+        for number, line in enumerate(content.removeprefix(BOM_UTF8).splitlines(), 1):
             if not line.strip() or line.startswith(_GIT_MARKERS):
                 continue
             decision = _read_line(line, f"{path}:{number}")
@@ -74,6 +80,7 @@ def read_ledger(out: Path) -> Ledger:
     return Ledger(decisions.values(), notes)
 
 
+@lru_cache(maxsize=100_000)
 def _read_line(line: bytes, where: str) -> Decision | None:
     """None for the start of a line. Other damage is an error, since a mark may depend on the line."""
     damaged = GraderError(f"{where}: this is not a decision as the grader writes them. Restore or delete it.")

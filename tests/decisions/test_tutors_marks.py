@@ -39,7 +39,7 @@ def read(graded_once, tmp_path):
     [
         "id,style,comment\n007,1.5,Très bien\ns2,,\n",
         "Week 3;;\r\n\r\nID;Style (out of 2);Comments\r\n7;1,50;Très bien\r\n;;\r\nAverage;1,5;\r\n",
-        'Comment\tName\tSTYLE /2\tEmail\n"Très bien"\tJ\t 1.5 \tBond@example.edu\n\tLeft\t-\tgone@example.edu',
+        'Comment\tName\tSTYLE /2\tEmail\n"Très bien"\tJ\t 1.5 \tBond@example.edu\n\tL\t-\tgone@example.edu',
         'id,style,comment,\n\'007,"1,5",Très bien,\n',
     ],
 )
