@@ -104,7 +104,12 @@ class Report:
     @property
     def annotations(self) -> tuple[Annotation, ...]:
         """All that is to be shown in the listing of the code."""
-        of_problems = (annotation for problem in self.problems for annotation in problem.annotations)
+        of_problems = (
+            replace(annotation, text=f"{annotation.text} (problem {number})")
+            for number, problem in enumerate(self.problems, 1)
+            for annotation in problem.annotations
+            if annotation.text
+        )
         return (*of_problems, *self.result.annotations)
 
     @property

@@ -156,7 +156,7 @@ def test_the_listing_of_the_code_shows_each_remark_as_text(report):
     page = student_page(report("def solve():\n    return '<b>'"))
     listing = page.partition('<ol class="source">')[2]
     assert 'id="L0-2" class="remarked"' in listing
-    assert "This returned <code>&#39;&lt;b&gt;&#39;</code>" in listing
+    assert "This returned <code>&#39;&lt;b&gt;&#39;</code> (problem 1)" in listing
 
 
 @pytest.mark.parametrize("format", ["text", "github", "junit", "gradescope", "ed"])
