@@ -245,7 +245,8 @@ def grade_cohort(
                     course.submissions,
                     pool,
                     job.max_timeouts,
-                    listener.on_progress,
+                    # No report is ready yet, so nobody is told that only slow work is left.
+                    lambda progress: listener.on_progress(replace(progress, only_slow_left=False)),
                     store,
                 ):
                     searched[public.submission.id] = search_inputs(assignment, public, pool)
