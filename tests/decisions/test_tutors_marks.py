@@ -112,7 +112,7 @@ def test_blank_sheets_are_split_and_never_replace_filled_ones(cohort, command):
         roster,
         *marks,
     )
-    assert "a tutor has marked them: half and slip" in done.stdout
+    assert "a tutor has marked them: half, slip" in done.stdout
     assert cohort.record("right")["final"] == 10
 
 
