@@ -39,7 +39,6 @@ class Attempt:
         self.given: Mapping[str, str] = dict(terms.case.given)
         self.stdin = terms.case.stdin
         self.files = {**terms.assignment.files, **terms.case.files}  # as they were before the code ran
-        self.written = {name: content for name, content in outcome.files if content is not None}
         # Those that the step `writes`. One that is missing or too large to read is empty.
         self.written = {name: "" for answer in terms.step.answers for name, _ in answer.writes} | {
             name: as_content(content) for name, content in outcome.files if content
