@@ -26,6 +26,7 @@ SETTLED_BY_MARK = (
     *(*SETTLED_BY_REPAIR, *CAUSES_OF_ZERO, *UNSEEN_WORK),
     *("zero", "no-submission", "timeout", "cut-short", "near-limit", "same-answer", "hidden-only"),
 )
+SETTLED_BY_PENALTY = ("draft", "wrong-file-name", "too-large", "late-without-time")
 
 
 @dataclass(frozen=True)
@@ -115,15 +116,20 @@ def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Entry]:
     return {kind: entry for kind, entry in entries.items() if kind not in settled}
 
 
-def _settled(result: SubmissionResult) -> tuple[str, ...]:
-    """An adjustment is how staff mark work that would get 0. Beside any other mark it settles nothing."""
+def _settled(result: SubmissionResult) -> set[str]:
+    """The kinds that staff have dealt with. An adjustment is how they mark work that would get 0."""
     manual = [each.amount for each in result.adjustments if each.manual]
     by_rule = sum((each.amount for each in result.adjustments if not each.manual), Fraction())
+    settled: set[str] = set()
     if manual and sum(manual) >= 0 and (result.score or 0) + by_rule <= 0:
-        return SETTLED_BY_MARK
+        settled.update(SETTLED_BY_MARK)
+    if any(amount < 0 for amount in manual):
+        settled.update(SETTLED_BY_PENALTY)
     if result.accepted:
-        return SETTLED_BY_REPAIR
-    return ("repair",) if any(note.kind == "repair-refused" for note in result.notes) else ()
+        settled.update(SETTLED_BY_REPAIR)
+    if any(note.kind == "repair-refused" for note in result.notes):
+        settled.add("repair")
+    return settled
 
 
 def _is_zero(result: SubmissionResult) -> bool:

@@ -81,6 +81,11 @@ def test_an_adjustment_settles_a_zero_and_nothing_else():
     assert list(findings(replace(graded("s", ECHO), adjustments=penalty))) == ["zero"]
 
 
+def test_a_penalty_settles_a_broken_rule_of_handing_in():
+    draft = graded("s", notes=(Note("draft", "A draft."),))
+    assert findings(replace(draft, adjustments=(Adjustment("A draft", Fraction(-1), manual=True),))) == {}
+
+
 def test_a_near_miss_has_the_price_of_its_repair_until_that_is_accepted():
     result = graded("s", ECHO)
     found = findings(result, repaired(result))

@@ -5,8 +5,10 @@ import re
 from collections import defaultdict
 
 import pytest
+import tiny
 from reporting.shouting import ECHO, contents, graded, report
 
+import grader
 from grader.errors import GraderError
 
 MISTAKE = re.compile(
@@ -69,3 +71,19 @@ def test_somebody_elses_cases_html_is_not_written_over(tmp_path):
     (tmp_path / "cases.html").write_text("<p>Mine")
     with pytest.raises(GraderError, match="was not written by the grader"):
         report(tmp_path, [graded("s", ECHO)])
+
+
+def test_a_roster_and_a_policy_clear_groups_and_settled_zeros(tmp_path):
+    right = "def solve(n):\n    total = 0\n" + "    total = total + n - n\n" * 15 + "    return 2 * n\n"
+    cohort = tiny.write_cohort(tmp_path / "work", a=right, b=right, c="def solve(n): pass")
+    (tmp_path / "roster.csv").write_text("id,group\na,Red\nb,Red\nc,\n")
+    settled = "format: 1\nstudents: {c: {adjustments: [{marks: 0, reason: Seen}]}}"
+    (tmp_path / "policy.yaml").write_text(settled)
+    library = tiny.write_doubling(tmp_path / "library", count=1)
+
+    def listed(**course):
+        grader.grade(cohort, library, out=tmp_path / "out", repairs=False, **course)
+        return re.findall('id="human-(.*?)"', (tmp_path / "out/index.html").read_text("utf-8"))
+
+    assert listed() == ["zero", "look-alike"]
+    assert listed(roster=tmp_path / "roster.csv", policy=tmp_path / "policy.yaml") == []
