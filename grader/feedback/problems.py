@@ -162,7 +162,10 @@ def _effort(sighting: Sighting) -> tuple[int, ...]:
     size = input_size(case) or sum(len(step.run) for step in case.steps)
     # An unscored case, such as a worked example, may show a mistake only through another function.
     unscored, no_line = not sighting.lost, not sighting.symptom.pointers
-    return case.hidden, unscored, no_line, invalid, shared_input, size, sighting.failure.step or 0
+    # Tests that fail on a right implementation show there, and not on the wrong ones that they lose too.
+    second_hand = case.tests == "fail"
+    step = sighting.failure.step or 0
+    return case.hidden, second_hand, unscored, no_line, invalid, shared_input, size, step
 
 
 def _variants(best: Sighting, others: Sequence[Sighting]) -> list[str]:
