@@ -47,6 +47,9 @@ def run(args: argparse.Namespace) -> int:
     cases = counted(len(assignment.cases), "case")
     title = style.paint(f"{assignment.title}: {cases}, {assignment.hidden_cases:,} hidden", None, "bold")
     show([title, "", *report.rubric_lines(style, assignment, constant_guess(assignment)), ""])
+    if assignment.right_implementations:
+        show(["No mutants were tried. Here the reference is a file of tests, and the cases are its mutants."])
+        return 0
     # A mutant is code that nobody has read, and may delete or write what the reference would not.
     with options.open_runner(args, assignment, require_sandbox=True) as runner, _progress() as on_progress:
         trial = try_mutants(

@@ -61,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
     if args.random < 0:
         raise GraderError(f"--random must be 0 or more, not {args.random}.")
     assignment = choose_assignment(args, args.path)
+    if assignment.right_implementations:
+        raise GraderError("Students' own tests have no input to shrink. `grader check` says what they miss.")
     submission = read_submission(args.path, assignment)
     with open_runner(args, assignment, args.path) as runner:
         result = grade_one(assignment, submission, runner, max_timeouts=1)

@@ -37,7 +37,7 @@ def search_inputs(
 
     It knows nothing of hidden cases, so it can run before them, when a program has nothing to pass on.
     """
-    if public.score is None or not public.started:
+    if public.score is None or not public.started or assignment.right_implementations:
         return Findings()
     explainer = _Explainer(assignment.public(), public, runner)
     found = (*explainer.known((), hidden=False), *explainer.random(seed, count))
@@ -59,7 +59,7 @@ def explain(
 
     `searched` is what `search_inputs` gave earlier. Without it, the search is made now.
     """
-    if result.passed or result.score is None or not result.started:
+    if result.passed or result.score is None or not result.started or assignment.right_implementations:
         return Findings()
     # Random inputs are a lead to hidden failures. Without one, the public cases say enough.
     wanted = any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases)

@@ -25,8 +25,6 @@ COMPOUND = re.compile(r"\s*(for|while|if|with|try|def|class)\b")
 
 def recipe(assignment: Assignment, submission: Submission, failure: Failure) -> Recipe:
     case = failure.case
-    if case.tests:
-        return Recipe({}, command_line(submission.entry, ()).replace("python", "python -m pytest", 1))
     steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
     lines = _program(assignment, submission, case, steps)
     script = "\n".join(lines) + "\n"

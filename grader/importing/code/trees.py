@@ -124,7 +124,7 @@ def tree_of(value: Any) -> ast.expr | None:
     if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, set, frozenset):
         text = literal(value)
         return expression(text) if " object>" not in text or (kind is str and text[0] != "<") else None
-    if isinstance(value, type) and getattr(builtins, value.__name__, None) is value:
+    if kind is type and value in vars(builtins).values():
         return expression(value.__name__)
     if kind not in (list, tuple, dict):
         return None

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.machinery import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,9 +61,7 @@ class _Implementations:
                 self._code[name.removesuffix(".py")] = compile(_disguised(file.read()), f"<{name}>", "exec")
             os.remove(name)
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
-        from importlib.machinery import ModuleSpec
-
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return ModuleSpec(name, self) if name in self._code else None  # type: ignore[arg-type]
 
     def create_module(self, spec: object) -> None:
