@@ -9,6 +9,7 @@ class SelfContained(Contract):
     """These modules and packages import only one another and the standard library."""
 
     modules = fields.ListField(subfield=fields.StringField())
+    on_use = fields.ListField(subfield=fields.StringField())  # imports that only some assignments need
 
     def check(self, graph, verbose):
         inside = set(self.modules).union(*map(graph.find_descendants, self.modules))
@@ -17,6 +18,7 @@ class SelfContained(Contract):
             for module in sorted(inside)
             for imported in sorted(graph.find_modules_directly_imported_by(module))
             if imported not in inside and imported not in sys.stdlib_module_names
+            if f"{module} -> {imported}" not in self.on_use
         ]
         return ContractCheck(kept=not strays, metadata={"strays": strays})
 
