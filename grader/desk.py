@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -11,17 +12,28 @@ from grader.choosing import choose_assignment
 from grader.course.rulings import Rulings, mended
 from grader.decisions import files
 from grader.decisions.checking import check, check_copy
-from grader.decisions.kept import AGAIN, FILE_NAME, Kept, Row, Run, Student, open_kept, read_run
+from grader.decisions.kept import (
+    AGAIN,
+    FILE_NAME,
+    Kept,
+    Overview,
+    Row,
+    Run,
+    Student,
+    open_kept,
+    read_run,
+    so_far,
+)
 from grader.decisions.ledger import Ledger
-from grader.decisions.records import AcceptRepair, Action, Decision, new_id, question
+from grader.decisions.records import AcceptRepair, Action, Decision, SavedComment, Undo, new_id, question
 from grader.decisions.settling import Settling
 from grader.errors import GraderError
 from grader.grading import open_runner, report_on, require_confinement
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
-from grader.model.submission import Submission
+from grader.model.submission import CONFLICT, Submission
 from grader.publishing import Publisher, reports_for
-from grader.reporting.changes import MarkChange, Marks
+from grader.reporting.changes import MarkChange
 from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 from grader.results_file import read_results
@@ -45,6 +57,25 @@ class Screen:
 
 
 @dataclass(frozen=True)
+class Standing:
+    mark: Fraction | None  # so far, with every adjustment; None after a fault of the grader
+    is_final: bool
+    in_conflict: bool
+
+    @classmethod
+    def of(cls, result: SubmissionResult) -> "Standing":
+        in_conflict = any(note.kind == CONFLICT for note in result.notes)
+        return cls(so_far(result), result.final is not None, in_conflict)
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    before: Standing
+    after: Standing
+
+
+@dataclass(frozen=True)
 class _Library:
     run: Run
     assignment: Assignment
@@ -65,6 +96,7 @@ class Desk:
         """Name the `assignment` where its folder is not where `grade` found it."""
         self.out, self._named, self._python, self._sandbox = out, assignment, python, sandbox
         self._loaded = self._load(read_run(out))
+        self._overviews: dict[str | None, Overview] = {}  # the last one, by the edition that it grew from
 
     @property
     def assignment(self) -> Assignment:
@@ -75,9 +107,10 @@ class Desk:
         return files.read_ledger(self.out)
 
     def rows(self) -> list[Row]:
-        """By id. Only students whom a decision has touched since the last `refresh` are loaded."""
+        """By id. Only students whom a decision has touched since the last call or `refresh` are loaded."""
         with self._open() as session:
-            ledger, overview = self.ledger(), session.kept.overview()
+            ledger, edition = self.ledger(), session.kept.edition()
+            overview = self._overviews.get(edition) or session.kept.overview()
             rows = {row.summary.id: row for row in overview.rows}
             known = set(overview.decisions)
             touched = set() if known <= ledger.decisions.keys() else set(rows)  # some file was removed
@@ -88,6 +121,7 @@ class Desk:
             for name in touched:
                 _, for_staff = reports_for(session.student(name), settling, reveal=True)
                 rows[name] = Row.of(for_staff)
+        self._overviews = {edition: Overview(tuple(rows.values()), tuple(ledger.decisions))}
         return [rows[name] for name in sorted(rows)]
 
     def student(self, name: str) -> Screen:
@@ -109,20 +143,25 @@ class Desk:
         return report_on(settling.assignment, result, settling.machine, "staff")
 
     def preview(
-        self, action: Action, students: Iterable[str] = (), seen: Collection[str] = (), by: str = "preview"
-    ) -> list[MarkChange]:
-        """Whose raw or final mark `decide` would change. Nothing is saved."""
+        self,
+        action: Action,
+        students: Iterable[str] = (),
+        seen: Collection[str] = (),
+        saving: SavedComment | None = None,
+    ) -> list[Change]:
+        """Whose mark `decide` would change. Nothing is saved."""
         with self._open() as session:
             ledger = self.ledger()
-            decision = _drafted(session, ledger, by, action, students, seen)
-            before = session.settling(ledger)
-            after = session.settling(Ledger([*ledger.decisions.values(), decision]))
+            drafts = _drafts(session, ledger, "preview", action, students, seen, saving)
+            before, after = session.settling(ledger), session.settling(ledger.with_added(drafts))
             changes = []
-            for name in sorted(after.ledger.touched_by(decision, set(session.run.students))):
+            for name in sorted(after.ledger.touched_by(drafts[-1], set(session.run.students))):
                 student = session.student(name)
-                old, new = (Marks.of(each.settle(student.marked, student.terms)) for each in (before, after))
+                old, new = (
+                    Standing.of(each.settle(student.marked, student.terms)) for each in (before, after)
+                )
                 if old != new:
-                    changes.append(MarkChange(name, old, new))
+                    changes.append(Change(name, old, new))
         return changes
 
     def decide(
@@ -132,24 +171,29 @@ class Desk:
         students: Iterable[str] = (),
         seen: Collection[str] = (),
         digests: Mapping[str, str] | None = None,
+        saving: SavedComment | None = None,
     ) -> Decision:
         """Save one decision for all of `students`. An Undo that names some is for those alone.
 
         It replaces the answers to the same question whose ids the tutor has `seen`, and conflicts with any
         other. `digests` are those of the submissions that the tutor saw, which must not have changed.
+        `saving` is a new saved comment that the action uses. It is kept only if the action is.
         """
         with self._open() as session:
             ledger = self.ledger()
-            decision = _drafted(session, ledger, by, action, students, seen)
+            drafts = _drafts(session, ledger, by, action, students, seen, saving)
+            decision = drafts[-1]
             for name, digest in (digests or {}).items():
                 if decision.students.get(name, digest) != digest:
                     raise GraderError(f"The submission of {name} has changed. Look at it again.")
             # A decision that cannot be carried out must not be saved, or it would stop every report.
-            settling = session.settling(Ledger([*ledger.decisions.values(), decision]))
+            if isinstance(action, AcceptRepair | Undo):
+                settling = session.settling(ledger.with_added(drafts))
             if isinstance(action, AcceptRepair):
                 for student in map(session.student, decision.students):
                     settling.settle(student.marked, student.terms)
-        files.append(self.out, decision)
+        for draft in drafts:
+            files.append(self.out, draft)
         return decision
 
     def refresh(self) -> list[MarkChange]:
@@ -235,6 +279,22 @@ class _Session:
 
 def _give_up() -> None:
     raise _Busy
+
+
+def _drafts(
+    session: _Session,
+    ledger: Ledger,
+    by: str,
+    action: Action,
+    students: Iterable[str],
+    seen: Collection[str],
+    saving: SavedComment | None,
+) -> list[Decision]:
+    """The decision on `action` comes last."""
+    if saving is None:
+        return [_drafted(session, ledger, by, action, students, seen)]
+    first = _drafted(session, ledger, by, saving, (), ())
+    return [first, _drafted(session, ledger.with_added([first]), by, action, students, seen)]
 
 
 def _drafted(

@@ -1,6 +1,6 @@
 """What staff decide after grading, saved with who and when. docs/review.md has the rules and the formats.
 
-records.py    the actions: AcceptRepair, RefuseRepair, GiveMark, Comment, Adjust, SavedComment, DropCase, Undo
+records.py    the actions, such as AcceptRepair, GiveMark, Comment, DropCase and Undo
 files.py      one file for each tutor, in REPORTS/decisions
 ledger.py     all of them together: what stands, and what it comes to for one student
 checking.py   what is refused before it is saved
@@ -13,7 +13,7 @@ Programs work through `grader.desk.Desk`, whose methods raise GraderError with a
     desk.rows()                                      # the queue: a Row for each student
     screen = desk.student("s1")                      # .for_staff, .for_student, .decisions, .rulings
     desk.try_copy("s1", {"lab.py": b"..."})          # runs it confined, and gives the Report for staff
-    desk.preview(DropCase("gates-3"))                # a MarkChange for each mark that would change
+    desk.preview(DropCase("gates-3"))                # a Change for each mark that would change
     made = desk.decide("tutor-a", GiveMark("style", Fraction(2)), ["s1"], seen=screen.seen)
     desk.decide("tutor-a", Undo(made.id))
     desk.ledger().saved_comments                     # also .dropped, .standing(None) and .decisions

@@ -11,9 +11,10 @@ from grader.errors import GraderError, suggestion
 from grader.feedback.source import Source
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult, format_mark
-from grader.model.submission import Submission
+from grader.model.submission import CONFLICT, Submission
 
 MAX_TEXT = 10_000  # characters
+NEVER_DISMISSED = (CONFLICT, "grader-error")
 
 
 def check(
@@ -41,6 +42,8 @@ def check(
         case records.Adjust(marks, reason):
             _require(bool(reason.strip()), "An adjustment needs a reason. The student sees it.")
             _require(abs(marks) <= assignment.max_score, f"An adjustment cannot be larger than {top}.")
+        case records.Dismiss(flag):
+            _require(flag not in NEVER_DISMISSED, "There is no mark until that is settled, so it must stay.")
         case records.SavedComment(text, deduction):
             _require(bool(text.strip()), "The comment is empty.")
             _require(0 <= deduction <= assignment.max_score, f"A deduction must be from 0 to {top}.")

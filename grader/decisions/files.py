@@ -28,6 +28,7 @@ KINDS: dict[str, type[Action]] = {
     "mark": records.GiveMark,
     "comment": records.Comment,
     "adjust": records.Adjust,
+    "dismiss": records.Dismiss,
     "saved-comment": records.SavedComment,
     "drop-case": records.DropCase,
     "undo": records.Undo,

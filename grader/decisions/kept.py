@@ -19,6 +19,7 @@ import grader
 from grader.course.terms import Terms
 from grader.errors import GraderError
 from grader.feedback.attention import concerns
+from grader.feedback.cohort import NO_MISTAKES
 from grader.feedback.model import Explanation, Feedback
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
@@ -73,18 +74,31 @@ class Row:
     mistakes: tuple[str, ...]  # each `Problem.mistake`, which is the same for all who share it
     repair: Fraction | None  # the raw mark with the grader's repair
     accepted: bool  # whether a repair is accepted
+    failed: tuple[str, ...]  # the ids of the cases that it ran and did not pass
+    so_far: Fraction | None
 
     @classmethod
     def of(cls, for_staff: Report) -> "Row":
         result = for_staff.result
+        mistakes = (each for each in for_staff.problems if each.kind not in NO_MISTAKES)
+        judged = (each for each in result.cases if result.started and each.verdict != "not-run")
         return cls(
             Summary.of(for_staff),
             result.submission.digest,
             tuple(concerns(result, for_staff.feedback or Feedback())),
-            tuple(dict.fromkeys(problem.mistake for problem in for_staff.problems)),
+            tuple(dict.fromkeys(problem.mistake for problem in mistakes)),
             result.repair.score if result.repair else None,
             result.accepted is not None,
+            tuple(each.case.id for each in judged if not each.passed),
+            so_far(result),
         )
+
+
+def so_far(result: SubmissionResult) -> Fraction | None:
+    """The final mark or, until there is one, what it would be if nothing were added."""
+    if result.score is None:
+        return None
+    return sum((each.amount for each in result.adjustments), result.score)
 
 
 @dataclass(frozen=True)
@@ -109,6 +123,10 @@ class Kept:
 
     def overview(self) -> Overview:
         return self._get("overview", "")  # type: ignore[no-any-return]
+
+    def edition(self) -> str | None:
+        """A digest of the overview, which is far quicker to read."""
+        return self._key("overview", "")
 
     def begin(self, run: Run, fresh: bool) -> None:
         """Forget what cannot hold for this run."""
@@ -136,7 +154,8 @@ class Kept:
             self._put("copy", result.submission.digest, "", self._serialiser.dumps(result))
 
     def keep_overview(self, overview: Overview) -> None:
-        self._put("overview", "", "", self._serialiser.dumps(overview))
+        text = self._serialiser.dumps(overview)
+        self._put("overview", "", _digest(text), text)
 
     def commit(self) -> None:
         self._database.commit()

@@ -11,6 +11,7 @@ from grader.decisions.records import (
     Adjust,
     Comment,
     Decision,
+    Dismiss,
     DropCase,
     GiveMark,
     RefuseRepair,
@@ -36,6 +37,9 @@ class Ledger:
                 continue
             for student in decision.students or [None]:
                 self._by_student[student].append(decision)
+
+    def with_added(self, decisions: Iterable[Decision]) -> "Ledger":
+        return Ledger([*self.decisions.values(), *decisions], self._notes)
 
     @cached_property
     def digest(self) -> str | None:
@@ -74,6 +78,21 @@ class Ledger:
         """The ids of the cases that count for nobody."""
         actions = (each.action for each in self.standing(None))
         return frozenset(action.case for action in actions if isinstance(action, DropCase))
+
+    @cached_property
+    def holders(self) -> dict[str, set[str]]:
+        """The students who have each saved comment, by its key."""
+        found: dict[str, set[str]] = {key: set() for key in self.saved_comments}
+        for decision in self.decisions.values():
+            if isinstance(decision.action, Comment) and decision.action.saved in found:
+                kept = (each for each in decision.students if not self.is_undone(decision, each))
+                found[decision.action.saved].update(kept)
+        return found
+
+    def dismissed(self, student: str, digest: str) -> set[str]:
+        """The flags that a tutor has looked into, on this version of the work."""
+        current = (each.action for each in self.standing(student) if each.students[student] == digest)
+        return {action.flag for action in current if isinstance(action, Dismiss)}
 
     def touched_by(self, decision: Decision, everyone: Collection[str]) -> set[str]:
         """The students whose reports may depend on it."""

@@ -45,6 +45,13 @@ class Adjust:
 
 
 @dataclass(frozen=True)
+class Dismiss:
+    """A tutor has looked, so this reason no longer keeps the student at the head of the queue."""
+
+    flag: str  # the kind of reason for which the work needs a human
+
+
+@dataclass(frozen=True)
 class SavedComment:
     """A comment to reuse. Deciding one with the same key changes it for everyone who has it."""
 
@@ -64,7 +71,7 @@ class Undo:
     decision: str  # its id. To undo an Undo brings the decision back.
 
 
-Action = AcceptRepair | RefuseRepair | GiveMark | Comment | Adjust | SavedComment | DropCase | Undo
+Action = AcceptRepair | RefuseRepair | GiveMark | Comment | Adjust | Dismiss | SavedComment | DropCase | Undo
 FOR_THE_CLASS = (SavedComment, DropCase)
 
 

@@ -66,7 +66,7 @@ def test_export_takes_in_decisions_that_no_refresh_has_seen(cohort, command):
 def test_a_mended_copy_is_marked_before_it_is_accepted(cohort, desk):
     assert desk.try_copy("half", {"task.py": RIGHT}).result.score == 8
     accept = AcceptRepair(Fraction(1, 10), "", {"task.py": RIGHT + b"# \xc3\xa9\r\n"})
-    assert list(map(str, desk.preview(accept, ["half"]))) == ["half: 6 -> 9 (raw mark: still 6)"]
+    assert [(each.before.mark, each.after.mark) for each in desk.preview(accept, ["half"])] == [(6, 9)]
     assert finals(desk)["half"] == 6
     desk.decide("a", accept, ["half"])
     assert desk.student("half").decisions[-1].action == accept

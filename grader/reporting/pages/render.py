@@ -38,7 +38,7 @@ _UNRULY = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def visible(text: str) -> str:
@@ -72,7 +72,7 @@ def _fragment(macro: str, *arguments: str | int | Mismatch) -> Markup:
 
 @lru_cache(maxsize=2048)
 def _macro(name: str, *arguments: str | int | Mismatch) -> Markup:
-    return Markup(getattr(_environment().get_template("evidence.html").module, name)(*arguments))
+    return Markup(getattr(environment().get_template("evidence.html").module, name)(*arguments))
 
 
 @cache
@@ -85,8 +85,8 @@ def _script_hash(name: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
@@ -95,7 +95,7 @@ def _environment() -> Environment:
         auto_reload=False,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    environment.filters.update(
+    templates.filters.update(
         clip=clip,
         cost=format_cost,
         mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
@@ -104,7 +104,7 @@ def _environment() -> Environment:
         prose=_prose,
         url=lambda text: quote(text if isinstance(text, bytes) else text.encode(errors="replace"), safe=""),
     )
-    environment.globals.update(
+    templates.globals.update(
         as_shown=as_shown,
         asset=_asset,
         case_turns=case_turns,
@@ -118,4 +118,4 @@ def _environment() -> Environment:
         VERDICTS=VERDICTS,
         version=__version__,
     )
-    return environment
+    return templates
