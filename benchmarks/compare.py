@@ -1,4 +1,4 @@
-"""Time this grader against its peers, and print the ratios as Markdown. docs/speed.md has the method."""
+"""Time this grader against its peers, and print the ratios. docs/reference/speed.md has the method."""
 
 import argparse
 import compileall

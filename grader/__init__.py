@@ -1,4 +1,4 @@
-"""An autograder for Python assignments. The names below are its whole public API: see docs/api.md."""
+"""An autograder for Python assignments. docs/reference/api.md describes the public names below."""
 
 TYPE_CHECKING = False  # everything is imported on use, so that importing the package costs nothing
 if TYPE_CHECKING:

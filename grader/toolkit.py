@@ -1,6 +1,6 @@
 """All that an assignment's own code may import. These names keep working from release to release.
 
-docs/authoring.md shows how to write a toolkit.
+docs/authors/authoring.md shows how to write a toolkit.
 """
 
 from grader.library.code import split_code

@@ -1,4 +1,4 @@
-"""What staff decide after grading, saved with who and when. docs/review.md has the rules and the formats.
+"""What staff decide after grading, saved with who and when. docs/instructors/review.md has the rules.
 
 records.py    the actions, such as AcceptRepair, GiveMark, Comment, DropCase and Undo
 files.py      one file for each tutor, in REPORTS/decisions

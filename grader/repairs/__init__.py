@@ -1,4 +1,4 @@
-"""Trying small mechanical edits on a submission that lost marks. docs/repairs.md explains the rules.
+"""Trying small mechanical edits on a submission that lost marks. docs/reference/repairs.md has the rules.
 
 clues.py       what the public cases showed -> clues; `wording.py` and `output.py` read the text
 proposing.py   clues -> proposed edits, from `editor/`, which runs in the sandbox

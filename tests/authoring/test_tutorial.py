@@ -1,10 +1,10 @@
-"""docs/authoring.md, run from its own blocks."""
+"""docs/authors/authoring.md, run from its own blocks."""
 
 import re
 import shlex
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "authoring.md"
+PAGE = Path(__file__).parents[2] / "docs/authors/authoring.md"
 # A block is a file if the words before it end in its path, and else a session at the terminal.
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

@@ -1,4 +1,4 @@
-"""The figures of docs/reports.md for a large cohort. Not a test: run `python tests/browser/measure.py`."""
+"""Measure the reports of a large cohort. Not a test: run `python tests/browser/measure.py`."""
 
 import os
 import tempfile

@@ -1,4 +1,4 @@
-"""The API that docs/api.md promised in release 1.0, and all that its toolkits could import."""
+"""The API that docs/reference/api.md promised in release 1.0, and all that its toolkits could import."""
 
 from dataclasses import fields
 from fractions import Fraction

@@ -1,6 +1,6 @@
 """For how many mistakes that only hidden cases show does `--explain` find an input?
 
-The figures are in docs/feedback.md. Run from the checkout: `python tests/feedback/measure_search.py`.
+The figures are in docs/reference/feedback.md. Run `python tests/feedback/measure_search.py`.
 """
 
 import runpy

@@ -1,4 +1,4 @@
-"""The figures of docs/feedback.md. Run from the checkout: `python tests/feedback/measure_shrinking.py`."""
+"""The figures of docs/reference/feedback.md. Run `python tests/feedback/measure_shrinking.py`."""
 
 import runpy
 from collections import Counter

@@ -143,6 +143,6 @@ def test_a_translation_changes_all_but_the_inputs_and_loses_nothing(full):
 
 @TABLES
 def test_the_manual_names_every_key(table):
-    manual = (Path(__file__).parents[2] / "docs/library.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/library.md").read_text(encoding="utf-8")
     named = set(re.findall(r"`(\w+)", manual))
     assert table.stored.keys() <= named
