@@ -1,8 +1,8 @@
 """The parts of a failure that a report shows, whatever its medium."""
 
-from grader.feedback.hints.symptom import raisers
 from grader.feedback.model import Failure
 from grader.feedback.source import Source
+from grader.feedback.symptom import raisers
 from grader.matchers.exits import WAITING
 from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment, Case

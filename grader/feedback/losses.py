@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from grader.feedback.hints import symptoms
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom
 from grader.feedback.model import Failure
+from grader.feedback.symptom import Symptom
 from grader.model.credit import Credit
 from grader.model.results import CaseResult
 

@@ -9,11 +9,11 @@ from grader.feedback.hidden import hidden_problems
 from grader.feedback.hints.contrast import contrast
 from grader.feedback.hints.stops import did_not_load
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, code
 from grader.feedback.leads import find_leads, hidden_summary
 from grader.feedback.losses import Prices, Sighting, sightings_by_key
 from grader.feedback.model import Failure, Feedback, Problem
 from grader.feedback.rules import rule_problems
+from grader.feedback.symptom import Symptom, code
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission

@@ -7,7 +7,7 @@ from grader.feedback.hints.errors import wrong_ending
 from grader.feedback.hints.scripts import wrong_exit
 from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, raisers
+from grader.feedback.symptom import Symptom, raisers
 from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult
 

@@ -6,10 +6,10 @@ from grader.clipping import clipped
 from grader.feedback.hints.output import Differences, wrong_output
 from grader.feedback.hints.slips import spacing
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, code, printers
 from grader.feedback.hints.types import wrong_type
 from grader.feedback.hints.wrong import plainly_wrong, returner
 from grader.feedback.subject import subject
+from grader.feedback.symptom import Symptom, code, printers
 from grader.matchers import tests
 from grader.matchers.writes import NO_FILE
 from grader.model.mismatch import Mismatch, split_lines

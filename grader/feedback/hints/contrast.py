@@ -1,6 +1,6 @@
 """What a step did and what it should have done, in half a sentence."""
 
-from grader.feedback.hints.symptom import code, quoted_line
+from grader.feedback.symptom import code, quoted_line
 from grader.matchers.align import common_ends
 from grader.model.compare import EXACT
 from grader.model.mismatch import Mismatch, split_lines

@@ -6,8 +6,8 @@ from grader.clipping import clipped
 from grader.feedback.hints.hiding import hidden_module, hidden_name
 from grader.feedback.hints.slips import slip
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Symptom, code, printers, raisers
 from grader.feedback.hints.wrong import plainly_wrong, returner
+from grader.feedback.symptom import Symptom, code, printers, raisers
 from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised

@@ -6,7 +6,7 @@ from importlib.machinery import FrozenImporter
 from pathlib import PurePosixPath
 
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Pointer, Symptom, code
+from grader.feedback.symptom import Pointer, Symptom, code
 from grader.model.observation import Frame, Raised
 
 MAX_LINE = 300  # characters that are searched

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from grader.feedback.hints.contrast import versus
 from grader.feedback.hints.slips import slip, spacing, wording
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import MAX_LINES_TRACED, Pointer, Symptom, code, printers, quoted_line
 from grader.feedback.hints.wrong import plainly_wrong, returner
+from grader.feedback.symptom import MAX_LINES_TRACED, Pointer, Symptom, code, printers, quoted_line
 from grader.model.compare import Compare
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome

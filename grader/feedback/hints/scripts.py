@@ -1,6 +1,6 @@
 """A program that asks for input when it should end, or the reverse, or that ends with the wrong status."""
 
-from grader.feedback.hints.symptom import Pointer, Symptom, raisers
+from grader.feedback.symptom import Pointer, Symptom, raisers
 from grader.model.mismatch import Mismatch
 from grader.model.results import StepResult
 

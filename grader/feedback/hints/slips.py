@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from grader.feedback.hints.symptom import Symptom, code
+from grader.feedback.symptom import Symptom, code
 from grader.matchers.align import common_ends
 
 MAX_LENGTH = 400  # of a line that is read as a sentence

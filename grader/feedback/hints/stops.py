@@ -4,7 +4,7 @@ import re
 
 from grader.feedback.hints.errors import unexpected
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Pointer, Symptom, code, printers, raisers
+from grader.feedback.symptom import Pointer, Symptom, code, printers, raisers
 from grader.model.observation import Frame, Observation, Outcome, Raised, Stack
 from grader.model.results import Verdict
 from grader.model.submission import Submission

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.feedback.hints.symptom import Symptom, code
+from grader.feedback.symptom import Symptom, code
 from grader.matchers.align import common_ends
 
 # A closing quote is optional, so that no match fails late and is tried again at every later quote.

@@ -3,8 +3,8 @@
 import re
 
 from grader.feedback.hints.survey import Survey
-from grader.feedback.hints.symptom import Pointer, Symptom, code
 from grader.feedback.subject import subject
+from grader.feedback.symptom import Pointer, Symptom, code
 from grader.model.results import StepResult
 
 
