@@ -1,6 +1,7 @@
 """Fill in a Canvas, Moodle, Blackboard or Brightspace gradebook with the final marks of a graded cohort.
 
 The filled sheet is a copy in which one column differs. Marks are rounded once, half up, to two decimals.
+With --feedback, the students' feedback is packed for the platform too.
 """
 
 import argparse
@@ -16,8 +17,11 @@ from grader.desk import catch_up
 from grader.errors import GraderError
 from grader.files import write_bytes
 from grader.model.results import format_mark
+from grader.plurals import counted
 from grader.reporting.terminal import printable
 from grader.reporting.terminal.style import openable
+from grader.returning import archive
+from grader.returning.plan import Returns, prepare
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="leave",
         help="what to do for students with nothing to grade (default: leave the cell as it is)",
     )
+    parser.add_argument(
+        "--feedback",
+        type=Path,
+        metavar="FILE.zip",
+        help="also write the feedback as the platform takes it, and fill the sheet's column of comments",
+    )
     parser.add_argument("-v", "--verbose", action="store_true", help="list every mark that is written")
 
 
@@ -51,7 +61,17 @@ def run(args: argparse.Namespace) -> int:
     filling = fill(roster, column, marks, factor, zero_missing=args.missing == "zero")
     out = args.out or args.sheet.with_stem(f"{args.sheet.stem}-filled")
     _require_replaceable(out, column)
-    _write(out, roster.sheet.with_cells(column.number, filling.values))
+    returns = None
+    if args.feedback:
+        archive.require_replaceable(args.feedback, out)
+        returns = prepare(args.reports, roster, column, marks, filling)
+        for line, cells in returns.cells.items():
+            filling.values[line] |= cells
+    _write(out, roster.sheet.with_cells(filling.values))
+    if returns and returns.files:
+        _write(args.feedback, archive.packed(returns.files))
+    elif returns:
+        args.feedback.unlink(missing_ok=True)  # that of an earlier export would pass for this one's
     _give_account(filling, args.verbose)
     for warning in marks.warnings:
         print(printable(warning))
@@ -61,6 +81,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"Scaled from {format_mark(marks.maximum)} to {format_mark(column.maximum)}.")
     filled = f"Filled {len(filling.filled)} of {len(roster.people)} students in {column.heading!r}"
     print(f"{printable(filled)}: {openable(out)}")
+    if returns:
+        _give_account_of_feedback(returns, out, args.feedback)
     return 0
 
 
@@ -83,6 +105,25 @@ def _give_account(filling: Filling, verbose: bool) -> None:
     if filling.loosely:
         print(f"{filling.loosely} were matched by name, group or part of an id, not by a whole id.")
     for warning in filling.warnings:
+        print(warning)
+
+
+def _give_account_of_feedback(returns: Returns, sheet: Path, feedback: Path) -> None:
+    print()
+    _section("No feedback", returns.unreached)
+    _section("Only the comment in the sheet, and no file", returns.comment_only)
+    _section("Feedback worth a look", returns.to_check)
+    if returns.cells:
+        print(f"Wrote a comment in {counted(len(returns.cells), 'row')} of the sheet.")
+    if returns.files:
+        print(f"Feedback for {counted(returns.reached, 'student')}: {openable(feedback)}")
+    else:
+        print(printable(f"There is no file to return, so {feedback} was not written."))
+    print(f"Upload to {returns.platform.name} in this order:")
+    steps = returns.platform.steps(sheet.name, feedback.name if returns.files else None)
+    for number, step in enumerate(steps, 1):
+        print(printable(f"  {number}. {step}"))
+    for warning in returns.warnings:
         print(warning)
 
 

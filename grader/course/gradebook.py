@@ -36,6 +36,7 @@ _WORTH_A_LOOK = {
     "decision-lapsed",
     "unreadable",
 }
+_RIVAL = "another submission may be this student's too"
 _CANVAS_GROUPS = (
     "In a Canvas group assignment, a mark for one member goes to all, so a teammate's 0 would replace the "
     "group's mark. If this is one, upload no zeros, and check the preview."
@@ -44,9 +45,21 @@ _CANVAS_GROUPS = (
 Remark = tuple[str, str]  # who, and what about them
 
 
+@dataclass(frozen=True)
+class Entry:
+    """What became of one student of the sheet."""
+
+    person: int  # their place on the roster
+    who: str
+    mark: Mark | None
+    value: Fraction | None  # as it was written; None if the cell was left
+    withheld: str | None  # why they should get no feedback, if they should not
+
+
 @dataclass
 class Filling:
-    values: dict[int, str] = field(default_factory=dict)  # by line
+    values: dict[int, dict[int, str]] = field(default_factory=dict)  # by line, then by column
+    entries: list[Entry] = field(default_factory=list)
     filled: list[Remark] = field(default_factory=list)
     left: list[Remark] = field(default_factory=list)  # rows that stay as they were
     unplaced: list[Remark] = field(default_factory=list)  # submissions with no row
@@ -80,27 +93,30 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
         who = described(person.id, person.name)
         mark = marks.students[owner[number]] if number in owner else None
         is_absent = mark is None or (mark.missing and not mark.adjusted and not mark.final)
-        why = _why_locked(roster, rows, column) or _why_no_mark(mark)
+        why = _why_locked(roster, rows, column) or why_no_mark(mark)
         if is_absent and not why:
             why = _why_not_absent(roster, number, mark, number in doubted)
         if is_absent and not why:
             why = _why_not_zero(rows, column, loose.why_not_zero(person)) if zero_missing else _absence(mark)
         if why:
             filling.left.append((who, why))
+            filling.entries.append(Entry(number, who, mark, None, why))
             continue
         value = rounded(mark.final * factor if mark and mark.final else Fraction(0))
-        filling.values |= {row.line: str(value).replace(".", column.point) for row in rows}
+        filling.values |= {row.line: {column.number: str(value).replace(".", column.point)} for row in rows}
         filling.filled.append((who, str(value)))
         cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
         if is_absent:
             cautions.append("given 0, with nothing to grade")
         if number in doubted:
-            cautions.append("another submission may be this student's too")
+            cautions.append(_RIVAL)
         if mark and (owner[number] in matching.loosely or mark.has_note("matched-loosely")):
             filling.loosely += 1
         elif mark and person_of(mark.student).is_named_unlike(person):
             cautions.append(OTHER_NAME.text)
         filling.to_check += ((who, caution) for caution in dict.fromkeys(cautions))
+        doubt = next((each for each in cautions if each in (_RIVAL, OTHER_NAME.text)), None)
+        filling.entries.append(Entry(number, who, mark, Fraction(value), doubt))
     if loose.groups or (zero_missing and "canvas_id" in roster.columns):
         filling.warnings.append(_CANVAS_GROUPS)
     for number, mark in enumerate(marks.students):
@@ -119,7 +135,7 @@ def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | No
     return "excused" if any(squeeze(row[column.number]) in _EXCUSED for row in rows) else None
 
 
-def _why_no_mark(mark: Mark | None) -> str | None:
+def why_no_mark(mark: Mark | None) -> str | None:
     if mark is None:
         return None
     waits_for_staff = mark.has_note(AWAITING_TUTOR) or mark.has_note(CONFLICT)

@@ -1,4 +1,4 @@
-"""A table of students as a platform or a spreadsheet saves it, kept so that one cell can be changed."""
+"""A table of students as a platform or a spreadsheet saves it, kept so that single cells can be changed."""
 
 import csv
 import io
@@ -38,24 +38,26 @@ class Sheet:
     header: Row
     rows: Sequence[Row]  # below the header, without the blank ones
 
-    def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with `values`, by line, in one column. Every other byte stays."""
+    def with_cells(self, values: Mapping[int, Mapping[int, str]]) -> bytes:
+        """The file with `values`, by line and then by column. Every other byte stays."""
         pieces, done = list[str](), 0
         for row in self.rows:
             if row.line in values:
                 record = self.text[row.start : row.end].rstrip("\r\n")
-                pieces += self.text[done : row.start], self._replace(record, column, values[row.line])
+                pieces += self.text[done : row.start], self._replace(record, values[row.line])
                 done = row.start + len(record)
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
-    def _replace(self, record: str, column: int, value: str) -> str:
+    def _replace(self, record: str, values: Mapping[int, str]) -> str:
         # The csv module cannot say where a cell lies, and its writer would quote every cell anew.
         separator = re.escape(self.separator)
         cells = re.findall(
             rf'( *"(?:[^"]|"")*"[^{separator}]*|[^{separator}]*){separator}', record + self.separator
         )
-        cells += [""] * (column + 1 - len(cells))
-        cells[column] = f'"{value}"' if cells[column].startswith('"') or self.separator in value else value
+        cells += [""] * (max(values) + 1 - len(cells))
+        for column, value in values.items():
+            is_quoted = cells[column].startswith('"') or re.search(rf'[{separator}"\r\n]', value)
+            cells[column] = '"' + value.replace('"', '""') + '"' if is_quoted else value
         return self.separator.join(cells)
 
 

@@ -30,6 +30,18 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What a platform's download calls a hand-in, which may be a group's. Feedback goes back by this."""
+
+    platform: str
+    id: str
+    name: str
+    entries: tuple[
+        tuple[str, str], ...
+    ]  # each one's name there, and the student's own for it if it is a file
+
+
+@dataclass(frozen=True)
 class Submission:
     id: str  # unique in its cohort; any text, so never use it as a file name as it is
     files: Mapping[str, bytes] = field(default_factory=dict)  # by POSIX path from `folder`
@@ -41,6 +53,7 @@ class Submission:
     marked_late: bool = False  # the platform says so
     notes: tuple[Note, ...] = ()
     group: str = ""  # the same for students who may share their work; empty for one who works alone
+    origin: Origin | None = field(default=None, compare=False)
 
     @property
     def fault(self) -> str | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from grader.intake.handin import Attempt, Download, HandIn
 from grader.intake.tree import Barred, File, Folder, Node, contents, folder_of
-from grader.model.submission import Submission
+from grader.model.submission import Origin, Submission
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def sort_by_labels(nodes: Sequence[Node], platforms: Sequence[Platform]) -> Down
             owned[label.student.id, label.student.name].append((node, label))
         elif node.name not in platform.own_files:
             strays.append(node)
-    return Download(platform.name, [_hand_in(entries) for entries in owned.values()], strays)
+    return Download(platform.name, [_hand_in(platform, entries) for entries in owned.values()], strays)
 
 
 def _is_plausible(node: Node) -> bool:
@@ -51,9 +51,16 @@ def _is_plausible(node: Node) -> bool:
     return len(node.name) <= 1000 and "/" not in node.name
 
 
-def _hand_in(entries: Sequence[tuple[Node, Label]]) -> HandIn:
+def _hand_in(platform: Platform, entries: Sequence[tuple[Node, Label]]) -> HandIn:
     labels = [label for _, label in entries]
-    student = replace(labels[0].student, marked_late=any(label.student.marked_late for label in labels))
+    student = labels[0].student
+    oldest_first = sorted(entries, key=lambda entry: entry[1].time or datetime.min)
+    names = tuple((node.name, label.file) for node, label in oldest_first)
+    student = replace(
+        student,
+        marked_late=any(label.student.marked_late for label in labels),
+        origin=Origin(platform.name, student.id, student.name, names),
+    )
     nodes = defaultdict[str, list[Node]](list)
     for node, label in entries:
         nodes[label.attempt] += _contents(node, label)

@@ -1,0 +1,55 @@
+"""One report for all who share a hand-in, with nothing in it that is about one of them alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeVar
+
+from grader.model.results import raw_mark
+from grader.model.submission import AWAITING_TUTOR, Note
+from grader.reporting.report import Report
+
+_T = TypeVar("_T")
+_FOR_ALL = (
+    "This feedback is for the whole group, so it leaves out any mark, penalty or adjustment that is "
+    "one member's own. Your final mark is in the gradebook."
+)
+
+
+def group_report(members: Sequence[Report], name: str) -> Report:
+    """The members' reports must be on the same work."""
+    report, results = members[0], [each.result for each in members]
+    first = report.result
+    times = {each.submission.submitted_at for each in results}
+    submission = replace(
+        first.submission,
+        id=name,
+        name=name,
+        identifiers={},
+        submitted_at=times.pop() if len(times) == 1 else None,
+    )
+    result = replace(
+        first,
+        submission=submission,
+        notes=_common([each.notes for each in results]),
+        comments=_common([each.comments for each in results]),
+        # A comment on a line is about the code, whichever member's screen it was made on.
+        annotations=tuple(dict.fromkeys(line for each in results for line in each.annotations)),
+    )
+    if any(each.accepted != first.accepted for each in results):
+        result = replace(result, accepted=None)
+    if all((each.criteria, each.adjustments) == (first.criteria, first.adjustments) for each in results):
+        return replace(report, result=result)
+    # A note of this kind takes the final mark away, so that the figure is shown as a raw one.
+    result = replace(result, adjustments=(), notes=(Note(AWAITING_TUTOR, _FOR_ALL, False), *result.notes))
+    own = [name for name in first.criteria if len({each.criteria[name] for each in results}) > 1]
+    criteria = {**first.criteria, **dict.fromkeys(own, Fraction())}
+    score = raw_mark(criteria, result.rules)
+    repair = result.repair and replace(result.repair, score=score + result.repair.gain)
+    result = replace(result, criteria=criteria, score=score, repair=repair, awaited=tuple(own))
+    marks = tuple(each for each in report.marks if each.criterion not in own)
+    return replace(report, result=result, marks=marks)
+
+
+def _common(lists: Sequence[Sequence[_T]]) -> tuple[_T, ...]:
+    return tuple(item for item in lists[0] if all(item in each for each in lists))
