@@ -48,6 +48,10 @@ def write_bytes(path: Path, content: bytes, *, executable: bool = False) -> None
         draft.write_bytes(content)
 
 
+def is_draft(path: Path) -> bool:
+    return path.name.startswith(_DRAFT)
+
+
 def sweep_drafts(folder: Path) -> None:
     """Delete what a killed run left half written. The caller holds the folder's lock."""
     for draft in (*folder.glob(f"{_DRAFT}*"), *folder.glob(f"*/{_DRAFT}*")):

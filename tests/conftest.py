@@ -6,6 +6,7 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import pytest
@@ -15,6 +16,13 @@ from grader.cli import main
 from grader.runner import Runner
 
 SAMPLES = Path(__file__).parents[1] / "submissions"
+
+
+def pytest_configure(config):
+    """Before any test file is imported, since some load a library then. The user's cache is left alone."""
+    folder = TemporaryDirectory(prefix="test-cache-", ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    os.environ["GRADER_CACHE"] = folder.name
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
 from grader.cautions.caution import Caution, Finder
-from grader.library.loader import DESCRIPTION
+from grader.library.bundled import DESCRIPTION
 from grader.library.nodes import Node
 from grader.model.assignment import Assignment
 from grader.model.content import Content

@@ -21,9 +21,10 @@ def main(zipapp: str) -> int:
     parser.set_defaults(hidden=False)
     if os.name == "nt":
         os.system("")  # makes the older Windows console understand colour
-    return run_guarded(partial(_run, Path(zipapp)), parser.parse_args())
+    return run_guarded(_run, parser.parse_args())
 
 
-def _run(zipapp: Path, args: argparse.Namespace) -> int:
-    with unpacked(zipapp) as (assignment, manifest):
+def _run(args: argparse.Namespace) -> int:
+    kit = Path(__file__).parents[2]  # the zipapp, or its copy in the cache
+    with unpacked(kit) as (assignment, manifest):
         return check.run_checking(args, assignment, partial(differences, manifest))

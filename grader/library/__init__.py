@@ -1,6 +1,35 @@
-"""YAML -> Assignment, Case, Step."""
+"""YAML -> Assignment, Case, Step. The reader is imported only for a library that has not been kept."""
 
-from grader.library.bundled import bundled_names
-from grader.library.loader import describe_assignment, load_assignment
+from pathlib import Path
+
+from grader.library.bundled import bundled_names, find_folder
+from grader.library.kept import kept
+from grader.model.assignment import Assignment
 
 __all__ = ["bundled_names", "describe_assignment", "load_assignment"]
+
+
+def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> Assignment:
+    """A bundled assignment by its name, or any other by its folder. Raises GraderError for a mistake in it.
+
+    With `unfinished`, a list of marks need not have its lines yet, nor an expected file exist.
+    """
+    folder = find_folder(name_or_folder)
+    return _read(folder, unfinished) if unfinished else kept(_read, folder)
+
+
+def describe_assignment(name_or_folder: str | Path) -> Assignment:
+    """An assignment without its cases, which is much quicker to read."""
+    return kept(_describe, find_folder(name_or_folder))
+
+
+def _read(folder: Path, unfinished: bool = False) -> Assignment:
+    from grader.library.loader import read_assignment
+
+    return read_assignment(folder, unfinished)
+
+
+def _describe(folder: Path) -> Assignment:
+    from grader.library.loader import read_description
+
+    return read_description(folder)

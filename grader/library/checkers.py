@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.library.kept import depend_on
 from grader.matchers import checker
 from grader.model.assignment import Case
 
@@ -22,7 +23,7 @@ def find_checkers(folder: Path, cases: Iterable[Case]) -> dict[str, Path]:
         for name in checker_names(case):
             if name not in found:
                 places = (folder / name, (case.path.parent if case.path else folder) / name)
-                path = next((place for place in places if place.is_file()), None)
+                path = next((place for place in places if depend_on(place).is_file()), None)
                 if path is None:
                     raise GraderError(f"{case.path}:{case.line}: the checker {name!r} does not exist.")
                 _check_source(path)

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from grader.library.kept import depend_on
 from grader.library.kinds import TEXT
 from grader.library.nodes import Node
 from grader.library.table import Kind, Reading, Say, Schema
@@ -27,7 +28,7 @@ def source_path(node: Node) -> Path:
     """Where the text of a `from` leads, whether or not a file is there."""
     folder = node.path.parent.resolve()
     try:
-        path = (folder / node.text().replace("\\", "/")).resolve()
+        path = depend_on(folder / node.text().replace("\\", "/")).resolve()
     except (OSError, RuntimeError, ValueError):  # a loop of links, or a character that no name can have
         node.fail(f"{node.text()!r} is not the path of a file.")
     if not path.is_relative_to(folder) or Path(node.text()).anchor:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.library.code import split_code
+from grader.library.kept import depend_on
 from grader.library.nodes import Node
 from grader.library.table import Plain, Say, Schema
 from grader.literal import literal
@@ -153,7 +154,7 @@ MODULE_FILE = Plain(_read_module_file, {"type": "string", "pattern": rf"^{_IDENT
 
 
 def _read_path(node: Node) -> Path:
-    path = (node.path.parent / node.text()).resolve()
+    path = depend_on(node.path.parent / node.text()).resolve()
     if not path.exists():
         node.fail(f"{node.label} names {node.text()!r}, which does not exist.")
     return path

@@ -4,10 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError, suggestion
+from grader.errors import GraderError
 from grader.library import keys, kinds
-from grader.library.bundled import CASES, bundled_names
+from grader.library.bundled import DESCRIPTION
 from grader.library.checkers import find_checkers
+from grader.library.kept import depend_on
 from grader.library.nodes import Node
 from grader.library.steps import check_criteria
 from grader.library.students_tests import check_students_tests
@@ -16,15 +17,9 @@ from grader.library.translation import prose_of, reworded, translate, translate_
 from grader.model.assignment import Assignment, Case
 from grader.model.compare import EXACT
 
-DESCRIPTION = "assignment.yaml"
 
-
-def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> Assignment:
-    """A bundled assignment by its name, or any other by its folder. Raises GraderError for a mistake in it.
-
-    With `unfinished`, a list of marks need not have its lines yet, nor an expected file exist.
-    """
-    assignment, fields = _describe(_find_folder(name_or_folder))
+def read_assignment(folder: Path, unfinished: bool) -> Assignment:
+    assignment, fields = _describe(folder)
     reading = Reading(assignment.rubric, unfinished=unfinished, program=assignment.file)
     borrowed: list[Case] = []
     cases: list[Case] = []
@@ -55,28 +50,14 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     return assignment
 
 
-def describe_assignment(name_or_folder: str | Path) -> Assignment:
-    """An assignment without its cases, which is much quicker to read."""
-    return _describe(_find_folder(name_or_folder))[0]
+def read_description(folder: Path) -> Assignment:
+    """An assignment without its cases."""
+    return _describe(folder)[0]
 
 
 def read_cases(path: Path, reading: Reading) -> list[Case]:
     """The cases of one file."""
     return list(keys.CASES.kind.read(_read_file(path, keys.CASE_FILE)["cases"], reading))
-
-
-def _find_folder(name_or_folder: str | Path) -> Path:
-    path = Path(name_or_folder)
-    folder = path.parent if path.name == DESCRIPTION else path
-    # A bare bundled name always means that assignment: a folder of that name could be a student's.
-    if isinstance(name_or_folder, str) and name_or_folder in bundled_names():
-        return CASES / name_or_folder
-    if (folder / DESCRIPTION).is_file():
-        return folder.resolve()
-    if folder.is_dir():
-        raise GraderError(f"{folder} is not an assignment: it has no {DESCRIPTION}.")
-    advice = suggestion(str(name_or_folder), bundled_names())
-    raise GraderError(f"{str(name_or_folder)!r} is neither a folder nor a bundled assignment. {advice}")
 
 
 def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
@@ -95,7 +76,7 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
 
 def _inherited(description: Path, stated: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
     """A translation marks its cases as the original does, unless it says otherwise."""
-    fields = _read_file(description, keys.ASSIGNMENT) if description.is_file() else {}
+    fields = _read_file(description, keys.ASSIGNMENT) if depend_on(description).is_file() else {}
     kept = [key for key in keys.ASSIGNMENT.keys.values() if key.name in ("compare", "rules")]
     original = {key.name: key.kind.read(fields[key.name], Reading()) for key in kept if key.name in fields}
     rules = tuple(translate_rule(rule, words) for rule in original.get("rules", ()))
@@ -125,6 +106,7 @@ def _read_file(path: Path, table: Keys) -> dict[str, Node]:
 
 
 def _case_files(folder: Path) -> list[Path]:
+    depend_on(folder)
     # Editors and macOS leave hidden files beside the ones they open.
     paths = sorted((path for path in folder.glob("*") if path.name[0] != "."), key=lambda path: path.name)
     for path in paths:

@@ -8,6 +8,7 @@ from typing import NoReturn
 import yaml
 
 from grader.errors import GraderError, suggestion
+from grader.library.kept import depend_on
 
 MAX_BYTES = 20_000_000
 # The base loader never guesses a type. The students' kit cannot carry the compiled one.
@@ -31,7 +32,7 @@ class Node:
     @classmethod
     def read(cls, path: Path) -> "Node":
         try:
-            if path.stat().st_size > MAX_BYTES:
+            if depend_on(path).stat().st_size > MAX_BYTES:
                 raise GraderError(f"{path}: the file is larger than {MAX_BYTES // 10**6} MB.")
             root = yaml.compose(path.read_bytes(), _LOADER)
         except OSError as error:

@@ -11,8 +11,7 @@ import pytest
 from grader.cli.options import seconds
 from grader.errors import GraderError
 from grader.grading import choose_assignment
-from grader.library.bundled import CASES, bundled_names
-from grader.library.loader import DESCRIPTION
+from grader.library.bundled import CASES, DESCRIPTION, bundled_names
 from grader.model.assignment import Assignment, Case
 from grader.model.rules import rule_id
 from grader.pytest_plugin.bench import Bench

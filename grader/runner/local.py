@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 import grader
+from grader import cache
 from grader.library import bundled
 from grader.model.assignment import Limits
 from grader.model.machine import Machine
@@ -71,7 +72,8 @@ class Runner:
         means = find_means(separate_user) if sandbox else Means(lacking="it is switched off")
         interpreter = inquiry.answer()
         ours = (Path(grader.__file__).parent, bundled.CASES, bundled.REFERENCES, bundled.SAMPLES)
-        self._maker = WorkerMaker(interpreter, means, map(str, (*secrets, *ours)), self.jobs)
+        hidden = map(str, (*secrets, *ours, cache.location()))
+        self._maker = WorkerMaker(interpreter, means, hidden, self.jobs)
         self.lacking = means.lacking
         self.machine = Machine(
             interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()

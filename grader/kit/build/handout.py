@@ -47,7 +47,7 @@ def handout(
         ".gitlab-ci.yml": filled("gitlab.yml", **values),
     }
     manifest = replace(manifest, beside={name: _digest(content) for name, content in files.items()})
-    return {CHECKER: zipapp(entry, public, manifest), **files}
+    return {CHECKER: zipapp(entry, public, manifest, cached=True), **files}
 
 
 def write_handout(out: Path, files: Files) -> None:

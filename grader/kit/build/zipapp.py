@@ -14,10 +14,13 @@ from grader.kit.run.library import FOLDER, MANIFEST, Manifest
 from grader.model.assignment import Assignment
 
 
-def zipapp(entry: str, assignment: Assignment, manifest: Manifest) -> bytes:
-    """It starts at `main` in the module `entry`, and holds just the cases that `assignment` has chosen."""
+def zipapp(entry: str, assignment: Assignment, manifest: Manifest, *, cached: bool = False) -> bytes:
+    """It starts at `main` in the module `entry`, and holds just the cases that `assignment` has chosen.
+
+    One that is `cached` leaves a copy of itself in the user's cache, to start sooner the next time.
+    """
     files = {
-        "__main__.py": filled("main.py", entry=entry),
+        "__main__.py": filled("main.py", entry=entry, cached=cached),
         MANIFEST: json.dumps(asdict(manifest), indent=1, sort_keys=True).encode(),
         **{f"{FOLDER}/{name}": content for name, content in library_files(assignment).items()},
         **carried_code(),

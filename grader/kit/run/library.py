@@ -2,18 +2,13 @@
 
 import json
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from grader import __version__
-from grader.library import describe_assignment
-from grader.library.checkers import find_checkers
-from grader.library.loader import read_cases
-from grader.library.table import Reading
+from grader.library.kept import kept
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 
@@ -60,28 +55,42 @@ def package_key(name: str) -> str:
 
 
 @contextmanager
-def unpacked(zipapp: Path) -> Iterator[tuple[Assignment, Manifest]]:
-    """The loader and the toolkit need real files. They lie in a folder that only this user can enter."""
+def unpacked(kit: Path) -> Iterator[tuple[Assignment, Manifest]]:
+    """From a zipapp, or from the folder that is its copy.
+
+    The loader and the toolkit need real files. A zipapp's go in a folder that only this user can enter.
+    """
+    if kit.is_dir():
+        yield _carried(kit, kept(_read, kit / FOLDER))
+        return
+    from tempfile import TemporaryDirectory
+    from zipfile import ZipFile
+
     with TemporaryDirectory(prefix="grader-kit-") as temporary:
-        with zipfile.ZipFile(zipapp) as archive:
-            manifest = Manifest(**json.loads(archive.read(MANIFEST)))
-            archive.extractall(
-                temporary, (name for name in archive.namelist() if name.startswith(f"{FOLDER}/"))
-            )
-        yield _load(Path(temporary, FOLDER), manifest), manifest
+        with ZipFile(kit) as archive:
+            wanted = (name for name in archive.namelist() if name.startswith((MANIFEST, f"{FOLDER}/")))
+            archive.extractall(temporary, wanted)
+        yield _carried(Path(temporary), _read(Path(temporary, FOLDER)))
 
 
-def _load(folder: Path, manifest: Manifest) -> Assignment:
+def _carried(kit: Path, assignment: Assignment) -> tuple[Assignment, Manifest]:
+    manifest = Manifest(**json.loads((kit / MANIFEST).read_bytes()))
+    return replace(assignment, name=manifest.name, hidden_cases=manifest.hidden_cases), manifest
+
+
+def _read(folder: Path) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
-    assignment = describe_assignment(folder)
+    from grader.library.checkers import find_checkers
+    from grader.library.loader import read_cases, read_description
+    from grader.library.table import Reading
+
+    assignment = read_description(folder)
     paths = sorted(folder.glob("cases/*/*.yaml"))
     reading = Reading(assignment.rubric, program=assignment.file)
     cases = tuple(case for path in paths for case in read_cases(path, reading))
     return replace(
         assignment,
-        name=manifest.name,
         cases=cases,
         checkers=find_checkers(folder / CHECKERS, cases),
         sources=(folder / "assignment.yaml", *paths),
-        hidden_cases=manifest.hidden_cases,
     )

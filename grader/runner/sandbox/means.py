@@ -3,9 +3,12 @@
 import os
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 
+from grader import cache
 from grader.errors import GraderError
 
+FILTERS = "filters"  # in the cache
 PROMISES = {
     "reading": "cannot read the cases, the reference, reports, other submissions or your files",
     "grader-process": "cannot read the grader's memory or environment",
@@ -79,12 +82,28 @@ def _find_landlock() -> tuple[int, str]:
 def _find_seccomp(landlock_version: int) -> tuple[dict[str, str | int] | None, str]:
     """The filters, or else why there are none."""
     try:
-        from grader.runner.sandbox import syscalls
-
         with open("/proc/self/status") as status:
             if "\nSeccomp:" not in status.read():
                 raise OSError("this kernel does not have it")
-        shared, own = syscalls.shared_filter(landlock_version >= 3), syscalls.case_filter()
+        return _filters(landlock_guards_truncation=landlock_version >= 3), ""
     except (ImportError, OSError, RuntimeError) as error:
         return None, f"seccomp cannot be used ({error})"
-    return {"shared": shared.hex(), "case": own.hex(), "own_pid": syscalls.OWN_PID}, ""
+
+
+def _filters(landlock_guards_truncation: bool) -> dict[str, str | int]:
+    """They are kept, because the binding starts a program to find libseccomp."""
+    binding = find_spec("pyseccomp")
+    makers = [os.path.join(os.path.dirname(__file__), "syscalls.py"), __file__, binding and binding.origin]
+    stamps = [cache.stamp(file) if file else None for file in makers]
+    # The linker's list is rewritten whenever one of the system's libraries is installed or removed.
+    libraries = cache.stamp("/etc/ld.so.cache"), os.environ.get("LD_LIBRARY_PATH")
+    key = (landlock_guards_truncation, stamps, libraries, tuple(os.uname()), sys.maxsize)
+    filters: dict[str, str | int] | None = cache.read(FILTERS, key) if all(stamps) else None
+    if filters is None:
+        from grader.runner.sandbox import syscalls
+
+        shared, own = syscalls.shared_filter(landlock_guards_truncation), syscalls.case_filter()
+        filters = {"shared": shared.hex(), "case": own.hex(), "own_pid": syscalls.OWN_PID}
+        if all(stamps):  # a file in a zip has none
+            cache.write(FILTERS, key, filters)
+    return filters
