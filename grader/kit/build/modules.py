@@ -23,6 +23,7 @@ FOR_STAFF = (
     "importing/",
     "kit/build/",
     "pytest_plugin/",
+    "returning/",
     "review/",
 )
 # Each library's files. All work as pure Python, and are carried unchanged.
