@@ -1,10 +1,10 @@
-"""docs/authors/authoring.md, run from its own blocks."""
+"""docs/authors/tutorial.md, run from its own blocks."""
 
 import re
 import shlex
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs/authors/authoring.md"
+PAGE = Path(__file__).parents[2] / "docs/authors/tutorial.md"
 # A block is a file if the words before it end in its path, and else a session at the terminal.
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
@@ -16,7 +16,7 @@ def as_pattern(output):
 
 def test_the_tutorial_goes_from_nothing_to_a_graded_cohort(cli, tmp_path):
     commands = []
-    for name, language, text in BLOCK.findall(PAGE.read_text("utf-8").partition("## Recipes")[0]):
+    for name, language, text in BLOCK.findall(PAGE.read_text("utf-8")):
         if language != "console":
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)

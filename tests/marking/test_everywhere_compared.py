@@ -245,7 +245,7 @@ COOKBOOK_ANSWER = """
 
 def test_the_cookbooks_steps_accept_a_right_program(tmp_path, runner):
     page = (ROOT / "docs/authors/authoring.md").read_text("utf-8")
-    page = page[page.index("### Numbers that are not exact") : page.index("### A task that prescribes")]
+    page = page[page.index("## Numbers that are not exact") : page.index("## A task that prescribes")]
     compare, *steps = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
     rubric = dict.fromkeys("divisors message heading rows fractions primes factors".split(), 1)
     cases = "cases:\n- id: a\n  steps:\n" + textwrap.indent("".join(steps), "  ")
