@@ -55,6 +55,12 @@ class Screen:
     def seen(self) -> tuple[str, ...]:
         return tuple(each.id for each in self.decisions)
 
+    @property
+    def current(self) -> list[Decision]:
+        """Those that have not lapsed."""
+        submission = self.for_staff.result.submission
+        return [each for each in self.decisions if each.students[submission.id] == submission.digest]
+
 
 @dataclass(frozen=True)
 class Standing:

@@ -12,6 +12,7 @@ COMMANDS = {
     "grade": "grade a cohort, and write its reports",
     "demo": "grade a bundled sample cohort",
     "collect": "unpack a platform's download into a folder for each student",
+    "review": "open a local web app to review a graded cohort, and mark it",
     "sheets": "write blank sheets for the tutors' marks",
     "export": "fill the marks into a platform's gradebook sheet",
     "kit": "build what the class is given, or a Gradescope autograder",

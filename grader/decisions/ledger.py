@@ -17,6 +17,7 @@ from grader.decisions.records import (
     RefuseRepair,
     SavedComment,
     Undo,
+    question,
 )
 from grader.feedback.source import Source
 from grader.intake.wording import listed
@@ -62,6 +63,15 @@ class Ledger:
         undos = self._undos.get(decision.id, ())
         for_them = (each for each in undos if not each.students or student in each.students)
         return any(not self.is_undone(undo, student) for undo in for_them)
+
+    def fate(self, decision: Decision) -> str:
+        """Why it stands for nobody: "undone" or "replaced". Empty if it stands."""
+        students: Collection[str | None] = decision.students or [None]
+        if all(self.is_undone(decision, each) for each in students):
+            return "undone"
+        if question(decision.action) and not any(decision in self.standing(each) for each in students):
+            return "replaced"
+        return ""
 
     @cached_property
     def saved_comments(self) -> dict[str, list[SavedComment]]:

@@ -65,7 +65,7 @@ class Index:
 
     def page(self, notes: Sequence[Note], changes: Sequence[MarkChange]) -> str:
         """Whoever has not come yet is listed as still to grade."""
-        rows = sorted(self._summaries.values(), key=lambda summary: _natural(summary.id))
+        rows = sorted(self._summaries.values(), key=lambda summary: natural_order(summary.id))
         groups, findings = self._mistakes.groups(), self._attention.findings()
         tags = defaultdict(list)  # what the table's filter goes by
         for group in groups:
@@ -97,7 +97,7 @@ class Index:
             flagged=flagged,
             tags=tags,
             changes=changes,
-            pending=sorted(self._names.keys() - self._summaries.keys(), key=_natural),
+            pending=sorted(self._names.keys() - self._summaries.keys(), key=natural_order),
             pictures=Pictures(Toolkit(self._assignment), PICTURE_BUDGET),
         )
 
@@ -117,6 +117,6 @@ def _standing(row: Summary) -> str:
     return "mark held back" if row.undecided else ""
 
 
-def _natural(student_id: str) -> tuple[str, str]:
+def natural_order(student_id: str) -> tuple[str, str]:
     """s2 before s10, and letter case aside."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), student_id.casefold()), student_id

@@ -1,0 +1,107 @@
+"""A form's fields, as review.js sends them -> what the desk takes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from grader.course.people import fold
+from grader.decisions import records
+from grader.decisions.records import Action, SavedComment
+from grader.desk import Desk
+from grader.errors import GraderError
+from grader.review.editing import changed_files, editable
+
+_NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    action: Action
+    digests: Mapping[str, str] = field(default_factory=dict)  # by student, of the work that the tutor saw
+    seen: tuple[str, ...] = ()
+    saving: SavedComment | None = None
+
+
+class Form:
+    def __init__(self, fields: object, desk: Desk) -> None:
+        if not isinstance(fields, dict):
+            raise GraderError("The request is not a form. Load the page again.")
+        self._fields: dict[str, Any] = fields
+        self._desk = desk
+
+    def proposal(self) -> Proposal:
+        digests, seen = self._texts("students"), tuple(map(str, self._get("seen", [])))
+        if self._text("kind") != "comment":
+            return Proposal(self._action(), digests, seen)
+        saved, saving = self._saved_comment()
+        comment = records.Comment("", self._get("file", ""), self._get("line", 0), saved.key)
+        return Proposal(comment, digests, seen, saved if saving else None)
+
+    def student(self) -> str:
+        students = list(self._texts("students"))
+        if len(students) != 1:
+            raise GraderError("A mended copy is of one submission.")
+        return students[0]
+
+    def files(self) -> dict[str, bytes]:
+        """Those that the tutor changed in the editor."""
+        submission = self._desk.student(self.student()).for_staff.result.submission
+        return changed_files(editable(submission, self._desk.assignment), self._texts("files"))
+
+    def _action(self) -> Action:
+        match self._text("kind"):
+            case "mark":
+                return records.GiveMark(self._get("criterion", ""), self._number("marks", "The mark"))
+            case "accept-repair":
+                penalty = self._number("penalty", "The penalty", blank="0", unit="%") / 100
+                files = self.files() if "files" in self._fields else {}
+                return records.AcceptRepair(penalty, self._text("reason"), files)
+            case "refuse-repair":
+                return records.RefuseRepair(self._text("reason"))
+            case "adjust":
+                return records.Adjust(self._number("marks", "The adjustment"), self._text("reason"))
+            case "dismiss":
+                return records.Dismiss(self._text("flag"))
+            case "saved-comment":
+                return SavedComment(self._text("text"), self._deduction(), self._text("key"))
+            case "drop-case":
+                return records.DropCase(self._get("case", ""), self._text("reason"))
+            case "undo":
+                return records.Undo(self._text("decision"))
+            case kind:
+                raise GraderError(f"There is no decision of the kind {kind!r}.")
+
+    def _saved_comment(self) -> tuple[SavedComment, bool]:
+        """Every comment is saved for reuse. Also says whether this one is new."""
+        text, deduction = self._text("text"), self._deduction()
+        for versions in self._desk.ledger().saved_comments.values():
+            if [(each.text, each.deduction) for each in versions] == [(text, deduction)]:
+                return versions[0], False
+        return SavedComment(text, deduction), True
+
+    def _deduction(self) -> Fraction:
+        return abs(self._number("deduction", "The deduction", blank="0"))  # -1 can only mean 1 off
+
+    def _number(self, name: str, called: str, blank: str = "", unit: str = "") -> Fraction:
+        typed = self._text(name)
+        text = (
+            fold(typed).replace("\N{MINUS SIGN}", "-").replace(",", ".").removesuffix(unit).strip() or blank
+        )
+        if not _NUMBER.fullmatch(text):
+            raise GraderError(f"{called} must be a number, not {typed[:40]!r}.")
+        return Fraction(text)
+
+    def _text(self, name: str) -> str:
+        return self._get(name, "").strip()
+
+    def _texts(self, name: str) -> dict[str, str]:
+        return {key: str(value) for key, value in self._get(name, dict[str, object]()).items()}
+
+    def _get(self, name: str, default: T) -> T:
+        value: T = self._fields.get(name, default)
+        if type(value) is not type(default):
+            raise GraderError(f"The form's {name} cannot be understood. Load the page again.")
+        return value

@@ -1,0 +1,217 @@
+"""What the app shows. Each public method that returns a page is a route in app.py."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import TypeVar
+
+from flask import Response, abort, request, send_file, url_for
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+
+from grader.course.people import fold
+from grader.decisions import records
+from grader.decisions.checking import NEVER_DISMISSED
+from grader.decisions.kept import so_far
+from grader.desk import Desk, Screen
+from grader.feedback.attention import concerns
+from grader.feedback.model import Feedback
+from grader.feedback.reasons import reason_for, urgency
+from grader.reporting.pages.render import environment
+from grader.reporting.pages.student import student_values
+from grader.review.editing import as_text, editable
+from grader.review.queue import SHARES, STATES, Filter, Place, Queue, mistake_key
+from grader.review.wording import describe, when
+
+PAGE_LENGTH = 100  # rows
+SUGGESTIONS = 6
+T = TypeVar("T")
+
+
+class Pages:
+    def __init__(self, desk: Desk, tutor: str, fault: Callable[[], str]) -> None:
+        self._desk, self._tutor, self._fault = desk, tutor, fault
+        self._queue: Queue | None = None
+
+    def queue(self) -> str:
+        self._queue = queue = self._present_queue()
+        wanted = Filter.of(request.args)
+        of_any_state = queue.chosen(replace(wanted, state=""))
+        return self._page(
+            "queue.html",
+            queue=queue,
+            chosen=queue.chosen(wanted),
+            counts={state: len(queue.chosen(replace(wanted, state=state))) for state in STATES},
+            progress=Counter(each.state for each in of_any_state),
+            notes=self._desk.ledger().notes(queue.by_id),
+        )
+
+    def student(self, page: str) -> str:
+        """It takes only its neighbours from the queue, so the size of the cohort does not slow it."""
+        place = self._place(page)
+        screen, ledger = self._desk.student(place.id), self._desk.ledger()
+        report = screen.for_staff
+        flags = concerns(report.result, report.feedback or Feedback())
+        dismissed = ledger.dismissed(place.id, report.result.submission.digest)
+        walk = self.last_queue().chosen(Filter.of(request.args))
+        position = next((number for number, each in enumerate(walk) if each is place), None)
+        return self._screen(
+            "screen.html",
+            place,
+            screen,
+            flags={kind: flags[kind] for kind in sorted(flags, key=urgency) if kind not in dismissed},
+            so_far=so_far(report.result),
+            walk=walk,
+            position=position,
+            sharers=self.last_queue().mistakes,
+        )
+
+    def edit(self, page: str) -> str:
+        place = self._place(page)
+        screen = self._desk.student(place.id)
+        result = screen.for_staff.result
+        files = editable(result.submission, self._desk.assignment)
+        starts = {"As handed in": files}
+        if result.repair:
+            starts["The grader's repair"] = {name: result.repair.submission.files[name] for name in files}
+        for decision in screen.decisions:
+            if isinstance(decision.action, records.AcceptRepair) and decision.action.files:
+                mended = decision.action.files
+                starts[f"Mended by {decision.by}"] = {name: mended.get(name, files[name]) for name in files}
+        texts = {title: [as_text(each) for each in start.values()] for title, start in starts.items()}
+        return self._screen("edit.html", place, screen, names=list(files), starts=texts)
+
+    def together(self) -> str:
+        """One decision for everyone whom a filter lets through."""
+        queue = self._present_queue()
+        chosen = queue.chosen(Filter.of(request.args))
+        return self._page("together.html", queue=queue, chosen=chosen, penalty=self._usual_penalty())
+
+    def mistakes(self) -> str:
+        return self._page("mistakes.html", queue=self._present_queue())
+
+    def cases(self) -> str:
+        queue, cases = self._present_queue(), self._desk.assignment.cases
+        standing = self._desk.ledger().standing(None)
+        return self._page(
+            "drop.html",
+            queue=queue,
+            drops=[each for each in standing if isinstance(each.action, records.DropCase)],
+            numbered=sorted(
+                enumerate((each for each in cases if each.id not in self._desk.ledger().dropped), 1),
+                key=lambda item: -queue.failures[item[1].id],
+            ),
+        )
+
+    def comments(self) -> str:
+        versions: dict[str, list[records.Decision]] = {key: [] for key in self._comment_keys()}
+        for decision in self._desk.ledger().standing(None):
+            if isinstance(decision.action, records.SavedComment) and decision.action.key in versions:
+                versions[decision.action.key].append(decision)
+        return self._page("comments.html", versions=list(versions.items()), queue=self.last_queue())
+
+    def suggestions(self) -> dict[str, str]:
+        ledger = self._desk.ledger()
+        agreed = [key for key in self._comment_keys() if len(ledger.saved_comments[key]) == 1]
+        return {"html": self.render("suggestions.html", ledger=ledger, keys=agreed[:SUGGESTIONS])}
+
+    def history(self) -> str:
+        decisions = list(reversed(self._desk.ledger().decisions.values()))
+        return self._page("history.html", decisions=decisions, queue=self.last_queue())
+
+    def report(self, name: str, folder: str = "") -> Response:
+        """A file that `grade` wrote, and never a link to elsewhere."""
+        out = self._desk.out.resolve()
+        if folder:
+            self._place(name)
+        path = out / folder / name
+        if path.resolve() != path or not path.is_file():
+            abort(404, "The reports have no such page.")
+        return send_file(path)
+
+    def render(self, template: str, **values: object) -> str:
+        wanted = Filter.of(request.args)
+        return _templates().get_template(template).render(values, tutor=self._tutor, wanted=wanted)
+
+    def last_queue(self) -> Queue:
+        """As it was when the tutor last looked at it."""
+        if self._queue is None:
+            self._queue = self._present_queue()
+        return self._queue
+
+    def _present_queue(self) -> Queue:
+        return Queue(self._desk.rows(), self._desk.ledger())
+
+    def _page(self, template: str, **values: object) -> str:
+        shared = {"assignment": self._desk.assignment, "ledger": self._desk.ledger(), "fault": self._fault()}
+        return self.render(template, **(shared | values))
+
+    def _screen(self, template: str, place: Place, screen: Screen, **values: object) -> str:
+        values |= student_values(screen.for_staff)
+        return self._page(template, place=place, screen=screen, penalty=self._usual_penalty(), **values)
+
+    def _place(self, page: str) -> Place:
+        if page not in self.last_queue().by_page:  # a regrade may have brought them in
+            self._queue = self._present_queue()
+        return self.last_queue().by_page.get(page) or abort(404, "The cohort has no such student.")
+
+    def _comment_keys(self) -> list[str]:
+        """Of the saved comments that have every word sought. Conflicts come first, then the most used."""
+        ledger, words = self._desk.ledger(), fold(request.args.get("text", "")).split()
+        saved = ledger.saved_comments
+        keys = [key for key in saved if all(word in fold(saved[key][0].text) for word in words)]
+        return sorted(keys, key=lambda key: (-len(saved[key]), -len(ledger.holders[key])))
+
+    def _usual_penalty(self) -> Fraction:
+        """That of the last repair which was accepted, so that the class is treated alike."""
+        actions = (each.action for each in reversed(self._desk.ledger().decisions.values()))
+        return next((each.penalty for each in actions if isinstance(each, records.AcceptRepair)), Fraction())
+
+
+def _paged(items: Sequence[T]) -> tuple[Sequence[T], str | None, str | None]:
+    """The part that the address asks for, and the addresses of the parts before and after it."""
+    start = max(request.args.get("start", 0, type=int), 0)
+
+    def address(start: int) -> str:
+        kept = {**Filter.of(request.args).arguments, "text": request.args.get("text")}
+        return url_for(str(request.endpoint), start=max(start, 0), **kept)  # type: ignore[arg-type]
+
+    end = start + PAGE_LENGTH
+    before = address(start - PAGE_LENGTH) if start else None
+    return items[start:end], before, address(end) if end < len(items) else None
+
+
+def _quick_marks(weight: Fraction) -> list[Fraction]:
+    """Few enough for a row of buttons. Any other mark can be typed."""
+    steps = (Fraction(1, 2), Fraction(1), weight / 5)
+    step = next(each for each in steps if weight / each <= 6)
+    return [step * number for number in range(int(weight / step) + 1)] if step else []
+
+
+def _exact(number: Fraction) -> str:
+    """For a field, where a rounded figure would be saved in the place of the true one."""
+    return f"{float(number):.9f}".rstrip("0").removesuffix(".")
+
+
+@cache
+def _templates() -> Environment:
+    reports = environment()
+    assert reports.loader
+    templates = reports.overlay(loader=ChoiceLoader([PackageLoader(__package__), reports.loader]))
+    templates.filters = {**reports.filters, "exact": _exact, "when": when}
+    templates.tests = {**reports.tests, "a": lambda decision, *kinds: type(decision.action).__name__ in kinds}
+    templates.globals = {
+        **reports.globals,
+        "describe": describe,
+        "mistake_key": mistake_key,
+        "paged": _paged,
+        "quick_marks": _quick_marks,
+        "reason_for": reason_for,
+        "request": request,
+        "url_for": url_for,
+        "NEVER_DISMISSED": NEVER_DISMISSED,
+        "SHARES": SHARES,
+        "STATES": STATES,
+    }
+    return templates

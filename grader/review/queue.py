@@ -1,0 +1,142 @@
+"""Who comes first, and the filters."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+from grader.course.people import fold
+from grader.decisions.kept import Row
+from grader.decisions.ledger import Ledger
+from grader.feedback.reasons import urgency
+from grader.reporting.file_names import page_names
+from grader.reporting.pages.index import natural_order
+
+STATES = {"human": "Needs a human", "unmarked": "Unmarked", "done": "Done"}  # in the queue's order
+
+
+@dataclass(frozen=True)
+class Place:
+    """One student in the queue."""
+
+    row: Row
+    page: str  # the name of their pages, which is safe in an address
+    flags: tuple[str, ...]  # those that nobody has dismissed, the most urgent first
+
+    @property
+    def id(self) -> str:
+        return self.row.summary.id
+
+    @property
+    def name(self) -> str:
+        return self.row.summary.name or self.id
+
+    @property
+    def is_unmarked(self) -> bool:
+        return bool(self.row.summary.awaited) and self.row.summary.status != "missing"
+
+    @property
+    def state(self) -> str:
+        if self.flags:
+            return "human"
+        return "unmarked" if self.is_unmarked else "done"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An empty field lets everyone through. The fields' names are those in the address."""
+
+    state: str = ""
+    flag: str = ""
+    mistake: str = ""  # its `mistake_key`
+    case: str = ""  # that they failed
+    share: str = ""  # "2/3" is the second of three tutors' shares
+    find: str = ""
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, str]) -> "Filter":
+        return cls(*(arguments.get(each.name, "") for each in fields(cls)))
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return {name: value for name, value in vars(self).items() if value}
+
+
+class Queue:
+    """The cohort at one moment. Next and previous keep to it, so nobody moves as they are marked."""
+
+    def __init__(self, rows: Sequence[Row], ledger: Ledger) -> None:
+        pages = page_names(row.summary.id for row in rows)
+        in_order = sorted(rows, key=lambda row: natural_order(row.summary.id))
+        places = [Place(row, pages[row.summary.id], _open_flags(row, ledger)) for row in in_order]
+        self.places = sorted(places, key=_rank)
+        self.by_page = {each.page: each for each in places}
+        self.by_id = {each.id: each for each in places}
+        self._numbers = {each.id: number for number, each in enumerate(places)}
+        self._chosen: dict[Filter, list[Place]] = {}
+
+    @cached_property
+    def flags(self) -> Counter[str]:
+        return Counter(flag for each in self.places for flag in each.flags)
+
+    @cached_property
+    def failures(self) -> Counter[str]:
+        return Counter(case for each in self.places for case in each.row.failed)
+
+    @cached_property
+    def mistakes(self) -> dict[str, list[Place]]:
+        """Who makes each, the most widely shared first."""
+        found = defaultdict(list)
+        for place in self.places:
+            for mistake in place.row.mistakes:
+                found[mistake].append(place)
+        return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
+
+    def mistake(self, key: str) -> str | None:
+        return next((title for title in self.mistakes if mistake_key(title) == key), None)
+
+    def chosen(self, wanted: Filter) -> list[Place]:
+        if wanted not in self._chosen:
+            mistake = self.mistake(wanted.mistake) if wanted.mistake else None
+            self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted, mistake)]
+        return self._chosen[wanted]
+
+    def _passes(self, place: Place, wanted: Filter, mistake: str | None) -> bool:
+        if wanted.state and not (
+            place.is_unmarked if wanted.state == "unmarked" else place.state == wanted.state
+        ):
+            return False
+        if wanted.flag and wanted.flag not in place.flags:
+            return False
+        if wanted.mistake and mistake not in place.row.mistakes:
+            return False
+        if wanted.case and wanted.case not in place.row.failed:
+            return False
+        if wanted.share and not self._is_in_share(place, wanted.share):
+            return False
+        known_as = (place.id, place.name, *place.row.summary.identifiers.values())
+        return not wanted.find or fold(wanted.find) in fold(" ".join(known_as))
+
+    def _is_in_share(self, place: Place, share: str) -> bool:
+        """By id alone, so that the shares are the same for every tutor, whatever has been marked."""
+        count = SHARES.get(share)
+        return count is not None and share == f"{self._numbers[place.id] % count + 1}/{count}"
+
+
+SHARES = {f"{number}/{count}": count for count in range(2, 9) for number in range(1, count + 1)}
+
+
+def mistake_key(title: str) -> str:
+    return hashlib.sha256(ascii(title).encode()).hexdigest()[:12]
+
+
+def _open_flags(row: Row, ledger: Ledger) -> tuple[str, ...]:
+    if not row.flags:
+        return ()
+    dismissed = ledger.dismissed(row.summary.id, row.digest)
+    return tuple(sorted((flag for flag in row.flags if flag not in dismissed), key=urgency))
+
+
+def _rank(place: Place) -> tuple[int, int]:
+    return list(STATES).index(place.state), urgency(place.flags[0]) if place.flags else 0

@@ -1,0 +1,64 @@
+"""A decision in a few words."""
+
+from datetime import datetime
+from fractions import Fraction
+
+from grader.clipping import clipped
+from grader.decisions import records
+from grader.decisions.ledger import Ledger
+from grader.decisions.records import Action
+from grader.feedback.reasons import reason_for
+from grader.model.results import format_mark
+
+
+def describe(action: Action, ledger: Ledger) -> str:
+    match action:
+        case records.GiveMark(criterion, marks):
+            return f"Give {format_mark(marks)} for {criterion}"
+        case records.AcceptRepair(penalty, reason, files):
+            what = "a mended copy" if files else "the grader's repair"
+            return f"Accept {what}, less {format_mark(penalty * 100)}%{_quoted(reason)}"
+        case records.RefuseRepair(reason):
+            return f"Refuse the repair{_quoted(reason)}"
+        case records.Comment(text, file, line, saved):
+            place = f" on line {line} of {file}" if file else ""
+            if versions := ledger.saved_comments.get(saved):
+                return f"Comment{place}{_costing(versions[0].deduction)}{_quoted(versions[0].text)}"
+            return f"Comment{place}{_quoted(text)}"
+        case records.Adjust(marks, reason):
+            return f"Adjust by {'+' if marks > 0 else ''}{format_mark(marks)}{_quoted(reason)}"
+        case records.Dismiss(flag):
+            return f"Dismiss the flag{_quoted(reason_for(flag).title)}"
+        case records.SavedComment(text, deduction):
+            return f"Save a comment{_costing(deduction)}{_quoted(text)}"
+        case records.DropCase(case, reason):
+            return f"Drop the case {case}{_quoted(reason)}"
+        case records.Undo():
+            return _undoing(action, ledger)
+
+
+def when(at: str) -> str:
+    """In this machine's time zone."""
+    try:
+        time = datetime.fromisoformat(at).astimezone()
+    except (ValueError, OverflowError):
+        return at
+    return f"{time.day} {time:%b %H:%M}"
+
+
+def _undoing(action: Action, ledger: Ledger) -> str:
+    undos = set()
+    while isinstance(action, records.Undo):
+        if action.decision not in ledger.decisions or action.decision in undos:
+            return "Undo a decision that is not in this folder"
+        undos.add(action.decision)
+        action = ledger.decisions[action.decision].action
+    return f"{'Undo' if len(undos) % 2 else 'Redo'}: {describe(action, ledger)}"
+
+
+def _quoted(text: str) -> str:
+    return f": “{clipped(text, 200, '…')}”" if text else ""
+
+
+def _costing(deduction: Fraction) -> str:
+    return f", costing {format_mark(deduction)}" if deduction else ""
