@@ -8,9 +8,10 @@ from pathlib import Path
 
 from grader.course.columns import Column, column_headed
 from grader.course.gradebook import Filling, Remark, why_no_mark
-from grader.course.marks import Marks
+from grader.course.marks import Mark, Marks
 from grader.course.people import Person, described, squeeze
 from grader.course.roster import Roster
+from grader.decisions.kept import FILE_NAME
 from grader.desk import Desk
 from grader.errors import GraderError
 from grader.model.results import format_mark
@@ -51,8 +52,8 @@ class _Student:
 
 def prepare(reports: Path, roster: Roster, column: Column, marks: Marks, filling: Filling) -> Returns:
     """Everything is made anew from the students' own reports, so no page for staff can be picked up."""
-    desk = Desk(reports if reports.is_dir() else reports.parent)
-    own = {each.student.id: _own_report(desk, each.student.id) for each in marks.students}
+    desk = _open(reports if reports.is_dir() else reports.parent)
+    own = {each.student.id: _own_report(desk, each) for each in marks.students}
     returns = Returns(_platform_of(roster, list(own.values())))
     students = [*_in_the_sheet(returns, roster, column, filling, own), *_without_a_row(marks, filling, own)]
     groups = {squeeze(person.group) for person in roster.people} - {""}
@@ -63,8 +64,22 @@ def prepare(reports: Path, roster: Roster, column: Column, marks: Marks, filling
     return returns
 
 
-def _own_report(desk: Desk, student: str) -> Report:
-    report = desk.student(student).for_student
+def _open(folder: Path) -> Desk:
+    if not (folder / FILE_NAME).is_file():
+        raise GraderError(
+            f"--feedback needs {folder / FILE_NAME}, which release 1.0 did not write. Name the whole folder "
+            "of reports, or grade again. The marks alone can be exported without --feedback."
+        )
+    return Desk(folder)
+
+
+def _own_report(desk: Desk, mark: Mark) -> Report:
+    report = desk.student(mark.student.id).for_student
+    if report.result.final != mark.final:  # or the feedback would state another mark than the sheet
+        raise GraderError(
+            f"The mark of {mark.student.id} has changed since the results were written. "
+            "Export again, from the folder of reports."
+        )
     notes = tuple(note for note in report.result.notes if note.kind not in _ABOUT_MATCHING)
     return replace(report, result=replace(report.result, notes=notes))
 

@@ -67,6 +67,8 @@ def _for_canvas(origin: Origin, report: Report) -> dict[str, bytes]:
     for path, content in code.items():
         uploads = [entry for entry, file in origin.entries if file == path]
         uploads += [entry for entry, file in origin.entries if is_meant_as(file, path)]
+        if path == submission.entry and len(origin.entries) == 1:
+            uploads += [entry for entry, file in origin.entries if file.lower().endswith(".py")]
         if uploads:
             files[_canvas_name(origin, uploads[0])] = content
         elif path == submission.entry:

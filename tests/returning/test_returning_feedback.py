@@ -198,6 +198,16 @@ def test_blackboard_gets_the_comment_alone(course):
     assert (course.rows[0][3], course.rows[1]) == ("HTML", ["two", "", "", ""])
 
 
+def test_feedback_never_states_another_mark_than_the_sheet(course):
+    desk = course.grade(*participants(Right=RIGHT))
+    write_tree(course.folder, {"out/older.json": (course.folder / "out/results.json").read_bytes()})
+    desk.decide("a", Adjust(Fraction(-1), "Appeal"), ["1"])
+    done = course.command(
+        "export", "out/older.json", "gradebook.csv", "--feedback", "f.zip", cwd=course.folder
+    )
+    assert "The mark of 1 has changed" in done.stderr
+
+
 def test_nothing_is_written_when_feedback_is_refused(course):
     course.grade(*participants(Right=RIGHT))
     download = (course.folder / "download.zip").read_bytes()
