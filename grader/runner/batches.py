@@ -17,9 +17,10 @@ from grader.runner.actions import Action, setup_of, steps_of
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
-    abc array bisect collections copy dataclasses decimal enum fractions functools heapq io itertools logging
-    math numpy operator pathlib pprint queue random re string threading time typing""".split()
-IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
+    abc argparse array bisect collections collections.abc contextlib copy csv dataclasses datetime decimal
+    enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
+    re statistics string textwrap threading time traceback typing""".split()
+IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
 
 
 def _digest(text: str) -> str:
@@ -114,4 +115,4 @@ def _is_library(name: str) -> bool:
 def _libraries_named(sources: list[bytes]) -> list[str]:
     lines = b" ".join(part for source in sources for parts in IMPORT.findall(source) for part in parts)
     named = set(re.findall(rb"\w+", lines))
-    return [name for name in WARM if name.encode() in named]
+    return [name for name in WARM if named.issuperset(name.encode().split(b"."))]

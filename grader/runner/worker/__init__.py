@@ -1,7 +1,7 @@
 """What runs in the students' interpreter, which has the standard library and none of our packages.
 
-    grader -> supervisor -> seed -> nursery -> case        on Linux, by forking
-    grader -> supervisor -> case                           anywhere, by spawning
+    grader -> supervisor -> seed -> nursery -> cradle -> case     on Linux, by forking
+    grader -> supervisor -> case                                  anywhere, by spawning
 
 The supervisor lays out each case, watches it and reads what it left. It thus holds outputs, so no case
 descends from its memory: the seed is forked off before the first request is read, and never sees one.

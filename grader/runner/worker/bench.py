@@ -54,7 +54,6 @@ class Bench:
         self.allowance = allowance
         self._forgettable = [name for name in launcher.modules if name not in at_start]
         self._staged: dict[str, Any] | None = None
-        self._request: dict[str, Any] = {}
         self._folder: Folder
 
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
@@ -74,8 +73,7 @@ class Bench:
         self.stage(program)
         files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
-        request = self._request | {"setup": prepare(inputs["setup"], program), "steps": steps}
-        request["traced"] = inputs["traced"]
+        request = {"setup": prepare(inputs["setup"], program), "steps": steps, "traced": inputs["traced"]}
         ending = self._launch(request, files, inputs["stdin"].encode("latin-1"), limits)
         stop = ending.stop
         if not stop:
@@ -107,25 +105,26 @@ class Bench:
         """Get ready for a submission, and compile it once for all of its cases."""
         if program is not self._staged and program != self._staged:
             self._staged = None
-            self._launcher.warm(program["warm"])
             self._folder = Folder(program)
-            self._request = self._common_request(program)
-            self._request["bytecode"] = self._compile_sources(program)
+            self._scratch.clear()
+            self.allowance.require(program["limits"])
+            self._launcher.stage(self._common_to_cases(program), program["warm"])
+            self._launcher.load(self._compile_sources(program))
         self._staged = program
 
-    def _common_request(self, program: dict[str, Any]) -> dict[str, Any]:
+    def _common_to_cases(self, program: dict[str, Any]) -> dict[str, Any]:
         scratch, limits = self._scratch, program["limits"]
         theirs = {program["module"], *program["own_modules"]}
+        entry = scratch.path_of(program["entry"])
         return {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
             "file_size": limits["disk_mb"] * MB + 1,
             "code": scratch.work,
             "start": scratch.path_of(program["start"]),
-            "entry": scratch.path_of(program["entry"]),
+            "entry": entry,
+            "path": ["", *dict.fromkeys((os.path.dirname(entry), scratch.path_of("")))],
             "module": program["module"],
-            "bytecode": {},
             "io": scratch.io,
-            "traced": False,
             # Modules that we imported must not hide the student's own of the same name.
             "forget": [name for name in self._forgettable if name.partition(".")[0] in theirs],
         }
@@ -135,7 +134,7 @@ class Bench:
         names = dict.fromkeys(name for name in (program["entry"], *program["files"]) if name.endswith(".py"))
         paths = [scratch.path_of(name) for name in names][:MAX_COMPILED_FILES]
         action = {"kind": "compile", "paths": paths, "into": scratch.path_of(".bytecode")}
-        request = self._request | {"setup": [action], "steps": []}
+        request = {"setup": [action], "steps": [], "traced": False}
         stop = self._launch(request, {}, b"", program["limits"] | {"seconds": COMPILING_SECONDS}).stop
         try:
             with open(scratch.path_of(".bytecode"), "rb") as file:

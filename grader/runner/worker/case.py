@@ -12,12 +12,13 @@ import os
 import sys
 from json import dumps
 from os import _exit, fstat, write
+from os import open as open_file
 
 from .actions import KINDS, prepare
 from .frames import describe, describe_quietly
 from .literal import spelling
 from .sampling import stand_by
-from .session import EntryFinder, Session, become_python_dash_c, hide_own_frames
+from .session import READ, EntryFinder, Session, become_python_dash_c, hide_own_frames, move_in
 from .streams import Streams
 from .witness import Witness
 from .written import read_written
@@ -28,24 +29,25 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-FRAMES_OF_AN_ACTION = 4  # `go_on`, `_perform`, the action's `perform`, and `Session.run`
+FRAMES_OF_AN_ACTION = 5  # `_run_case`, `go_on`, `_perform`, the action's `perform`, and `Session.run`
 
 on_error: Callable[[BaseException], None] | None = None  # confinement looks for its own doing in each
 
 
-def read_request(io: str) -> dict[str, Any]:
+def read_message(path: str) -> dict[str, Any]:
     """The supervisor wrote it, with this very interpreter."""
-    descriptor = os.open(io + "request", os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    request: dict[str, Any] = marshal.loads(os.read(descriptor, fstat(descriptor).st_size))
+    descriptor = open_file(path, READ)
+    message: dict[str, Any] = marshal.loads(os.read(descriptor, fstat(descriptor).st_size))
     os.close(descriptor)
-    return request
+    return message
 
 
-def serve(request: dict[str, Any], reply: int, notes: int) -> NoReturn:
-    try:
-        _run_case(request, reply, notes)
-    finally:
-        _exit(1)
+def import_ahead(modules: list[str]) -> None:
+    for name in modules:
+        try:
+            __import__(name)
+        except Exception:
+            continue  # the student's own import will fail in the same way, and be reported
 
 
 def rehearse() -> None:
@@ -62,14 +64,29 @@ def rehearse() -> None:
     del sys.meta_path[0]
 
 
-def _run_case(request: dict[str, Any], reply: int, notes: int) -> None:
-    session = become_python_dash_c(request)
+def serve(
+    program: dict[str, Any], reply: int, notes: int, stdout: int, await_request: Callable[[], dict[str, Any]]
+) -> NoReturn:
+    """All that comes before `await_request` is the same for each of a submission's cases, so it may fork.
+
+    The descriptors need be open only once it has returned. `stdout` is a copy that the program leaves alone.
+    """
+    session = become_python_dash_c(program)
     hide_own_frames(FRAMES_OF_AN_ACTION)
-    stdout = os.dup(1)
-    streams = session.streams = Streams(stdout)
-    stand_by(notes, request["io"])
-    witness = session.witness = Witness(notes, session.folder, stdout)
-    witness.watch_input(sys.stdin)
+    session.streams = Streams(stdout)
+    stand_by(notes, program["io"])
+    session.witness = Witness(notes, session.folder, stdout)
+    session.witness.watch_input(sys.stdin)
+    request = await_request()
+    try:
+        move_in(program)
+        _run_case(request, session, reply, stdout)
+    finally:
+        _exit(1)
+
+
+def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int) -> None:
+    streams, witness = session.streams, session.witness
     if request["traced"]:
         witness.watch_output()
         witness.watch_sudden_exit()

@@ -6,6 +6,7 @@ import ctypes
 import os
 import resource
 import sys
+from os import open as open_file
 
 from . import standins
 from .allowance import MAX_OPEN_FILES
@@ -64,6 +65,12 @@ class Confinement:
         self._case_filter = bytes.fromhex(filters["case"])
         self._own_pid = filters["own_pid"].to_bytes(4, sys.byteorder)
         self.allows_children = not self._case_filter
+        changes = REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
+        if self._landlock >= standins.MOVES_SINCE:
+            changes |= REFER
+        self._rule = _PathBeneath(changes)
+        self._rule_address = ctypes.byref(self._rule)
+        self._layer_address = ctypes.byref(ctypes.c_uint64(changes))
 
     def prepare(self) -> None:
         """The part that every case can inherit."""
@@ -98,21 +105,20 @@ class Confinement:
 
     def _restrict_to_own_folder(self) -> None:
         """The worker's rules cannot name a folder that is made anew for each case, so this layer does."""
-        changes = REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
-        if self._landlock >= standins.MOVES_SINCE:
-            changes |= REFER
-        layer = _syscall(LANDLOCK_CREATE_RULESET, ctypes.byref(ctypes.c_uint64(changes)), _EIGHT_BYTES, 0)
+        layer = _syscall(LANDLOCK_CREATE_RULESET, self._layer_address, _EIGHT_BYTES, 0)
         _check(layer, "Landlock")
-        folder = os.open(self._scratch.work, os.O_PATH)
-        rule = ctypes.byref(_PathBeneath(changes, folder))
-        _check(_syscall(LANDLOCK_ADD_RULE, layer, RULE_PATH_BENEATH, rule, 0), "Landlock")
+        self._rule.parent_fd = folder = open_file(self._scratch.work, os.O_PATH)
+        _check(_syscall(LANDLOCK_ADD_RULE, layer, RULE_PATH_BENEATH, self._rule_address, 0), "Landlock")
         _check(_syscall(LANDLOCK_RESTRICT_SELF, layer, 0), "Landlock")
         os.close(folder)
         os.close(layer)
 
-    def enter(self, request: dict[str, Any], parent: int) -> None:
-        lower_limit(resource.RLIMIT_AS, request["address_space"])
-        lower_limit(resource.RLIMIT_FSIZE, request["file_size"])
+    def limit(self, program: dict[str, Any]) -> None:
+        """The part that one submission's cases can inherit."""
+        lower_limit(resource.RLIMIT_AS, program["address_space"])
+        lower_limit(resource.RLIMIT_FSIZE, program["file_size"])
+
+    def enter(self, parent: int) -> None:
         if self._user is not None:
             lower_limit(resource.RLIMIT_NPROC, 512)
             os.setgroups([])

@@ -28,10 +28,15 @@ class Scratch:
 
     def fill(self, own: dict[str, bytes], given: dict[str, bytes], streams: dict[str, bytes]) -> None:
         self.own_files, self._used = own.keys(), True
-        for folder, files in ((self.work, own), (self.work, given), (self.io, streams)):
-            for name, content in files.items():
-                self._write(folder, name, content)
+        for name, content in (own | given).items():
+            self._write(self.work, name, content)
         self._hand_over_work()
+        self.leave(streams)
+
+    def leave(self, streams: dict[str, bytes]) -> None:
+        self._used = True
+        for name, content in streams.items():
+            self._write(self.io, name, content)
 
     def clear(self) -> None:
         if not self._used:

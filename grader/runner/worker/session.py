@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
+from os import close, read
+from os import open as open_file
 from types import CodeType, FunctionType, ModuleType
 
 TYPE_CHECKING = False
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
     from .streams import Streams
     from .witness import Witness
 
-    Bytecode = dict[str, tuple[int, bytes]]  # path -> the hash of its source, and its marshalled code
+    Bytecode = dict[str, tuple[bytes, CodeType]]  # path -> its source and its code
 
 TRIAL_DEPTH = 40  # more than our own frames
 LARGEST_LIMIT = 2**31 - 1
+READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
+_bytecode: Bytecode = {}
 
 
 class Session:
@@ -30,10 +34,10 @@ class Session:
     witness: Witness
     abandon: Callable[[dict[str, Any]], NoReturn]  # ends the step with these channels, wherever its code is
 
-    def __init__(self, request: dict[str, Any], namespace: dict[str, Any]) -> None:
-        self.folder: str = request["code"]  # holds the student's files, and ends with a separator
-        self.entry: str = request["entry"]  # the path of the file that is graded
-        self.start: str = request["start"]  # the working directory
+    def __init__(self, program: dict[str, Any], namespace: dict[str, Any]) -> None:
+        self.folder: str = program["code"]  # holds the student's files, and ends with a separator
+        self.entry: str = program["entry"]  # the path of the file that is graded
+        self.start: str = program["start"]  # the working directory
         self.namespace = namespace
         self.views: dict[str, Any] = {}  # further channels of the outcome, if its actions return
         self.before_each_step: list[Callable[[], None]] = []
@@ -42,6 +46,8 @@ class Session:
         self.kept: list[object] = []  # until the process ends
 
     def compile_entry(self) -> CodeType:
+        if code := _compiled_ahead(self.entry):
+            return code
         loader = SourceFileLoader("__main__", self.entry)
         return loader.source_to_code(loader.get_data(self.entry), self.entry)
 
@@ -56,32 +62,49 @@ def compiled(source: str, mode: str) -> CodeType:
     return code
 
 
-def become_python_dash_c(request: dict[str, Any]) -> Session:
-    for name in request["forget"]:
-        sys.modules.pop(name, None)
+def become_python_dash_c(program: dict[str, Any]) -> Session:
     sys.argv[:] = ["-c"]
-    os.chdir(request["start"])
-    own_folders = dict.fromkeys((os.path.dirname(request["entry"]), request["code"].rstrip(os.sep)))
-    sys.path[:0] = ["", *own_folders]
     sys.dont_write_bytecode = True
-    _use_bytecode(request["bytecode"])
-    sys.meta_path.insert(0, EntryFinder(request["module"], request["entry"]))
     sys.modules["__main__"] = main = ModuleType("__main__")
-    return Session(request, main.__dict__)
+    _use_bytecode()
+    return Session(program, main.__dict__)
 
 
-def _use_bytecode(bytecode: Bytecode) -> None:
-    """Have imports take this code, unless the case's files or the program have replaced its source."""
-    compile_afresh = SourceFileLoader.source_to_code
+def move_in(program: dict[str, Any]) -> None:
+    """From here on any import can run student code, so only a case's own process may do this."""
+    for name in program["forget"]:
+        sys.modules.pop(name, None)
+    os.chdir(program["start"])
+    sys.path[:0] = program["path"]
+    sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
 
-    def source_to_code(loader: Any, source: Any, path: Any, *args: Any, **options: Any) -> Any:
-        if type(source) is bytes and path in bytecode:
-            source_hash, code = bytecode[path]
-            if hash(source) == source_hash:
-                return marshal.loads(code)
-        return compile_afresh(loader, source, path, *args, **options)
 
-    SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
+def load_bytecode(bytecode: Bytecode) -> None:
+    _bytecode.update(bytecode)
+
+
+def _use_bytecode() -> None:
+    get_afresh = SourceFileLoader.get_code
+
+    def get_code(loader: Any, fullname: str) -> CodeType | None:
+        return _compiled_ahead(loader.path) or get_afresh(loader, fullname)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _compiled_ahead(path: str) -> CodeType | None:
+    """Unless the case's files or the program have replaced its source."""
+    if path not in _bytecode:
+        return None
+    source, code = _bytecode[path]
+    try:
+        descriptor = open_file(path, READ)
+    except OSError:
+        return None
+    try:
+        return code if read(descriptor, len(source) + 1) == source else None
+    finally:
+        close(descriptor)
 
 
 class EntryFinder:

@@ -6,17 +6,20 @@ pays no more, it says on a pipe when it has got that far, and only then does its
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
 import time
 
 from . import case
+from .session import load_bytecode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
     from .scratch import Scratch
+    from .session import Bytecode
 
 BOOT = "import sys; sys.path[0] = sys.argv[1]; from worker.spawning import main; main()"
 READY = "the case is ready:"
@@ -28,12 +31,18 @@ class Spawner:
     def __init__(self, scratch: Scratch, home: str) -> None:
         self._scratch, self._home = scratch, home
         self._warm: list[str] = []
+        self._messages: dict[str, bytes] = {}  # which each new interpreter has to read
         self.modules = list(sys.modules)
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
         self.start_up_seconds = 0.0  # of computing, before the case began
 
-    def warm(self, modules: list[str]) -> None:
+    def stage(self, program: dict[str, Any], modules: list[str]) -> None:
         self._warm = modules
+        self._messages["program"] = marshal.dumps(program)
+        self.load({})
+
+    def load(self, bytecode: Bytecode) -> None:
+        self._messages["bytecode"] = marshal.dumps(bytecode)
 
     def start(self) -> None:
         from subprocess import PIPE
@@ -44,6 +53,7 @@ class Spawner:
             from .unix import ProcessGroup as Family
 
         io = self._scratch.io
+        self._scratch.leave(self._messages)
         command = [sys.executable, "-u", "-c", BOOT, self._home, io, *self._warm]
         with open(io + "stdin", "rb") as stdin, open(io + "stdout", "ab") as stdout:
             self._family = Family(command, stdin=stdin, stdout=stdout, stderr=PIPE, cwd=self._scratch.work)
@@ -82,23 +92,20 @@ def main() -> None:
     """The start of a spawned case."""
     io, *libraries = sys.argv[2:]
     del sys.path[0]
-    request = case.read_request(io)
+    program, request = case.read_message(io + "program"), case.read_message(io + "request")
+    load_bytecode(case.read_message(io + "bytecode"))
     if sys.platform == "win32":
         _end_lines_as_linux_does(sys.stdout.buffer)
         _end_lines_as_linux_does(sys.stderr.buffer)
-    for name in libraries:
-        try:
-            __import__(name)
-        except Exception:
-            continue  # the student's own import will fail in the same way, and be reported
-    _limit_resources(request["file_size"], request["address_space"])
+    case.import_ahead(libraries)
+    _limit_resources(program["file_size"], program["address_space"])
     reply = os.open(io + "reply", case.APPEND)
     notes = os.open(io + "notes", case.APPEND)
     stderr = os.open(io + "stderr", case.APPEND)
     os.write(2, f"\n{READY} {os.getpid()} {time.process_time()}\n".encode())
     os.dup2(stderr, 2)
     os.close(stderr)
-    case.serve(request, reply, notes)
+    case.serve(program, reply, notes, os.dup(1), lambda: request)
 
 
 def _end_lines_as_linux_does(file: Any) -> None:

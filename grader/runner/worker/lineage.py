@@ -1,0 +1,142 @@
+"""The processes that a forked case descends from. None of them ever holds a case's data.
+
+    seed       forked before the supervisor reads its first request
+    nursery    confined, with the libraries that submissions name imported
+    cradle     holds one submission's compiled code, and never runs it
+
+A case pays for every page of memory that it writes to, and Python writes to each object that it so much as
+reads. So whatever cases have in common is done here, once. Each process waits for its one child, so only
+the youngest is ever reading the supervisor's commands.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+from os import O_RDONLY, fork, read, wait4, write
+from os import open as open_file  # these names pass by the wrappers that student code is given
+
+from . import case
+from .allowance import MAX_OPEN_FILES
+from .confine import SIGKILL, Confinement, die_with
+from .session import load_bytecode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from .scratch import Scratch
+
+FORK, LOAD, RETIRE = b"f", b"l", b"r"
+REPLY, NOTES, STDOUT_COPY = 3, 4, 5  # a case's descriptors
+
+
+class Lineage:
+    def __init__(self, scratch: Scratch, settings: dict[str, Any], commands: int, events: int) -> None:
+        self._io, self._confinement = scratch.io, Confinement(settings, scratch)
+        self._commands, self._events = commands, events
+
+    def be_seed(self, supervisor: int) -> None:
+        die_with(supervisor)
+        while modules := read(self._commands, 4096):
+            self._outlive(self._be_nursery, os.getpid(), modules.decode().split())
+
+    def _be_nursery(self, seed: int, modules: list[str]) -> None:
+        _volunteer_for_oom_killer()
+        self._confinement.prepare()
+        die_with(seed)
+        case.import_ahead(modules)
+        case.rehearse()
+        gc.freeze()  # a collection would otherwise copy every page of these
+        self._tell("ready")
+        while read(self._commands, 1) == FORK:
+            self._outlive(self._be_cradle, os.getpid())
+
+    def _be_cradle(self, nursery: int) -> None:
+        die_with(nursery)
+        program = case.read_message(self._io + "program")
+        self._confinement.limit(program)
+        case.serve(program, REPLY, NOTES, STDOUT_COPY, self._fork_cases)
+
+    def _fork_cases(self) -> dict[str, Any]:
+        """It returns only in a case's process, with that case's request."""
+        cradle, commands, events = os.getpid(), self._commands, self._events
+        ends_families = self._confinement.allows_children
+        try:
+            gc.freeze()
+            self._tell("ready")
+            while (command := read(commands, 1)) in (FORK, LOAD):
+                if command == LOAD:
+                    load_bytecode(case.read_message(self._io + "bytecode"))
+                    gc.freeze()
+                    self._tell("ready")
+                    continue
+                pid = fork()
+                if pid == 0:
+                    return self._enter_case(cradle)
+                write(events, b"started %d\n" % pid)
+                _, status, usage = wait4(pid, 0)
+                if ends_families:
+                    end(os.killpg, pid)
+                cpu_seconds = usage.ru_utime + usage.ru_stime
+                write(events, b"ended %d %d %d\n" % (status, int(cpu_seconds * 1e6), usage.ru_maxrss))
+        except Exception as error:
+            self._tell_fault(error)
+        os._exit(0)
+
+    def _enter_case(self, cradle: int) -> dict[str, Any]:
+        """The way to report a fault closes here, so student code cannot pass its failure off as ours."""
+        io = self._io
+        request = case.read_message(io + "request")
+        os.dup2(open_file(io + "stdin", O_RDONLY), 0)
+        os.dup2(open_file(io + "stdout", case.APPEND), 1)
+        os.dup2(open_file(io + "stderr", case.APPEND), 2)
+        reply = open_file(io + "reply", case.APPEND)
+        notes = open_file(io + "notes", case.APPEND)
+        if self._confinement.allows_children:
+            os.setpgid(0, 0)
+        self._confinement.enter(cradle)
+        os.dup2(reply, REPLY)
+        os.dup2(notes, NOTES)
+        os.dup2(1, STDOUT_COPY)
+        os.closerange(STDOUT_COPY + 1, MAX_OPEN_FILES)  # some builds of Python try each number in turn
+        return request
+
+    def _outlive(self, life: Callable[..., None], *args: Any) -> None:
+        child = fork()
+        if child == 0:
+            self.live(life, *args)
+        os.waitpid(child, 0)
+        self._tell("retired")
+
+    def live(self, life: Callable[..., None], *args: Any) -> NoReturn:
+        """A forked process must never return into its parent's code."""
+        try:
+            life(*args)
+        except Exception as error:
+            self._tell_fault(error)
+        finally:
+            os._exit(0)
+
+    def _tell_fault(self, error: Exception) -> None:
+        self._tell("fault " + " ".join(str(error).split()))
+
+    def _tell(self, event: str) -> None:
+        write(self._events, event.encode() + b"\n")
+
+
+def _volunteer_for_oom_killer() -> None:
+    """If the machine runs out of memory all the same, a case should die and not the grader."""
+    try:
+        with open("/proc/self/oom_score_adj", "w") as score:
+            score.write("1000")
+    except OSError:
+        pass
+
+
+def end(send: Callable[[int, int], None], pid: int) -> None:
+    try:
+        send(pid, SIGKILL)
+    except ProcessLookupError:
+        pass
