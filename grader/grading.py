@@ -22,7 +22,7 @@ from grader.model.results import SubmissionResult
 from grader.model.submission import Note, Submission
 from grader.reporting.report import Report
 from grader.runner.local import Pool, Runner
-from grader.runner.sandbox.means import WHERE_TO_CONFINE
+from grader.runner.opening import open_runner, require_confinement
 from grader.runner.scheduler import Progress, ToTrace
 from grader.scoring import check_one, grade_many, grade_one
 
@@ -38,8 +38,10 @@ __all__ = [
     "grade",
     "grade_many",
     "grade_one",
+    "open_runner",
     "page_reports",
     "report_on",
+    "require_confinement",
 ]
 
 Remarks = Callable[[Submission, Machine], Iterable[Note]]
@@ -344,38 +346,6 @@ def _require_positive(**options: float | None) -> None:
     for name, value in options.items():
         if value is not None and not value > 0:
             raise GraderError(f"{name} must be more than 0, not {value}.")
-
-
-def open_runner(
-    assignment: Assignment,
-    private: Iterable[Path] = (),
-    *,
-    jobs: int | None = None,
-    python: str | None = None,
-    sandbox: bool = True,
-    separate_user: bool = False,
-) -> Runner:
-    """A runner that keeps the assignment's files, and the `private` ones, from student code."""
-    answers = (
-        assignment.folder,
-        *assignment.sources,
-        *assignment.checkers.values(),
-        assignment.reference,
-        assignment.toolkit,
-    )
-    secrets = [*filter(None, answers), *private]
-    memory_mb = assignment.limits.memory_mb
-    return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)
-
-
-def require_confinement(runner: Runner) -> None:
-    if runner.lacking:
-        runner.close()
-        raise GraderError(
-            f"Student code cannot be confined here: {runner.lacking}. It could read the answers and change "
-            "your files. Grade on a machine where `grader doctor` passes or, if this one is disposable or "
-            "you trust the code, add --no-sandbox. " + WHERE_TO_CONFINE
-        )
 
 
 def default_out(assignment: Assignment) -> Path:

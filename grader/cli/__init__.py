@@ -6,14 +6,13 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
 
 def main(arguments: "Sequence[str] | None" = None) -> int:
+    if arguments is None:
+        return as_own_process(lambda: main(sys.argv[1:]))
     try:
-        if arguments is None:
-            arguments = sys.argv[1:]
-            _spare_the_collector()
         from grader.cli.commands import dispatch
         from grader.cli.guard import run_guarded
 
@@ -22,7 +21,15 @@ def main(arguments: "Sequence[str] | None" = None) -> int:
         return 130
 
 
-def _spare_the_collector() -> None:
-    """Starting and exiting handle many objects and little garbage, so looking for it only slows a check."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+def as_own_process(run: "Callable[[], int]") -> int:
+    """Run a command with the short cuts that would be out of place in somebody else's program."""
+    try:
+        # Starting and exiting handle many objects and little garbage, so looking for it only slows a check.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
+        from grader.cli.generated_code import keeping_generated_code
+
+        with keeping_generated_code():
+            return run()
+    except KeyboardInterrupt:
+        return 130

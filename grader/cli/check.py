@@ -1,25 +1,19 @@
 """Check one submission against the public cases, and say what is wrong. Exits with 0 if all pass, else 1."""
 
 import argparse
-import os
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.choosing import choose_assignment, choose_cases, outline_assignment
 from grader.cli import options
-from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
-from grader.grading import Remarks, check_work, itemised
 from grader.model.assignment import Assignment
-from grader.reporting.report import Report
-from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.style import Style, openable, show
-from grader.reporting.workflow_commands import inert, on_actions
-from grader.runner.scheduler import Progress
+from grader.runner.local import Runner
+
+if TYPE_CHECKING:
+    from grader.grading import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
-FOR_PEOPLE = ("text", "github")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,86 +54,35 @@ def run(args: argparse.Namespace) -> int:
 
 
 def run_checking(
-    args: argparse.Namespace, carried: Assignment | None = None, remarks: Remarks = lambda *_: ()
+    args: argparse.Namespace, carried: Assignment | None = None, remarks: "Remarks" = lambda *_: ()
 ) -> int:
     """A students' kit gives the assignment that it carries, and its remarks on the student's Python."""
     if args.watch and args.format != "text":
         raise GraderError(f"--watch is for a terminal, so it cannot go with --format {args.format}.")
-    patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
     try:
-        outline = carried or outline_assignment(args.assignment, args.path)
+        return _check(args, carried, remarks)
+    except GraderError as error:  # it may quote the name of a student's file
+        from grader.cli.checking import for_log
 
-        @cache
-        def read_cases() -> Assignment:
-            whole = choose_assignment(carried or outline.folder, None, args.timeout)
-            return choose_cases(whole, args.hidden, patterns)
+        raise GraderError(for_log(args, str(error))) from None
 
+
+def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remarks") -> int:
+    outline = carried or outline_assignment(args.assignment, args.path)
+
+    def open_runner() -> Runner:
+        return options.open_runner(args, outline, args.path)
+
+    with open_runner() as runner:
+        # The workers start on other cores while the rest of the grader is imported and the cases are read.
+        from grader.cli.checking import Checker
+
+        whole = choose_assignment(carried or outline.folder, None, args.timeout)
+        patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
+        checker = Checker(args, choose_cases(whole, args.hidden, patterns), remarks)
         if args.watch:
             from grader.cli.watching import keep_checking
 
-            read_cases()  # a mistake here is not one that saving again could mend
-            keep_checking(args.path, lambda look: _check(args, outline, read_cases, remarks, look))
-        return _check(args, outline, read_cases, remarks)
-    except GraderError as error:  # it may quote the name of a student's file
-        raise GraderError(_for_log(args, str(error))) from None
-
-
-def _check(
-    args: argparse.Namespace,
-    outline: Assignment,
-    read_cases: Callable[[], Assignment],
-    remarks: Remarks,
-    look: Callable[[], None] = lambda: None,
-) -> int:
-    """`look` is called about every second while cases run."""
-    with options.open_runner(args, outline, args.path) as runner:
-        assignment = read_cases()  # while the workers start
-        with ProgressDisplay(len(assignment.cases)) as bar:
-
-            def on_progress(progress: Progress) -> None:
-                look()
-                bar.update(progress)
-
-            max_timeouts = None if args.keep_going else 1
-            report = check_work(
-                assignment, args.path, runner, max_timeouts, on_progress, remarks, repairs=not args.no_repairs
-            )
-    _render(args, report)
-    if report.result.fault:
-        raise GraderError(report.result.fault)
-    return 0 if report.result.passed else 1
-
-
-def _render(args: argparse.Namespace, report: Report) -> None:
-    if args.format in FOR_PEOPLE:
-        lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
-        show(_for_log(args, line) for line in lines)
-    else:
-        from grader.reporting.formats import RENDERERS
-
-        print(RENDERERS[args.format](itemised(report)))
-    if args.format == "github":
-        _report_to_github(report, args.path)
-    if args.out:
-        from grader.reporting.single import write_check
-
-        page = write_check(args.out, report)
-        if args.format in FOR_PEOPLE:
-            show(["", _for_log(args, f"The full report: {openable(page)}")])
-
-
-def _report_to_github(report: Report, path: Path) -> None:
-    from grader.reporting.formats.github import annotations, step_summary
-
-    show(annotations(report, path))
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(summary, "a", encoding="utf-8") as stream:
-            stream.write(step_summary(report))
-
-
-def _read_by_actions(args: argparse.Namespace) -> bool:
-    return args.format == "github" or on_actions()
-
-
-def _for_log(args: argparse.Namespace, text: str) -> str:
-    return inert(text) if _read_by_actions(args) else text
+            keep_checking(args.path, checker, runner, open_runner)
+        report = checker.check(runner)
+    return checker.tell(report)

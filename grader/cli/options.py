@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from grader import grading
+from grader import choosing
 from grader.model.assignment import Assignment
+from grader.runner import opening
 from grader.runner.local import Runner
 
 
@@ -29,13 +30,13 @@ def add_running(parser: argparse.ArgumentParser) -> None:
 
 
 def choose_assignment(args: argparse.Namespace, path: Path | None = None) -> Assignment:
-    return grading.choose_assignment(args.assignment, path, getattr(args, "timeout", None))
+    return choosing.choose_assignment(args.assignment, path, getattr(args, "timeout", None))
 
 
 def open_runner(
     args: argparse.Namespace, assignment: Assignment, *private: Path, require_sandbox: bool = False
 ) -> Runner:
-    runner = grading.open_runner(
+    runner = opening.open_runner(
         assignment,
         private,
         jobs=args.jobs,
@@ -44,7 +45,7 @@ def open_runner(
         separate_user=getattr(args, "separate_user", False),
     )
     if require_sandbox and not args.no_sandbox:
-        grading.require_confinement(runner)
+        opening.require_confinement(runner)
     return runner
 
 

@@ -6,16 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from grader import __version__
-from grader.cli import check
+from grader.cli import as_own_process
 from grader.cli.guard import run_guarded
-from grader.kit.run.differences import differences
-from grader.kit.run.library import unpacked
 
 
 def main(zipapp: str) -> int:
-    parser = argparse.ArgumentParser(
-        prog=f"python {Path(zipapp).name}", description=check.__doc__, allow_abbrev=False
-    )
+    return as_own_process(partial(_main, Path(zipapp).name))
+
+
+def _main(name: str) -> int:
+    from grader.cli import check
+
+    parser = argparse.ArgumentParser(prog=f"python {name}", description=check.__doc__, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
     check.configure_checking(parser)
     parser.set_defaults(hidden=False)
@@ -25,6 +27,10 @@ def main(zipapp: str) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
+    from grader.cli.check import run_checking
+    from grader.kit.run.differences import differences
+    from grader.kit.run.library import unpacked
+
     kit = Path(__file__).parents[2]  # the zipapp, or its copy in the cache
     with unpacked(kit) as (assignment, manifest):
-        return check.run_checking(args, assignment, partial(differences, manifest))
+        return run_checking(args, assignment, partial(differences, manifest))

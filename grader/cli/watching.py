@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
+from grader.cli.checking import Checker
 from grader.cli.guard import output_is_lost
 from grader.errors import GraderError
 from grader.intake.tree import ARCHIVE_SUFFIXES, is_clutter
 from grader.reporting.terminal.style import printable, show
+from grader.runner.local import Runner
 
-PAUSE = 0.2  # seconds between two looks
+PAUSE = 0.01  # seconds between two looks, at least
+LOOKING_SHARE = 0.02  # of the time, at most: a large or slow folder is looked at less often, up to 1 s
+REST = 0.2  # seconds without a change, after which a save that seems half done is taken as it is
 MAX_ENTRIES = 2_000  # looked at each time, the shallowest first
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
@@ -24,64 +28,97 @@ class _SavedAgain(Exception):
     """The check under way is out of date."""
 
 
+class _Version(NamedTuple):
+    modified: int
+    size: int
+    inode: int
+
+
 class _Saves:
     """Goes by names, so an editor that saves by renaming a new file over the old one is noticed too."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._next_look = 0.0
         self._seen = self._state()
-        self._looked = time.monotonic()
 
     def interrupt(self) -> None:
         """Whoever mends an endless loop should not have to wait for its timeout."""
-        if time.monotonic() - self._looked >= PAUSE:
-            self._looked = time.monotonic()
-            if self._state() != self._seen:
-                raise _SavedAgain
+        if time.monotonic() >= self._next_look:
+            self.insist_on_same()
+
+    def insist_on_same(self) -> None:
+        if self._state() != self._seen:
+            raise _SavedAgain
 
     def wait(self) -> None:
-        """Until something has changed and then come to rest, since one save can take several steps."""
         while self._state() == self._seen:
-            time.sleep(PAUSE)
-        self.settle()
+            time.sleep(max(self._next_look - time.monotonic(), PAUSE))
+        self.catch_up()
 
-    def settle(self) -> None:
-        while (state := self._state()) != self._seen:
-            self._seen = state
-            time.sleep(PAUSE)
+    def catch_up(self) -> None:
+        """An editor may first empty a file or move it away, and only then write it."""
+        state = self._state()
+        changed = [version for name, version in state.items() if version != self._seen.get(name)]
+        if self._seen.keys() - state.keys() or any(version.size == 0 for version in changed):
+            time.sleep(REST)
+            state = self._state()
+        self._seen = state
 
-    def _state(self) -> dict[str, tuple[int, ...]]:
+    def _state(self) -> dict[str, _Version]:
+        started = time.monotonic()
         # Only code: a log or a report written beside it would otherwise start one check after another.
         entries = islice(_entries(self._path if self._path.is_dir() else self._path.parent), MAX_ENTRIES)
         code = [entry.path for entry in entries if entry.name.lower().endswith((".py", *ARCHIVE_SUFFIXES))]
-        state: dict[str, tuple[int, ...]] = {}
+        state = {}
         if self._path.is_file():
             code.append(str(self._path))
         for name in code:
             with suppress(OSError):
                 status = os.stat(name)
-                state[name] = status.st_mtime_ns, status.st_size, status.st_ino
+                state[name] = _Version(status.st_mtime_ns, status.st_size, status.st_ino)
+        self._next_look = started + min((time.monotonic() - started) / LOOKING_SHARE, 1)
         return state
 
 
-def keep_checking(path: Path, check: Callable[[Callable[[], None]], object]) -> NoReturn:
-    """`check` is given a function to call now and then, which ends it if there has been a newer save."""
+def keep_checking(path: Path, checker: Checker, runner: Runner, reopen: Callable[[], Runner]) -> NoReturn:
+    """The workers stay from one check to the next. Each case still has a new process."""
     path.stat()  # a mistyped path is not worth waiting for
     saves = _Saves(path)
-    while True:
-        try:
-            check(saves.interrupt)
-        except _SavedAgain:
-            saves.settle()
-            continue
-        except GraderError as error:
-            show(map(printable, str(error).split("\n")))
-        show(["", f"Checked at {time.strftime('%H:%M:%S')}. Save to check again; Ctrl-C stops."])
-        if output_is_lost():
-            raise BrokenPipeError
-        saves.wait()
-        clears = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-        print(CLEAR_SCREEN if clears else "\n", end="", flush=True)
+    try:
+        while True:
+            reported = _check(checker, runner, saves)
+            if not runner.is_idle:  # cases that nobody waits for any more
+                runner.close()
+                runner = reopen()
+            if reported:
+                saves.wait()
+                clears = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+                print(CLEAR_SCREEN if clears else "\n", end="", flush=True)
+            else:
+                saves.catch_up()
+            if runner.packages_changed:
+                runner.close()
+                runner = reopen()
+    finally:
+        runner.close()
+
+
+def _check(checker: Checker, runner: Runner, saves: _Saves) -> bool:
+    """Whether it came to a report, which it does not if there is a newer save."""
+    try:
+        report = checker.check(runner, saves.interrupt)
+        saves.insist_on_same()
+        checker.tell(report)
+    except _SavedAgain:
+        return False
+    except GraderError as error:
+        show(map(printable, str(error).split("\n")))
+    show(["", f"Checked at {time.strftime('%H:%M:%S')}. Save to check again; Ctrl-C stops."])
+    sys.stdout.flush()
+    if output_is_lost():
+        raise BrokenPipeError
+    return True
 
 
 def _entries(root: Path) -> Iterator[os.DirEntry[str]]:

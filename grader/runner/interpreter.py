@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader import cache
 from grader.errors import GraderError
 
 # It imports only what every interpreter has already, and is valid in versions that we go on to refuse.
@@ -15,7 +16,8 @@ QUESTIONS = """\
 import os, site, sys
 print("\\n" + ascii((
     sys.executable, "%d.%d.%d" % sys.version_info[:3], sys.platform, site.getuserbase(),
-    sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}), sys.path[1:])))
+    sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}), sys.path[1:],
+    site.getusersitepackages())))
 """
 
 
@@ -27,6 +29,11 @@ class Interpreter:
     user_base: str
     prefixes: list[str]
     path: list[str]
+    user_packages: str = ""  # on `path` only once it exists
+
+    def packages_stamp(self) -> list[object]:
+        """It changes when a package is installed or removed."""
+        return [cache.stamp(folder) for folder in (*self.package_folders, self.user_packages)]
 
     @cached_property
     def package_folders(self) -> list[str]:

@@ -74,6 +74,7 @@ class Runner:
         ours = (Path(grader.__file__).parent, bundled.CASES, bundled.REFERENCES, bundled.SAMPLES)
         hidden = map(str, (*secrets, *ours, cache.location()))
         self._maker = WorkerMaker(interpreter, means, hidden, self.jobs)
+        self._interpreter, self._packages_stamp = interpreter, interpreter.packages_stamp()
         self.lacking = means.lacking
         self.machine = Machine(
             interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()
@@ -93,6 +94,15 @@ class Runner:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    @property
+    def is_idle(self) -> bool:
+        return self._unfinished == 0
+
+    @property
+    def packages_changed(self) -> bool:
+        """Since it was opened. Its workers, their rules and `machine` are then out of date."""
+        return self._interpreter.packages_stamp() != self._packages_stamp
 
     def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
         with self._lock:

@@ -3,7 +3,7 @@
 import ctypes
 import os
 from collections.abc import Iterable, Iterator
-from glob import escape, glob
+from contextlib import suppress
 
 from landlock import FSAccess, Ruleset, landlock_abi_version
 
@@ -58,12 +58,7 @@ def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule
     installed = [f"{prefix}/{name}" for prefix in interpreter.prefixes for name in ("lib", *PACKAGE_DATA)]
     libraries = [*LIBRARY_FOLDERS, *installed]
     roots = {os.path.realpath(path) for path in (*libraries, *interpreter.library_paths, *SYSTEM_DATA)}
-    graders = [
-        copy
-        for root in roots
-        for pattern in ("grader", "python3*/*-packages/grader")
-        for copy in glob(f"{escape(root)}/{pattern}")
-    ]
+    graders = [copy for root in roots for copy in _installed_graders(root)]
     # A secret folder that holds the interpreter, as `.` may hold `.venv`, hides only the rest of itself.
     hidden = {os.path.realpath(path) for path in (*secrets, *graders)}
     outermost = [root for root in roots if not any(_holds(other, root) for other in roots)]
@@ -71,11 +66,27 @@ def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule
     return [rule for root in sorted({*outermost, *inside_secrets}) for rule in _all_but(root, hidden)]
 
 
+def _installed_graders(root: str) -> Iterator[str]:
+    folders = [root]
+    for python in _names_in(root):
+        if python.startswith("python3"):
+            names = _names_in(f"{root}/{python}")
+            folders += [f"{root}/{python}/{name}" for name in names if name.endswith("-packages")]
+    return filter(os.path.lexists, (f"{folder}/grader" for folder in folders))
+
+
+def _names_in(folder: str) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(folder)
+    return []
+
+
 def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
     """Landlock can only allow, so a folder that holds a secret is allowed entry by entry."""
     if path in hidden or not os.path.exists(path):
         return
-    if not any(_holds(path, secret) for secret in hidden):
+    inside = {secret for secret in hidden if _holds(path, secret)}
+    if not inside:
         yield path, READ if os.path.isdir(path) else FSAccess.READ_FILE
         return
     yield path, FSAccess.READ_DIR  # imports must list it
@@ -83,7 +94,7 @@ def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
         # A link needs no rule, and a rule on one would open up whatever it leads to.
         children = [entry.path for entry in entries if not entry.is_symlink()]
     for child in children:
-        yield from _all_but(child, hidden)
+        yield from _all_but(child, inside)
 
 
 def _holds(folder: str, path: str) -> bool:

@@ -1,0 +1,41 @@
+"""A runner for one assignment. It needs little of the grader, so workers start while the rest loads."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.model.assignment import Assignment
+from grader.runner.local import Runner
+from grader.runner.sandbox.means import WHERE_TO_CONFINE
+
+
+def open_runner(
+    assignment: Assignment,
+    private: Iterable[Path] = (),
+    *,
+    jobs: int | None = None,
+    python: str | None = None,
+    sandbox: bool = True,
+    separate_user: bool = False,
+) -> Runner:
+    """A runner that keeps the assignment's files, and the `private` ones, from student code."""
+    answers = (
+        assignment.folder,
+        *assignment.sources,
+        *assignment.checkers.values(),
+        assignment.reference,
+        assignment.toolkit,
+    )
+    secrets = [*filter(None, answers), *private]
+    memory_mb = assignment.limits.memory_mb
+    return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)
+
+
+def require_confinement(runner: Runner) -> None:
+    if runner.lacking:
+        runner.close()
+        raise GraderError(
+            f"Student code cannot be confined here: {runner.lacking}. It could read the answers and change "
+            "your files. Grade on a machine where `grader doctor` passes or, if this one is disposable or "
+            "you trust the code, add --no-sandbox. " + WHERE_TO_CONFINE
+        )
