@@ -4,14 +4,18 @@ import argparse
 import shlex
 from pathlib import Path
 
-from grader.authoring.scaffold import KINDS, scaffold, write_schemas
+from grader.authoring.scaffold import KINDS, copy_bundled, scaffold, write_schemas
 from grader.library import bundled_names
 from grader.reporting.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", type=Path, metavar="NAME", help="the folder to create, such as word-count")
-    parser.add_argument(
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument(
+        "--from", dest="bundled", choices=bundled_names(), help="copy a bundled assignment, to change it"
+    )
+    start.add_argument(
         "--kind", choices=KINDS, default=KINDS[0], help="what students write (default: %(default)s)"
     )
     parser.add_argument(
@@ -24,9 +28,14 @@ def run(args: argparse.Namespace) -> int:
         write_schemas(args.name)
         print(printable(f"Wrote the schemas in {args.name}."))
         return 0
-    scaffold(args.name, args.kind)
     # A bare bundled name would mean the bundled assignment.
     folder = printable(shlex.quote(f"./{args.name}" if str(args.name) in bundled_names() else str(args.name)))
+    if args.bundled:
+        copy_bundled(args.bundled, args.name)
+        print(f"Copied {args.bundled} to {folder}. Its rubric is in assignment.yaml. Then:")
+        print(f"  grader grade SUBMISSIONS --assignment {folder}")
+        return 0
+    scaffold(args.name, args.kind)
     print(
         f"""\
 Created {folder} with a small example. Make these your own:

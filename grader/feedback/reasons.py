@@ -8,7 +8,7 @@ class Reason(NamedTuple):
     advice: str  # whole sentences; `code` stands between backticks
 
 
-_MARK_IT = "To give a mark yourself, even a 0, write `adjustments` for the student in the policy."
+_MARK_IT = "To give a mark yourself, even a 0, add an adjustment in `grader review` or in the policy."
 _SAY_WHOSE = "Say whose work it is with `is` in the policy, and grade again."
 
 # By kind, which is that of a Note wherever there is one. The most urgent come first.

@@ -64,6 +64,7 @@ class Pages:
             so_far=so_far(report.result),
             walk=walk,
             position=position,
+            same_work=self.last_queue().digests[report.result.submission.digest],
             sharers=self.last_queue().mistakes,
         )
 

@@ -14,6 +14,7 @@ from grader.reporting.file_names import page_names
 from grader.reporting.pages.index import natural_order
 
 STATES = {"human": "Needs a human", "unmarked": "Unmarked", "done": "Done"}  # in the queue's order
+SHARES = {f"{number}/{count}": count for count in range(2, 9) for number in range(1, count + 1)}
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Filter:
     flag: str = ""
     mistake: str = ""  # its `mistake_key`
     case: str = ""  # that they failed
+    work: str = ""  # the digest of their submission
     share: str = ""  # "2/3" is the second of three tutors' shares
     find: str = ""
 
@@ -79,6 +81,10 @@ class Queue:
     @cached_property
     def flags(self) -> Counter[str]:
         return Counter(flag for each in self.places for flag in each.flags)
+
+    @cached_property
+    def digests(self) -> Counter[str]:
+        return Counter(each.row.digest for each in self.places if each.row.summary.status != "missing")
 
     @cached_property
     def failures(self) -> Counter[str]:
@@ -113,6 +119,8 @@ class Queue:
             return False
         if wanted.case and wanted.case not in place.row.failed:
             return False
+        if wanted.work and wanted.work != place.row.digest:
+            return False
         if wanted.share and not self._is_in_share(place, wanted.share):
             return False
         known_as = (place.id, place.name, *place.row.summary.identifiers.values())
@@ -122,9 +130,6 @@ class Queue:
         """By id alone, so that the shares are the same for every tutor, whatever has been marked."""
         count = SHARES.get(share)
         return count is not None and share == f"{self._numbers[place.id] % count + 1}/{count}"
-
-
-SHARES = {f"{number}/{count}": count for count in range(2, 9) for number in range(1, count + 1)}
 
 
 def mistake_key(title: str) -> str:

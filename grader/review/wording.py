@@ -17,7 +17,8 @@ def describe(action: Action, ledger: Ledger) -> str:
             return f"Give {format_mark(marks)} for {criterion}"
         case records.AcceptRepair(penalty, reason, files):
             what = "a mended copy" if files else "the grader's repair"
-            return f"Accept {what}, less {format_mark(penalty * 100)}%{_quoted(reason)}"
+            cost = f"less {format_mark(penalty * 100)}%" if penalty else "with no penalty"
+            return f"Accept {what}, {cost}{_quoted(reason)}"
         case records.RefuseRepair(reason):
             return f"Refuse the repair{_quoted(reason)}"
         case records.Comment(text, file, line, saved):

@@ -4,7 +4,7 @@ import tiny
 from grader.authoring.scaffold import scaffold
 from grader.errors import GraderError
 from grader.grading import grade_one
-from grader.library import load_assignment
+from grader.library import bundled_names, load_assignment
 
 
 def test_a_new_assignment_verifies_and_grades_at_once(command, tmp_path):
@@ -49,3 +49,12 @@ def test_nothing_is_overwritten(tmp_path, target):
 
 def test_the_advice_does_not_lead_to_a_bundled_assignment(command, tmp_path):
     assert "grader verify ./labyrinth\n" in command("new", "labyrinth", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_copy_of_a_bundled_assignment_stands_alone(name, command, tmp_path):
+    assert command("new", "mine", "--from", name, cwd=tmp_path).returncode == 0
+    copy, original = load_assignment(tmp_path / "mine"), load_assignment(name)
+    assert copy.cases == original.cases
+    assert copy.reference.parent == tmp_path / "mine"
+    assert "already exists" in command("new", "mine", "--from", name, cwd=tmp_path).stderr

@@ -63,7 +63,8 @@ function send(form, button) {
 }
 
 function forget(field) {
-  if (field.closest("[data-live]")) field.defaultValue = field.value; // the update brings what was saved
+  const isRenewed = field.closest("[data-live]") && field.form !== composer; // with what was saved
+  if (isRenewed) field.defaultValue = field.value;
   else field.value = field.defaultValue;
 }
 
@@ -114,7 +115,7 @@ function say(text, { undoes, isError = false } = {}) {
   toast.classList.toggle("error", isError);
   toast.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.hidden = true), isError ? 20000 : 8000);
+  if (!undoes) toastTimer = setTimeout(() => (toast.hidden = true), isError ? 20000 : 5000);
 }
 
 // Comments
@@ -160,9 +161,21 @@ function leaveEditor(address) {
   location.assign(address);
 }
 
+function goToLine(place, number) {
+  const [area, file] = [one("textarea", editor), one("#file")];
+  const named = JSON.parse(editor.dataset.names).findIndex((name) => place.trim().startsWith(name));
+  file.selectedIndex = Math.max(named, 0);
+  file.dispatchEvent(new Event("change"));
+  const start = area.value.split("\n", number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  area.focus();
+  area.setSelectionRange(start, start);
+  area.scrollTop = (number - 1) * parseFloat(getComputedStyle(area).lineHeight) - area.clientHeight / 3;
+}
+
 function runCopy() {
   const fields = fieldsOf(editor);
   inTurn(one("#result"), async () => {
+    toast.hidden = true;
     one("#result").innerHTML = (await ask("run", fields)).html;
     one("#accept").hidden = JSON.stringify(fields.files) !== JSON.stringify(editedFiles());
     one("#result").parentElement.scrollTop = 0;
@@ -223,8 +236,9 @@ document.addEventListener("change", ({ target }) => {
   else if (target.matches("[data-filters] :not([type=search])")) applyFilters(target.form);
 });
 
-document.addEventListener("input", ({ target }) => one(".suggestions", target.form ?? target) && target.name === "text" && suggest(target.form));
-document.addEventListener("focusin", ({ target }) => one(".suggestions", target.form ?? toast) && target.name === "text" && suggest(target.form));
+for (const type of ["input", "focusin"]) {
+  document.addEventListener(type, ({ target }) => target.matches("textarea:has(+ .suggestions)") && suggest(target.form));
+}
 
 // A mark is saved as its field is left.
 document.addEventListener("focusout", ({ target, relatedTarget }) => {
@@ -236,7 +250,10 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   const link = target.closest("a[href]");
   const line = target.closest("#code .source > li");
-  if (link?.getAttribute("href").startsWith("#")) {
+  if (editor && /^#L\d+-\d+$/.test(link?.hash)) {
+    event.preventDefault();
+    goToLine(link.textContent, Number(link.hash.split("-")[1]));
+  } else if (link?.getAttribute("href").startsWith("#")) {
     document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", "");
   } else if (link && pending) {
     event.preventDefault();
