@@ -21,9 +21,8 @@ FORMAT = 1
 class RepairsSeen:
     def __init__(self, out: Path | None) -> None:
         self._path = out / FILE if out else None
-        self._digests: dict[
-            str, str
-        ] = {}  # of the submission, by the repair and the name that the policy uses
+        # Of the submission, by the repair and the name that the policy uses.
+        self._digests: dict[str, str] = {}
         if self._path and self._path.is_file():
             self._digests = _read(self._path)
         self._saved = dict(self._digests)

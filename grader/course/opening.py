@@ -1,7 +1,7 @@
 """A download, a roster and a policy -> the submissions to grade and the terms of each."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.course import worksheet
@@ -32,7 +32,7 @@ class Course:
     notes: tuple[Note, ...]  # for staff, about the cohort as a whole
     layout: str
     terms: Mapping[str, Terms]  # by submission id
-    repairs_seen: RepairsSeen  # for whoever holds the reports' lock to save
+    repairs_seen: RepairsSeen = field(compare=False)  # for whoever holds the reports' lock to save
 
     def settle(self, result: SubmissionResult) -> SubmissionResult:
         """`result` with the adjustments and notes that make its `final` the mark for the gradebook."""
