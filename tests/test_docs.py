@@ -1,6 +1,9 @@
-"""The docs' links lead somewhere, and the reference names every command, flag and public name."""
+"""The docs' links lead somewhere, the reference is complete, and the contributors' recipes work."""
 
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,15 @@ from grader.cli.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# What the guide says in words, as lines to add at the end of each module.
+REGISTRATIONS = {
+    "matchers/__init__.py": "from . import ends_with\nMATCHERS += (ends_with.MATCHER,)\n",
+    "intake/platforms/__init__.py": (
+        "from . import dropbox\n_BY_NAME += (Platform('Drop box', dropbox.labels),)\n"
+    ),
+    "reporting/formats/__init__.py": "from .tap import tap\nRENDERERS['tap'] = tap\n",
+    "cli/check.py": "FORMATS += ('tap',)\n",
+}
 
 
 def prose(page):
@@ -67,3 +79,25 @@ def test_the_reference_names_every_flag_of_a_command(command, name):
 def test_the_reference_names_the_whole_python_api():
     named = set(re.findall(r"`(\w+)", prose(ROOT / "docs/reference/api.md")))
     assert {*grader.__all__, *toolkit.__all__} - named == set()
+
+
+def test_the_contributors_recipes_work_in_a_copy_of_the_package(tmp_path):
+    shutil.copytree(ROOT / "grader", tmp_path / "grader")
+    guide = (ROOT / "docs/development.md").read_text("utf-8")
+    for name, text in re.findall(r"`([^`\n]+)`:\n\n```\w+\n(.*?)^```", guide, re.DOTALL | re.MULTILINE):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8")
+    for name, registration in REGISTRATIONS.items():
+        with (tmp_path / "grader" / name).open("a") as module:
+            module.write(registration)
+    cases = tmp_path / "greet/cases.yaml"
+    cases.write_text(cases.read_text().replace("Hello, Al!", "{ends_with: Al !}"))
+    (tmp_path / "download").mkdir()
+    shutil.copy(tmp_path / "greet.py", tmp_path / "download/z1--greet.py")
+
+    def printed(*arguments):
+        line = [sys.executable, "-m", "grader", *arguments, "--assignment", "./greet"]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+
+    assert "(Drop box)" in printed("collect", "download")
+    assert printed("check", "collected/greet/z1", "--format", "tap") == "1..1\nok 1 - 'one-name'\n"

@@ -1,6 +1,6 @@
 """For how many mistakes that only hidden cases show does `--explain` find an input?
 
-The figures are in docs/reference/feedback.md. Run `python tests/feedback/measure_search.py`.
+For docs/reference/measurements.md. Run `python tests/feedback/measure_search.py`.
 """
 
 import runpy

@@ -1,4 +1,4 @@
-"""The figures of docs/reference/feedback.md. Run `python tests/feedback/measure_shrinking.py`."""
+"""For docs/reference/measurements.md. Run `python tests/feedback/measure_shrinking.py`."""
 
 import runpy
 from collections import Counter
