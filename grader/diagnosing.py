@@ -4,10 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grader.model.assignment import Assignment
+from grader.marking import mark_submission
+from grader.model.assignment import Assignment, Case
 from grader.model.machine import Machine
+from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.reporting.report import Audience, Report
+from grader.runner.scheduler import ToTrace
+from grader.scoring import mark_public
 
 if TYPE_CHECKING:
     from grader.feedback.model import Explanation
@@ -45,3 +49,48 @@ def page_reports(
 
     for_staff = page_report("staff")
     return replace(for_staff, audience="revealed") if reveal else page_report("student"), for_staff
+
+
+def provisional_report(assignment: Assignment, so_far: SubmissionResult, machine: Machine) -> Report:
+    """For staff, on work whose cases are still running. It was not cut short, and they are no problem."""
+    result = replace(so_far, notes=tuple(note for note in so_far.notes if note.kind != "cut-short"))
+    report = report_on(assignment, result, machine, "staff").without_passed_output()
+    problems = tuple(each for each in report.problems if each.kind != "not-run")
+    feedback = report.feedback and replace(report.feedback, problems=problems)
+    return replace(report, feedback=feedback, leads=(), provisional=True)
+
+
+def itemised(report: Report) -> Report:
+    """A check's report with what other programs' formats list as well: each failed case on its own."""
+    from grader.feedback import diagnose_case
+
+    result = report.result
+    failed = (each for each in result.cases if not each.passed and not each.case.hidden)
+    problems = {each.case.id: diagnose_case(report.assignment, result.submission, each) for each in failed}
+    return replace(
+        report, case_problems=problems, public_part=_public_part(report) if report.hidden else None
+    )
+
+
+def _public_part(report: Report) -> Report:
+    """Marked afresh, since marks and notes would otherwise tell of the hidden cases."""
+    result = report.result
+    seen = tuple(each.observation for each in result.cases if not each.case.hidden)
+    public = mark_submission(
+        report.assignment, Observed(result.submission, result.trial, seen), report.machine
+    )
+    return itemised(report_on(report.assignment, public, report.machine))
+
+
+def examples_to_trace(assignment: Assignment, machine: Machine) -> ToTrace:
+    """Chooses the failed public cases that run again, so that the report can name a line."""
+
+    def choose(observed: Observed) -> list[Case]:
+        result = mark_public(assignment, observed, machine)
+        if result.passed or result.fault or not result.started:
+            return []
+        from grader.feedback import worth_tracing
+
+        return worth_tracing(assignment.public(), result)
+
+    return choose

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment, Case
-from grader.model.observation import Observation
+from grader.model.machine import Machine
+from grader.model.observation import Observation, Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.plurals import counted
@@ -76,3 +77,10 @@ def grade_many(
     scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed, to_trace)
     for observed in scheduler.observe(submissions):
         yield mark_submission(assignment, observed, runner.machine)
+
+
+def mark_public(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
+    """As if the assignment had no hidden cases."""
+    runs = zip(assignment.cases, observed.cases, strict=True)
+    seen = tuple(observation for case, observation in runs if not case.hidden)
+    return mark_submission(assignment.public(), replace(observed, cases=seen), machine)

@@ -10,9 +10,10 @@ from pathlib import Path
 from grader.cautions import Caution
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, time_left
+from grader.cohort_run import Job, Listener
 from grader.course import Course
 from grader.errors import GraderError
-from grader.grading import Graded, Job, Listener, default_out, grade_cohort
+from grader.grading import Graded, default_out, grade_cohort
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
 from grader.model.results import format_mark
@@ -70,17 +71,8 @@ def run(args: argparse.Namespace) -> int:
         tuple(args.marks),
     )
     with ProgressDisplay() as display:
-        console = _Console(assignment, display, out)
-        listener = Listener(
-            console.on_start,
-            console.on_report,
-            console.on_progress,
-            console.on_waiting,
-            console.on_cautions,
-            console.on_repairing,
-            console.on_repair,
-        )
-        graded = grade_cohort(assignment, job, lambda: _open_pool(args, assignment, job), listener)
+        console = _Console(assignment, display, job)
+        graded = grade_cohort(assignment, job, lambda: _open_pool(args, assignment, job), console)
     console.summarise(graded)
     return 0
 
@@ -93,16 +85,19 @@ def _open_pool(args: argparse.Namespace, assignment: Assignment, job: Job) -> Ab
     return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, assignment.limits.memory_mb)
 
 
-class _Console:
-    def __init__(self, assignment: Assignment, display: ProgressDisplay, out: Path) -> None:
-        self._assignment, self._display, self._out = assignment, display, out
+class _Console(Listener):
+    wants_cautions = True
+
+    def __init__(self, assignment: Assignment, display: ProgressDisplay, job: Job) -> None:
+        self._assignment, self._display, self._job = assignment, display, job
         self._warnings: Counter[str] = Counter()
         self._faults: list[str] = []
         self._unmarked: list[str] = []
         self._disputed: list[str] = []
         self._scores: list[Fraction] = []  # of those who handed something in
         self._missing = self._cases_run = self._cautions = 0
-        self._told_of_slow = self._repairing = False
+        self._told_of_slow = self._searching = False
+        self._with_repair: set[str] = set()
 
     def on_start(self, course: Course, pool: Pool) -> None:
         students, cases = len(course.submissions), len(self._assignment.cases)
@@ -113,7 +108,7 @@ class _Console:
         print()
 
     def on_waiting(self) -> None:
-        print(printable(f"Another run is using {self._out}. Waiting for it to finish."), file=sys.stderr)
+        print(printable(f"Another run is using {self._job.out}. Waiting for it to finish."), file=sys.stderr)
 
     def on_cautions(self, cautions: list[Caution]) -> None:
         self._cautions = len(cautions)
@@ -134,18 +129,25 @@ class _Console:
             self._disputed.append(result.submission.id)
         elif result.awaited and report.status != "missing":
             self._unmarked.append(result.submission.id)
+        if result.repair:
+            self._with_repair.add(result.submission.id)
         if result.fault:
             self._faults.append(result.fault)
 
-    def on_repairing(self, students: int) -> None:
-        self._repairing = True
+    def on_searching(self, students: int) -> None:
+        self._searching = True
+        tried = {"small repairs": self._job.repairs, "smaller failing inputs": self._job.explain}
+        what = " and ".join(name for name, wanted in tried.items() if wanted)
         with self._display.paused():
             print()
-            _say(f"The marks are written. Trying small repairs for {counted(students, 'student')}.")
+            _say(f"The marks are written. Trying {what} for {counted(students, 'student')}.")
+        self._display.count_instead(students, "students")
 
-    def on_repair(self, report: Report) -> None:
-        with self._display.paused():
-            show([repair_line(report)])
+    def on_searched(self, report: Report) -> None:
+        if report.result.repair and report.result.submission.id not in self._with_repair:
+            with self._display.paused():
+                show([repair_line(report)])
+        self._display.advance()
 
     def on_progress(self, progress: Progress) -> None:
         self._cases_run = progress.cases_run
@@ -155,8 +157,8 @@ class _Console:
             with self._display.paused():
                 _say(
                     f"{counted(progress.slow, 'slow submission')} went to the back of the queue: "
-                    f"{time_left(progress)}. Everyone else's reports are at "
-                    f"{openable(self._out / 'index.html')}. "
+                    f"{time_left(progress)}. Everyone else's reports, and provisional results of these, are at "
+                    f"{openable(self._job.out / 'index.html')}. "
                     "--max-timeouts N cuts short one that keeps timing out."
                 )
 
@@ -175,7 +177,7 @@ class _Console:
                 _say(f"  {change}")
         if scores := self._scores:
             mean = format_mark(sum(scores, Fraction()) / len(scores))
-            reused = "" if self._cases_run or self._repairing else " Nothing had to run again."
+            reused = "" if self._cases_run or self._searching else " Nothing had to run again."
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
             _say(f"Nothing to grade for {counted(self._missing, 'student')}.")

@@ -19,7 +19,7 @@ class ProgressDisplay:
     """It writes to stderr, so that stdout holds only results."""
 
     def __init__(self, total_cases: int = 0) -> None:
-        self.total = total_cases
+        self.total, self._unit, self._done = total_cases, "cases", 0
         self._started = self._last_line = monotonic()
         self._bar: tqdm[NoReturn] | None = None
 
@@ -27,26 +27,41 @@ class ProgressDisplay:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
+        self._close_bar()
 
     def update(self, progress: Progress) -> None:
-        left = time_left(progress)
-        now = monotonic()
+        self._show(progress.cases_done, time_left(progress))
+
+    def count_instead(self, total: int, unit: str) -> None:
+        """Begin a stage whose time cannot be foreseen, so that `advance` gives no estimate."""
+        self._close_bar()
+        self.total, self._unit, self._done = total, unit, 0
+        self._show(0)
+
+    def advance(self) -> None:
+        self._show(self._done + 1)
+
+    def _show(self, done: int, left: str = "") -> None:
+        self._done, now = done, monotonic()
         if not sys.stderr.isatty():
             if now - self._last_line >= LINE_EVERY_SECONDS:
                 self._last_line = now
-                done = f"{progress.cases_done:,} of {self.total:,} cases done"
-                print(", ".join(filter(None, (done, left))), file=sys.stderr, flush=True)
+                count = f"{done:,} of {self.total:,} {self._unit} done"
+                print(", ".join(filter(None, (count, left))), file=sys.stderr, flush=True)
             return
         if self._bar is None and now - self._started >= BAR_AFTER_SECONDS:
             from tqdm import tqdm
 
-            layout = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} cases, {elapsed}{postfix}"
+            layout = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} " + self._unit + ", {elapsed}{postfix}"
             self._bar = tqdm(total=self.total, bar_format=layout, leave=False, dynamic_ncols=True, miniters=0)
         if self._bar is not None:
             self._bar.set_postfix_str(left, refresh=False)
-            self._bar.update(progress.cases_done - self._bar.n)
+            self._bar.update(done - self._bar.n)
+
+    def _close_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
 
     @contextmanager
     def paused(self) -> Iterator[None]:

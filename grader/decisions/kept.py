@@ -47,6 +47,14 @@ class Student:
 
 
 @dataclass(frozen=True)
+class Published:
+    """What a regrade needs of a student for whom nothing has changed."""
+
+    for_staff: Report
+    stamps: tuple[str, str]  # of their own page, and of that for staff
+
+
+@dataclass(frozen=True)
 class Run:
     """How the cohort was graded."""
 
@@ -116,6 +124,10 @@ class Kept:
     def student(self, name: str) -> Student | None:
         return self._get("student", name)  # type: ignore[no-any-return]
 
+    def published(self, name: str, inputs: str) -> Published | None:
+        """The student's reports, if they were made from `inputs`, which is a digest."""
+        return self._get("published", name) if self._key("published", name) == inputs else None
+
     def copy(self, submission: Submission) -> SubmissionResult | None:
         """The result of a changed program, whoever's it was."""
         result: SubmissionResult | None = self._get("copy", submission.digest)
@@ -149,6 +161,10 @@ class Kept:
         if self._key("student", name) != key:
             self._put("student", name, key, self._serialiser.dumps(student))
 
+    def keep_published(self, name: str, inputs: str, published: Published) -> None:
+        """Without `inputs`, no later run takes them over."""
+        self._put("published", name, inputs, self._serialiser.dumps(published) if inputs else "")
+
     def keep_copy(self, result: SubmissionResult) -> None:
         if result.score is not None:
             self._put("copy", result.submission.digest, "", self._serialiser.dumps(result))
@@ -165,7 +181,9 @@ class Kept:
             name for (name,) in self._database.execute("SELECT name FROM records WHERE kind = 'student'")
         }
         gone = [(name,) for name in names - set(map(ascii, students))]
-        self._database.executemany("DELETE FROM records WHERE kind = 'student' AND name = ?", gone)
+        self._database.executemany(
+            "DELETE FROM records WHERE kind IN ('student', 'published') AND name = ?", gone
+        )
 
     def _key(self, kind: str, name: str) -> str | None:
         query = "SELECT key FROM records WHERE kind = ? AND name = ?"

@@ -22,7 +22,7 @@ class Settling:
         self.machine, self.ledger, self._mark_copy = machine, ledger, mark_copy
 
     def settle(self, marked: SubmissionResult, terms: Terms) -> SubmissionResult:
-        result = self._without_dropped(marked)
+        result = self.without_dropped(marked)
         if self.ledger.dropped and marked.repair and result.score is not None:
             score = self.mark_copy(marked.repair.submission).score
             if score is not None and score > result.score:
@@ -32,9 +32,9 @@ class Settling:
         return terms.rule_on(self.assignment, result, self.ledger.rulings(marked.submission), self.mark_copy)
 
     def mark_copy(self, copy: Submission) -> SubmissionResult:
-        return self._without_dropped(self._mark_copy(copy))
+        return self.without_dropped(self._mark_copy(copy))
 
-    def _without_dropped(self, result: SubmissionResult) -> SubmissionResult:
+    def without_dropped(self, result: SubmissionResult) -> SubmissionResult:
         if not self.ledger.dropped:
             return result
         runs = tuple(each.observation for each in result.cases if each.case.id not in self.ledger.dropped)

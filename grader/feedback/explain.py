@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
 
 from grader.feedback.evidence import input_size
 from grader.feedback.hints.survey import Survey
@@ -32,14 +34,16 @@ def search_inputs(
     *,
     seed: int = 0,
     count: int = RANDOM_CASES,
+    seconds: float = inf,
 ) -> Findings:
     """Shrink the failures of the public cases, and look among random inputs for other problems.
 
     It knows nothing of hidden cases, so it can run before them, when a program has nothing to pass on.
+    Each stage ends early once the program has used `seconds` in it.
     """
     if public.score is None or not public.started or assignment.right_implementations:
         return Findings()
-    explainer = _Explainer(assignment.public(), public, runner)
+    explainer = _Explainer(assignment.public(), public, runner, seconds)
     found = (*explainer.known((), hidden=False), *explainer.random(seed, count))
     searched = count > 0 and Toolkit(assignment).can("generate")
     return Findings(found, explainer.search.tried if searched else None)
@@ -54,6 +58,7 @@ def explain(
     count: int = RANDOM_CASES,
     hidden: bool = True,
     searched: Findings | None = None,
+    seconds: float = inf,
 ) -> Findings:
     """For the whole result of one submission. A student may see only what is not `hidden`.
 
@@ -65,13 +70,15 @@ def explain(
     wanted = any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases)
     if searched is None:
         public = replace(result, cases=tuple(each for each in result.cases if not each.case.hidden))
-        searched = search_inputs(assignment, public, runner, seed=seed, count=count if wanted else 0)
+        searched = search_inputs(
+            assignment, public, runner, seed=seed, count=count if wanted else 0, seconds=seconds
+        )
     if not wanted:
         return Findings(tuple(each for each in searched.explanations if each.origin))
     found = proven(assignment, result, searched.explanations)
     if hidden:
         told = [each.problem for each in found]
-        found += tuple(_Explainer(assignment, result, runner).known(told, hidden=True))
+        found += tuple(_Explainer(assignment, result, runner, seconds).known(told, hidden=True))
     return Findings(found, searched.tried)
 
 
@@ -85,7 +92,9 @@ def proven(
 
 
 class _Explainer:
-    def __init__(self, assignment: Assignment, result: SubmissionResult, runner: Pool) -> None:
+    def __init__(
+        self, assignment: Assignment, result: SubmissionResult, runner: Pool, seconds: float
+    ) -> None:
         limits = assignment.limits
         self._assignment = assignment
         self._hurried = limits.seconds > SECONDS
@@ -93,7 +102,8 @@ class _Explainer:
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
         self._problems = diagnose(assignment, result).problems
-        self.search = Search(quick, result.submission, runner)
+        self._new_search = partial(Search, quick, result.submission, runner, seconds)
+        self.search = self._new_search()  # among random inputs
 
     def known(self, told: Iterable[Problem], hidden: bool) -> list[Explanation]:
         """Start from failed cases of one sort only, so that a hint drawn from hidden ones stays hidden."""
@@ -111,12 +121,13 @@ class _Explainer:
     ) -> Iterator[Explanation]:
         keys = {problem.key for problem in told}
         fresh = [each for each in problems if each.key not in keys and each.kind not in NO_INPUT_TO_BLAME]
+        search = self._new_search()
         for problem in fresh[:MAX_EXPLAINED]:
             if problem.example:
-                yield self._shrink(problem, problem.example.result, generated)
+                yield self._shrink(search, problem, problem.example.result, generated)
 
-    def _shrink(self, problem: Problem, start: CaseResult, generated: bool) -> Explanation:
-        result, runs = self.search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)))
+    def _shrink(self, search: Search, problem: Problem, start: CaseResult, generated: bool) -> Explanation:
+        result, runs = search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)))
         origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
         changed = generated or result is not start
         if changed:

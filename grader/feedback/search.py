@@ -1,11 +1,13 @@
 """Looking for inputs that a submission gets wrong, and making them small.
 
-Every choice depends on verdicts alone, never on the number of cores, so a search repeats exactly.
+Every choice depends on verdicts alone, never on the number of cores, so a search repeats exactly,
+unless the program is so slow that it uses up the search's time.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -31,12 +33,20 @@ class Shrunk(NamedTuple):
 class Search:
     """Runs the toolkit's cases under the assignment's limits, so pass one with a short time limit."""
 
-    def __init__(self, assignment: Assignment, submission: Submission, runner: Pool) -> None:
+    def __init__(
+        self, assignment: Assignment, submission: Submission, runner: Pool, seconds: float = inf
+    ) -> None:
+        """No further batch starts once the program has used `seconds` in all."""
+        self._seconds_left = seconds
         self._assignment = assignment
         self._submission = submission
         self._runner = runner
         self._toolkit = Toolkit(assignment)
         self.tried = 0  # random cases that have ended in time
+
+    @property
+    def is_spent(self) -> bool:
+        return self._seconds_left <= 0
 
     def find(self, seed: int = 0, count: int = RANDOM_CASES) -> Iterator[CaseResult]:
         """The failures among `count` random cases, run only as they are asked for.
@@ -51,7 +61,7 @@ class Search:
             self.tried += sum(result.verdict != "timeout" for result in results)
             yield from (result for result in results if not result.passed)
             timeouts += _timeouts(results)
-            if timeouts >= MAX_TIMEOUTS:
+            if timeouts >= MAX_TIMEOUTS or self.is_spent:
                 return
 
     def shrink(
@@ -64,7 +74,9 @@ class Search:
         seen = {_inputs(failure.case)}
         used = timeouts = 0
         batches = _batches(self._toolkit.shrink(failure.case))
-        while used < runs and timeouts < MAX_TIMEOUTS and (batch := next(batches, None)):
+        while (
+            used < runs and timeouts < MAX_TIMEOUTS and not self.is_spent and (batch := next(batches, None))
+        ):
             fresh = {inputs: case for case in batch if (inputs := _inputs(case)) not in seen}
             results = self._run(list(fresh.values())[: runs - used])
             used += len(results)
@@ -84,6 +96,7 @@ class Search:
         result = grade_one(
             self._assignment.with_cases(numbered), self._submission, self._runner, max_timeouts=1
         )
+        self._seconds_left -= sum(each.observation.seconds for each in result.cases if each.observation)
         # A fault of the machine says nothing about the submission.
         return [each for each in result.cases if each.verdict not in ("not-run", "grader-error")]
 

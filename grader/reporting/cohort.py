@@ -4,9 +4,10 @@ import json
 import os
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -27,7 +28,8 @@ from grader.reporting.ownership import (
 )
 from grader.reporting.pages.cases import cases_page
 from grader.reporting.pages.folder import FOLDERS, PageFolders
-from grader.reporting.pages.index import Index
+from grader.reporting.pages.index import Index, Unfinished
+from grader.reporting.pages.stamp import Stamper, is_current
 from grader.reporting.report import Report
 from grader.reporting.results_json import header, submission_record, write_results
 from grader.results_file import Json
@@ -76,32 +78,45 @@ class CohortFolder:
         self._earlier_marks = (earlier and earlier_marks(earlier)) or {}
         self._grades_digest = (earlier or {}).get("grades_digest")
         self.warnings = regrade_warnings(earlier, edition.roster, edition.policy, edition.marks)
-        self.has_interim = False
+        self.stamper, self._fresh = Stamper(edition.assignment), fresh
         self._names = page_names(edition.students)
-        self._pages = PageFolders(out, edition.assignment, fresh)
+        self._pages = PageFolders(out, self.stamper, fresh)
         self._index = Index(edition.assignment, edition.machine, edition.revealed, self._names)
         out.mkdir(parents=True, exist_ok=True)
         sweep_drafts(out)
-        write_text(out / "cases.html", cases_page(edition.assignment))
+        self._write_page("cases.html", self.stamper.stamp(), partial(cases_page, edition.assignment))
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
         self._close = weakref.finalize(self, _discard, self._spool)
         self._offsets: dict[str, int] = {}
+        self._stamps: dict[str, tuple[str, str]] = {}
 
-    def add(self, for_student: Report, for_staff: Report) -> None:
-        """Write one student's two pages now, and keep only a summary. Later reports replace earlier ones."""
+    def add(self, for_student: Report, for_staff: Report) -> tuple[str, str]:
+        """Write one student's two pages now, and return their stamps. Later reports replace earlier ones."""
+        name = self._names[for_staff.result.submission.id]
+        stamps = self._pages.write(name, for_student), self._pages.write(name, for_staff)
+        self.enter(for_staff, stamps)
+        return stamps
+
+    def has_pages(self, student: str, stamps: tuple[str, str]) -> bool:
+        return self._pages.are_current(self._names[student], stamps)
+
+    def enter(self, for_staff: Report, stamps: tuple[str, str]) -> None:
+        """Count a student whose pages are written in the cohort's files. Only a summary stays in memory."""
         student = for_staff.result.submission.id
-        name = self._names[student]
-        self._pages.write(name, for_student)
-        self._pages.write(name, for_staff)
+        self._stamps[student] = stamps
         self._index.add(for_staff)
         self._offsets[student] = self._spool.seek(0, os.SEEK_END)
-        self._spool.write(json.dumps(submission_record(for_staff, f"students/{name}")).encode() + b"\n")
+        record = submission_record(for_staff, f"students/{self._names[student]}")
+        self._spool.write(json.dumps(record).encode() + b"\n")
 
-    def write_interim(self) -> None:
-        """The index alone, so that nobody takes a part of the marks for all of them."""
-        self._write_index(changes=[])
-        self.has_interim = True
+    def write_interim(self, provisional: Iterable[Report] = ()) -> None:
+        """The index and staff's pages alone, so that no part of a mark reaches a student or a gradebook."""
+        unfinished = []
+        for for_staff in provisional:
+            self._pages.write(self._names[for_staff.result.submission.id], for_staff)
+            unfinished.append(Unfinished.of(for_staff))
+        write_text(self._out / "index.html", self._index.page(self._notes, (), unfinished))
 
     def finish(self) -> list[MarkChange]:
         changes = self.write_marks()
@@ -121,9 +136,25 @@ class CohortFolder:
         write_results(self._out / "results.json", self._header(self._grades_digest), self._records())
         return changes
 
+    @property
+    def _notes(self) -> list[Note]:
+        return [*self.warnings, *self._edition.notes]
+
     def _write_index(self, changes: list[MarkChange]) -> None:
-        notes = [*self.warnings, *self._edition.notes]
-        write_text(self._out / "index.html", self._index.page(notes, changes))
+        edition = self._edition
+        stamp = self.stamper.stamp(
+            sorted(self._stamps.items()),
+            sorted(self._names.items()),
+            self._notes,
+            changes,
+            edition.machine,
+            edition.revealed,
+        )
+        self._write_page("index.html", stamp, partial(self._index.page, self._notes, changes, ()))
+
+    def _write_page(self, name: str, stamp: str, make: Callable[[str], str]) -> None:
+        if self._fresh or not is_current(self._out / name, stamp):
+            write_text(self._out / name, make(stamp))
 
     def _header(self, grades_digest: str) -> Json:
         edition = self._edition

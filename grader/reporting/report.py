@@ -44,6 +44,7 @@ class Report:
     public_part: "Report | None" = None  # as if only the public cases had run, if hidden ones did too
     leads: "tuple[Lead, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
     random_inputs: int | None = None  # how many a search for the hidden failures tried, if one was made
+    provisional: bool = False  # its cases are still running, and those that have not ended are `not-run`
 
     @classmethod
     def redacted_for(

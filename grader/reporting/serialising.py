@@ -51,6 +51,7 @@ class Serialiser:
                     self._know(answer)
                 self._know(step)
             self._know(case)
+        self._know(assignment)
 
     def dumps(self, record: object) -> str:
         """A report, or another of the grader's records."""

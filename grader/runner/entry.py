@@ -8,6 +8,7 @@ from grader.model.submission import Submission
 from grader.runner.batches import Inputs
 
 TRIAL = -1  # stands for the trial of the set-up among the positions of the cases
+INTERLUDE = -2  # and this for the caller's own runs, between the public cases and the hidden ones
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class Entry:
     timeouts: list[int] = field(default_factory=list)  # their positions
     fault: Observation | None = None
     tracing: dict[int, Inputs] | None = None  # the second runs that are to come; None until they are chosen
+    awaits_interlude: bool = False
 
     def record(self, position: int, observation: Observation) -> None:
         self.seen[position] = observation
@@ -57,11 +59,13 @@ class Entry:
         if TRIAL in self.seen and not self.seen[TRIAL].ready:
             return []
         again = self.tracing or {}
-        return [each for each in range(TRIAL, self.cut) if each not in self.seen or each in again]
+        cases = [each for each in range(TRIAL, self.cut) if each not in self.seen or each in again]
+        return [*cases, INTERLUDE] if self.awaits_interlude else cases
 
     @property
     def public_needed(self) -> list[int]:
-        return [each for each in self.needed if each == TRIAL or not self.assignment.cases[each].hidden]
+        needed = (each for each in self.needed if each != INTERLUDE)
+        return [each for each in needed if each == TRIAL or not self.assignment.cases[each].hidden]
 
     @property
     def sendable(self) -> list[int]:
@@ -70,7 +74,9 @@ class Entry:
             return []
         # A hidden case could pass its input on through the clock or the system's counters, such as inode
         # numbers. So none starts until every case that the student will see has ended.
-        return [position for position in self.public_needed or self.needed if position not in running]
+        needed = self.needed
+        stage = self.public_needed or ([INTERLUDE] if INTERLUDE in needed else needed)
+        return [position for position in stage if position not in running]
 
     def observed(self) -> Observed:
         trial = self.seen.get(TRIAL)

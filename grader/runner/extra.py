@@ -11,6 +11,7 @@ from grader.model.submission import Submission
 from grader.runner.batches import Inputs, make_batch, program_key
 from grader.runner.local import Pool, Replies
 from grader.runner.replies import read_reply
+from grader.runner.turns import waiting
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
@@ -39,7 +40,8 @@ def observe_each(
         for batch in batches:
             pool.submit(make_batch(assignment, submission, batch), partial(answer, batch))
         for _ in batches:
-            batch, answered = answers.get()
+            with waiting():
+                batch, answered = answers.get()
             new = {run.key: reply for run, reply in zip(batch, answered, strict=False)}
             if store:
                 store.keep(key, seconds, new)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
+from threading import Thread
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,10 +13,11 @@ from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
 from grader.runner import actions, forecast
 from grader.runner.batches import Inputs, make_batch, program_key
-from grader.runner.entry import TRIAL, Entry, Flight
+from grader.runner.entry import INTERLUDE, TRIAL, Entry, Flight
 from grader.runner.local import Pool, Replies
 from grader.runner.replies import Reply, read_reply
 from grader.runner.tracing import explained, second_run
+from grader.runner.turns import in_turn, waiting
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
@@ -55,6 +57,8 @@ class Scheduler:
     on_progress: Callable[[Progress], None] | None = None
     on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial
     to_trace: ToTrace | None = None
+    # Called `in_turn` on a thread of its own, after the public cases. It may use the pool, and counts as a batch.
+    before_hidden: Callable[[Observed], None] | None = None
 
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
@@ -62,7 +66,7 @@ class Scheduler:
         self._arriving: deque[Submission] = deque()
         self._quick: list[Entry] = []
         self._slow: dict[Entry, float] = {}  # with the seconds that each had left at its last answer
-        self._answers: SimpleQueue[_Answer] = SimpleQueue()
+        self._answers: SimpleQueue[_Answer | Exception] = SimpleQueue()
         self._in_flight = self._finished = self._cases_run = 0
         self._started = monotonic()
 
@@ -83,6 +87,10 @@ class Scheduler:
                 yield entry.observed()
             self._report_progress()
 
+    def so_far(self) -> list[Observed]:
+        """What has been seen of those that were set back. A case that has not ended is None."""
+        return [entry.observed() for entry in self._slow if TRIAL in entry.seen]
+
     def _can_admit(self) -> bool:
         return bool(self._arriving) and self._has_room() and len(self._slow) < MAX_SET_BACK
 
@@ -95,13 +103,17 @@ class Scheduler:
 
     def _admit(self, submission: Submission) -> Entry:
         key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
-        entry = Entry(self.assignment, submission, key, self.max_timeouts)
+        entry = Entry(
+            self.assignment, submission, key, self.max_timeouts, awaits_interlude=bool(self.before_hidden)
+        )
         self._quick.append(entry)
         kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
         # In the order of a first run, so that the same cases are chosen for tracing.
         self._recall(entry, entry.public_needed, kept)
         self._plan_tracing(entry, kept)
-        self._recall(entry, [each for each in entry.needed if each not in entry.seen], kept)
+        self._recall(
+            entry, [each for each in entry.needed if each not in entry.seen and each != INTERLUDE], kept
+        )
         return entry
 
     def _recall(self, entry: Entry, positions: list[int], kept: dict[str, Reply]) -> None:
@@ -164,13 +176,13 @@ class Scheduler:
             self._share_idle_workers()
 
     def _share_idle_workers(self) -> None:
-        in_turn = [*self._quick, *sorted(self._slow, key=self._slow.__getitem__)]
-        in_turn.sort(key=lambda entry: len(entry.flights))
-        waiting = [(entry, positions) for entry in in_turn if (positions := entry.sendable)]
-        for number, (entry, positions) in enumerate(waiting):
+        in_order = [*self._quick, *sorted(self._slow, key=self._slow.__getitem__)]
+        in_order.sort(key=lambda entry: len(entry.flights))
+        ready = [(entry, positions) for entry in in_order if (positions := entry.sendable)]
+        for number, (entry, positions) in enumerate(ready):
             if self._idle_workers() <= 0:
                 return
-            workers = max(self._idle_workers() // (len(waiting) - number), 1)
+            workers = max(self._idle_workers() // (len(ready) - number), 1)
             self._deal(entry, positions, min(workers, len(positions)))
 
     def _deal(self, entry: Entry, positions: list[int], workers: int) -> None:
@@ -190,18 +202,35 @@ class Scheduler:
         inputs = again if flight.traced else self._inputs
         entry.flights.append(flight)
         self._in_flight += 1
+        if positions == [INTERLUDE]:
+            Thread(target=self._interlude, args=(entry, flight, entry.observed()), daemon=True).start()
+            return
         self.pool.submit(
             make_batch(self.assignment, entry.submission, (inputs[each] for each in positions)),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=True)),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=False)),
         )
 
+    def _interlude(self, entry: Entry, flight: Flight, observed: Observed) -> None:
+        assert self.before_hidden
+        try:
+            with in_turn():
+                self.before_hidden(observed)
+            self._answers.put(_Answer(entry, flight, [], final=True))
+        except Exception as error:
+            self._answers.put(error)
+
     def _next_answer(self) -> _Answer:
         while True:
             try:
-                return self._answers.get(timeout=1)
+                with waiting():
+                    answer = self._answers.get(timeout=1)
             except Empty:
                 self._report_progress()
+                continue
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
 
     def _receive(self, answer: _Answer) -> Entry:
         entry, flight, replies, final = answer
@@ -210,6 +239,9 @@ class Scheduler:
             self._in_flight -= 1
         else:
             flight.held, flight.slow_since = [flight.positions[len(replies)]], monotonic()
+        if flight.positions == [INTERLUDE]:
+            entry.awaits_interlude = False
+            return entry
         answered = dict(zip(flight.positions, replies, strict=False))  # it may be unfinished
         if flight.traced:
             again = entry.tracing or {}

@@ -26,6 +26,7 @@ class Store:
     def __init__(self, folder: Path, fresh: bool = False, waiting: Callable[[], None] = lambda: None) -> None:
         self._path = folder / FILE_NAME
         self._turn = threading.Lock()  # searches for repairs run side by side
+        self.has_all = True  # whether every reply that it was given since opening was fit to keep
         folder.mkdir(parents=True, exist_ok=True)
         with self._explaining():
             try:
@@ -86,6 +87,13 @@ class Store:
             if limit == time_limit or (reply["end"] != "timeout" and reply["seconds"] <= time_limit)
         }
 
+    def revision(self, program: str) -> tuple[int, float]:
+        """It changes when the program's replies do, and needs none of them to be read."""
+        with self._turn, self._explaining():
+            query = "SELECT count(*), total(rowid) FROM observations WHERE program = ?"
+            count, total = self._database.execute(query, [program]).fetchone()
+        return count, total
+
     def keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
         rows = [
             (program, inputs, time_limit, zlib.compress(json.dumps(reply).encode(), 1))
@@ -93,6 +101,7 @@ class Store:
             if reply["end"] != "grader-error" and not reply.get("doubtful")
         ]
         with self._turn, self._explaining(), self._database:
+            self.has_all = self.has_all and len(rows) == len(replies)
             self._database.executemany("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?)", rows)
 
     @contextmanager

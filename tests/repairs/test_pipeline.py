@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from tiny import write_cohort, write_doubling
 
-from grader.repairs import cohort, mark_edited
+from grader import cohort_run
+from grader.repairs import mark_edited
 from grader.runner import Runner
 from tests.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
 
@@ -70,7 +71,7 @@ def test_the_marks_are_written_before_any_repair_is_tried(course, tmp_path, monk
     def stopped(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(cohort, "with_repairs", stopped)
+    monkeypatch.setattr(cohort_run, "side_by_side", stopped)
     assert course("grade", "work", "--out", "out").returncode == 130
     assert [each["score"] for each in students(tmp_path / "out").values()] == [0, 1, 0.25]
 

@@ -16,6 +16,7 @@ FOR_STAFF = (
     "audit/",
     "authoring/",
     "bundled/",
+    "cohort_run.py",
     "course/",
     "decisions/",
     "desk.py",

@@ -2,14 +2,16 @@
 
 from textwrap import dedent
 
-from grader.library.writing import case_yaml
 from grader.model.assignment import Assignment
-from grader.reporting.pages.render import render
 
 
-def cases_page(assignment: Assignment) -> str:
+def cases_page(assignment: Assignment, stamp: str = "") -> str:
+    from grader.library.writing import case_yaml
+    from grader.reporting.pages.render import render
+
     return render(
         "cases.html",
+        stamp=stamp,
         assignment=assignment,
         hidden_numbers=hidden_numbers(assignment),
         written=lambda case: dedent(case_yaml(case)),

@@ -4,6 +4,8 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 
 from grader.feedback.attention import Attention
 from grader.feedback.cohort import Group, Mistakes
@@ -17,7 +19,6 @@ from grader.reporting.changes import MarkChange
 from grader.reporting.pages.cases import case_numbers, hidden_numbers
 from grader.reporting.pages.figures import figures
 from grader.reporting.pages.pictures import Pictures
-from grader.reporting.pages.render import render
 from grader.reporting.report import Report
 from grader.reporting.summary import Summary
 
@@ -35,6 +36,24 @@ WHY_NOT_GRADED = {
     "not-in-download": "not in the download",
     "no-submission": "nothing handed in",
 }
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A student whose cases are still running."""
+
+    id: str
+    score: Fraction | None  # the raw mark from the cases that have ended
+    ended: int
+    passed: int
+    timeouts: int
+
+    @classmethod
+    def of(cls, provisional: Report) -> "Unfinished":
+        result = provisional.result
+        verdicts = Counter(each.verdict for each in result.cases)
+        ended = len(result.cases) - verdicts["not-run"]
+        return cls(result.submission.id, result.score, ended, verdicts["passed"], verdicts["timeout"])
 
 
 class Index:
@@ -63,8 +82,16 @@ class Index:
     def summaries(self) -> list[Summary]:
         return sorted(self._summaries.values(), key=lambda summary: summary.id)
 
-    def page(self, notes: Sequence[Note], changes: Sequence[MarkChange]) -> str:
+    def page(
+        self,
+        notes: Sequence[Note],
+        changes: Sequence[MarkChange],
+        unfinished: Sequence[Unfinished],
+        stamp: str = "",
+    ) -> str:
         """Whoever has not come yet is listed as still to grade."""
+        from grader.reporting.pages.render import render  # a regrade that changes nothing renders nothing
+
         rows = sorted(self._summaries.values(), key=lambda summary: natural_order(summary.id))
         groups, findings = self._mistakes.groups(), self._attention.findings()
         tags = defaultdict(list)  # what the table's filter goes by
@@ -82,7 +109,12 @@ class Index:
             notes=notes,
             assignment=self._assignment,
             rows=rows,
-            names={student: self._names[student] for student in self._summaries},
+            names={
+                student: self._names[student]
+                for student in (*self._summaries, *(each.id for each in unfinished))
+            },
+            stamp=stamp,
+            unfinished=sorted(unfinished, key=lambda each: natural_order(each.id)),
             figures=figures(self._assignment, rows),
             verdicts=self._verdicts,
             hardest=sorted(self._assignment.cases, key=lambda case: self._verdicts[case.id, "passed"]),
