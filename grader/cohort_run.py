@@ -213,7 +213,7 @@ class CohortRun:
 
     def _publish(self, student: Student, finished: bool) -> Report:
         self._kept.keep_student(student)
-        # What a fault of the machine may have touched is tried again. So is a checker, which can read anything.
+        # Whatever a fault may have touched is done again, and so is a checker's work: it can read anything.
         lasts = finished and student.marked.score is not None and self._store.has_all
         lasts = lasts and not self._assignment.checkers
         return self.publisher.add(student, self._inputs(student.marked.submission) if lasts else "")

@@ -56,7 +56,7 @@ class Publisher:
         return for_staff
 
     def add_unchanged(self, name: str, inputs: str) -> Report | None:
-        """The report for staff, if the student's pages were made from the same `inputs` and are still whole."""
+        """The report for staff, if the pages were made from the same `inputs` and are still whole."""
         published = self._kept.published(name, inputs)
         if published is None or not self.folder.has_pages(name, published.stamps):
             return None

@@ -157,7 +157,7 @@ class _Console(Listener):
             with self._display.paused():
                 _say(
                     f"{counted(progress.slow, 'slow submission')} went to the back of the queue: "
-                    f"{time_left(progress)}. Everyone else's reports, and provisional results of these, are at "
+                    f"{time_left(progress)}. Their provisional results and all other reports are at "
                     f"{openable(self._job.out / 'index.html')}. "
                     "--max-timeouts N cuts short one that keeps timing out."
                 )

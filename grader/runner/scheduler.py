@@ -57,7 +57,7 @@ class Scheduler:
     on_progress: Callable[[Progress], None] | None = None
     on_observed: Callable[[Case | None, Observation], None] | None = None  # None for the trial
     to_trace: ToTrace | None = None
-    # Called `in_turn` on a thread of its own, after the public cases. It may use the pool, and counts as a batch.
+    # Called `in_turn` on a thread of its own. It may use the pool, and counts as one batch.
     before_hidden: Callable[[Observed], None] | None = None
 
     def __post_init__(self) -> None:

@@ -17,7 +17,7 @@ class PageFolders:
         self._out, self._stamper, self._fresh = out, stamper, fresh
 
     def write(self, name: str, report: Report) -> str:
-        """Write the report's page, unless the one there is whole and made from the same. Returns its stamp."""
+        """Write the report's page, unless it is current, and return its stamp."""
         path = self._out / ("staff" if report.audience == "staff" else "students") / name
         stamp = f"{_owner(name)}-{self._stamper.stamp(report)}"
         if self._fresh or not is_current(path, stamp):
