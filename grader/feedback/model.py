@@ -33,14 +33,20 @@ class Failure:
         return None if self.step is None else self.result.steps[self.step]
 
     @property
+    def about(self) -> str:
+        """The case's `about`, unless the case was written for another criterion than the wrong one."""
+        return self.case.about if self.criterion is None or self._is_the_point else ""
+
+    @property
     def why(self) -> str:
         """The case's `why`, if it explains the very thing that is wrong."""
-        if not self.about_input:
-            return ""
+        return self.case.why if self.about_input and self._is_the_point else ""
+
+    @property
+    def _is_the_point(self) -> bool:
         if self.case.explains:
-            return self.case.why if self.criterion in self.case.explains else ""
-        criteria = {criterion for step in self.case.steps for criterion in step.marks}
-        return self.case.why if len(criteria) <= 1 else ""
+            return self.criterion in self.case.explains
+        return len({criterion for step in self.case.steps for criterion in step.marks}) <= 1
 
     @property
     def focus(self) -> Focus:

@@ -122,6 +122,7 @@ def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting
     costs = prices.by_criterion(priced)
     return replace(
         _told(survey, symptom),
+        mistake=_mistake(symptom, ran),
         contrast=_contrast(symptom, failure),
         hints=tuple(dict.fromkeys(hints)),
         cases=tuple(dict.fromkeys(each.failure.case.id for each in ran)),
@@ -129,6 +130,13 @@ def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting
         cost=sum(costs.values(), Fraction()),
         example=failure if failure.result.observation else None,
     )
+
+
+def _mistake(symptom: Symptom, sightings: Sequence[Sighting]) -> str:
+    """Public cases decide it if there are any, so that staff read the title that the student does."""
+    public = [each for each in sightings if not each.failure.case.hidden]
+    shapes = {each.symptom.shape for each in public or sightings}
+    return f"{symptom.title}: {symptom.shape}" if symptom.shape and len(shapes) == 1 else symptom.title
 
 
 def _told(survey: Survey, symptom: Symptom) -> Problem:

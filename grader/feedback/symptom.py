@@ -30,6 +30,7 @@ class Symptom(NamedTuple):
     check: int | None = None  # an index into the step's marks, if its lines are marked one by one
     pointers: tuple[Pointer, ...] = ()
     contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
+    shape: str = ""  # such as "too high"; it joins the title if every example has it
 
     @property
     def key(self) -> str:
@@ -77,5 +78,9 @@ def raisers(outcome: Outcome) -> list[Pointer]:
     if raised and "SystemExit" in raised.names:
         found.append(Pointer(raised.frames, "This ended the program."))
     elif raised:
-        found.append(Pointer(raised.frames, f"This raised {code(str(raised), MAX_ERROR)}"))
+        remark = f"This raised {code(str(raised), MAX_ERROR)}"
+        if raised.variables:
+            held = ", ".join(code(f"{name} = {value}") for name, value in raised.variables)
+            remark += f", with {held}"
+        found.append(Pointer(raised.frames, remark))
     return found

@@ -31,6 +31,7 @@ class Raised:
     frames: Stack = ()
     # Names of built-ins and modules that stood for something else where it was raised, each with that type.
     rebound: tuple[tuple[str, str], ...] = ()
+    variables: tuple[tuple[str, str], ...] = ()  # on the last frame's line, each with its value in brief
 
     @property
     def name(self) -> str:

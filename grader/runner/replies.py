@@ -61,8 +61,10 @@ def _read_finding(finding: dict[str, Any]) -> Finding:
 
 
 def _read_raised(raised: dict[str, Any]) -> Raised:
-    rebound = tuple(raised.get("rebound", {}).items())
-    return Raised(tuple(raised["names"]), raised["message"], _read_stack(raised["frames"]), rebound)
+    rebound, variables = (tuple(raised.get(key, {}).items()) for key in ("rebound", "variables"))
+    return Raised(
+        tuple(raised["names"]), raised["message"], _read_stack(raised["frames"]), rebound, variables
+    )
 
 
 def _read_stack(frames: list[dict[str, Any]]) -> Stack:

@@ -22,7 +22,7 @@ def cohort(grade):
     return [
         grade(SIZE, SIZE + " + 1", id="over-a"),
         grade(SIZE, "return 1 + len(''.join(self.rows))", id="over-b"),
-        grade(SIZE, SIZE + " - 1", id="under"),
+        grade(SIZE, SIZE + " + 2", id="over-c"),
         grade(SIZE, "return self.rows[9]", id="crash-a"),
         grade(SIZE, "size = 9\n        return self.rows[size]", id="crash-b"),
         grade('.count("*")', '.replace("****", "*").count("*")', id="public-only"),
@@ -32,12 +32,20 @@ def cohort(grade):
 
 def test_one_mistake_is_one_group_with_its_variants_inside(tally, cohort):
     size, crash, _ = grouped(tally, cohort)
-    assert (size.students, crash.students) == (("over-a", "over-b", "under"), ("crash-a", "crash-b"))
-    over, under = size.variants
+    assert (size.students, crash.students) == (("over-a", "over-b", "over-c"), ("crash-a", "crash-b"))
+    over, further = size.variants
     assert [card.student for card in over.cards] == ["over-a", "over-b"]
-    assert [card.student for card in under.cards] == ["under"]
+    assert [card.student for card in further.cards] == ["over-c"]
     assert all(part in over.title for part in ("size", "`3`", "`2`"))
     assert over.example.example.step_result.outcome.returned == "3"
+
+
+def test_wrong_answers_that_go_opposite_ways_are_two_mistakes(tally, grade):
+    results = [grade(SIZE, f"{SIZE} {sign} 1", id=sign) for sign in "+-"]
+    assert [group.title for group in grouped(tally, results)] == [
+        "Wrong answer for size: too high",
+        "Wrong answer for size: too low",
+    ]
 
 
 def test_a_group_says_who_has_no_card_because_only_hidden_cases_show_it(tally, cohort):

@@ -137,7 +137,7 @@ def test_an_exception_annotates_the_line_that_raised_it(tally, grade):
         Annotation(
             "tally.py",
             27,
-            "This raised `IndexError: list index out of range`",
+            "This raised `IndexError: list index out of range`, with `self.rows = ['.*']`",
             "run",
             "return self.rows[99]",
             "size",

@@ -50,7 +50,18 @@ def remarks(problem):
         ),
         ("x = 1\nprint(2)", TWO, "printed-not-returned", [(3, "This printed `2`")]),
         ("if True:\n    return 3\nreturn 2", TWO, "wrong-answer", [(3, "This returned `3`")]),
-        ("x = 'it returns'", TWO, "wrong-answer", [(2, "The function ended here, and so gave `None`.")]),
+        (
+            "x = 'it returns'",
+            TWO,
+            "wrong-answer",
+            [(2, "After this line the function ended with no `return`, and so gave `None`.")],
+        ),
+        (
+            "x = [2]\nreturn x.sort()",
+            TWO,
+            "wrong-answer",
+            [(3, "This returned `None`, as a list's `sort` always does.")],
+        ),
         ("return 2", tiny.step("solve() + 1000", returns="2"), "wrong-answer", []),
         ("print('Oh')\nprint('No.')", REFUSES, "never-raised", [(3, "This printed `No.`")]),
     ],
@@ -59,6 +70,21 @@ def test_a_wrong_answer_points_to_where_it_came_from(report, body, step, kind, e
     source = "def solve():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
     (problem,) = report(source, step).problems
     assert (problem.kind, remarks(problem)) == (kind, expected)
+
+
+@pytest.mark.parametrize(
+    ("body", "held"),
+    [
+        ("row, i, other = (), 0, 1\nrow[i]  # other", "`row = ()`, `i = 0`"),
+        ("solve.rows = list(range(99))\nsolve.rows.pop(200)", "`solve.rows = <list of length 99>`"),
+        ("ages, Ann = {'Bo': 3}, 1\nages['Ann']", "`ages = {'Bo': 3}`"),
+        ("class Loud:\n    __repr__ = exit\nrow = [Loud()]\nrow[1]", "`row = <list of length 1>`"),
+    ],
+)
+def test_a_crash_shows_the_variables_on_its_line_and_runs_no_code_for_it(report, body, held):
+    source = "def solve():\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+    (problem,) = report(source).problems
+    assert problem.annotations[-1].text.endswith(f"`, with {held}")
 
 
 def test_output_printed_twice_points_to_the_call_too_many(report):

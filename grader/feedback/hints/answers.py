@@ -4,6 +4,7 @@ import re
 
 from grader.clipping import clipped
 from grader.feedback.hints.output import Differences, wrong_output
+from grader.feedback.hints.shapes import shape
 from grader.feedback.hints.slips import spacing
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.types import wrong_type
@@ -102,9 +103,7 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     if step.answer.returns is None:  # it was compared in another view
         return [plainly_wrong(survey, step)]
     if as_string(expected) is None or as_string(actual) is None:
-        # No value at all tends to have a cause of its own, so the problem tells of both.
-        variant = "none" if actual == "None" else ""
-        return [wrong_type(expected, actual) or plainly_wrong(survey, step)._replace(variant=variant)]
+        return [wrong_type(expected, actual) or _other_value(survey, step, expected, actual)]
     lines = Differences.of(mismatch)
     if lines.only_blank_lines:
         return [spacing("Your text has a newline too many." if lines.extra else "Your text lacks a newline.")]
@@ -112,3 +111,11 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     if slips is None or lines.missing or lines.extra:
         return [plainly_wrong(survey, step)]
     return list(slips.values())
+
+
+def _other_value(survey: Survey, step: StepResult, expected: str, actual: str) -> Symptom:
+    symptom = plainly_wrong(survey, step)
+    if actual == "None" and not survey.may_give_none(step):  # which has a cause and a line of its own
+        return symptom._replace(title=f"{symptom.title}: None", which=f"{symptom.which}:none")
+    how = "" if step.answer.others else shape(expected, actual)
+    return symptom._replace(shape=how, variant=how)

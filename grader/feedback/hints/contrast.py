@@ -7,6 +7,7 @@ from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
 
 WIDTH = 90  # of each value
+ERROR_WIDTH = 140
 
 
 def contrast(step: StepResult) -> str:
@@ -45,7 +46,7 @@ def _ending(step: StepResult, mismatch: Mismatch) -> str:
     if raised and wanted:
         return versus("raises", str(wanted), str(raised))
     if raised:
-        return f"raises {code(str(raised), WIDTH)}"
+        return f"raises {code(str(raised), ERROR_WIDTH)}"
     if step.outcome.interrupted:
         return ""
     return f"raises nothing where {code(str(wanted), WIDTH)} is expected"

@@ -4,6 +4,7 @@ import re
 
 from grader.clipping import clipped
 from grader.feedback.hints.hiding import hidden_module, hidden_name
+from grader.feedback.hints.meanings import meaning
 from grader.feedback.hints.slips import slip
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.wrong import plainly_wrong, returner
@@ -13,11 +14,8 @@ from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised
 from grader.model.results import StepResult
 
-MEANINGS = {  # where Python's own message leaves a beginner guessing
-    "KeyError": "A dictionary or set raises `KeyError` when it is asked for a key that it does not hold.",
-    "UnboundLocalError": "On this input, that variable has no value when the line that reads it runs.",
-}
 MAX_MESSAGE = 1_000  # characters that are searched
+MAX_RAISES = 5  # statements that are listed
 
 
 def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatch) -> Symptom:
@@ -60,8 +58,7 @@ def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "")
         )
         return Symptom("missing-package", f"The module {module} is missing", (hint,), module)
     name, place = clipped(raised.name, 60), _place(survey, raised)
-    hints = (MEANINGS[name],) if name in MEANINGS and place else ()
-    return Symptom("crash", name, hints, name + place, place=place)
+    return Symptom("crash", name, meaning(raised) if place else (), name + place, place=place)
 
 
 def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
@@ -103,9 +100,27 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
         hint = "You `return` the exception. Use `raise`."
         symptom = Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
         return symptom.pointing(returner(survey, step))
-    return Symptom(
-        "accepted", f"Bad input is accepted, where it should raise {wanted}".rstrip("."), (), str(wanted)
-    )
+    title = f"Bad input is accepted, where it should raise {wanted}".rstrip(".")
+    return Symptom("accepted", title, (_raise_statements(survey, wanted),), str(wanted))
+
+
+def _raise_statements(survey: Survey, wanted: ExpectedError) -> str:
+    """A run has no line to show for what did not happen, so the source is searched."""
+    statement = re.compile(rf"[^#]{{0,200}}\braise\s+[\w.]{{0,80}}\b{re.escape(wanted.name)}\b")
+    lines = [
+        (f"{file}:{number}", line)
+        for file in survey.submission.files
+        if file.endswith(".py")
+        for number, line in enumerate(survey.source.lines(file), 1)
+        if statement.match(line)
+    ]
+    words = code(f"raise {wanted.name}")
+    if not lines:
+        return f"The exception must come out of this very call, and no line of your code says {words}."
+    with_message = [each for each in lines if (wanted.message or "").rstrip(".") in each[1]]
+    places = [place for place, _ in with_message or lines]
+    listed = ", ".join(places[:MAX_RAISES]) + (" and elsewhere" if len(places) > MAX_RAISES else "")
+    return f"You have {words} at {listed}, but none came out of this call. Check what leads there."
 
 
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised, loose: bool) -> Symptom:

@@ -46,6 +46,14 @@ class Survey:
         """Whether all calls of the same thing got this step's answer, though their right ones differ."""
         return self._constants.get(subject(step.answer.run)) == _reply(step)
 
+    def may_give_none(self, step: StepResult) -> bool:
+        """Whether `None` is a right answer to some call of the same thing."""
+        return subject(step.answer.run) in self._giving_none
+
+    @cached_property
+    def _giving_none(self) -> set[str]:
+        return {subject(each.run) for step in self._steps for each in step.answers if each.returns == "None"}
+
     def _scored(self, step: StepResult) -> Step:
         if step.step.marks:
             return step.step

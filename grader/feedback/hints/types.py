@@ -33,17 +33,21 @@ def wrong_type(expected: str, actual: str) -> Symptom | None:
 
 
 def _type_name(value: str) -> str | None:
-    """Such as "int" or "list of strings", judged by the first item. None if it is of no plain kind."""
+    """Such as "int" or "list of strings". None if it is of no plain kind."""
     name = next((name for start, name in TYPES if re.match(start, value)), None)
     if name not in ("list", "tuple"):
         return name
     for bracket in value[1:4]:
         if bracket in "'\"":
-            return f"{name} of strings"
+            return f"{name} of strings" if _only_strings(value) else name
         if bracket not in "[(":
             break
         name += " of lists" if bracket == "[" else " of tuples"
     return name
+
+
+def _only_strings(value: str) -> bool:
+    return all(atom[0] in "'\"" for atom in ATOM.findall(value))
 
 
 def _with_article(name: str) -> str:
@@ -57,6 +61,6 @@ def _as_lists(value: str) -> str:
 def _content(value: str) -> str:
     """What a value says, whatever its type: the same for `(1, 2)` and `[1, 2]`, or `3`, `3.0` and `'3'`."""
     atoms = ATOM.findall(value)
-    if all(atom[0] in "'\"" for atom in atoms):
+    if _only_strings(value):
         return "".join(atom[1:-1] for atom in atoms)
     return ",".join(TRUTHS.get(atom) or atom.removesuffix(".0") for atom in atoms)

@@ -7,6 +7,8 @@ from grader.feedback.subject import subject
 from grader.feedback.symptom import Pointer, Symptom, code
 from grader.model.results import StepResult
 
+IN_PLACE = re.compile(r"\breturn [\w.]+\.(append|extend|insert|remove|reverse|sort)\(.*\)$")
+
 
 def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str = "") -> Symptom:
     """`reason` is the matcher's own sentence, if it has one."""
@@ -29,5 +31,7 @@ def returner(survey: Survey, step: StepResult) -> list[Pointer]:
         return []
     line = survey.source.code(stack[-1].file, stack[-1].line) or ""
     if value == "None" and not re.search(r"(^|[:;])\s*return\b", line):
-        return [Pointer(stack, "The function ended here, and so gave `None`.")]
+        return [Pointer(stack, "After this line the function ended with no `return`, and so gave `None`.")]
+    if value == "None" and (method := IN_PLACE.search(line)):
+        return [Pointer(stack, f"This returned `None`, as a list's {code(method[1])} always does.")]
     return [Pointer(stack, f"This returned {code(value, 80)}")]

@@ -71,8 +71,8 @@ class Describer:
         return [*lines[:-1], lines[-1] + printable(f"  ({aside})")]
 
     def _example(self, example: Failure, with_input: bool) -> list[str]:
-        case = example.case
-        lines = self.style.wrap(f"Case {case.id}: {case.about.strip()}" if case.about else f"Case {case.id}")
+        case, about = example.case, example.about.strip()
+        lines = self.style.wrap(f"Case {case.id}: {about}" if about else f"Case {case.id}")
         lines += self.input(example) if with_input else []
         lines += self.evidence(example)
         if self.verbose and example.why:

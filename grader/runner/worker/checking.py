@@ -8,6 +8,7 @@ from binascii import a2b_base64
 from .frames import MAX_FRAMES, MAX_MESSAGE
 from .literal import spelling
 from .source.questions import MAX_PLACES
+from .variables import MAX_VARIABLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +56,12 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     if "rebound" in error:
         pairs = list(typed(error["rebound"], dict).items())[:MAX_NAMES]
         checked["rebound"] = {text(name, MAX_NAME): text(kind, MAX_NAME) for name, kind in pairs}
+    # They are those of the last frame, which `stack` drops if it is in one of the course's modules.
+    if "variables" in error and stack(error["frames"][-1:], scratch):
+        pairs = list(typed(error["variables"], dict).items())[:MAX_VARIABLES]
+        checked["variables"] = {
+            text(name, MAX_NAME): tidy(text(value, MAX_NAME), scratch) for name, value in pairs
+        }
     return checked
 
 

@@ -6,6 +6,8 @@ import builtins
 import os
 import sys
 
+from .variables import is_plain, on_failing_line
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_FRAMES = 40
 MAX_MESSAGE = 10_000
-MAX_ARGUMENTS = 100  # of an exception, counting what they hold
+ABOUT_VALUES = (AttributeError, IndexError, KeyError, TypeError, ValueError, ZeroDivisionError)
 
 
 def own_frames(places: Iterable[Place], folder: str) -> list[dict[str, Any]]:
@@ -52,13 +54,15 @@ def describe(error: BaseException, folder: str) -> dict[str, Any]:
     described = _described(error, _message(error), folder)
     if type(error) in (TypeError, AttributeError) and (rebound := _rebound(error)):
         described["rebound"] = rebound
+    if type(error) in ABOUT_VALUES and (variables := on_failing_line(error.__traceback__, folder)):
+        described["variables"] = variables
     return described
 
 
 def describe_quietly(error: BaseException, folder: str) -> dict[str, Any]:
     """With no message if that would run the student's code, which could print or hang and so cost marks."""
     built_in = type(type(error).__str__) is type(BaseException.__str__)
-    return _described(error, _message(error) if built_in and _is_plain(error.args) else "", folder)
+    return _described(error, _message(error) if built_in and is_plain(error.args) else "", folder)
 
 
 def _described(error: BaseException, message: str, folder: str) -> dict[str, Any]:
@@ -89,19 +93,6 @@ def _hides(name: str, value: object) -> bool:
     if name in vars(builtins):
         return value is not vars(builtins)[name]
     return name in sys.stdlib_module_names and type(value) is not type(sys)
-
-
-def _is_plain(arguments: tuple[object, ...]) -> bool:
-    pending = list(arguments)
-    for _ in range(MAX_ARGUMENTS):
-        if not pending:
-            return True
-        value = pending.pop()
-        if type(value) is tuple or type(value) is list:
-            pending.extend(value[:MAX_ARGUMENTS])
-        elif type(value) not in (str, bytes, int, float, bool, type(None)):
-            return False
-    return False
 
 
 def _message(error: BaseException) -> str:
