@@ -1,4 +1,4 @@
-"""What the process of a case is asked to do. Each kind of action has a file in `worker/actions/`."""
+"""What the process of a case is asked to do. Each kind of action has a file in `worker/case/actions/`."""
 
 from itertools import pairwise
 from typing import Any

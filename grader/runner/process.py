@@ -16,7 +16,7 @@ from grader.runner.sandbox.means import Means
 
 BOOT = (
     "import sys; at_start = set(sys.modules); sys.path[0] = sys.argv[1]; "
-    "from worker.supervisor import main; main(at_start)"
+    "from worker.main import main; main(at_start)"
 )
 GREETING = b"the worker is ready\n"
 # What an interpreter may need in order to start at all. Nothing else of our environment is passed on.
@@ -63,7 +63,7 @@ class WorkerMaker:
                     "-c",
                     BOOT,
                     str(Path(__file__).parent),
-                    json.dumps(settings),
+                    ascii(settings),
                 ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -23,7 +23,7 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "select", "ctypes", "pwd"
 """
 IN_A_CASE = """
 import os, sys, time
-if "worker.spawning" in " ".join(sys.orig_argv):
+if "worker.launch.spawning" in " ".join(sys.orig_argv):
     {}
 """
 

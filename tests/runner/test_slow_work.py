@@ -14,7 +14,7 @@ from grader.model.machine import Machine
 from grader.runner import forecast, scheduler
 from grader.runner.batches import Inputs, make_batch
 from grader.runner.worker import SLOW_CASE_SECONDS
-from grader.runner.worker.supervisor import BATCH_SECONDS
+from grader.runner.worker.supervisor.loop import BATCH_SECONDS
 
 SIZE = 60
 ASSIGNMENT = tiny.assignment(

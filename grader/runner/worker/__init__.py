@@ -8,4 +8,8 @@ descends from its memory: the seed is forked off before the first request is rea
 It is imported as the top-level package `worker`, so it uses relative imports only.
 """
 
+import os
+
+HAS_PROC = os.path.exists("/proc/self/stat")
+MAX_OPEN_FILES = 256  # in a case
 SLOW_CASE_SECONDS = 1  # on a case that takes this long, a worker gives the rest of its batch back

@@ -6,7 +6,7 @@ and `in_order` for the order of each dict's keys.
 
 from __future__ import annotations
 
-from ..literal import spelling
+from ...literal import spelling
 from ..session import compiled
 
 TYPE_CHECKING = False

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import errno
 import os
-import sys
 
+from .. import MAX_OPEN_FILES
+from ..ulimits import hard_limit
 from .watch import MAX_FILES, MAX_THREADS, MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MAX_OPEN_FILES = 256
 ELSEWHERE = "Make room there, or set TMPDIR to a folder that has more"
 NO_ROOM = tuple(os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT))
 # What Python says when it runs into one of the shell's limits.
@@ -26,7 +26,7 @@ class Allowance:
     def require(self, limits: dict[str, Any]) -> None:
         """Before each case. A program may hide a failed write, so none runs where one could fail."""
         self._require_room(limits, 1)
-        largest = _hard_limit("RLIMIT_FSIZE")
+        largest = hard_limit("RLIMIT_FSIZE")
         if largest <= limits["disk_mb"] * MB:
             raise OSError(_too_low("-f", f"files of {largest / MB:.3g} MB", f"{limits['disk_mb']} MB"))
 
@@ -75,7 +75,7 @@ class Allowance:
         try:
             with open(path, "wb", buffering=0) as file:
                 if hasattr(os, "posix_fallocate"):
-                    os.posix_fallocate(file.fileno(), 0, min(megabytes * MB, _hard_limit("RLIMIT_FSIZE")))
+                    os.posix_fallocate(file.fileno(), 0, min(megabytes * MB, hard_limit("RLIMIT_FSIZE")))
                 else:
                     file.writelines(bytes(MB) for _ in range(megabytes))
         except OSError as error:
@@ -86,36 +86,18 @@ class Allowance:
                 os.unlink(path)
 
 
-def lift_soft_limits() -> None:
-    """A case gets the assignment's limits, and not those that the grader's shell happens to suggest."""
-    try:
-        import resource
-    except ImportError:  # Windows has no such limits
-        return
-    for name in ("RLIMIT_FSIZE", "RLIMIT_AS", "RLIMIT_DATA", "RLIMIT_CPU", "RLIMIT_NPROC"):
-        kind = getattr(resource, name)
-        hard = resource.getrlimit(kind)[1]
-        try:
-            resource.setrlimit(kind, (hard, hard))
-        except (OSError, ValueError):  # macOS refuses some
-            continue
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < MAX_OPEN_FILES:  # no higher, since some builds of Python close each number in turn
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(MAX_OPEN_FILES, _hard_limit("RLIMIT_NOFILE")), hard))
-
-
 def _require_shell_limits(limits: dict[str, Any]) -> None:
     memory = limits["memory_mb"]
     for flag, name in (("-v", "RLIMIT_AS"), ("-d", "RLIMIT_DATA")):
-        if (most := _hard_limit(name)) < memory * MB:
+        if (most := hard_limit(name)) < memory * MB:
             raise OSError(_too_low(flag, f"{most // MB} MB of memory", f"{memory} MB"))
-    if (most := _hard_limit("RLIMIT_STACK")) < 7 * MB:  # macOS keeps a little of its 8 MB back
+    if (most := hard_limit("RLIMIT_STACK")) < 7 * MB:  # macOS keeps a little of its 8 MB back
         raise OSError(_too_low("-s", f"a stack of {most // 1024} KB", "8 MB"))
-    if (most := _hard_limit("RLIMIT_CPU")) <= limits["seconds"]:
+    if (most := hard_limit("RLIMIT_CPU")) <= limits["seconds"]:
         raise OSError(_too_low("-t", f"{most} s of computing", f"{limits['seconds']:g} s"))
-    if (most := _hard_limit("RLIMIT_NOFILE")) < MAX_OPEN_FILES:
+    if (most := hard_limit("RLIMIT_NOFILE")) < MAX_OPEN_FILES:
         raise OSError(_too_low("-n", f"{most} open files", str(MAX_OPEN_FILES)))
-    if (most := _hard_limit("RLIMIT_NPROC")) < MAX_THREADS:
+    if (most := hard_limit("RLIMIT_NPROC")) < MAX_THREADS:
         raise OSError(_too_low("-u", f"{most} threads", str(MAX_THREADS)))
 
 
@@ -124,14 +106,6 @@ def _too_low(flag: str, allowed: str, needed: str) -> str:
         f"`ulimit {flag}` allows only {allowed} here, and a case may use {needed}. "
         "Start the grader from a shell without that limit"
     )
-
-
-def _hard_limit(name: str) -> int:
-    resource = sys.modules.get("resource")  # imported by `lift_soft_limits`, where there is one
-    if resource is None:
-        return sys.maxsize
-    hard: int = resource.getrlimit(getattr(resource, name))[1]
-    return sys.maxsize if hard == resource.RLIM_INFINITY else hard
 
 
 def kills_for_memory() -> int:

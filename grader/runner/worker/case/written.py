@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from binascii import b2a_base64
 
 MAX_BYTES = 3_000_000  # for all the files of a step
 
 
 def read_written(folder: str, names: list[str]) -> dict[str, str | None]:
-    """Each file that exists, in base64, or None if it is too large."""
+    """Each file that exists, in hexadecimal, or None if it is too large."""
     found: dict[str, str | None] = {}
     room = MAX_BYTES
     for name in names:
@@ -25,6 +24,6 @@ def read_written(folder: str, names: list[str]) -> dict[str, str | None]:
         if len(content) > room:
             found[name] = None
         else:
-            found[name] = b2a_base64(content, newline=False).decode()
+            found[name] = content.hex()
             room -= len(content)
     return found

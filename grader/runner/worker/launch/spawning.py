@@ -11,17 +11,17 @@ import os
 import sys
 import time
 
-from . import case
-from .session import load_bytecode
+from ..case import serving
+from ..case.session import load_bytecode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
-    from .scratch import Scratch
-    from .session import Bytecode
+    from ..case.session import Bytecode
+    from ..scratch import Scratch
 
-BOOT = "import sys; sys.path[0] = sys.argv[1]; from worker.spawning import main; main()"
+BOOT = "import sys; sys.path[0] = sys.argv[1]; from worker.launch.spawning import main; main()"
 READY = "the case is ready:"
 
 
@@ -32,7 +32,6 @@ class Spawner:
         self._scratch, self._home = scratch, home
         self._warm: list[str] = []
         self._messages: dict[str, bytes] = {}  # which each new interpreter has to read
-        self.modules = list(sys.modules)
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
         self.start_up_seconds = 0.0  # of computing, before the case began
 
@@ -92,20 +91,20 @@ def main() -> None:
     """The start of a spawned case."""
     io, *libraries = sys.argv[2:]
     del sys.path[0]
-    program, request = case.read_message(io + "program"), case.read_message(io + "request")
-    load_bytecode(case.read_message(io + "bytecode"))
+    program, request = serving.read_message(io + "program"), serving.read_message(io + "request")
+    load_bytecode(serving.read_message(io + "bytecode"))
     if sys.platform == "win32":
         _end_lines_as_linux_does(sys.stdout.buffer)
         _end_lines_as_linux_does(sys.stderr.buffer)
-    case.import_ahead(libraries)
+    serving.import_ahead(libraries)
     _limit_resources(program["file_size"], program["address_space"])
-    reply = os.open(io + "reply", case.APPEND)
-    notes = os.open(io + "notes", case.APPEND)
-    stderr = os.open(io + "stderr", case.APPEND)
+    reply = os.open(io + "reply", serving.APPEND)
+    notes = os.open(io + "notes", serving.APPEND)
+    stderr = os.open(io + "stderr", serving.APPEND)
     os.write(2, f"\n{READY} {os.getpid()} {time.process_time()}\n".encode())
     os.dup2(stderr, 2)
     os.close(stderr)
-    case.serve(program, reply, notes, os.dup(1), lambda: request)
+    serving.serve(program, reply, notes, os.dup(1), lambda: request)
 
 
 def _end_lines_as_linux_does(file: Any) -> None:

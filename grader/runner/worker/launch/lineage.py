@@ -16,17 +16,17 @@ import os
 from os import O_RDONLY, fork, read, wait4, write
 from os import open as open_file  # these names pass by the wrappers that student code is given
 
-from . import case
-from .allowance import MAX_OPEN_FILES
-from .confine import SIGKILL, Confinement, die_with
-from .session import load_bytecode
+from .. import MAX_OPEN_FILES
+from ..case import serving
+from ..case.session import load_bytecode
+from ..confinement.confine import SIGKILL, Confinement, die_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
 FORK, LOAD, RETIRE = b"f", b"l", b"r"
 REPLY, NOTES, STDOUT_COPY = 3, 4, 5  # a case's descriptors
@@ -46,8 +46,8 @@ class Lineage:
         _volunteer_for_oom_killer()
         self._confinement.prepare()
         die_with(seed)
-        case.import_ahead(modules)
-        case.rehearse()
+        serving.import_ahead(modules)
+        serving.rehearse()
         gc.freeze()  # a collection would otherwise copy every page of these
         self._tell("ready")
         while read(self._commands, 1) == FORK:
@@ -55,9 +55,9 @@ class Lineage:
 
     def _be_cradle(self, nursery: int) -> None:
         die_with(nursery)
-        program = case.read_message(self._io + "program")
+        program = serving.read_message(self._io + "program")
         self._confinement.limit(program)
-        case.serve(program, REPLY, NOTES, STDOUT_COPY, self._fork_cases)
+        serving.serve(program, REPLY, NOTES, STDOUT_COPY, self._fork_cases)
 
     def _fork_cases(self) -> dict[str, Any]:
         """It returns only in a case's process, with that case's request."""
@@ -68,7 +68,7 @@ class Lineage:
             self._tell("ready")
             while (command := read(commands, 1)) in (FORK, LOAD):
                 if command == LOAD:
-                    load_bytecode(case.read_message(self._io + "bytecode"))
+                    load_bytecode(serving.read_message(self._io + "bytecode"))
                     gc.freeze()
                     self._tell("ready")
                     continue
@@ -88,12 +88,12 @@ class Lineage:
     def _enter_case(self, cradle: int) -> dict[str, Any]:
         """The way to report a fault closes here, so student code cannot pass its failure off as ours."""
         io = self._io
-        request = case.read_message(io + "request")
+        request = serving.read_message(io + "request")
         os.dup2(open_file(io + "stdin", O_RDONLY), 0)
-        os.dup2(open_file(io + "stdout", case.APPEND), 1)
-        os.dup2(open_file(io + "stderr", case.APPEND), 2)
-        reply = open_file(io + "reply", case.APPEND)
-        notes = open_file(io + "notes", case.APPEND)
+        os.dup2(open_file(io + "stdout", serving.APPEND), 1)
+        os.dup2(open_file(io + "stderr", serving.APPEND), 2)
+        reply = open_file(io + "reply", serving.APPEND)
+        notes = open_file(io + "notes", serving.APPEND)
         if self._confinement.allows_children:
             os.setpgid(0, 0)
         self._confinement.enter(cradle)

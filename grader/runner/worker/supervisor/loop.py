@@ -3,58 +3,34 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from time import monotonic
 
-from . import SLOW_CASE_SECONDS
-from .allowance import Allowance, lift_soft_limits
+from .. import SLOW_CASE_SECONDS
+from .allowance import Allowance
 from .bench import Bench
-from .scratch import Scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-    from .forking import Forker
-    from .spawning import Spawner
+    from ..launch.forking import Forker
+    from ..launch.spawning import Spawner
+    from ..scratch import Scratch
 
 GREETING = "the worker is ready"
 BATCH_SECONDS = 1  # then the rest go back, to be shared out, and what is done so far is kept
 
 
-def main(at_start: set[str]) -> None:
-    """`at_start` names the modules that the bare interpreter had imported."""
-    home, settings = sys.path.pop(0), json.loads(sys.argv[2])
-    scratch = Scratch(settings["root"], settings["user"])
-    os.umask(0o022)
-    lift_soft_limits()
-    requests, replies = os.dup(0), os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    launcher: Forker | Spawner
-    if settings["fork"]:
-        from . import forking
-
-        launcher = forking.Forker(scratch, settings, [requests, replies])
-    else:
-        from . import spawning
-
-        launcher = spawning.Spawner(scratch, home)
+def supervise(
+    requests: int, replies: int, scratch: Scratch, launcher: Forker | Spawner, jobs: int, at_start: set[str]
+) -> None:
     inbox = _Inbox(requests)
-    allowance = Allowance(scratch.root, settings["jobs"])
-    bench = Bench(scratch, launcher, allowance, at_start)
-    try:
-        with open(replies, "wb") as outbox:
-            outbox.write(f"\n{GREETING}\n".encode())
-            while line := inbox.get():
-                _Batch(json.loads(line), inbox, outbox).answer(bench)
-    finally:
-        try:
-            scratch.remove()
-        finally:
-            os._exit(0)
+    bench = Bench(scratch, launcher, Allowance(scratch.root, jobs), at_start)
+    with open(replies, "wb") as outbox:
+        outbox.write(f"\n{GREETING}\n".encode())
+        while line := inbox.get():
+            _Batch(json.loads(line), inbox, outbox).answer(bench)
 
 
 class _Batch:

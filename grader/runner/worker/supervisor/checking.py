@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import posixpath
-from binascii import a2b_base64
+from binascii import b2a_base64
 
-from .frames import MAX_FRAMES, MAX_MESSAGE
-from .literal import spelling
-from .source.questions import MAX_PLACES
-from .variables import MAX_VARIABLES
+from ..case.frames import MAX_FRAMES, MAX_MESSAGE
+from ..case.source.questions import MAX_PLACES
+from ..case.variables import MAX_VARIABLES
+from ..literal import spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
 MALFORMED = (ValueError, TypeError, KeyError, RecursionError)
 MAX_NAMES = 50
@@ -112,8 +112,7 @@ def tidy(text: str, scratch: Scratch) -> str:
 def _base64(content: Any) -> str | None:
     if content is None:
         return None
-    a2b_base64(typed(content, str))  # so that the grader can
-    return str(content)
+    return b2a_base64(bytes.fromhex(typed(content, str)), newline=False).decode()
 
 
 def _counted(value: Any) -> int:

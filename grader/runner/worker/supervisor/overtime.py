@@ -1,31 +1,25 @@
-"""Where a case was when its time ran out.
+"""Sampling the stack of a case that is out of time.
 
-Once the verdict is fixed, the case runs on for a moment while its stack is sampled, and all else that it
-wrote to its streams in that moment is cut off again. One sample would often blame a small function that a
-loop keeps calling. Several show which calls never return.
-
-The case writes the samples among its notes with `faulthandler`, which works even while Python is busy
-inside one long operation. Unix asks for each with a signal. Windows has none, so there a thread looks out
-for a file.
+Once the verdict is fixed, the case runs on for a moment, and all else that it wrote to its streams in that
+moment is cut off again. One sample would often blame a small function that a loop keeps calling. Several
+show which calls never return.
 """
 
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` is slow to import
-import faulthandler
 import os
-import time
-from _thread import start_new_thread
 
+from ..case.sampling import BETWEEN_SAMPLES, HAS_SIGNALS
+from ..scratch import read
 from .dumps import read_stacks
-from .scratch import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Protocol
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
     class Launcher(Protocol):
         pid: int
@@ -35,41 +29,16 @@ if TYPE_CHECKING:
         def kill(self) -> None: ...
 
 
-HAS_SIGNALS = hasattr(faulthandler, "register")
 SAMPLES = 20
 MAX_BYTES = 1 << 20
-# All in seconds.
-BETWEEN_SAMPLES = 0.005
-BETWEEN_LOOKS = 0.1  # for the file that asks for samples
-HELD_UP = 1.0  # a thread that has not run for this long is kept out by one long operation
-OVERTIME = 0.3  # in which to take the samples
+OVERTIME = 0.3  # seconds in which to take the samples
 LONGEST_OVERTIME = 2.0  # in which to get even one
-
-
-def stand_by(notes: int, io: str) -> None:
-    """In the case's process, before any of the student's code."""
-    if HAS_SIGNALS:
-        faulthandler.register(_signal.SIGUSR2, notes)
-    else:
-        faulthandler.dump_traceback_later(HELD_UP, repeat=True, file=notes)
-        start_new_thread(_look_out, (notes, io + "sample", time.sleep, os.access))
-
-
-def _look_out(notes: int, request: str, sleep: Callable[[float], None], access: Callable[..., bool]) -> None:
-    """It is handed its functions, since the program may replace them in their modules."""
-    while True:
-        asked = access(request, os.F_OK)
-        if asked:
-            faulthandler.dump_traceback(notes)
-        sleep(BETWEEN_SAMPLES if asked else BETWEEN_LOOKS)
-        # Put off for as long as this thread runs, since that timer is safe only while the stack is still.
-        faulthandler.dump_traceback_later(HELD_UP, repeat=True, file=notes)
 
 
 def sample_and_end(
     launcher: Launcher, scratch: Scratch, overtime: Callable[[], float | None]
 ) -> list[list[dict[str, Any]]]:
-    """In the supervisor: the stacks of a case that is out of time. It has ended when this returns.
+    """The stacks of a case that is out of time. It has ended when this returns.
 
     `overtime` tells by how long the case is over its time, or None once it is over another limit too.
     """

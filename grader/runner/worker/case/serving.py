@@ -10,15 +10,15 @@ import atexit
 import marshal
 import os
 import sys
-from json import dumps
 from os import _exit, fstat, write
 from os import open as open_file
 
+from ..literal import spelling
 from .actions import KINDS, prepare
 from .frames import describe, describe_quietly
-from .literal import spelling
+from .records import as_json
 from .sampling import stand_by
-from .session import READ, EntryFinder, Session, become_python_dash_c, hide_own_frames, move_in
+from .session import READ, EntryFinder, Session, become_python_dash_c, hide_own_frames, in_the_way, move_in
 from .streams import Streams
 from .witness import Witness
 from .written import read_written
@@ -59,7 +59,7 @@ def rehearse() -> None:
     actions = prepare([{"kind": "import", "names": ["iskeyword"]}, step], program)
     sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
     for _ in range(10):
-        dumps(_perform(actions, Session(program, {"path": os.devnull})))
+        as_json(_perform(actions, Session(program, {"path": os.devnull})))
         sys.modules.pop("rehearsal", None)
     del sys.meta_path[0]
 
@@ -71,7 +71,7 @@ def serve(
 
     The descriptors need be open only once it has returned. `stdout` is a copy that the program leaves alone.
     """
-    session = become_python_dash_c(program)
+    session, ours = become_python_dash_c(program), in_the_way(program)
     hide_own_frames(FRAMES_OF_AN_ACTION)
     session.streams = Streams(stdout)
     stand_by(notes, program["io"])
@@ -79,7 +79,7 @@ def serve(
     session.witness.watch_input(sys.stdin)
     request = await_request()
     try:
-        move_in(program)
+        move_in(program, ours)
         _run_case(request, session, reply, stdout)
     finally:
         _exit(1)
@@ -102,7 +102,7 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
         if witness.outcome and "collect" in steps[witness.outcome - 1]:
             channels["files"] = read_written(session.start, steps[witness.outcome - 1]["collect"])
         channels["printed_up_to"] = fstat(stdout).st_size
-        write(reply, dumps(channels).encode() + b"\n")
+        write(reply, as_json(channels).encode() + b"\n")
 
     def go_on(abandoned: dict[str, Any] | None = None) -> NoReturn:
         """Do all that is left. Code that is abandoned calls this with its channels, and is never resumed."""

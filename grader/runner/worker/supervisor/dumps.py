@@ -10,15 +10,15 @@ from __future__ import annotations
 import os
 import re
 
+from ..case.frames import own_frames
 from . import checking
-from .frames import own_frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .frames import Place
-    from .scratch import Scratch
+    from ..case.frames import Place
+    from ..scratch import Scratch
 
 THREAD = r"(?:Current thread|Thread) (0x[0-9a-f]+)"
 FRAME = r'  File "(.{1,5000})", line (\d{1,9}) in (.*)'

@@ -11,10 +11,10 @@ from __future__ import annotations
 
 import os
 import sys
-from json import dumps
 from os import fstat, write
 
 from .frames import calling_places, describe_quietly, own_frames
+from .records import as_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ class Witness:
             pass  # a note is lost, which must not disturb the program
 
     def _write(self, note: dict[str, Any]) -> None:
-        write(self._notes, b"\n" + dumps(note).encode() + b"\n")  # whatever came before it
+        write(self._notes, b"\n" + as_json(note).encode() + b"\n")  # whatever came before it
 
 
 def _unhook(stream: object, *methods: str) -> None:

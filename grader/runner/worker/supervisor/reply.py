@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 import os
 
+from ..scratch import read
 from . import checking
 from .evidence import Evidence
-from .scratch import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
 FORMAT = 2  # of a reply; they are kept, so `grader.runner.replies` reads every earlier one too
-MAX_RECORD = 12 << 20  # room for the longest value, with every character escaped, and for written files
+MAX_RECORD = 14 << 20  # room for the longest value, with every character escaped, and for written files
 MAX_SETUP_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
 KEPT_SETUP_OUTPUT = 4096
 MAX_REFUSALS_SIZE = 1 << 16

@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .scratch import Scratch
-    from .session import Bytecode
+    from ..case.session import Bytecode
+    from ..scratch import Scratch
 
 
 class Forker:

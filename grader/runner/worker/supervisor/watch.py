@@ -10,14 +10,15 @@ import errno
 import os
 from time import monotonic
 
+from .. import HAS_PROC
+from ..scratch import walk
 from .reply import printed_too_much
-from .scratch import walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
     Stop = tuple[str, str]  # an end, and the sentence that explains it
 
@@ -25,7 +26,6 @@ MAX_THREADS = 256
 MAX_FILES = 2000
 MB = 1 << 20
 COUNTED_STREAMS = ("request", "stdin", "stderr", "reply", "notes", "refusals")  # stdout has its own limit
-HAS_PROC = os.path.exists("/proc/self/stat")
 STATE, USER_TICKS, SYSTEM_TICKS, THREADS, RESIDENT_PAGES = 0, 11, 12, 17, 21  # in /proc/PID/stat
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import marshal
 import os
 
-from .actions import prepare
+from ..case.actions import prepare
 from .allowance import kills_for_memory
 from .folder import Folder, count_entries
+from .overtime import sample_and_end
 from .reply import read_outcomes, read_refusals, read_stderr
-from .sampling import sample_and_end
 from .watch import MB, Watch, next_look
 
 TYPE_CHECKING = False
@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from ..case.session import Bytecode
+    from ..launch.forking import Forker
+    from ..launch.spawning import Spawner
+    from ..scratch import Scratch
     from .allowance import Allowance
-    from .forking import Forker
-    from .scratch import Scratch
-    from .session import Bytecode
-    from .spawning import Spawner
     from .watch import Stop
 
 # Memory is judged by what is resident. Address space is only a backstop, with room for large thread stacks.
@@ -52,7 +52,7 @@ class Bench:
         self._scratch, self._launcher = scratch, launcher
         self.on_look: Callable[[], None] = lambda: None  # called about every 20 ms while a case runs
         self.allowance = allowance
-        self._forgettable = [name for name in launcher.modules if name not in at_start]
+        self._at_start = at_start
         self._staged: dict[str, Any] | None = None
         self._folder: Folder
 
@@ -114,7 +114,6 @@ class Bench:
 
     def _common_to_cases(self, program: dict[str, Any]) -> dict[str, Any]:
         scratch, limits = self._scratch, program["limits"]
-        theirs = {program["module"], *program["own_modules"]}
         entry = scratch.path_of(program["entry"])
         return {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
@@ -125,8 +124,8 @@ class Bench:
             "path": ["", *dict.fromkeys((os.path.dirname(entry), scratch.path_of("")))],
             "module": program["module"],
             "io": scratch.io,
-            # Modules that we imported must not hide the student's own of the same name.
-            "forget": [name for name in self._forgettable if name.partition(".")[0] in theirs],
+            "own_modules": {program["module"], *program["own_modules"]},
+            "at_start": self._at_start,
         }
 
     def _compile_sources(self, program: dict[str, Any]) -> Bytecode:

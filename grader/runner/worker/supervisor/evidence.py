@@ -8,16 +8,16 @@ from __future__ import annotations
 import json
 import os
 
+from ..case.witness import COST_OF_AN_ASIDE, MAX_READS, MAX_STACKS, ROOM_FOR_ASIDES
+from ..scratch import read
 from . import checking
-from .scratch import read
-from .witness import COST_OF_AN_ASIDE, MAX_READS, MAX_STACKS, ROOM_FOR_ASIDES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
 MAX_BYTES = 6 << 20
 MAX_NOTES = 50_000

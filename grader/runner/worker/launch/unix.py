@@ -7,7 +7,7 @@ import sys
 import time
 from subprocess import Popen, TimeoutExpired
 
-from .watch import HAS_PROC
+from .. import HAS_PROC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -43,12 +43,14 @@ class Folder:
         return own, given
 
     def _is_taken(self, path: str) -> bool:
-        return path in self._folders or any(each in self._submitted for each in (path, *_parents(path)))
+        if path in self._folders or path in self._submitted:
+            return True
+        return "/" in path and any(folder in self._submitted for folder in _parents(path))
 
 
 def count_entries(files: dict[str, bytes]) -> int:
     """Of files and folders."""
-    return len(files) + len({folder for path in files for folder in _parents(path)})
+    return len(files) + len({folder for path in files if "/" in path for folder in _parents(path)})
 
 
 def _clash(path: str, other: str) -> bool:

@@ -8,15 +8,15 @@ import resource
 import sys
 from os import open as open_file
 
+from .. import MAX_OPEN_FILES
 from . import standins
-from .allowance import MAX_OPEN_FILES
 from .refusals import Refusals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .scratch import Scratch
+    from ..scratch import Scratch
 
 SIGKILL = 9
 STACK = 8 << 20

@@ -70,9 +70,15 @@ def become_python_dash_c(program: dict[str, Any]) -> Session:
     return Session(program, main.__dict__)
 
 
-def move_in(program: dict[str, Any]) -> None:
+def in_the_way(program: dict[str, Any]) -> list[str]:
+    """The modules that we imported, and that would hide the student's own of the same name."""
+    theirs, at_start = program["own_modules"], program["at_start"]
+    return [name for name in sys.modules if name.partition(".")[0] in theirs and name not in at_start]
+
+
+def move_in(program: dict[str, Any], to_forget: list[str]) -> None:
     """From here on any import can run student code, so only a case's own process may do this."""
-    for name in program["forget"]:
+    for name in to_forget:
         sys.modules.pop(name, None)
     os.chdir(program["start"])
     sys.path[:0] = program["path"]

@@ -11,11 +11,11 @@ import _socket
 import builtins
 import errno
 import io
-import json
 import os
 import sys
 
-from . import case
+from ..case import serving
+from ..case.records import as_json
 from .standins import is_inside, wrap
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ FILE_ACTIONS = {
 STARTERS = ("fork", "forkpty", "posix_spawn", "posix_spawnp", "execv", "execve")
 LOCKS_BETWEEN_PROCESSES = os.path.join("multiprocessing", "synchronize.py")
 RAISE = compile("raise error", "", "exec").co_code[-2]  # the instruction of a `raise` statement
-OURS = os.path.dirname(__file__)
+OURS = os.path.dirname(os.path.dirname(__file__))
 
 _open = os.open
 
@@ -62,7 +62,7 @@ class Refusals:
         self._lines: set[str] = set()
 
     def watch(self) -> None:
-        case.on_error = self._note_uncaught
+        serving.on_error = self._note_uncaught
         for name, action in FILE_ACTIONS.items():
             wrap(os, name, self._attempting(action))
         for name in STARTERS:
@@ -142,7 +142,7 @@ class Refusals:
     def _note(self, action: str, error: OSError | None) -> None:
         """Packages try things and do without them, so their refusals count only if the error is shown."""
         shown_as = str(error) if self._is_a_package_asking() else ""
-        line = json.dumps([action[:300], shown_as[:300]]) + "\n"
+        line = as_json([action[:300], shown_as[:300]]) + "\n"
         if line in self._lines or len(self._lines) >= MOST_NOTED:
             return
         self._lines.add(line)

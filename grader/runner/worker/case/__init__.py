@@ -1,0 +1,1 @@
+"""What runs in a case's own process, around the student's code."""

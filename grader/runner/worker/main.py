@@ -1,0 +1,46 @@
+"""The start of a worker. What it imports before it forks the seed is in every case, so that is little."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from .scratch import Scratch
+from .ulimits import lift_soft_limits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .launch.forking import Forker
+    from .launch.spawning import Spawner
+
+
+def main(at_start: set[str]) -> None:
+    """`at_start` names the modules that the bare interpreter had imported."""
+    home, settings = sys.path.pop(0), eval(sys.argv[2])  # the grader's own text
+    scratch = Scratch(settings["root"], settings["user"])
+    os.umask(0o022)
+    lift_soft_limits()
+    requests, replies = os.dup(0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    launcher: Forker | Spawner
+    if settings["fork"]:
+        from .launch import forking
+
+        launcher = forking.Forker(scratch, settings, [requests, replies])
+    else:
+        from .launch import spawning
+
+        launcher = spawning.Spawner(scratch, home)
+    try:
+        from .supervisor.loop import supervise
+
+        supervise(requests, replies, scratch, launcher, settings["jobs"], at_start)
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # the grader reports its last line
+    finally:
+        try:
+            scratch.remove()
+        finally:
+            os._exit(0)
