@@ -1,6 +1,9 @@
 """The same cases, written for each grader in the quickest form that it offers."""
 
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.library.writing import case_yaml
@@ -73,6 +76,18 @@ def set_up_grader(assignment: Assignment, folder: Path) -> Command:
     return ["grader", "check", "--hidden", "--assignment", str(folder)]
 
 
+def set_up_kit(assignment: Assignment, folder: Path) -> Command:
+    """A kit holds only public cases, so here all are."""
+    library = folder / "library"
+    library.mkdir()
+    set_up_grader(assignment.with_cases(replace(case, hidden=False) for case in assignment.cases), library)
+    with open(library / "assignment.yaml", "a") as description:
+        description.write(f"reference: {assignment.reference}\n")  # the toolkit draws with it
+    build = [sys.executable, "-m", "grader", "kit", str(library), "--out", str(folder / "kit")]
+    subprocess.run(build, check=True, capture_output=True)
+    return [sys.executable, str(folder / "kit/check.pyz")]
+
+
 def set_up_check50(assignment: Assignment, folder: Path) -> Command:
     (folder / ".cs50.yaml").write_text("check50: true\n")
     checks = "import check50\nimport check50.py\n\n" + IN_PROCESS + _fill(CHECK50_CHECK, assignment)
@@ -95,6 +110,7 @@ def set_up_pytest(assignment: Assignment, folder: Path) -> Command:
 # How to set each up, and what it prints only if every one of so many cases passed.
 CONTESTANTS: dict[str, tuple[Callable[[Assignment, Path], Command], Callable[[str, int], bool]]] = {
     "grader": (set_up_grader, lambda printed, cases: f"{cases} of {cases} cases passed" in printed),
+    "kit": (set_up_kit, lambda printed, cases: f"{cases} of {cases} public cases passed" in printed),
     "check50": (set_up_check50, lambda printed, cases: printed.count('"passed": true') == cases),
     "pytest": (set_up_pytest, lambda printed, cases: f"{cases} passed" in printed),
     "otter-grader": (set_up_otter, lambda printed, cases: "All tests passed!" in printed),
