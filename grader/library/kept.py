@@ -28,7 +28,7 @@ def depend_on(path: Path) -> Path:
     return path
 
 
-def kept(read: Callable[[Path], Assignment], folder: Path) -> Assignment:
+def read_or_recall(read: Callable[[Path], Assignment], folder: Path) -> Assignment:
     """What `read(folder)` gives."""
     if not _PACKAGE.is_dir():  # a zipapp that could not be unpacked
         return read(folder)

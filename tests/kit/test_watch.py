@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 import time
@@ -5,6 +7,8 @@ from queue import SimpleQueue
 from threading import Thread
 
 import pytest
+
+from grader.runner import Runner
 
 
 @pytest.fixture
@@ -65,3 +69,25 @@ def test_a_save_ends_the_check_under_way(watching, work, tmp_path):
         time.sleep(0.05)
     work("def solve(n):\n    return 2 * n\n")
     assert "2 of 2" in next_report()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a case is not forked")
+def test_the_workers_stay_but_nothing_of_an_earlier_check_does(watching, work):
+    source = """
+import math, os
+def solve(n):
+    math.calls = getattr(math, "calls", 0) + 1
+    return f"{%d} in {os.getcwd().split('grader-')[1][:8]}, call {math.calls}"
+"""
+    next_report = watching(source % 1, "--jobs", "1", "--no-repairs", "-v")
+    (worker,) = set(re.findall(r"1 in (\w+), call 1", next_report()))
+    work(source % 2)
+    assert set(re.findall(r"\d in \w+, call \d", next_report())) == {f"2 in {worker}, call 1"}
+
+
+def test_a_runner_notices_a_package_being_installed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path))
+    with Runner(jobs=1) as runner:
+        assert not runner.packages_changed
+        os.makedirs(runner._interpreter.user_packages)
+        assert runner.packages_changed
