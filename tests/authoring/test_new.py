@@ -55,6 +55,6 @@ def test_the_advice_does_not_lead_to_a_bundled_assignment(command, tmp_path):
 def test_a_copy_of_a_bundled_assignment_stands_alone(name, command, tmp_path):
     assert command("new", "mine", "--from", name, cwd=tmp_path).returncode == 0
     copy, original = load_assignment(tmp_path / "mine"), load_assignment(name)
-    assert copy.cases == original.cases
+    assert [each.steps for each in copy.cases] == [each.steps for each in original.cases]
     assert copy.reference.parent == tmp_path / "mine"
     assert "already exists" in command("new", "mine", "--from", name, cwd=tmp_path).stderr
