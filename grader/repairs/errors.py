@@ -41,6 +41,10 @@ def of_exception(raised: Raised) -> Iterator[Clue]:
         yield Clue("syntax")
     elif "NameError" in raised.names and (found := UNKNOWN_NAME.match(raised.message)):
         yield Clue("unknown-name", found[1], places=places)
+        if places and raised.name == "UnboundLocalError":
+            yield Clue("hides-function", found[1], places=places)
+    elif places and raised.message.endswith("object is not callable"):
+        yield from (Clue("hides-function", name, places=places) for name, _ in raised.rebound)
     elif "AttributeError" in raised.names and (found := UNKNOWN_ATTRIBUTE.match(raised.message)):
         yield Clue("unknown-attribute", found[2], owner=found[1], places=places)
     elif "ImportError" in raised.names and places and (found := NOT_IMPORTED.match(raised.message)):

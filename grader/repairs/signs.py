@@ -21,12 +21,20 @@ def may_lead_somewhere(clue: Clue, submission: Submission) -> bool:
     if clue.kind == "idle-code":
         return _holds(submission, *IDLE)
     if clue.kind == "no-value":
-        return _holds(submission, DROPPED_VALUE)
+        return _holds(submission, DROPPED_VALUE) or _lacks_return(submission, clue.name)
     if clue.kind == "not-raised":  # most often the check is simply not there
         created = rf"(?:{START}|return |print\(|: ){re.escape(clue.name)}\b"
         printed = rf"(?i:(?:print|exit) ?\(.(?:\w{{1,80}}: )?{re.escape(clue.text[:8])})"
         return _holds(submission, r"\bexcept\b", created, printed)
     return True
+
+
+def _lacks_return(submission: Submission, function: str) -> bool:
+    for content in submission.files.values():
+        _, header, rest = content[:MAX_BYTES].partition(f"def {function}(".encode())
+        if header and b"return" not in rest.partition(b"def ")[0]:
+            return True
+    return False
 
 
 def _holds(submission: Submission, *patterns: str) -> bool:

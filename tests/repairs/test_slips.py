@@ -126,6 +126,34 @@ def test_a_variable_with_two_names(runner, slip):
     assert text_of(repair_of(runner, source, task)) == re.sub(r"\bco(nter)?\b", "counter", source)
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (
+            "def solve(n):\n sum = 1\n return sum([n, sum])\n",
+            "def solve(n):\n my_sum = 1\n return sum([n, my_sum])\n",
+        ),
+        (
+            "def solve(n):\n max = max(n, 0)\n return max + 1\n",
+            "def solve(n):\n my_max = max(n, 0)\n return my_max + 1\n",
+        ),
+        (
+            "abs = 1\ndef solve(n):\n return abs(n) + abs\n",
+            "my_abs = 1\ndef solve(n):\n return abs(n) + my_abs\n",
+        ),
+        (
+            "def solve(n):\n\tk = 1\n\tfor _ in range(n):\n\t\tk += 1",
+            "def solve(n):\n\tk = 1\n\tfor _ in range(n):\n\t\tk += 1\n\treturn k\n",
+        ),
+        ("def solve(n):\n a = b = 1\n a += n\n b += n\n", None),
+    ],
+)
+def test_a_variable_that_hides_a_function_or_is_not_returned(runner, wrong, right):
+    task = assignment(*(case(step(f"solve({n})", returns=str(n + 1)), name=f"n{n}") for n in (1, 2)))
+    repair = repair_of(runner, wrong, task)
+    assert (repair and text_of(repair)) == right
+
+
 def test_a_message_that_is_put_in_quotes(runner):
     method = "    def __str__(self):\n        return repr(self.args[0])\n"
     repair = repair_of(runner, slipped("    pass\n", method))

@@ -108,10 +108,9 @@ def _line_by_line(
         symptom = symptom or plainly_wrong(survey, step, checks[i])
         found.append(_at_line(symptom, outcome, lines, i)._replace(check=checks[i]))
     for i in lines.missing:
-        criterion = survey.criteria(step)[checks[i]]
         contrast = f"leaves out {quoted_line(lines.expected[i])}"
         title = "Lines are missing from the output"
-        found.append(Symptom("missing-output", title, variant=criterion, check=checks[i], contrast=contrast))
+        found.append(Symptom("missing-output", title, check=checks[i], contrast=contrast))
     return found
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
-from . import demo, idle, imports, literals, names, printing, raising, syntax
+from . import demo, idle, imports, literals, names, printing, raising, syntax, variables
 from .records import Clue, ClueKind, Edit, Proposal
 from .source import Source
 
@@ -16,6 +16,7 @@ MENDERS: dict[ClueKind, tuple[Mender, ...]] = {
     "bad-import": (imports.bad_import,),
     "unknown-name": (imports.forgotten_import, names.unknown_name),
     "unknown-attribute": (names.unknown_attribute,),
+    "hides-function": (variables.hides_function,),
     "square-brackets": (names.square_brackets,),
     "no-self": (names.no_self,),
     "wrong-class": (names.wrong_class,),
@@ -26,7 +27,7 @@ MENDERS: dict[ClueKind, tuple[Mender, ...]] = {
     "printed-twice": (printing.printed_twice,),
     "printed-for-returned": (printing.return_for_print,),
     "returned-for-printed": (printing.print_for_return,),
-    "no-value": (printing.missing_return,),
+    "no-value": (printing.missing_return, variables.never_returned),
     "idle-code": (
         idle.misspelt_guard,
         idle.misspelt_special_method,

@@ -20,8 +20,8 @@ def unknown_name(source: Source, clue: Clue) -> Iterator[Edit]:
         for theirs in nearest(clue.name, _top_level_names(source)):
             yield rename(source, theirs, clue.name)
         return
-    uses = [name for name in source.names(clue.name) if _is_variable(name) and not _binds(name)]
-    uses = [use for use in uses if clue.name not in _visible(source, _scope(use))]
+    uses = [name for name in source.names(clue.name) if is_variable(name) and not _binds(name)]
+    uses = [use for use in uses if clue.name not in _visible(source, scope_of(use))]
     failing = [use for use in uses if use.line == clue.places[-1].line]
     if not failing:
         return
@@ -30,10 +30,12 @@ def unknown_name(source: Source, clue: Clue) -> Iterator[Edit]:
     if in_methods := [use for use in uses if _is_member(use)]:
         sentence = f"Write `self.{clue.name}` for `{clue.name}`."
         yield source.edit("missing-self", sentence, [source.before(use, "self.") for use in in_methods])
-    scope = _scope(failing[0])
+    scope = scope_of(failing[0])
     known = _visible(source, scope) | set(dir(builtins))
     for meant in dict.fromkeys((*_left_unused(source, scope, clue.name), *nearest(clue.name, known))):
-        reached = [use for use in uses if hasattr(builtins, meant) or meant in _visible(source, _scope(use))]
+        reached = [
+            use for use in uses if hasattr(builtins, meant) or meant in _visible(source, scope_of(use))
+        ]
         yield _respell(source, reached, meant)
 
 
@@ -109,7 +111,7 @@ def _first_parameters(source: Source, uses: list[Node]) -> Iterator[Edit]:
                 yield _respell(source, [first], "self")
 
 
-def _is_variable(name: Node) -> bool:
+def is_variable(name: Node) -> bool:
     is_keyword_argument = name.parent.type == "argument" and name.get_next_sibling() == "="
     return not is_attribute(name) and not is_keyword_argument
 
@@ -120,7 +122,7 @@ def _binds(name: Node) -> bool:
     return name.is_definition() and not (is_augmented and name.parent.children[1].type == "operator")
 
 
-def _scope(name: Node) -> Node | None:
+def scope_of(name: Node) -> Node | None:
     """The function that a name belongs to. None at the top level."""
     holder = name.parent if name.parent.type == "funcdef" else name
     return holder.search_ancestor("funcdef")
@@ -128,7 +130,7 @@ def _scope(name: Node) -> Node | None:
 
 @cache
 def _visible(source: Source, scope: Node | None) -> set[str]:
-    variables = (name for name in source.nodes("name") if _is_variable(name) and _scope(name) is scope)
+    variables = (name for name in source.nodes("name") if is_variable(name) and scope_of(name) is scope)
     own = {name.value for name in variables if _binds(name) and not _is_in_class_body(name)}
     return own | _visible(source, scope.search_ancestor("funcdef")) if scope else own
 
@@ -139,7 +141,7 @@ def _is_in_class_body(name: Node) -> bool:
 
 def _left_unused(source: Source, scope: Node | None, name: str) -> list[str]:
     """A variable that begins alike and is never read was most likely renamed in one place only."""
-    variables = [each for each in source.nodes("name") if _is_variable(each) and _scope(each) is scope]
+    variables = [each for each in source.nodes("name") if is_variable(each) and scope_of(each) is scope]
     bound = {each.value for each in variables if _binds(each) and each.parent.type != "funcdef"}
     read = {each.value for each in variables if not _binds(each)}
     return sorted(each for each in bound - read if len(name) > 1 and each[:2] == name[:2])

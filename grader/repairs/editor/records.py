@@ -9,6 +9,7 @@ ClueKind = Literal[
     "bad-import",  # the import at `places` failed; `name` is what it could not find
     "unknown-name",  # `name`
     "unknown-attribute",  # `name`, on the type or module `owner`
+    "hides-function",  # `name` was called at `places`, where it is a variable
     "square-brackets",  # a function was indexed at `places`
     "no-self",  # the method `name` was given one argument more than it takes
     "not-an-exception",  # the class `name` should have been raised, and cannot be
