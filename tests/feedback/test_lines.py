@@ -75,7 +75,7 @@ def test_a_wrong_answer_points_to_where_it_came_from(report, body, step, kind, e
 @pytest.mark.parametrize(
     ("body", "held"),
     [
-        ("row, i, other = (), 0, 1\nrow[i]  # other", "`row = ()`, `i = 0`"),
+        ("row, i, other = (), 0, 1\nother = row[i]  # other", "`row = ()`, `i = 0`"),
         ("solve.rows = list(range(99))\nsolve.rows.pop(200)", "`solve.rows = <list of length 99>`"),
         ("ages, Ann = {'Bo': 3}, 1\nages['Ann']", "`ages = {'Bo': 3}`"),
         ("class Loud:\n    __repr__ = exit\nrow = [Loud()]\nrow[1]", "`row = <list of length 1>`"),

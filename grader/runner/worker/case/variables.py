@@ -53,6 +53,9 @@ def is_plain(value: object) -> bool:
 def _words(line: str) -> list[str]:
     """Names with their attributes, as in `self.rows`, but for those between quotes or in a comment."""
     code = "".join(line.replace('"', "'").split("'")[::2]).partition("#")[0]
+    target, assigns, value = code.partition("=")
+    if assigns and target.strip().isidentifier() and not value.startswith("="):
+        code = value  # the target still has its old value, which would only confuse
     return "".join(each if each.isalnum() or each in "_." else " " for each in code).split()
 
 
