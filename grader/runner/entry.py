@@ -30,12 +30,14 @@ class Entry:
     seen: dict[int, Observation] = field(default_factory=dict)  # by position
     flights: list[Flight] = field(default_factory=list)
     timeouts: list[int] = field(default_factory=list)  # their positions
+    longest_case: float = 0  # in seconds
     fault: Observation | None = None
     tracing: dict[int, Inputs] | None = None  # the second runs that are to come; None until they are chosen
     awaits_interlude: bool = False
 
     def record(self, position: int, observation: Observation) -> None:
         self.seen[position] = observation
+        self.longest_case = max(self.longest_case, observation.seconds)
         if observation.end == "grader-error":
             self.fault = observation
         elif observation.end == "timeout" and position != TRIAL:

@@ -48,7 +48,7 @@ class _Answer(NamedTuple):
 
 @dataclass
 class Scheduler:
-    """Observes a cohort. Quick submissions go first. Slow ones follow, the nearest to its end first."""
+    """Observes a cohort. Quick submissions go first, and slow ones follow."""
 
     assignment: Assignment
     pool: Pool
@@ -176,7 +176,7 @@ class Scheduler:
             self._share_idle_workers()
 
     def _share_idle_workers(self) -> None:
-        in_order = [*self._quick, *sorted(self._slow, key=self._slow.__getitem__)]
+        in_order = [*self._quick, *self._slow_in_order()]
         in_order.sort(key=lambda entry: len(entry.flights))
         ready = [(entry, positions) for entry in in_order if (positions := entry.sendable)]
         for number, (entry, positions) in enumerate(ready):
@@ -184,6 +184,15 @@ class Scheduler:
                 return
             workers = max(self._idle_workers() // (len(ready) - number), 1)
             self._deal(entry, positions, min(workers, len(positions)))
+
+    def _slow_in_order(self) -> list[Entry]:
+        """The nearest to its end first. One worker takes the longest cases, so that short ones come last."""
+        in_order = sorted(self._slow, key=self._slow.__getitem__)
+        if in_order and self.pool.jobs > 1:
+            longest = max(in_order, key=lambda entry: entry.longest_case)
+            in_order.remove(longest)
+            in_order.insert(0, longest)
+        return in_order
 
     def _deal(self, entry: Entry, positions: list[int], workers: int) -> None:
         if positions[0] == TRIAL and workers > 1:

@@ -167,15 +167,14 @@ def test_the_page_says_when_a_search_found_nothing(command, tally, mistaken, tmp
 
 
 def test_the_search_of_a_cohort_ends_before_any_hidden_case(command, tally, mistaken, tmp_path, monkeypatch):
-    runs, observe = [], Scheduler.observe
+    hidden, send = [], Scheduler._send
 
-    def watched(scheduler, submissions):
-        if submissions[0].id == "a":
-            runs.append(scheduler.assignment.cases)
-        return observe(scheduler, submissions)
+    def watched(scheduler, entry, positions):
+        if entry.submission.id == "a":
+            hidden.extend(scheduler.assignment.cases[each].hidden for each in positions if each >= 0)
+        return send(scheduler, entry, positions)
 
-    monkeypatch.setattr(Scheduler, "observe", watched)
+    monkeypatch.setattr(Scheduler, "_send", watched)
     page = graded_page(command, tally.folder, mistaken(*RUNS_MERGE), tmp_path)
     assert "A search of random inputs found what follows" in page
-    hidden = [any(case.hidden for case in cases) for cases in runs]
     assert hidden == sorted(hidden) and len(set(hidden)) == 2

@@ -120,6 +120,13 @@ def test_one_long_case_does_not_keep_the_other_cores_idle(simulate, jobs):
     assert pool.now < 30  # one after another, its cases take 37 s
 
 
+def test_the_longest_cases_do_not_end_the_run_alone(simulate):
+    rare = student("rare", [0.005] * 20 + [29] + [0.005] * (SIZE - 23) + [29, 0.005])
+    steady = [student(f"steady{n}", [0.2] * SIZE) for n in range(5)]
+    pool, _, _ = simulate([rare, *steady])
+    assert pool.now < 1.1 * (2 * 29 + 5 * 0.2 * SIZE) / 2
+
+
 def test_the_estimate_is_within_a_factor_of_two_and_the_bound_holds(simulate):
     pool, _, reports = simulate(slow_ahead_of_quick(2))
     for time, progress in reports:
