@@ -1,29 +1,27 @@
 """How long staff wait for a cohort."""
 
 import json
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from timing import CORES, Benchmark, Run, row, run
 
+REGRADES = 5
+
 
 def cohort(benchmark: Benchmark, size: int, large: int) -> None:
     students = [benchmark.student(f"cohort/s{number:04}") for number in range(size)]
-    first, again = _grade(benchmark, "cohort", size), _grade(benchmark, "cohort", size)
+    first = _grade(benchmark, "cohort", size)
+    again = statistics.median(_grade(benchmark, "cohort", size).seconds for _ in range(REGRADES))
     # Each check50 uses every core for its checks. Several at once keep the cores busy as they start, too.
-    for at_once, how in ((1, "one after another"), (CORES, f"{CORES} at once")):
-        started = time.perf_counter()
-        with ThreadPoolExecutor(at_once) as pool:
-            list(pool.map(lambda student: benchmark.check("check50", student), students))
-        theirs = time.perf_counter() - started
-        ratio = f"{theirs / first.seconds:.1f}x"
-        row(f"{size} submissions, against check50, {how}", ratio, first.seconds, theirs)
-    row(
-        f"Regrading {size} unchanged",
-        f"{first.seconds / again.seconds:.1f}x",
-        again.seconds,
-        first.seconds,
-    )
+    started = time.perf_counter()
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(lambda student: benchmark.check("check50", student), students))
+    theirs = time.perf_counter() - started
+    ratio = f"{theirs / first.seconds:.1f}x"
+    row(f"{size} submissions, against {CORES} check50 at once", ratio, first.seconds, theirs)
+    row(f"Regrading {size} unchanged", f"{first.seconds / again:.1f}x", again, first.seconds)
     if large:
         for number in range(large):
             benchmark.student(f"large/s{number:04}")

@@ -12,6 +12,7 @@ from pathlib import Path
 from cohorts import cohort
 from contestants import spread
 from one_submission import one_submission
+from slow_tail import slow_tail
 from timing import CORES, ENVIRONMENT, Benchmark
 
 import grader
@@ -29,9 +30,12 @@ def install_peers(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=60)
-    parser.add_argument("--repeats", type=int, default=9, help="of the runs on one submission")
-    parser.add_argument("--cohort", type=int, default=200, help="0 leaves the cohorts out")
+    parser.add_argument("--repeats", type=int, default=9, help="on one submission; 0 leaves those runs out")
+    parser.add_argument("--cohort", type=int, default=200, help="0 leaves the quick cohorts out")
     parser.add_argument("--large", type=int, default=2000, help="0 leaves the large cohort out")
+    parser.add_argument(
+        "--slow", type=float, default=0.8, help="seconds a case in the slow tail; 0 leaves it out"
+    )
     parser.add_argument("--peers", type=Path, default=".tox/peers", help="their virtual environment")
     args = parser.parse_args()
     install_peers(args.peers.resolve())
@@ -42,7 +46,10 @@ def main() -> None:
         os.environ["GRADER_CACHE"] = ENVIRONMENT["GRADER_CACHE"] = f"{folder}/cache"
         labyrinth = grader.load_assignment("labyrinth")
         benchmark = Benchmark(labyrinth.with_cases(spread(labyrinth.cases, args.cases)), Path(folder))
-        one_submission(benchmark, args.repeats)
+        if args.repeats:
+            one_submission(benchmark, args.repeats)
+        if args.slow:
+            slow_tail(benchmark, args.slow)
         if args.cohort:
             cohort(benchmark, args.cohort, args.large)
 

@@ -76,6 +76,12 @@ def test_the_budget_of_runs_is_kept(tally, grade, runner):
     assert search.shrink(next(search.find()), runs=5).runs == 5
 
 
+def test_a_search_ends_once_the_program_has_used_its_time(tally, grade, runner):
+    search = Search(tally, grade(*LONG_SKY).submission, runner, seconds=1e-9)
+    list(search.find(count=300))
+    assert search.tried == 2  # the first batch
+
+
 def test_a_program_that_loops_costs_few_timeouts(tally, grade, runner):
     hasty = replace(tally, limits=replace(tally.limits, seconds=0.1))
     search = Search(
