@@ -1,9 +1,11 @@
 """One submission: its verdicts, its marks and the notes that go with them."""
 
+from dataclasses import replace
+
 from grader.marking.catching import without_false_catches
 from grader.marking.notes import grading_notes
 from grader.marking.rules import mark_rules, rule_credits
-from grader.marking.verdicts import mark_case, stop_verdict
+from grader.marking.verdicts import blaming_the_setup, mark_case, stop_verdict
 from grader.model.assignment import Assignment
 from grader.model.credit import add_up
 from grader.model.machine import Machine
@@ -12,6 +14,8 @@ from grader.model.results import CaseResult, SubmissionResult, credits_of, raw_m
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
+    if observed.trial:
+        observed = replace(observed, trial=blaming_the_setup(assignment, None, observed.trial))
     cases = without_false_catches(_mark_cases(assignment, observed))
     rules = mark_rules(assignment, observed.trial, cases)
     credits = credits_of(cases) + rule_credits(rules)

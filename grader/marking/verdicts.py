@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grader.clipping import clipped
 from grader.marking.steps import is_cut_off, is_expected_exit, mark_step
 from grader.matchers.checker import CheckerFailed
 from grader.model.assignment import Assignment, Case
@@ -12,6 +13,7 @@ NEAR_LIMIT = 0.8
 
 
 def mark_case(assignment: Assignment, case: Case, observation: Observation) -> CaseResult:
+    observation = blaming_the_setup(assignment, case, observation)
     if not observation.ready:
         return CaseResult(case, stop_verdict(observation, observation.setup), (), observation)
     outcomes = list(observation.outcomes)
@@ -41,6 +43,19 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
         observation.end != "timeout" and observation.seconds >= NEAR_LIMIT * assignment.limits.seconds
     )
     return CaseResult(case, verdict, tuple(steps), observation, near_limit)
+
+
+def blaming_the_setup(assignment: Assignment, case: Case | None, observation: Observation) -> Observation:
+    """As a fault of the grader, if the author's `setup` raised before any of the student's code ran."""
+    raised = observation.setup.raised
+    has_setup = assignment.setup or (case and case.setup)
+    if not (has_setup and raised and raised.name == "SetupFailed" and not raised.frames):
+        return observation
+    whose, cause = f"the case {case.id}" if case else "the assignment", raised.message
+    if case and case.hidden:  # the message could quote a hidden input
+        whose, cause = "a hidden case", cause.partition(":")[0]
+    detail = f"The `setup` of {whose} raised {clipped(cause, 200).rstrip('.')}."
+    return replace(observation, end="grader-error", setup=Outcome(), detail=detail)
 
 
 def stop_verdict(observation: Observation, outcome: Outcome) -> Verdict:

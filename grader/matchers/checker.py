@@ -2,9 +2,10 @@
 
 import runpy
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -19,6 +20,9 @@ from grader.model.observation import Outcome
 
 UNSHOWN = "(any answer that the task allows)"
 MAX_REASON = 500
+SECONDS = 20  # for one verdict. Past that there is no mark, so the machine's load decides none.
+
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class CheckerFailed(Exception):
@@ -27,6 +31,10 @@ class CheckerFailed(Exception):
 
 class _NoPlainValue(BaseException):
     """Not an Exception, so that a checker's own `except` lets it through."""
+
+
+class _TooSlow(BaseException):
+    pass
 
 
 class Attempt:
@@ -79,8 +87,11 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
     path = terms.assignment.checkers.get(name, terms.assignment.folder / name)
     try:
-        with redirect_stdout(sys.stderr):  # another program may be reading our output
+        # Another program may be reading our output. Two threads that both moved it might not put it back.
+        with _ONE_AT_A_TIME, redirect_stdout(sys.stderr), _time_limit():
             verdict = _function(path, path.stat().st_mtime_ns)(attempt)
+    except _TooSlow:
+        raise CheckerFailed(f"The assignment's checker {name} took more than {SECONDS} seconds.") from None
     except (Exception, SystemExit) as error:
         lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
         cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
@@ -96,6 +107,26 @@ def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
         f"The assignment's checker {name} returned {type(verdict).__name__}, "
         "where it must return True, or False and a reason."
     )
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """An answer can lead a checker round in circles. An alarm signal would serve only Unix's main thread."""
+    thread = threading.get_ident()
+
+    def interrupt() -> None:
+        import ctypes
+
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_TooSlow))
+
+    timer = threading.Timer(SECONDS, interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 @cache

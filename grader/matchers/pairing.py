@@ -2,9 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from math import inf
 from typing import Any, TypeVar
 
-MAX_TRIES = 100_000  # in the search for better pairs; a count, so that a busy machine gives the same verdict
+# In the search for better pairs, once the answer is known to be wrong. So a right one is never cut short.
+MAX_TRIES = 100_000  # a count, so that a busy machine gives the same pairs
 
 T = TypeVar("T")
 
@@ -22,6 +24,8 @@ def pair_off(
     pairing = _Pairing(lambda i, j: same(expected[i], actual[j]))
     offered = _grouped(actual, rank)
     groups = [(wanted, offered.get(group, [])) for group, wanted in _grouped(expected, rank).items()]
+    if len(expected) != len(actual) or any(len(wanted) != len(got) for wanted, got in groups):
+        pairing.know_it_is_wrong()
     for wanted, got in groups:
         unpaired = []
         for place, i in enumerate(wanted):
@@ -30,8 +34,10 @@ def pair_off(
             else:
                 unpaired.append(i)
         free = [j for j in got if j not in pairing.partners]
-        for i in [i for i in unpaired if not pairing.take_one_of(free, i)]:
-            pairing.make_room(i, got)
+        for i in unpaired:
+            if not pairing.take_one_of(free, i):
+                pairing.make_room(i, got)
+                free = [j for j in free if j not in pairing.partners]
     return pairing.partners
 
 
@@ -49,12 +55,15 @@ class _Pairing:
     def __init__(self, suits: Callable[[int, int], bool]) -> None:
         self.partners: dict[int, int] = {}
         self._suits = suits
-        self._tries = 0
+        self._tries_left = inf
+
+    def know_it_is_wrong(self) -> None:
+        self._tries_left = min(self._tries_left, MAX_TRIES)
 
     def take_one_of(self, free: list[int], newcomer: int) -> bool:
         """Rounding moves an item only a little way from its place, so this seldom looks far."""
-        for j in free if self._tries < MAX_TRIES else ():
-            self._tries += 1
+        for j in free if self._tries_left > 0 else ():
+            self._tries_left -= 1
             if self._suits(newcomer, j):
                 self.partners[j] = newcomer
                 free.remove(j)
@@ -65,17 +74,19 @@ class _Pairing:
         """Search breadth first for a chain of exchanges that ends at an item which is still free."""
         takers: dict[int, tuple[int, int | None]] = {}  # actual item -> who would take it, and give up which
         waiting: deque[tuple[int, int | None]] = deque([(newcomer, None)])
-        while waiting and self._tries < MAX_TRIES:
+        while waiting and self._tries_left > 0:
             i, given_up = waiting.popleft()
+            offered = [j for j in offered if j not in takers]
             for j in offered:
-                self._tries += 1
-                if j in takers or not self._suits(i, j):
+                self._tries_left -= 1
+                if not self._suits(i, j):
                     continue
                 takers[j] = i, given_up
                 if j not in self.partners:
                     self._exchange(j, takers)
                     return
                 waiting.append((self.partners[j], j))
+        self.know_it_is_wrong()
 
     def _exchange(self, free: int | None, takers: dict[int, tuple[int, int | None]]) -> None:
         while free is not None:

@@ -19,6 +19,8 @@ from grader.model.values import as_grid, as_rows, as_string
 
 _EQUAL_TYPES: dict[type, type] = {bool: int, frozenset: set, bytearray: bytes}  # as `==` has it
 
+_Rank = tuple[Hashable, tuple[float | int, ...]]
+
 
 def compare_values(label: str, expected: str, actual: str, compare: Compare) -> Mismatch | None:
     """Both are spelt as `literal` spells them."""
@@ -86,21 +88,32 @@ def _pairs(expected: Sequence[Any], actual: Sequence[Any], compare: Compare) -> 
     return pair_off(expected, actual, partial(same_value, compare=compare), partial(_rank, compare=compare))
 
 
-def _rank(value: Any, compare: Compare) -> tuple[Hashable, tuple[float | int, ...]]:
+def _rank(value: Any, compare: Compare) -> _Rank:
     """What every value that is the same as this one shares with it, and then the numbers in it."""
-    if isinstance(value, str):
-        forms = forms_of(value, compare)
-        shared = frozenset(form.words for form in forms)
-        return shared, tuple(number for form in forms for number in form.numbers)
     if isinstance(value, int | float | complex):
-        return "number", (value.real if value == value else 0,)
-    if not isinstance(value, list | tuple | dict | set | frozenset):
-        return value if value is None else bytes(value), ()
-    ranks = [_rank(item, compare) for item in (value.items() if isinstance(value, dict) else value)]
-    places = [place for _, place in ranks]
-    if not isinstance(value, tuple):
-        places.sort()
-    return frozenset(group for group, _ in ranks), tuple(number for place in places for number in place)
+        if value != value:
+            return "nan", ()
+        return (value, ()) if compare.tolerance is None else ("number", (value.real,))
+    if isinstance(value, str):
+        ranks = [form.rank() for form in forms_of(value, compare)]
+        return _joined(ranks, ordered=compare.order != "any")
+    if isinstance(value, dict):
+        ranks_of_items = [_rank(item, compare) for item in value.items()]
+        return _joined(ranks_of_items, ordered=compare.order == "strict")
+    if isinstance(value, list):
+        inner = _within_a_list(compare)
+        return _joined([_rank(item, inner) for item in value], ordered=compare.order != "any")
+    if isinstance(value, tuple | set | frozenset):
+        return _joined([_rank(item, compare) for item in value], ordered=isinstance(value, tuple))
+    return value if value is None else bytes(value), ()
+
+
+def _joined(ranks: Sequence[_Rank], ordered: bool) -> _Rank:
+    groups = [group for group, _ in ranks]
+    if not ordered:  # any order will do that is the same on both sides
+        ranks = sorted(ranks, key=lambda rank: (repr(rank[0]), rank[1]))
+    numbers = tuple(number for _, place in ranks for number in place)
+    return tuple(groups) if ordered else frozenset(groups), numbers
 
 
 def _following(expected: Any, actual: Any, compare: Compare) -> Any:

@@ -21,7 +21,7 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     scripts = [answer.script is not None for step in case.steps for answer in step.answers]
     if any(scripts) or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
-    actions += [evaluate(code) for code in (assignment.setup, case.setup) if code]
+    actions += [{"kind": "prepare", "source": code} for code in (assignment.setup, case.setup) if code]
     if assignment.defines and not (scripts and all(scripts)):
         actions.append({"kind": "import", "names": assignment.defines})
     elif not case.steps:

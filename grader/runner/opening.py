@@ -22,6 +22,7 @@ def open_runner(
     answers = (
         assignment.folder,
         *assignment.sources,
+        *assignment.data_files,
         *assignment.checkers.values(),
         assignment.reference,
         assignment.toolkit,

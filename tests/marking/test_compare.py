@@ -17,7 +17,7 @@ from grader.feedback.diff import line_diff
 from grader.grading import grade_one
 from grader.literal import literal
 from grader.marking.steps import mark_step
-from grader.matchers import patterns
+from grader.matchers import pairing, patterns
 from grader.matchers.text import compare_texts
 from grader.matchers.values import same_value
 from grader.model.assignment import Expectation, ExpectedError
@@ -112,6 +112,24 @@ def test_a_long_list_in_any_order_is_still_right():
     points = [(x / 7, y) for x in range(50) for y in range(50)]
     shuffled = chance.sample([(x + chance.random() * 1e-12, y) for x, y in points], len(points))
     assert same_value(points, shuffled, Compare(order="any", tolerance=Tolerance(1e-9, 1e-9)))
+
+
+@pytest.mark.parametrize("tolerance", [None, NEAR])
+@pytest.mark.parametrize("shape", [list, lambda row: dict(zip("abcdef", row, strict=True))])
+def test_items_made_of_the_same_numbers_are_told_apart_without_a_search(monkeypatch, shape, tolerance):
+    rows = [shape(row) for row in permutations(range(6))]
+    monkeypatch.delattr(pairing._Pairing, "take_one_of")
+    assert same_value(rows, rows[::-1], Compare(order="any", tolerance=tolerance))
+
+
+def test_only_the_search_in_a_wrong_answer_is_cut_short(monkeypatch):
+    monkeypatch.setattr(pairing, "MAX_TRIES", 10)
+    points = [(0.3, float(y)) for y in range(60)]
+    rounded = [(x - y * 1e-12, y) for x, y in points]  # so that they sort the other way round
+    assert same_value(points, rounded, Compare(order="any", tolerance=NEAR))
+    tries = []
+    pairing.pair_off(range(500), range(500), lambda *pair: bool(tries.append(pair)), lambda n: (0, n))
+    assert len(tries) < 5 * 500
 
 
 @SEEDED

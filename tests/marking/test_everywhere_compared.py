@@ -159,9 +159,12 @@ def test_a_translation_keeps_the_tolerance_the_checker_and_the_rules(tmp_path, r
         ("raise SystemExit", True, "raised SystemExit"),
         ("pass", False, "returned NoneType"),
         ("return 'wrong'", False, "returned str"),
+        ("while attempt.value: pass", True, "own.py took more than 0.5 seconds."),
     ],
 )
-def test_a_checker_that_fails_gives_no_mark(tmp_path, runner, body, hidden, told):
+def test_a_checker_that_fails_gives_no_mark(tmp_path, runner, monkeypatch, body, hidden, told):
+    if "while" in body:
+        monkeypatch.setattr("grader.matchers.checker.SECONDS", 0.5)
     step = """{run: solve(), checker: own.py, with: "'secret'", marks: only}"""
     folder = tiny.write_library(tmp_path, f"cases: [{{id: a, hidden: {hidden}, steps: [{step}]}}]")
     (folder / "own.py").write_text(f"def check(attempt):\n    {body}")

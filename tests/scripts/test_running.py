@@ -5,6 +5,10 @@ import sys
 import textwrap
 
 import pytest
+import tiny
+
+from grader import load_assignment
+from grader.grading import grade_one
 
 BOTH_WAYS = pytest.mark.parametrize("bench", ["runner", "portable"], indirect=True)
 IGNORE = "prompts: ignore\n"
@@ -146,6 +150,40 @@ def test_code_after_a_script_finds_its_names(graded):
     assert graded(
         source, f"given: {{word: given}}, steps: [{looks.format(1)}, {looks.format(2)}, {last}]"
     ).passed
+
+
+def test_a_script_does_not_find_the_settings_of_the_one_before(graded):
+    source = """
+        import decimal, fileinput, logging, os, sys
+        logging.getLogger("mine").addHandler(logging.StreamHandler(sys.stdout))
+        logging.basicConfig(filename="log.txt", filemode="w", format="%(message)s")
+        first = next(fileinput.input("in.txt"))
+        logging.getLogger("mine").error((first, os.getenv("SEEN"), decimal.getcontext().prec))
+        os.environ["SEEN"], decimal.getcontext().prec = "yes", 3"""
+    line = "\"('a', None, 28)\""
+    step = f"{{script: [], prints: {line}, writes: {{log.txt: {line}}}, marks: only}}"
+    assert graded(source, f"files: {{in.txt: a}}, steps: [{step}, {step}]").passed
+
+
+@pytest.mark.parametrize(
+    ("keys", "extra", "told"),
+    [
+        ("about: x", "setup: import nowhere", "the assignment raised ModuleNotFoundError: No module named"),
+        ("setup: int('secret')", "", "the case a raised ValueError: invalid literal"),
+        ("setup: int('secret'), hidden: true", "", "a hidden case raised ValueError. This is no fault"),
+    ],
+)
+def test_a_setup_that_raises_gives_no_mark(library, runner, keys, extra, told):
+    assignment = load_assignment(library(f"- {{id: a, {keys}, steps: [{{script: [], marks: only}}]}}", extra))
+    result = grade_one(assignment, tiny.submission("pass"), runner)
+    assert (result.score, result.cases[0].verdict) == (None, "grader-error")
+    assert told in result.fault
+
+
+@pytest.mark.parametrize("source", ["1 / 0", "other = 1", "def", "raise type('SetupFailed', (OSError,), {})"])
+def test_a_setup_that_fails_on_the_students_code_counts_against_it(library, runner, source):
+    folder = library("- {id: a, steps: [{script: [], marks: only}]}", "setup: from task import wanted")
+    assert grade_one(load_assignment(folder), tiny.submission(source), runner).score == 0
 
 
 def test_setup_comes_first(graded):

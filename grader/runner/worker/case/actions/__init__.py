@@ -15,7 +15,18 @@ Every worker imports all of these, so `perform` imports on use whatever is slow 
 
 from __future__ import annotations
 
-from . import assigning, compiling, evaluating, importing, inspecting, parsing, scripting, testing, typing_in
+from . import (
+    assigning,
+    compiling,
+    evaluating,
+    importing,
+    inspecting,
+    parsing,
+    preparing,
+    scripting,
+    testing,
+    typing_in,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +39,7 @@ KINDS = {
     "import": importing,
     "inspect": inspecting,
     "parse": parsing,
+    "prepare": preparing,
     "script": scripting,
     "terminal": typing_in,
     "test": testing,

@@ -55,6 +55,11 @@ class _Before:
         self._modules = dict(sys.modules)
         self._of_sys = {name: vars(sys)[name] for name in ("argv", "path", "stdin", "stdout", "stderr")}
         self._exit = os._exit
+        self._environment = dict(os.environ)
+        self._handlers = [handler for logger in _loggers() for handler in logger.handlers]
+        self._decimals = None
+        if get_context := getattr(sys.modules.get("decimal"), "getcontext", None):
+            self._decimals = get_context().copy()
 
     def restore(self) -> None:
         """The script ends as Python ends it: threads, then exit handlers, then files and other objects."""
@@ -73,6 +78,26 @@ class _Before:
         session.streams.flush_output()
         vars(sys).update(self._of_sys)
         os.chdir(session.start)
+        self._restore_settings()
+
+    def _restore_settings(self) -> None:
+        """Those that scripts commonly keep in the standard library, which is not imported anew."""
+        if os.environ != self._environment:
+            os.environ.clear()
+            os.environ.update(self._environment)
+        for logger in _loggers():
+            logger.handlers = [handler for handler in logger.handlers if handler in self._handlers]
+        if decimal := sys.modules.get("decimal"):
+            decimal.setcontext(self._decimals or decimal.Context())
+        if fileinput := sys.modules.get("fileinput"):
+            fileinput.close()
+
+
+def _loggers() -> list[Any]:
+    root = getattr(sys.modules.get("logging"), "root", None)
+    if root is None:
+        return []
+    return [each for each in (root, *root.manager.loggerDict.values()) if hasattr(each, "handlers")]
 
 
 def _await_threads() -> None:
