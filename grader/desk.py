@@ -130,6 +130,11 @@ class Desk:
         self._overviews = {edition: Overview(tuple(rows.values()), tuple(ledger.decisions))}
         return [rows[name] for name in sorted(rows)]
 
+    def look_alikes(self) -> dict[str, tuple[str, ...]]:
+        """For each student whose code is like that of others, the ids of all in that set."""
+        with self._open() as session:
+            return {name: alike for alike in session.kept.look_alikes() for name in alike}
+
     def student(self, name: str) -> Screen:
         with self._open() as session:
             ledger, student = self.ledger(), session.student(name)

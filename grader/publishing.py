@@ -78,7 +78,11 @@ class Publisher:
 
     def finish(self) -> list[MarkChange]:
         self._commit()
-        return self.folder.finish()
+        changes = self.folder.finish()
+        if (look_alikes := self.folder.look_alikes) is not None:
+            self._kept.keep_look_alikes(look_alikes)
+            self._kept.commit()
+        return changes
 
     def _commit(self) -> None:
         """First, so that a later refresh can never put older marks in the place of newer ones."""

@@ -6,7 +6,9 @@ Each decision is saved at once, in the folder `decisions` inside REPORTS. Stop t
 import argparse
 import getpass
 import logging
+import os
 import secrets
+import socket
 import subprocess
 import sys
 import webbrowser
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _serve(desk: Desk, args: argparse.Namespace) -> None:
-    from waitress import create_server
+    from waitress.server import create_server
 
     from grader.review.app import create_app
     from grader.review.refreshing import Refresher
@@ -56,10 +58,11 @@ def _serve(desk: Desk, args: argparse.Namespace) -> None:
     app = create_app(desk, tutor, token, lambda: refresher.fault)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
     try:
-        server = create_server(app, host=LOOPBACK, port=args.port)
+        listener = socket.create_server((LOOPBACK, args.port))
     except OSError as error:
-        raise GraderError(f"Cannot listen on port {args.port}: {error.strerror}.") from None
-    link = f"http://{LOOPBACK}:{server.effective_port}/{token}/"
+        raise GraderError(f"Cannot listen on port {args.port}: {os.strerror(error.errno or 0)}.") from None
+    server = create_server(app, sockets=[listener])
+    link = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{token}/"
     print(
         printable(f"Reviewing {desk.assignment.title} as {tutor}. Open this link, and keep it to yourself:")
     )

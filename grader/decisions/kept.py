@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -136,6 +136,9 @@ class Kept:
     def overview(self) -> Overview:
         return self._get("overview", "")  # type: ignore[no-any-return]
 
+    def look_alikes(self) -> tuple[tuple[str, ...], ...]:
+        return self._get("look-alikes", "") or ()
+
     def edition(self) -> str | None:
         """A digest of the overview, which is far quicker to read."""
         return self._key("overview", "")
@@ -172,6 +175,9 @@ class Kept:
     def keep_overview(self, overview: Overview) -> None:
         text = self._serialiser.dumps(overview)
         self._put("overview", "", _digest(text), text)
+
+    def keep_look_alikes(self, students: tuple[tuple[str, ...], ...]) -> None:
+        self._put("look-alikes", "", "", self._serialiser.dumps(students))
 
     def commit(self) -> None:
         self._database.commit()
@@ -230,7 +236,12 @@ def read_run(out: Path) -> Run:
         )
     with _database(out) as database:
         is_ours = database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
-        stored = json.loads(_text(database, "run", "") or "{}") if is_ours else {}
+        return _run(out, _text(database, "run", "") if is_ours else None)
+
+
+@lru_cache(maxsize=1)  # it names every student, and is read for each one who is opened
+def _run(out: Path, text: str | None) -> Run:
+    stored = json.loads(text or "{}")
     if stored.get("code") != _code_digest():
         raise GraderError(f"{out} is unfinished, or was written by another version of the grader. {AGAIN}")
     run: Run = Serialiser(Assignment("", out, "", (), {}, ())).loads(stored["run"])

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 
 from grader.course.rulings import GivenMark, RepairChoice, Rulings
@@ -98,6 +99,12 @@ class Ledger:
                 kept = (each for each in decision.students if not self.is_undone(decision, each))
                 found[decision.action.saved].update(kept)
         return found
+
+    @cached_property
+    def last_penalty(self) -> Fraction:
+        """For a repair. It is offered for the next one, so that the class is treated alike."""
+        actions = (each.action for each in reversed(self.decisions.values()))
+        return next((each.penalty for each in actions if isinstance(each, AcceptRepair)), Fraction())
 
     def dismissed(self, student: str, digest: str) -> set[str]:
         """The flags that a tutor has looked into, on this version of the work."""

@@ -137,6 +137,14 @@ class CohortFolder:
         return changes
 
     @property
+    def look_alikes(self) -> tuple[tuple[str, ...], ...] | None:
+        """Sets of students. None if the index was up to date, since they are then not sought again."""
+        if self._index.findings is None:
+            return None
+        found = (finding for finding in self._index.findings if finding.kind == "look-alike")
+        return tuple((entry.student, *entry.others) for finding in found for entry in finding.entries)
+
+    @property
     def _notes(self) -> list[Note]:
         return [*self.warnings, *self._edition.notes]
 

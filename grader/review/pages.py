@@ -7,15 +7,16 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeVar
 
-from flask import Response, abort, request, send_file, url_for
+from flask import Response, abort, g, request, send_file, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from grader.course.people import fold
 from grader.decisions import records
 from grader.decisions.checking import NEVER_DISMISSED
 from grader.decisions.kept import so_far
+from grader.decisions.ledger import Ledger
 from grader.desk import Desk, Screen
-from grader.feedback.attention import concerns
+from grader.feedback.attention import Entry, concerns
 from grader.feedback.model import Feedback
 from grader.feedback.reasons import reason_for, urgency
 from grader.reporting.pages.render import environment
@@ -44,17 +45,22 @@ class Pages:
             chosen=queue.chosen(wanted),
             counts={state: len(queue.chosen(replace(wanted, state=state))) for state in STATES},
             progress=Counter(each.state for each in of_any_state),
-            notes=self._desk.ledger().notes(queue.by_id),
+            notes=self._ledger().notes(queue.by_id),
         )
 
     def student(self, page: str) -> str:
         """It takes only its neighbours from the queue, so the size of the cohort does not slow it."""
         place = self._place(page)
-        screen, ledger = self._desk.student(place.id), self._desk.ledger()
+        screen, ledger = self._desk.student(place.id), self._ledger()
         report = screen.for_staff
         flags = concerns(report.result, report.feedback or Feedback())
+        queue = self.last_queue()
+        if alike := queue.look_alikes.get(place.id):
+            flags["look-alike"] = Entry(
+                place.id, "", others=tuple(each for each in alike if each != place.id)
+            )
         dismissed = ledger.dismissed(place.id, report.result.submission.digest)
-        walk = self.last_queue().chosen(Filter.of(request.args))
+        walk = queue.chosen(Filter.of(request.args))
         position = next((number for number, each in enumerate(walk) if each is place), None)
         return self._screen(
             "screen.html",
@@ -64,8 +70,7 @@ class Pages:
             so_far=so_far(report.result),
             walk=walk,
             position=position,
-            same_work=self.last_queue().digests[report.result.submission.digest],
-            sharers=self.last_queue().mistakes,
+            queue=queue,
         )
 
     def edit(self, page: str) -> str:
@@ -87,38 +92,38 @@ class Pages:
         """One decision for everyone whom a filter lets through."""
         queue = self._present_queue()
         chosen = queue.chosen(Filter.of(request.args))
-        return self._page("together.html", queue=queue, chosen=chosen, penalty=self._usual_penalty())
+        return self._page("together.html", queue=queue, chosen=chosen)
 
     def mistakes(self) -> str:
         return self._page("mistakes.html", queue=self._present_queue())
 
     def cases(self) -> str:
         queue, cases = self._present_queue(), self._desk.assignment.cases
-        standing = self._desk.ledger().standing(None)
+        standing = self._ledger().standing(None)
         return self._page(
             "drop.html",
             queue=queue,
             drops=[each for each in standing if isinstance(each.action, records.DropCase)],
             numbered=sorted(
-                enumerate((each for each in cases if each.id not in self._desk.ledger().dropped), 1),
+                enumerate((each for each in cases if each.id not in self._ledger().dropped), 1),
                 key=lambda item: -queue.failures[item[1].id],
             ),
         )
 
     def comments(self) -> str:
         versions: dict[str, list[records.Decision]] = {key: [] for key in self._comment_keys()}
-        for decision in self._desk.ledger().standing(None):
+        for decision in self._ledger().standing(None):
             if isinstance(decision.action, records.SavedComment) and decision.action.key in versions:
                 versions[decision.action.key].append(decision)
         return self._page("comments.html", versions=list(versions.items()), queue=self.last_queue())
 
     def suggestions(self) -> dict[str, str]:
-        ledger = self._desk.ledger()
+        ledger = self._ledger()
         agreed = [key for key in self._comment_keys() if len(ledger.saved_comments[key]) == 1]
         return {"html": self.render("suggestions.html", ledger=ledger, keys=agreed[:SUGGESTIONS])}
 
     def history(self) -> str:
-        decisions = list(reversed(self._desk.ledger().decisions.values()))
+        decisions = list(reversed(self._ledger().decisions.values()))
         return self._page("history.html", decisions=decisions, queue=self.last_queue())
 
     def report(self, name: str, folder: str = "") -> Response:
@@ -142,15 +147,15 @@ class Pages:
         return self._queue
 
     def _present_queue(self) -> Queue:
-        return Queue(self._desk.rows(), self._desk.ledger())
+        return Queue(self._desk.rows(), self._ledger(), self._desk.look_alikes())
 
     def _page(self, template: str, **values: object) -> str:
-        shared = {"assignment": self._desk.assignment, "ledger": self._desk.ledger(), "fault": self._fault()}
+        shared = {"assignment": self._desk.assignment, "ledger": self._ledger(), "fault": self._fault()}
         return self.render(template, **(shared | values))
 
     def _screen(self, template: str, place: Place, screen: Screen, **values: object) -> str:
         values |= student_values(screen.for_staff)
-        return self._page(template, place=place, screen=screen, penalty=self._usual_penalty(), **values)
+        return self._page(template, place=place, screen=screen, **values)
 
     def _place(self, page: str) -> Place:
         if page not in self.last_queue().by_page:  # a regrade may have brought them in
@@ -159,15 +164,17 @@ class Pages:
 
     def _comment_keys(self) -> list[str]:
         """Of the saved comments that have every word sought. Conflicts come first, then the most used."""
-        ledger, words = self._desk.ledger(), fold(request.args.get("text", "")).split()
+        ledger, words = self._ledger(), fold(request.args.get("text", "")).split()
         saved = ledger.saved_comments
         keys = [key for key in saved if all(word in fold(saved[key][0].text) for word in words)]
         return sorted(keys, key=lambda key: (-len(saved[key]), -len(ledger.holders[key])))
 
-    def _usual_penalty(self) -> Fraction:
-        """That of the last repair which was accepted, so that the class is treated alike."""
-        actions = (each.action for each in reversed(self._desk.ledger().decisions.values()))
-        return next((each.penalty for each in actions if isinstance(each, records.AcceptRepair)), Fraction())
+    def _ledger(self) -> Ledger:
+        """Read once for each request."""
+        if "ledger" not in g:
+            g.ledger = self._desk.ledger()
+        ledger: Ledger = g.ledger
+        return ledger
 
 
 def _paged(items: Sequence[T]) -> tuple[Sequence[T], str | None, str | None]:

@@ -68,10 +68,11 @@ class Filter:
 class Queue:
     """The cohort at one moment. Next and previous keep to it, so nobody moves as they are marked."""
 
-    def __init__(self, rows: Sequence[Row], ledger: Ledger) -> None:
+    def __init__(self, rows: Sequence[Row], ledger: Ledger, look_alikes: Mapping[str, Sequence[str]]) -> None:
+        self.look_alikes = look_alikes
         pages = page_names(row.summary.id for row in rows)
         in_order = sorted(rows, key=lambda row: natural_order(row.summary.id))
-        places = [Place(row, pages[row.summary.id], _open_flags(row, ledger)) for row in in_order]
+        places = [Place(row, pages[row.summary.id], self._open_flags(row, ledger)) for row in in_order]
         self.places = sorted(places, key=_rank)
         self.by_page = {each.page: each for each in places}
         self.by_id = {each.id: each for each in places}
@@ -108,6 +109,13 @@ class Queue:
             self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted, mistake)]
         return self._chosen[wanted]
 
+    def _open_flags(self, row: Row, ledger: Ledger) -> tuple[str, ...]:
+        flags = [*row.flags, "look-alike"] if row.summary.id in self.look_alikes else row.flags
+        if not flags:
+            return ()
+        dismissed = ledger.dismissed(row.summary.id, row.digest)
+        return tuple(sorted((flag for flag in flags if flag not in dismissed), key=urgency))
+
     def _passes(self, place: Place, wanted: Filter, mistake: str | None) -> bool:
         if wanted.state and not (
             place.is_unmarked if wanted.state == "unmarked" else place.state == wanted.state
@@ -134,13 +142,6 @@ class Queue:
 
 def mistake_key(title: str) -> str:
     return hashlib.sha256(ascii(title).encode()).hexdigest()[:12]
-
-
-def _open_flags(row: Row, ledger: Ledger) -> tuple[str, ...]:
-    if not row.flags:
-        return ()
-    dismissed = ledger.dismissed(row.summary.id, row.digest)
-    return tuple(sorted((flag for flag in row.flags if flag not in dismissed), key=urgency))
 
 
 def _rank(place: Place) -> tuple[int, int]:

@@ -137,6 +137,17 @@ def test_a_dismissed_flag_leaves_the_queue_until_it_is_undone(tutor):
     assert "must stay" in tutor.decide("slip", kind="dismiss", flag="conflict")["error"]
 
 
+def test_look_alikes_stay_in_the_queue_after_a_regrade_that_changes_nothing(cohort):
+    padding = "".join(f"def f{n}(a, b):\n    return [a * {n} + c for c in b if c]\n" for n in range(20))
+    cohort.write("work/right/task.py", padding + RIGHT)
+    cohort.write("work/twin/task.py", f"# Mine\n{padding}{RIGHT}")
+    for _ in range(3):
+        cohort.grade()
+    tutor = Tutor(cohort)
+    assert tutor.queue("?flag=look-alike") == ["right", "twin"]
+    assert re.search("The others are <a .*?>twin<", tutor.get("student/right.html"))
+
+
 def test_two_tabs_conflict_until_someone_decides_with_both_in_view(tutor):
     tab = tutor.scope("right")
     for marks in ("1", "2"):

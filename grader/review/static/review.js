@@ -263,7 +263,7 @@ document.addEventListener("click", (event) => {
   else if (target.closest("[data-cancels]")) closeComposer();
   else if (target.closest("[data-closes]")) target.closest("dialog").close(target.value);
   else if (target.dataset.opens) document.getElementById(target.dataset.opens).showModal();
-  else if (line && !target.closest("form, .remark") && getSelection().isCollapsed) {
+  else if (line && !target.closest("form, .comment") && getSelection().isCollapsed) {
     const listing = line.parentElement;
     openComposer(line, { file: JSON.parse(listing.dataset.file), line: [...listing.children].indexOf(line) + 1 });
   }

@@ -1,0 +1,153 @@
+"""A tutor's jobs in `grader review`, done with the mouse and the keyboard."""
+
+import threading
+from fractions import Fraction
+
+import pytest
+from decisions.conftest import HALF, cohort, graded_once  # noqa: F401
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
+from werkzeug.serving import make_server
+
+from grader.decisions.records import GiveMark
+from grader.review.app import create_app
+
+
+class Tutor:
+    def __init__(self, browser, desk, link):
+        self.browser, self.desk, self.link = browser, desk, link
+
+    def open(self, path=""):
+        self.browser.driver.get(self.link + path)
+
+    def press(self, *keys):
+        ActionChains(self.browser.driver).send_keys(*keys).perform()
+
+    def click(self, selector):
+        self.until(selector)
+        self.browser.one(selector).click()
+
+    def until(self, selector, text=""):
+        def is_shown(_):
+            assert not self.browser.texts("#toast.error")
+            return any(text in each for each in self.browser.texts(selector))
+
+        WebDriverWait(self.browser.driver, 60, 0.05).until(is_shown, f"no {text!r} in {selector}")
+
+    def is_on(self, student):
+        self.until("body:has(script) h1", student)
+        self.rests()
+
+    def rests(self):
+        idle = "return document.readyState == 'complete' && !pending"
+        WebDriverWait(self.browser.driver, 60, 0.05).until(lambda _: self.browser.run(idle))
+
+    def confirm(self):
+        """Returns the changes that the preview showed."""
+        self.until("#preview h3")
+        names, steps = (self.browser.texts(f"#preview tbody {cell}") for cell in ("th", "td:last-child"))
+        self.click("#preview .primary")
+        self.rests()
+        return dict(zip(names, steps, strict=True))
+
+    def marks(self):
+        self.rests()
+        return {row.summary.id: row.so_far for row in self.desk.rows()}
+
+
+@pytest.fixture
+def tutor(browser, cohort):  # noqa: F811
+    desk = cohort.desk()
+    server = make_server("127.0.0.1", 0, create_app(desk, "tutor-a", "token"), threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.05]).start()
+    yield Tutor(browser, desk, f"http://127.0.0.1:{server.server_port}/token/")
+    server.shutdown()
+
+
+def test_a_class_is_marked_from_the_keyboard(tutor):
+    tutor.open()
+    tutor.press("j")
+    tutor.is_on("slip")
+    tutor.press("1", Keys.ENTER, "1.5", Keys.ENTER, "j")  # without waiting for either to be saved
+    tutor.is_on("half")
+    tutor.press("2", Keys.ENTER, "a", "-1", Keys.TAB, "Late <b>demo</b>", Keys.ENTER)
+    tutor.until("#marks", "Late <b>demo</b>")
+    assert tutor.marks() == {"slip": Fraction("1.5"), "half": 5, "right": 8}
+    tutor.press(Keys.ESCAPE, "u")
+    assert tutor.marks()["half"] == 6
+    tutor.press("k")
+    tutor.is_on("slip")
+    assert tutor.browser.texts("#total .tag") == ["final"]
+
+
+def test_a_repair_is_refused_and_then_accepted(tutor):
+    tutor.open("student/slip.html")
+    tutor.click("[value=refuse-repair]")
+    tutor.until("#repair", "Refuse the repair")
+    tutor.rests()
+    tutor.browser.one("#penalty").send_keys(Keys.HOME, "5")
+    tutor.click("[value=accept-repair]")
+    assert tutor.marks()["slip"] == 4
+    assert tutor.browser.texts("#total b") == ["4"]
+
+
+def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor):
+    tutor.open("edit/half.html")
+    assert not tutor.browser.texts("#accept")
+    area = tutor.browser.one("textarea")
+    area.send_keys(Keys.BACKSPACE * len(" if n < 3 else 0\n"))
+    area.send_keys(Keys.CONTROL, Keys.ENTER)
+    tutor.until("#result .score b", "8")
+    assert tutor.marks()["half"] == 4
+    tutor.click("#accept button")
+    assert tutor.confirm() == {"half": "+4"}
+    tutor.until("#repair", "mended copy")
+    assert tutor.desk.student("half").for_staff.result.submission.files["task.py"] == HALF.encode()
+
+
+def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor):
+    tutor.open("student/half.html")
+    tutor.click("#L0-2")
+    tutor.press("Explain <i>this</i>", Keys.TAB, "0.5", Keys.ENTER)
+    tutor.until("#L0-2 .comment", "Explain <i>this</i>")
+    tutor.open("student/right.html")
+    tutor.click("#L0-1")
+    tutor.click("[data-reuse]")
+    tutor.until("#L0-1 .comment", "tutor-a")
+    assert tutor.browser.one("#composer textarea").get_property("value") == ""
+    tutor.click("#L0-1 .comment a")
+    tutor.until("h1", "Comments")
+    tutor.browser.one("[name=deduction]").send_keys(Keys.HOME, Keys.DELETE, "1", Keys.ENTER)
+    assert len(tutor.confirm()) == 2
+    assert tutor.marks() == {"half": Fraction("2.5"), "right": Fraction("6.5"), "slip": 0}
+
+
+def test_decisions_for_many_are_previewed_and_undone(tutor):
+    tutor.open("together")
+    before = tutor.marks()
+    tutor.click("[aria-label=right]")
+    tutor.browser.one("#adjust input").send_keys("1", Keys.TAB, "Unclear task", Keys.ENTER)
+    assert tutor.confirm() == {"half": "+1", "slip": "+1"}
+    tutor.open("cases")
+    tutor.click("tbody button")
+    tutor.click("#preview [value='']")
+    assert tutor.marks() == {"half": 5, "right": 8, "slip": 1}
+    tutor.click("tbody button")
+    tutor.confirm()
+    assert tutor.marks()["half"] == Fraction(19, 3)
+    tutor.click(".flagged button")
+    tutor.confirm()
+    tutor.open("history")
+    tutor.click("tbody tr:last-child button")
+    tutor.confirm()
+    assert tutor.marks() == before
+
+
+def test_a_mark_that_another_tutor_gave_meanwhile_is_a_conflict_to_settle(tutor):
+    tutor.open("student/right.html")
+    tutor.desk.decide("tutor-b", GiveMark("style", Fraction(1)), ["right"])
+    tutor.click(".quick [value='2']")
+    tutor.until("#flags", "Staff disagree")
+    tutor.click(".disputed button")
+    assert tutor.marks()["right"] == 9
+    assert tutor.browser.texts("#flags .notice") == []
