@@ -165,12 +165,17 @@ def grade_cohort(
     claim_folder(job.out, assignment, students)  # before the store is put there, or emptied
     with open_pool() as pool:
         listener.on_start(course, pool)
-        require_fit_machine(pool, assignment.limits)
+        # A regrade tries the machine only once it has work for it. Otherwise that comes before any file.
+        is_regrade = (job.out / "results.json").exists() and not job.fresh
+        if not is_regrade:
+            require_fit_machine(pool, assignment.limits)
         with Store(job.out, job.fresh, listener.on_waiting) as store, rewriting(job.out, assignment) as kept:
             run = CohortRun(assignment, job, course, pool, store, kept)
             if listener.wants_cautions:
                 listener.on_cautions(cautions(assignment, pool, store))
             changed = run.keep_unchanged(listener)
+            if is_regrade and changed:
+                require_fit_machine(pool, assignment.limits)
             run.mark(changed, listener)
             run.search(listener)
             changes = run.publisher.finish()

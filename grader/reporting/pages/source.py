@@ -1,6 +1,7 @@
 """A submission's code, highlighted, as lines that an annotation can link to."""
 
 import html
+import keyword
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 from markupsafe import Markup
+from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
 
 from grader.clipping import clipped
 from grader.feedback.source import MAX_BYTES, source_lines
@@ -99,9 +101,18 @@ def _highlighted(text: str) -> str:
     return "".join(parts).rpartition("\n")[0]
 
 
+class _Lexer(PythonLexer):
+    """Most of a program gets no colour. Passing over that first spares dozens of patterns for each token."""
+
+    _keywords = "|".join([*keyword.kwlist, "match", "case"])
+    _name = rf"(?!(?:{_keywords})\b)[A-Za-z]\w*(?![\w'\"])"  # and no string's prefix
+    _plain = rf"(?:{_name}|[][(),:=+*<>-]|\.(?![\d.])|(?<=[^\n]) +)+"
+    tokens = {"root": [(_plain, Text), inherit]}  # noqa: RUF012
+
+
 @cache
 def _lexer() -> PythonLexer:
-    return PythonLexer()
+    return _Lexer()
 
 
 @cache
