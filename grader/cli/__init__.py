@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def main(arguments: "Sequence[str] | None" = None) -> int:
     if arguments is None:
-        return as_own_process(lambda: main(sys.argv[1:]))
+        return as_own_process(lambda: main(sys.argv[1:]), is_check=sys.argv[1:2] == ["check"])
     try:
         from grader.cli.commands import dispatch
         from grader.cli.guard import run_guarded
@@ -21,15 +21,22 @@ def main(arguments: "Sequence[str] | None" = None) -> int:
         return 130
 
 
-def as_own_process(run: "Callable[[], int]") -> int:
+def as_own_process(run: "Callable[[], int]", *, is_check: bool) -> int:
     """Run a command with the short cuts that would be out of place in somebody else's program."""
     try:
         # Starting and exiting handle many objects and little garbage, so looking for it only slows a check.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-        from grader.cli.generated_code import keeping_generated_code
+        from contextlib import nullcontext
 
-        with keeping_generated_code():
-            return run()
+        from grader.cli.guard import fill_closed_descriptors
+        from grader.runner.spares import starting_spares
+
+        fill_closed_descriptors()
+        with starting_spares() if is_check else nullcontext():
+            from grader.cli.generated_code import keeping_generated_code
+
+            with keeping_generated_code():
+                return run()
     except KeyboardInterrupt:
         return 130

@@ -43,7 +43,7 @@ def output_is_lost() -> bool:
 
 
 def run_guarded(run: Callable[[Arguments], int], args: Arguments) -> int:
-    _fill_closed_descriptors()
+    fill_closed_descriptors()
     streams = sys.stdout, sys.stderr
     output = _Output(_prepared(sys.stdout))
     sys.stdout, sys.stderr = output, _Output(_prepared(sys.stderr))
@@ -59,7 +59,7 @@ def run_guarded(run: Callable[[Arguments], int], args: Arguments) -> int:
         sys.stdout, sys.stderr = streams
 
 
-def _fill_closed_descriptors() -> None:
+def fill_closed_descriptors() -> None:
     """Or a worker's channel would be given the number of a standard stream that the caller has closed."""
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)

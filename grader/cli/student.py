@@ -1,20 +1,28 @@
-"""`python check.pyz`: `grader check`, for the one assignment that the file carries."""
+"""`python check.pyz`: `grader check`, for the one assignment that the file carries.
 
-import argparse
+Almost everything is imported on use, once the workers have been started.
+"""
+
 import os
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader import __version__
 from grader.cli import as_own_process
 from grader.cli.guard import run_guarded
 
+if TYPE_CHECKING:
+    import argparse
+
 
 def main(zipapp: str) -> int:
-    return as_own_process(partial(_main, Path(zipapp).name))
+    return as_own_process(partial(_main, Path(zipapp).name), is_check=True)
 
 
 def _main(name: str) -> int:
+    import argparse
+
     from grader.cli import check
 
     parser = argparse.ArgumentParser(prog=f"python {name}", description=check.__doc__, allow_abbrev=False)
@@ -26,7 +34,7 @@ def _main(name: str) -> int:
     return run_guarded(_run, parser.parse_args())
 
 
-def _run(args: argparse.Namespace) -> int:
+def _run(args: "argparse.Namespace") -> int:
     from grader.cli.check import run_checking
     from grader.kit.run.differences import differences
     from grader.kit.run.library import unpacked

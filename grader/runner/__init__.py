@@ -1,5 +1,15 @@
 """Submission and the inputs of a case -> Observation."""
 
-from grader.runner.local import Runner
+TYPE_CHECKING = False  # imported on use, so that spare workers can be started first
+if TYPE_CHECKING:
+    from grader.runner.local import Runner
 
 __all__ = ["Runner"]
+
+
+def __getattr__(name: str) -> object:
+    if name != "Runner":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from grader.runner.local import Runner
+
+    return Runner

@@ -8,21 +8,15 @@ import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from grader.runner.interpreter import Interpreter
+from grader.runner.launching import launch
 from grader.runner.sandbox.means import Means
+from grader.runner.spares import adopt_spare
 
-BOOT = (
-    "import sys; at_start = set(sys.modules); sys.path[0] = sys.argv[1]; "
-    "from worker.main import main; main(at_start)"
-)
 GREETING = b"the worker is ready\n"
-# What an interpreter may need in order to start at all. Nothing else of our environment is passed on.
-INHERITED = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
 FIRST_USER = 61000  # for a separate user: an id for each worker, in a range that Linux systems leave free
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class WorkerFault(Exception):
@@ -55,24 +49,13 @@ class WorkerMaker:
             "filters": self._means.filters,
             "user": user,
         }
+        python = self._interpreter.executable, self._interpreter.user_base
         try:
-            process = subprocess.Popen(
-                [
-                    self._interpreter.executable,
-                    "-u",
-                    "-c",
-                    BOOT,
-                    str(Path(__file__).parent),
-                    ascii(settings),
-                ],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=root,
-                env=_environment(self._interpreter, os.path.join(root, "work")),
-                pass_fds=[] if ruleset is None else [ruleset],
-                start_new_session=True,  # so that Ctrl-C reaches the grader alone
-            )
+            if ruleset is None:
+                process = launch(*python, root, settings, [])
+            else:
+                spare = adopt_spare(*python, root, settings, ruleset)
+                process = spare or launch(*python, root, settings, [ruleset])
         finally:
             if ruleset is not None:
                 os.close(ruleset)
@@ -116,21 +99,6 @@ class WorkerProcess:
         assert self._process.stdout
         self._process.stdout.close()
         shutil.rmtree(self._root, ignore_errors=True)  # in case it was killed
-
-
-def _environment(interpreter: Interpreter, work: str) -> dict[str, str]:
-    return {
-        **{name: os.environ[name] for name in INHERITED if name in os.environ},
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), work),
-        **ONE_THREAD,
-        **dict.fromkeys(("USER", "USERNAME"), "student"),
-        "PATH": os.defpath,
-        "LANG": "C.UTF-8",
-        "MALLOC_ARENA_MAX": "2",  # each arena reserves 64 MB of address space
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-        "PYTHONUSERBASE": interpreter.user_base,
-    }
 
 
 def _make_scratch(base: str, user: int | None) -> str:

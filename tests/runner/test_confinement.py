@@ -216,12 +216,12 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
         from grader.grading import grade_one
-        from grader.runner import Runner, probes, process
+        from grader.runner import Runner, launching, probes
         from grader.runner.sandbox import paths, syscalls
         home = tempfile.mkdtemp()
-        shutil.copytree(os.path.dirname(process.__file__) + "/worker", home + "/runner/worker")
-        shutil.copy(os.path.dirname(process.__file__) + "/../literal.py", home)
-        process.__file__ = home + "/runner/process.py"
+        shutil.copytree(os.path.dirname(launching.__file__) + "/worker", home + "/runner/worker")
+        shutil.copy(os.path.dirname(launching.__file__) + "/../literal.py", home)
+        launching.__file__ = home + "/runner/launching.py"
         import encodings.idna
         os.system(f"chown -R 61235 {home}"), atexit.register(shutil.rmtree, home, True)
         os.setgid(61235), os.setuid(61235)

@@ -10,13 +10,19 @@ from .ulimits import lift_soft_limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .launch.forking import Forker
     from .launch.spawning import Spawner
+
+MAX_SETTINGS_BYTES = 1 << 18
 
 
 def main(at_start: set[str]) -> None:
     """`at_start` names the modules that the bare interpreter had imported."""
     home, settings = sys.path.pop(0), eval(sys.argv[2])  # the grader's own text
+    if "await" in settings:
+        settings = _await_settings(settings["await"])
     scratch = Scratch(settings["root"], settings["user"])
     os.umask(0o022)
     lift_soft_limits()
@@ -44,3 +50,21 @@ def main(at_start: set[str]) -> None:
             scratch.remove()
         finally:
             os._exit(0)
+
+
+def _await_settings(descriptor: int) -> dict[str, Any]:
+    """A spare is started before they are known. They come with its environment and its ruleset."""
+    import _socket
+
+    from .launch import forking  # noqa: F401  (the time that is gained by starting early)
+
+    channel = _socket.socket(fileno=descriptor)
+    message, attached, _, _ = channel.recvmsg(MAX_SETTINGS_BYTES, _socket.CMSG_SPACE(4))
+    channel.close()
+    if not message:  # the grader has ended
+        os._exit(0)
+    settings, environment = eval(message)
+    ((_, _, ruleset),) = attached
+    os.environ.update(environment)
+    os.chdir(settings["root"])
+    return {**settings, "ruleset": int.from_bytes(ruleset, sys.byteorder)}
