@@ -12,7 +12,7 @@ from grader.decisions.files import read_ledger
 from grader.decisions.kept import Kept, Run, Student
 from grader.decisions.settling import Settling
 from grader.diagnosing import examples_to_trace
-from grader.feedback.explain import Findings, explain, search_inputs
+from grader.feedback.explain import Findings, explain, longest_search, search_inputs
 from grader.library.bundled import CASES
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment
@@ -124,6 +124,11 @@ class CohortRun:
                 self.publisher.write_interim(map(self._marked, scheduler.so_far()))
                 next_interim = now + max(INTERIM_SECONDS, (monotonic() - now) / INTERIM_SHARE)
             only_slow_left = progress.only_slow_left
+            if progress.interludes_left:  # the cases' pace says nothing of these
+                searching = progress.interludes_left * longest_search(SEARCH_SECONDS)
+                progress = replace(
+                    progress, seconds_left=None, seconds_at_most=progress.seconds_at_most + searching
+                )
             listener.on_progress(replace(progress, cases_done=spared + progress.cases_done))
 
         scheduler = Scheduler(

@@ -10,7 +10,7 @@ from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Explanation, Problem
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.recipe import recipe
-from grader.feedback.search import RANDOM_CASES, Search
+from grader.feedback.search import MAX_BATCH, RANDOM_CASES, Search
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
 from grader.model.results import CaseResult, SubmissionResult
@@ -47,6 +47,11 @@ def search_inputs(
     found = (*explainer.known((), hidden=False), *explainer.random(seed, count))
     searched = count > 0 and Toolkit(assignment).can("generate")
     return Findings(found, explainer.search.tried if searched else None)
+
+
+def longest_search(seconds: float) -> float:
+    """The most time that a program can use in `search_inputs`: three stages, each with a batch to finish."""
+    return 3 * (seconds + MAX_BATCH * SECONDS)
 
 
 def explain(

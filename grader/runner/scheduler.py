@@ -37,6 +37,7 @@ class Progress:
     only_slow_left: bool
     seconds_left: float | None  # at the pace so far
     seconds_at_most: float  # were every case that is left to take its whole time limit
+    interludes_left: int = 0  # calls of `before_hidden`, whose time is in neither figure
 
 
 class _Answer(NamedTuple):
@@ -290,8 +291,19 @@ class Scheduler:
         # The last public case and the last hidden one may each run with the other cores idle.
         at_most = min(left / jobs + 2, left) * self.assignment.limits.seconds
         only_slow_left = bool(self._slow) and not (self._arriving or self._quick)
+        interludes = sum(entry.awaits_interlude for entry in entries)
+        if self.before_hidden:
+            interludes += len(self._arriving)
         self.on_progress(
-            Progress(done, self._cases_run, len(self._slow), only_slow_left, self._seconds_left(), at_most)
+            Progress(
+                done,
+                self._cases_run,
+                len(self._slow),
+                only_slow_left,
+                self._seconds_left(),
+                at_most,
+                interludes,
+            )
         )
 
     def _seconds_left(self) -> float | None:

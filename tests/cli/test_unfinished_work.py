@@ -49,7 +49,7 @@ def test_only_staff_see_provisional_results_and_none_is_left(tmp_path):
 
 def test_a_long_search_for_inputs_holds_up_no_other_student(tmp_path, monkeypatch):
     write_cohort(tmp_path / "work", a_searched=RIGHT + " # long", quick=RIGHT)
-    reported, released = [], threading.Event()
+    reported, forecasts, released = [], [], threading.Event()
 
     def search(assignment, public, pool, seconds):
         if public.submission.id == "a_searched":
@@ -58,6 +58,9 @@ def test_a_long_search_for_inputs_holds_up_no_other_student(tmp_path, monkeypatc
         return Findings()
 
     class Watcher(Listener):
+        def on_progress(self, progress):
+            forecasts.append(progress)
+
         def on_report(self, for_staff):
             reported.append(for_staff.result.submission.id)
             released.set()
@@ -65,6 +68,8 @@ def test_a_long_search_for_inputs_holds_up_no_other_student(tmp_path, monkeypatc
     monkeypatch.setattr(cohort_run, "search_inputs", search)
     grade(tmp_path, Watcher(), jobs=2, explain=True)
     assert reported == ["quick", "a_searched"]
+    assert all(each.seconds_left is None for each in forecasts if each.interludes_left)
+    assert forecasts[0].seconds_at_most > 2 * cohort_run.SEARCH_SECONDS
 
 
 def test_a_fault_in_that_search_stops_the_run(tmp_path, monkeypatch):
