@@ -3,6 +3,7 @@
 from grader.cautions.caution import Caution
 from grader.cautions.file_names import names_for_content
 from grader.cautions.idle import marks_for_nothing
+from grader.cautions.lazy_scripts import criteria_for_nothing
 from grader.cautions.patterns import unshown_patterns
 from grader.model.assignment import Assignment
 from grader.runner.local import Pool
@@ -13,5 +14,5 @@ __all__ = ["Caution", "cautions", "names_for_content"]
 
 def cautions(assignment: Assignment, pool: Pool, store: Store | None = None) -> list[Caution]:
     """All of them, in the order of the files. A step that cases share is named once."""
-    read = {*names_for_content(assignment), *unshown_patterns(assignment)}
+    read = {*names_for_content(assignment), *unshown_patterns(assignment), *criteria_for_nothing(assignment)}
     return sorted({*read, *marks_for_nothing(assignment, pool, store)})

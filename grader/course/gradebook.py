@@ -146,11 +146,11 @@ def why_no_mark(mark: Mark | None) -> str | None:
 
 
 def _why_not_absent(roster: Roster, person: int, mark: Mark | None, doubted: bool) -> str | None:
-    """What this sheet knows and the run did not, since it may have had another roster or none."""
+    """Code that was not run, or what this sheet knows and the run did not, with another roster or none."""
     if doubted:
         return "a submission may be this student's"
     if mark and mark.handed_in:
-        return None
+        return next((note.text for note in mark.student.notes if note.kind == "code-not-run"), None)
     elsewhere = why_work_is_elsewhere(roster, person)
     return elsewhere.text if elsewhere else None
 

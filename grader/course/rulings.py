@@ -67,16 +67,8 @@ def with_tutors_marks(assignment: Assignment, result: SubmissionResult, rulings:
     if awaited and not notes:
         notes.append(Note(AWAITING_TUTOR, f"A tutor has yet to mark {listed(awaited)}.", needs_human=False))
     earned = add_up({each.criterion: assignment.rubric[each.criterion] for each in credits}, credits)
-    criteria = {**result.criteria, **earned}
-    score, repair = result.score, result.repair
-    if score is not None:
-        score = raw_mark(criteria, result.rules)
-        repair = repair and replace(repair, score=score + repair.gain)
     return replace(
-        result,
-        criteria=criteria,
-        score=score,
-        repair=repair,
+        result.with_criteria(earned),
         credits=(*result.credits, *credits),
         awaited=tuple(awaited),
         notes=(*result.notes, *notes),

@@ -57,7 +57,9 @@ class Terms:
             return result
         adjustments = _for_repair(result.accepted, result.score)
         earned = sum((each.amount for each in adjustments), result.score)
-        adjustments += [*self._penalty(self._delay(result.submission), earned), *self.adjustments]
+        if _has_work(result):
+            adjustments += self._penalty(self._delay(result.submission), earned)
+        adjustments += self.adjustments
         final = sum((each.amount for each in adjustments), result.score)
         if final < 0:
             adjustments.append(Adjustment("A mark cannot be below 0", -final))
@@ -68,7 +70,7 @@ class Terms:
 
     def _delay(self, submission: Submission) -> timedelta:
         """Negative for early work."""
-        if not (self.due and submission.submitted_at and submission.entry):
+        if not (self.due and submission.submitted_at):
             return timedelta()
         return in_utc(submission.submitted_at) - in_utc(self.due)
 
@@ -98,7 +100,7 @@ class Terms:
         notes = []
         if self.due and self.extended:
             notes.append(Note("extension", f"The due time was moved to {self._clock(self.due)}.", False))
-        if not (self.due and submission.submitted_at and submission.entry):
+        if not (self.due and submission.submitted_at and _has_work(result)):
             return notes
         delay = self._delay(submission)
         times = f"Submitted {self._clock(submission.submitted_at)}, due {self._clock(self.due)}."
@@ -134,6 +136,11 @@ class Terms:
         if not (self.platform_says and self.due and submission.submitted_at and submission.entry):
             return False
         return bool(self.platform_says.gap_to(self._delay(submission)))
+
+
+def _has_work(result: SubmissionResult) -> bool:
+    """Staff can mark or mend what the grader could not run, such as a notebook. That can be late too."""
+    return bool(result.submission.entry or result.accepted or result.score)
 
 
 def _for_repair(repair: AcceptedRepair | None, score: Fraction) -> list[Adjustment]:

@@ -103,7 +103,7 @@ def _choose(student: Submission, found: Findings, assignment: Assignment) -> Sub
         _require_permission(found.unread)
         if found.unread:
             return noted(student, *wording.not_read(found.unread, fatal=True))
-        return noted(student, wording.no_code(found.seen, assignment))
+        return noted(student, wording.no_code(found.seen, assignment), *wording.code_not_run(found.seen))
     if len(best) > 1:
         return noted(student, wording.several_candidates(each.place.path for each in best))
     [chosen] = best

@@ -40,6 +40,12 @@ def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
     return Note("unreadable" if may_hold_it else "no-code", f"Nothing was graded: {wanted}. {found}")
 
 
+def code_not_run(seen: Sequence[str]) -> list[Note]:
+    """With this note, a submission that has nothing to grade is not given 0 as if it held no code."""
+    code = [path for path in seen if path.lower().endswith((".py", ".ipynb", ".py.txt"))]
+    return [Note("code-not-run", f"The work may be in {listed(code)}.", False)] if code else []
+
+
 def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
     """`unread` holds why, by path."""
     texts = [f"{listed([path])} {why}." for path, why in list(unread.items())[:5]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.model.rules import RuleResult
 from grader.model.submission import Submission
 from grader.plurals import counted
 
@@ -42,3 +43,5 @@ class Repair:
     gain: Fraction  # over the student's own raw mark; always more than 0
     mended: tuple[str, ...] = ()  # the ids of the public cases that pass only with the edits
     cut_short: bool = False  # timeouts left some cases not run, so it may earn more
+    rules: tuple[RuleResult, ...] = ()  # as the edited program keeps them
+    forfeited: Fraction = Fraction()  # what those that it breaks have taken off `score`

@@ -139,6 +139,20 @@ class SubmissionResult:
             return None
         return sum((each.amount for each in self.adjustments), self.score)
 
+    def with_criteria(self, from_tutors: Mapping[str, Fraction]) -> "SubmissionResult":
+        """They count towards the repair too, where a broken rule may take another share of them."""
+        criteria = {**self.criteria, **from_tutors}
+        if self.score is None:
+            return replace(self, criteria=criteria)
+        score, repair = raw_mark(criteria, self.rules), self.repair
+        if repair:
+            added = sum(criteria.values()) - sum(self.criteria.values())
+            earned = repair.score + repair.forfeited + added
+            mended = raw_mark({"all": earned}, repair.rules)
+            repair = replace(repair, score=mended, gain=mended - score, forfeited=earned - mended)
+        worth_having = repair if repair and repair.gain > 0 else None
+        return replace(self, criteria=criteria, score=score, repair=worth_having)
+
     def redacted(self) -> "SubmissionResult":
         """What the student may see. Build everything meant for a student from this."""
         return replace(self, cases=tuple(case.redacted() for case in self.cases))

@@ -75,6 +75,7 @@ def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note 
             return note
         if note.kind in UNSEEN_WORK and missing and not adjusted:
             return note
-        if note.kind == AWAITING_TUTOR and not missing:  # nobody waits for marks on work that is not there
+        # Nobody waits for marks on work that is not there, unless staff have found some.
+        if note.kind == AWAITING_TUTOR and (adjusted or not missing):
             return note
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
@@ -60,6 +61,8 @@ def find_repair(
         gain=after.score - result.score,
         mended=tuple(new.case.id for old, new in pairs if new.passed and not (old.passed or new.case.hidden)),
         cut_short=any(each.verdict == "not-run" for each in after.cases),
+        rules=after.rules,
+        forfeited=-sum((each.amount for each in after.deductions), Fraction()),
     )
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from grader.model.results import raw_mark
 from grader.model.submission import AWAITING_TUTOR, Note
 from grader.reporting.report import Report
 
@@ -43,10 +42,7 @@ def group_report(members: Sequence[Report], name: str) -> Report:
     # A note of this kind takes the final mark away, so that the figure is shown as a raw one.
     result = replace(result, adjustments=(), notes=(Note(AWAITING_TUTOR, _FOR_ALL, False), *result.notes))
     own = [name for name in first.criteria if len({each.criteria[name] for each in results}) > 1]
-    criteria = {**first.criteria, **dict.fromkeys(own, Fraction())}
-    score = raw_mark(criteria, result.rules)
-    repair = result.repair and replace(result.repair, score=score + result.repair.gain)
-    result = replace(result, criteria=criteria, score=score, repair=repair, awaited=tuple(own))
+    result = replace(result.with_criteria(dict.fromkeys(own, Fraction())), awaited=tuple(own))
     marks = tuple(each for each in report.marks if each.criterion not in own)
     return replace(report, result=result, marks=marks)
 

@@ -62,6 +62,22 @@ def test_scored_steps_that_take_no_work_are_named_and_no_others(tmp_path, runner
     assert warned == marked
 
 
+def test_a_criterion_that_a_crash_or_endless_asking_earns_is_named(tmp_path, runner):
+    cases = """
+        cases:
+          - {id: a, steps: [{script: [], exits: nonzero, marks: usage}]}  # crashes at once
+          - {id: b, steps: [{script: [x], exits: 1, prints: {contains: ""}, marks: usage}]}
+          - {id: c, stdin: cat, steps: [{script: [], exits: asking, marks: again}]}  # only asks
+          - {id: d, stdin: cat, steps: [{script: [], exits: asking, marks: mixed}]}
+          - {id: e, steps: [{script: [], exits: nonzero, marks: mixed}]}
+          - {id: f, steps: [{script: [], exits: nonzero, prints: Usage, marks: told}]}
+          - {id: g, steps: [{script: [], exits: nonzero, empty_ok: true, marks: meant}]}
+    """
+    folder = tiny.write_library(tmp_path, cases, rubric="{usage: 1, again: 1, mixed: 1, told: 1, meant: 1}")
+    warned, marked = warned_and_marked(folder, cautions(load_assignment(folder), runner))
+    assert warned == marked
+
+
 def test_the_name_of_a_file_in_the_place_of_its_text_is_named(tmp_path):
     cases = """
         cases:

@@ -1,6 +1,7 @@
 """Tutors' criteria, their sheets, and what the policy says of repairs and groups."""
 
 import json
+import shutil
 from fractions import Fraction
 
 import pytest
@@ -136,6 +137,30 @@ def test_a_late_penalty_is_taken_from_the_repaired_mark(cohort):
     assert (graded.scores["slip"], graded.finals["slip"], graded.finals["right"]) == (2, 4, 10)
     assert cohort.desk().student("slip").for_staff.result.final == 4
     assert cohort.grade(policy + "students: {slip: {repair: no}}", ALL).finals["slip"] == 2
+
+
+def test_a_notebook_that_staff_mended_waits_for_its_tutor_and_can_be_late(cohort, command):
+    cohort.write("work/notebook/task.ipynb", "{}")
+    cohort.write("exported.py", RIGHT)
+    policy = (
+        "due: 2026-03-01 17:00\nzone: UTC\nlate: {per_day: 10%, of: maximum}\n"
+        "students: {notebook: {submitted: 2026-03-01 18:00, repair: {file: exported.py}}}"
+    )
+    cohort.grade(policy)
+    sheet = cohort.write("sheet.csv", "id,Tiny\nnotebook,\n")
+    done = command("export", cohort.out, sheet, "--missing", "zero")
+    assert "notebook: A tutor has yet to mark style" in done.stdout + done.stderr
+    assert cohort.grade(policy, "id,style\nnotebook,2\n").finals["notebook"] == 9
+
+
+@pytest.mark.parametrize(("costs", "repaired"), [("50%", 5), ("3", 7)])
+def test_a_rule_that_only_the_repair_breaks_costs_a_share_of_the_tutors_marks_too(cohort, costs, repaired):
+    cohort.library = shutil.copytree(cohort.library, cohort.folder / "ruled" / "tiny")
+    with (cohort.library / "assignment.yaml").open("a") as description:
+        description.write(f"rules: [{{require: {{loops: true}}, costs: {costs}}}]\n")
+    cohort.grade("repairs: {penalty: 0%}", ALL)
+    record = cohort.record("slip")
+    assert (record["score"], record["repair"]["score"], record["final"]) == (2, repaired, repaired)
 
 
 def test_a_repair_never_lowers_a_mark(cohort):

@@ -47,13 +47,13 @@ def read(tmp_path):
         ({"tally(1).py": RIGHT, "old/tally.py": WRONG}, "tally.py", "", ["other-candidates"]),
         ({"Tally.py": RIGHT, "old/tally.py": WRONG}, "Tally.py", "", ["wrong-file-name", "other-candidates"]),
         ({"tally(1)(2)-1.py": RIGHT}, "tally.py", "", []),
-        ({"tally.ipynb": "{}", "test.py": "import tally"}, None, "", ["no-code"]),
+        ({"tally.ipynb": "{}", "test.py": "import tally"}, None, "", ["no-code", "code-not-run"]),
         ({"tally.py": RIGHT, "broken.zip": "PK"}, "tally.py", "", ["unreadable"]),
         ({"a/tally.py": RIGHT, "b/tally.py": WRONG}, None, "", ["several-candidates"]),
         ({"one.py": RIGHT, "two.py": WRONG}, None, "", ["several-candidates"]),
         ({"tally-1.py": RIGHT, "tally-2.py": WRONG}, None, "", ["several-candidates"]),
-        ({"one.py": "", "two.py": ""}, None, "", ["no-code"]),
-        ({"work.7z": "7z", "test.py": ""}, None, "", ["unreadable"]),
+        ({"one.py": "", "two.py": ""}, None, "", ["no-code", "code-not-run"]),
+        ({"work.7z": "7z", "test.py": ""}, None, "", ["unreadable", "code-not-run"]),
         ({"tally.py": "# starter", "work.rar": "Rar"}, "tally.py", "", ["unreadable"]),
         ({"tally.py": b"'words.gz'\n" + RIGHT, "words.gz": ""}, "tally.py", "", []),
         ({"broken.zip": "PK"}, None, "", ["unreadable"]),
@@ -70,7 +70,7 @@ def test_which_file_is_graded(read, files, entry, folder, notes):
 )
 def test_what_came_in_place_of_code_is_named(read, name, cause):
     for submission in read({name: "x"}), read({name: "x"}, at=name):
-        [note] = submission.notes
+        note = submission.notes[0]
         assert submission.entry is None and name in note.text and cause in note.text
 
 
@@ -158,7 +158,7 @@ def test_tar_archives(read, name, mode):
     [
         ({"tally.py": "print(1)", "other.py": "def (): pass"}, "tally.py", []),
         ({"mine.py": "print(1)"}, "mine.py", ["wrong-file-name"]),
-        ({"one.py": "", "two.py": ""}, None, ["no-code"]),
+        ({"one.py": "", "two.py": ""}, None, ["no-code", "code-not-run"]),
     ],
 )
 def test_with_nothing_to_define_the_name_decides(read, files, entry, notes):
