@@ -96,3 +96,14 @@ def test_a_meaning_fits_the_message_of_this_python(statement, words):
         exec(statement)
     (sentence,) = meaning(Raised((caught.typename,), str(caught.value)))
     assert words in sentence
+
+
+def test_a_card_leaves_out_what_the_case_says_of_another_criterion(runner):
+    steps = (
+        tiny.step(f"solve({n})", returns="0", marks=(name,)) for n, name in enumerate(("gates", "paths"))
+    )
+    case = tiny.case(*steps, about="A path.", why="It is one.", explains=("paths",))
+    assignment = tiny.assignment(case, rubric={"gates": 2, "paths": 1})
+    result = grade_one(assignment, tiny.submission("def solve(n): return n + 1"), runner)
+    told = [(each.example.about, each.example.why) for each in diagnose(assignment, result).problems]
+    assert told == [("", ""), ("A path.", "It is one.")]
