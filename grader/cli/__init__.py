@@ -36,7 +36,7 @@ def as_own_process(run: "Callable[[], int]", *, is_check: bool) -> int:
         with starting_spares() if is_check else nullcontext():
             from grader.cli.generated_code import keeping_generated_code
 
-            with keeping_generated_code():
+            with keeping_generated_code(is_check):
                 return run()
     except KeyboardInterrupt:
         return 130

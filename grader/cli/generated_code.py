@@ -18,9 +18,9 @@ MOST_METHODS = 3_000  # about three times what the grader has
 
 
 @contextmanager
-def keeping_generated_code() -> Iterator[None]:
-    """Only for a process that is the grader's own."""
-    key = sys.flags.optimize
+def keeping_generated_code(is_check: bool) -> Iterator[None]:
+    """Only for a process that is the grader's own. A check is spared reading the other commands' code."""
+    key = is_check, sys.flags.optimize
     earlier: dict[str, bytes] = cache.read(GENERATED, key) or {}
     used: dict[str, bytes] = {}
 
