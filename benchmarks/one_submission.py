@@ -47,10 +47,12 @@ def _watching(benchmark: Benchmark) -> Iterator[Timer]:
     """The kit under `--watch`, timed from the start of a save to the last line of the report."""
     student = benchmark.student("one/watch")
     command = [*benchmark.commands["kit"], "--watch"]
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=student, env=ENVIRONMENT, text=True, **output) as process:
+    with subprocess.Popen(
+        command, cwd=student, env=ENVIRONMENT, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
 
         def await_report() -> None:
+            assert process.stdout
             printed = ""
             while "Save to check again" not in printed and (line := process.stdout.readline()):
                 printed += line

@@ -67,7 +67,7 @@ def python_with(bare, tmp_path):
 
 def shell_limit(name, value, hard=True):
     ceiling = value if hard else f"resource.getrlimit(resource.{name})[1]"
-    in_the_worker = "'supervisor' in str(sys.orig_argv)"  # a spawned case starts up too, and must inherit it
+    in_the_worker = "'worker.main' in str(sys.orig_argv)"  # a spawned case starts up too, and must inherit it
     return f"if {in_the_worker}: resource.setrlimit(resource.{name}, ({value}, {ceiling}))"
 
 
