@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from grader.grading import check, grade
     from grader.library import load_assignment
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["GraderError", "check", "grade", "load_assignment"]
 _HOMES = {"GraderError": "errors", "check": "grading", "grade": "grading", "load_assignment": "library"}
 
