@@ -11,10 +11,9 @@ from grader.errors import GraderError, suggestion
 from grader.feedback.source import Source
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult, format_mark
-from grader.model.submission import CONFLICT, Submission
+from grader.model.submission import Note, Submission, why_undecided
 
 MAX_TEXT = 10_000  # characters
-NEVER_DISMISSED = (CONFLICT, "grader-error")
 
 
 def check(
@@ -43,7 +42,8 @@ def check(
             _require(bool(reason.strip()), "An adjustment needs a reason. The student sees it.")
             _require(abs(marks) <= assignment.max_score, f"An adjustment cannot be larger than {top}.")
         case records.Dismiss(flag):
-            _require(flag not in NEVER_DISMISSED, "There is no mark until that is settled, so it must stay.")
+            may_go = all(can_dismiss(flag, each.submission.entry is None) for each in results)
+            _require(may_go, "There is no mark until that is settled, so the flag must stay.")
         case records.SavedComment(text, deduction):
             _require(bool(text.strip()), "The comment is empty.")
             _require(0 <= deduction <= assignment.max_score, f"A deduction must be from 0 to {top}.")
@@ -51,6 +51,11 @@ def check(
             _check_drop(case, assignment, ledger)
         case records.Undo(decision):
             _require(decision in ledger.decisions, f"There is no decision {decision!r} to undo.")
+
+
+def can_dismiss(flag: str, is_missing: bool) -> bool:
+    """Not if it keeps the mark out of the gradebook, or a student without a mark would count as done."""
+    return flag != "grader-error" and why_undecided([Note(flag, "")], is_missing, adjusted=False) is None
 
 
 def check_copy(files: dict[str, bytes], submission: Submission, assignment: Assignment) -> None:

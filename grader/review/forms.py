@@ -21,7 +21,7 @@ T = TypeVar("T")
 class Proposal:
     action: Action
     digests: Mapping[str, str] = field(default_factory=dict)  # by student, of the work that the tutor saw
-    seen: tuple[str, ...] = ()
+    seen: frozenset[str] = frozenset()
     saving: SavedComment | None = None
 
 
@@ -33,7 +33,7 @@ class Form:
         self._desk = desk
 
     def proposal(self) -> Proposal:
-        digests, seen = self._texts("students"), tuple(map(str, self._get("seen", [])))
+        digests, seen = self._texts("students"), frozenset(map(str, self._get("seen", [])))
         if self._text("kind") != "comment":
             return Proposal(self._action(), digests, seen)
         saved, saving = self._saved_comment()

@@ -12,8 +12,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from grader.course.people import fold
 from grader.decisions import records
-from grader.decisions.checking import NEVER_DISMISSED
-from grader.decisions.kept import so_far
+from grader.decisions.checking import can_dismiss
+from grader.decisions.kept import Row
 from grader.decisions.ledger import Ledger
 from grader.desk import Desk, Screen
 from grader.feedback.attention import Entry, concerns
@@ -67,7 +67,7 @@ class Pages:
             place,
             screen,
             flags={kind: flags[kind] for kind in sorted(flags, key=urgency) if kind not in dismissed},
-            so_far=so_far(report.result),
+            row=Row.of(report),
             walk=walk,
             position=position,
             queue=queue,
@@ -218,7 +218,7 @@ def _templates() -> Environment:
         "reason_for": reason_for,
         "request": request,
         "url_for": url_for,
-        "NEVER_DISMISSED": NEVER_DISMISSED,
+        "can_dismiss": can_dismiss,
         "SHARES": SHARES,
         "STATES": STATES,
     }

@@ -145,7 +145,7 @@ def test_look_alikes_stay_in_the_queue_after_a_regrade_that_changes_nothing(coho
         cohort.grade()
     tutor = Tutor(cohort)
     assert tutor.queue("?flag=look-alike") == ["right", "twin"]
-    assert re.search("The others are <a .*?>twin<", tutor.get("student/right.html"))
+    assert re.search("Compare it with <a .*?>twin<", tutor.get("student/right.html"))
 
 
 def test_two_tabs_conflict_until_someone_decides_with_both_in_view(tutor):
@@ -222,6 +222,7 @@ def test_work_with_no_code_can_be_opened_and_given_a_copy(tutor, cohort):
     cohort.write("work/empty/notes.txt", "Sorry")
     cohort.grade()
     assert "task.py" in tutor.get("edit/empty.html")
+    assert "must stay" in tutor.decide("empty", kind="dismiss", flag="unreadable")["error"]
     tutor.decide("empty", kind="accept-repair", files={"task.py": RIGHT})
     assert tutor.so_far()["empty"] == 8
 
