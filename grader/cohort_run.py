@@ -227,6 +227,7 @@ class CohortRun:
         """A digest of all that a student's reports are made from."""
         job, program = self._job, program_key(self._assignment, submission, self._pool.fingerprint)
         return self.publisher.folder.stamper.stamp(
+            self._assignment,
             submission,
             (program, self._store.revision(program)),
             (

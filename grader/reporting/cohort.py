@@ -84,7 +84,9 @@ class CohortFolder:
         self._index = Index(edition.assignment, edition.machine, edition.revealed, self._names)
         out.mkdir(parents=True, exist_ok=True)
         sweep_drafts(out)
-        self._write_page("cases.html", self.stamper.stamp(), partial(cases_page, edition.assignment))
+        self._write_page(
+            "cases.html", self.stamper.stamp(edition.assignment), partial(cases_page, edition.assignment)
+        )
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
         self._close = weakref.finalize(self, _discard, self._spool)
@@ -151,6 +153,7 @@ class CohortFolder:
     def _write_index(self, changes: list[MarkChange]) -> None:
         edition = self._edition
         stamp = self.stamper.stamp(
+            edition.assignment,
             sorted(self._stamps.items()),
             sorted(self._names.items()),
             self._notes,

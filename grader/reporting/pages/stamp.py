@@ -13,11 +13,11 @@ _STAMP = re.compile(rb'<meta name="grader-stamp" content="([\w-]+)">')
 
 
 class Stamper:
-    """Whatever the grader makes depends on some records, on the assignment, and on the code."""
+    """A digest of some records and the code. No hidden case counts, unless the records hold it."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._serialiser = Serialiser(assignment)
-        self._basis = hashlib.sha256(self._serialiser.dumps(assignment).encode())
+        self._basis = hashlib.sha256()
         for path in _code_files(assignment):
             self._basis.update(path.read_bytes())
 
