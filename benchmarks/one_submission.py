@@ -21,7 +21,9 @@ def one_submission(benchmark: Benchmark, repeats: int) -> None:
     timers: dict[str, Timer] = {
         name: partial(benchmark.check, name, benchmark.student(f"one/{name}")) for name in CONTESTANTS
     }
-    timers["numpy"] = partial(benchmark.check, "grader", benchmark.student("one/numpy", "import numpy\n"))
+    timers["numpy"] = partial(
+        benchmark.check, "grader", benchmark.student("one/large-import", "import numpy\n")
+    )
     shutil.rmtree(cache.location())
     first = timers["kit"]()
     with _watching(benchmark) as timers["watch"]:
