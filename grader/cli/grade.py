@@ -24,6 +24,7 @@ from grader.reporting.report import Report
 from grader.reporting.terminal.cohort import cohort_line, repair_line
 from grader.reporting.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
+from grader.runner.opening import secrets_of
 from grader.runner.scheduler import Progress
 
 SHOWN_CAUTIONS = 10
@@ -82,7 +83,8 @@ def _open_pool(args: argparse.Namespace, assignment: Assignment, job: Job) -> Ab
         return options.open_runner(args, assignment, *job.private, require_sandbox=True)
     from grader.runner.cluster import Cluster
 
-    return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, assignment.limits.memory_mb)
+    memory_mb, secrets = assignment.limits.memory_mb, secrets_of(assignment, job.private)
+    return Cluster(args.scheduler, args.python, args.jobs, not args.no_sandbox, memory_mb, secrets)
 
 
 class _Console(Listener):

@@ -129,6 +129,11 @@ class Case:
     def runs_a_script(self) -> bool:
         return any(answer.script is not None for step in self.steps for answer in step.answers)
 
+    @property
+    def runs_only_scripts(self) -> bool:
+        answers = [answer for step in self.steps for answer in step.answers]
+        return bool(answers) and all(answer.script is not None for answer in answers)
+
 
 @dataclass(frozen=True)
 class Assignment:

@@ -18,17 +18,23 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     actions: list[Action] = []
     if assignment.rules and not case.steps:
         actions.append(_inspect(assignment))
-    scripts = [answer.script is not None for step in case.steps for answer in step.answers]
-    if any(scripts) or assignment.prompts != "keep":
+    if case.runs_a_script or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
     actions += [{"kind": "prepare", "source": code} for code in (assignment.setup, case.setup) if code]
-    if assignment.defines and not (scripts and all(scripts)):
+    if assignment.defines and not _can_do_without_import(assignment, case):
         actions.append({"kind": "import", "names": assignment.defines})
     elif not case.steps:
         actions.append({"kind": "parse"})
     if case.given:
         actions.append({"kind": "assign", "variables": dict(case.given)})
     return actions
+
+
+def _can_do_without_import(assignment: Assignment, case: Case) -> bool:
+    """A script can be right though it cannot be imported. The trial's failure would cost it those cases."""
+    if case.steps:
+        return case.runs_only_scripts
+    return any(each.runs_only_scripts for each in assignment.cases)
 
 
 def _inspect(assignment: Assignment) -> Action:

@@ -1,8 +1,9 @@
 """Running batches on a Dask cluster. A batch carries all that it needs, so no disk is shared."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any
@@ -33,6 +34,7 @@ class _Settings:
     python: str | None
     sandbox: bool
     memory_mb: int
+    secrets: tuple[str, ...]  # for workers that share this machine's files
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,15 @@ class Cluster:
     """A pool like `Runner`. Its workers must all have the same grader, Python, packages and confinement."""
 
     def __init__(
-        self, address: str, python: str | None, jobs: int | None, sandbox: bool, memory_mb: int
+        self,
+        address: str,
+        python: str | None,
+        jobs: int | None,
+        sandbox: bool,
+        memory_mb: int,
+        secrets: Iterable[Path] = (),
     ) -> None:
-        self._settings = _Settings(uuid4().hex, python, sandbox, memory_mb)
+        self._settings = _Settings(uuid4().hex, python, sandbox, memory_mb, tuple(map(str, secrets)))
         self._chosen_jobs, self._threads, self._counted = jobs, 1, float("-inf")
         try:
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -136,7 +144,7 @@ def _runner_here(settings: _Settings, threads: int) -> Runner:
     with _lock:
         if settings not in _runners:
             jobs = min(threads, default_jobs(settings.memory_mb))
-            _runners[settings] = Runner(settings.python, jobs, settings.sandbox)
+            _runners[settings] = Runner(settings.python, jobs, settings.sandbox, settings.secrets)
         return _runners[settings]
 
 

@@ -18,7 +18,13 @@ def open_runner(
     sandbox: bool = True,
     separate_user: bool = False,
 ) -> Runner:
-    """A runner that keeps the assignment's files, and the `private` ones, from student code."""
+    secrets = secrets_of(assignment, private)
+    memory_mb = assignment.limits.memory_mb
+    return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)
+
+
+def secrets_of(assignment: Assignment, private: Iterable[Path]) -> list[Path]:
+    """What student code is kept from, wherever it lies: the assignment's files and the `private` ones."""
     answers = (
         assignment.folder,
         *assignment.sources,
@@ -27,9 +33,7 @@ def open_runner(
         assignment.reference,
         assignment.toolkit,
     )
-    secrets = [*filter(None, answers), *private]
-    memory_mb = assignment.limits.memory_mb
-    return Runner(python, jobs, sandbox, secrets, memory_mb=memory_mb, separate_user=separate_user)
+    return [path.absolute() for path in (*answers, *private) if path]
 
 
 def require_confinement(runner: Runner) -> None:

@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 import tiny
 
+from grader.cohort_run import Job
 from grader.grading import grade_many, grade_one
 from grader.runner import Runner
+from grader.runner.opening import open_runner
 from grader.runner.probes import try_promises
 
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
@@ -132,6 +134,24 @@ def test_packages_are_readable_but_not_the_answers_among_them(confined, private_
         assert tiny.outcome(runner, "", f"open({str(packages / path)!r})").raised.name == "PermissionError"
 
 
+def test_staffs_files_are_hidden_among_the_packages_too(confined, private_python, tmp_path, monkeypatch):
+    python, packages = private_python
+    names = ["expected.txt", "marks.csv", "mended.py", "out/cohort.sqlite", "kept/grader/libraries/a"]
+    staff = packages / "staff"
+    for name in (*names, "open.txt"):
+        (staff / name).parent.mkdir(parents=True, exist_ok=True)
+        (staff / name).touch()
+    monkeypatch.setenv("GRADER_CACHE", str(staff / "kept"))
+    policy = tmp_path / "policy.yaml"
+    policy.write_text(f"format: 1\nstudents: {{a: {{repair: {{file: {staff / 'mended.py'}}}}}}}")
+    job = Job(tmp_path, staff / "out", policy=policy, marks=(staff / "marks.csv",))
+    assignment = tiny.assignment(data_files=(staff / "expected.txt",))  # as a translation has its original's
+    with open_runner(assignment, job.private, jobs=1, python=python) as runner:
+        assert tiny.outcome(runner, "", f"open('{staff}/open.txt')").raised is None
+        for name in names:
+            assert tiny.outcome(runner, "", f"open('{staff / name}')").raised.name == "PermissionError"
+
+
 def test_a_package_that_the_interpreter_lacks_is_named(confined, private_python):
     with Runner(private_python[0], jobs=1) as runner:
         result = grade_one(tiny.assignment(tiny.case("solve()")), tiny.submission("import numpy"), runner)
@@ -215,7 +235,8 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     """The code is imported first, since it may lie where that user cannot go."""
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
-        from grader.grading import grade_one
+        from grader.cohort_run import Job
+from grader.grading import grade_one, open_runner
         from grader.runner import Runner, launching, probes
         from grader.runner.sandbox import paths, syscalls
         home = tempfile.mkdtemp()

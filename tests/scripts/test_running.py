@@ -186,6 +186,16 @@ def test_a_setup_that_fails_on_the_students_code_counts_against_it(library, runn
     assert grade_one(load_assignment(folder), tiny.submission(source), runner).score == 0
 
 
+def test_a_script_that_cannot_be_imported_keeps_the_cases_that_run_it(tmp_path, runner):
+    cases = """
+        cases:
+          - {id: a, stdin: "3", steps: [{script: [], prints: "6", marks: only}]}
+          - {id: b, steps: [{run: solve(2), returns: "4", marks: only}]}"""
+    unguarded = tiny.submission("def solve(n): return 2 * n\nprint(solve(int(input())))")
+    result = grade_one(load_assignment(tiny.write_library(tmp_path, cases)), unguarded, runner)
+    assert [case.verdict for case in result.cases] == ["passed", "crashed"]
+
+
 def test_setup_comes_first(graded):
     keys = "setup: random.choice = max, steps: [{script: [], prints: 17 9, marks: only}]"
     source = "from random import *\nprint(randrange(100), choice(range(10)))"
