@@ -5,12 +5,13 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 from grader import cache
 from grader.errors import GraderError
 
+INTERPRETERS = "interpreters"  # in the cache
 # It imports only what every interpreter has already, and is valid in versions that we go on to refuse.
 QUESTIONS = """\
 import os, site, sys
@@ -63,6 +64,10 @@ class Inquiry:
 
     def __init__(self, python: str | None) -> None:
         self._command = python or sys.executable
+        self._key = None if python else _own_key()
+        self._kept = cache.read(INTERPRETERS, self._key) if self._key else None
+        if self._kept:
+            return
         try:
             self._process = subprocess.Popen(
                 [self._command, "-E", "-c", QUESTIONS],
@@ -74,6 +79,8 @@ class Inquiry:
             raise GraderError(f"Cannot run the interpreter {self._command}: {error.strerror}.") from None
 
     def answer(self) -> Interpreter:
+        if self._kept:
+            return Interpreter(*self._kept)
         try:
             printed, _ = self._process.communicate(timeout=120)
             found = Interpreter(*ast.literal_eval(printed.splitlines()[-1].decode()))
@@ -84,4 +91,15 @@ class Inquiry:
             raise GraderError(
                 f"{self._command} is Python {found.version}, and student code needs 3.10 or later."
             )
+        if self._key:
+            cache.write(INTERPRETERS, self._key, astuple(found))
         return found
+
+
+def _own_key() -> object:
+    """This process has just worked out its path from the same files, so the answer changes only with it."""
+    questions = cache.stamp(__file__)
+    if sys.flags.no_site or sys.flags.no_user_site or questions is None:
+        return None
+    home = [os.environ.get(name) for name in ("HOME", "APPDATA", "PYTHONUSERBASE")]
+    return questions, sys.executable, sys.prefix, sys.base_prefix, sys.path[1:], home

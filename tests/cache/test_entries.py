@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from tiny import outcome
 
-from grader import cache
+from grader import GraderError, cache
 from grader.runner import Runner, interpreter
 from grader.runner.sandbox import means
 
@@ -88,6 +88,15 @@ def test_confined_code_cannot_reach_it_even_among_the_interpreters_files(tmp_pat
         assert outcome(runner, source, f"solve({str(packages / 'open.txt')!r}, 'r')").returned == "'open'"
         for path, mode in ((secret, "rb"), (secret, "ab"), (secret.with_name("new"), "w")):
             assert outcome(runner, source, f"solve({str(path)!r}, {mode!r})").raised.name == "PermissionError"
+
+
+def test_this_interpreter_is_asked_again_only_once_its_path_has_changed(monkeypatch):
+    asked = interpreter.Inquiry(None).answer()
+    monkeypatch.setattr(interpreter, "QUESTIONS", "no Python at all")
+    assert interpreter.Inquiry(None).answer() == asked
+    monkeypatch.setattr(sys, "path", [*sys.path, "more/site-packages"])
+    with pytest.raises(GraderError):
+        interpreter.Inquiry(None).answer()
 
 
 @confined
