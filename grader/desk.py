@@ -151,6 +151,7 @@ class Desk:
             check_copy(dict(changed), submission, session.assignment)
             settling = session.settling(self.ledger())
             result = settling.mark_copy(mended(session.assignment, submission, changed))
+        result = replace(result, awaited=tuple(settling.assignment.by_tutor))
         return report_on(settling.assignment, result, settling.machine, "staff")
 
     def preview(

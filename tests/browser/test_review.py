@@ -98,6 +98,7 @@ def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor):
     area.send_keys(Keys.BACKSPACE * len(" if n < 3 else 0\n"))
     area.send_keys(Keys.CONTROL, Keys.ENTER)
     tutor.until("#result .score b", "8")
+    assert "a tutor marks this" in tutor.browser.texts("#result .criteria")[0]
     assert tutor.marks()["half"] == 4
     tutor.click("#accept button")
     assert tutor.confirm() == {"half": "+4"}

@@ -49,12 +49,13 @@ function fieldsOf(form, button) {
 
 function send(form, button) {
   const fields = fieldsOf(form, button);
+  const sent = new Map(all("input, textarea", form).map((each) => [each, each.value]));
   inTurn(form, async () => {
     fields.seen.push(...madeHere);
     if ("preview" in form.dataset && !(await isConfirmed(fields))) return;
     const made = await ask("decide", fields);
     madeHere.push(made.id);
-    all("input, textarea", form).filter((each) => each.value === fields[each.name]).forEach(forget);
+    [...sent.keys()].filter((each) => each.value === sent.get(each)).forEach(forget);
     if (form === composer) closeComposer();
     if (form.dataset.then) return leaveEditor(form.dataset.then);
     await update();
@@ -243,7 +244,8 @@ for (const type of ["input", "focusin"]) {
 // A mark is saved as its field is left.
 document.addEventListener("focusout", ({ target, relatedTarget }) => {
   if (!target.matches("[data-at-once] input") || target.form.contains(relatedTarget)) return;
-  queueMicrotask(() => target.isConnected && isChanged(target) && target.value.trim() && send(target.form));
+  const mayDiffer = isChanged(target) || pending; // a mark that is on its way may be another
+  queueMicrotask(() => target.isConnected && mayDiffer && target.value.trim() && send(target.form));
 });
 
 document.addEventListener("click", (event) => {
@@ -310,7 +312,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  const drafts = all("#composer textarea, #adjust input").filter(isChanged);
+  const drafts = all("#composer textarea, #adjust input, [data-at-once] input").filter((each) => each.value && isChanged(each));
   if (isEdited || drafts.length) event.preventDefault();
 });
 
