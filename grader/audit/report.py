@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 from textwrap import dedent
 
-from grader.audit.trial import Survivor, Trial
+from grader.audit.trial import MutationRun, Survivor
 from grader.library.toolkit import Toolkit
 from grader.library.writing import case_yaml
 from grader.model.assignment import Assignment, Case
@@ -48,7 +48,7 @@ def rubric_lines(style: Style, assignment: Assignment, guessed: Mapping[str, Fra
         yield style.paint(f"{text} Vary the answers to bring it under a fifth.", "yellow")
 
 
-def trial_lines(style: Style, assignment: Assignment, trial: Trial, count: int) -> Iterator[str]:
+def trial_lines(style: Style, assignment: Assignment, trial: MutationRun, count: int) -> Iterator[str]:
     assert assignment.reference is not None
     file = assignment.reference.name
     exposed = [each for each in trial.survivors if each.exposed_by]

@@ -29,7 +29,7 @@ class Survivor:
 
 
 @dataclass(frozen=True)
-class Trial:
+class MutationRun:
     mutants: int
     stopped: int  # how many lost their marks only by running past `seconds`
     seconds: float
@@ -49,7 +49,7 @@ def try_mutants(
     seed: int,
     count: int,
     on_progress: OnProgress = lambda stage, done, total: None,
-) -> Trial:
+) -> MutationRun:
     """`count` random inputs are tried on each survivor."""
     assert reference.entry is not None
     hurried = _hurried(assignment, _verified(assignment, reference, runner))
@@ -73,7 +73,7 @@ def try_mutants(
     for done, each in enumerate(alive, 1):
         survivors.append(Survivor(mutants[each.id], hunt.expose(each)))
         on_progress("Searching survivors", done, len(alive))
-    return Trial(len(mutants), stopped, hurried.limits.seconds, tuple(survivors))
+    return MutationRun(len(mutants), stopped, hurried.limits.seconds, tuple(survivors))
 
 
 def _verified(assignment: Assignment, reference: Submission, runner: Pool) -> SubmissionResult:

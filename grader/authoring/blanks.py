@@ -38,7 +38,7 @@ class Blank:
     stated: frozenset[str] = frozenset()  # the keys that must not be added
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """Which answer of the library a blank is."""
 
     case_id: str
@@ -46,7 +46,7 @@ class Place(NamedTuple):
     answer: int
 
 
-def find_blanks(path: Path, text: str) -> dict[Place, Blank]:
+def find_blanks(path: Path, text: str) -> dict[Address, Blank]:
     """The blanks of a file that the loader accepts."""
     # The compiled loader's indices do not count a byte-order mark.
     root = yaml.compose(text, yaml.BaseLoader)
@@ -58,7 +58,7 @@ def find_blanks(path: Path, text: str) -> dict[Place, Blank]:
             answers = _values(step)["any_of"].value if "any_of" in _values(step) else [step]
             for answer_index, answer in enumerate(answers):
                 if blank := _blank(path, text, answer):
-                    blanks[Place(fields["id"].value, step_index, answer_index)] = blank
+                    blanks[Address(fields["id"].value, step_index, answer_index)] = blank
     return blanks
 
 

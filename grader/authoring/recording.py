@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.blanks import Blank, Place, fill_blanks, find_blanks
+from grader.authoring.blanks import Address, Blank, fill_blanks, find_blanks
 from grader.authoring.expectations import Unrecordable, doubts, expected_answer
 from grader.errors import GraderError
 from grader.files import write_bytes
@@ -25,7 +25,7 @@ RUNS = 2  # more than one, to notice an answer that depends on chance or on the 
 
 
 @dataclass(frozen=True)
-class Entry:
+class Recording:
     """What became of one blank: its answer, or else the reason why it stays blank."""
 
     path: Path
@@ -53,7 +53,7 @@ class Entry:
         return files
 
 
-def record(assignment: Assignment, runner: Runner) -> list[Entry]:
+def record(assignment: Assignment, runner: Runner) -> list[Recording]:
     """Write down what the reference does wherever the assignment's own files expect nothing yet."""
     reference = reference_submission(assignment)
     # A translation borrows files that are not its own to change.
@@ -65,7 +65,7 @@ def record(assignment: Assignment, runner: Runner) -> list[Entry]:
         return []
 
     chosen = assignment.with_cases(case for case in assignment.cases if case.id in unfinished)
-    found: dict[Path, list[Entry]] = {path: [] for path in texts}
+    found: dict[Path, list[Recording]] = {path: [] for path in texts}
     for _ in range(RUNS):
         for case, observation in _observe(chosen, reference, runner):
             assert case.path is not None
@@ -104,11 +104,11 @@ def _probing(step: Step) -> Step:
 
 def _entries(
     assignment: Assignment,
-    blanks: Mapping[Place, Blank],
+    blanks: Mapping[Address, Blank],
     case: Case,
     observation: Observation,
     reference: Submission,
-) -> Iterator[Entry]:
+) -> Iterator[Recording]:
     assert case.path is not None
     path, outcomes = case.path, iter(observation.outcomes)
     stopped = ""  # why nothing from here on can be recorded
@@ -118,19 +118,19 @@ def _entries(
             stopped = f"the reference did not finish step {step_index + 1}. {observation.detail}".strip()
         answers, compare = list(step.answers), Terms(assignment, case, step).compare
         for index, old in enumerate(step.answers):
-            blank = blanks.get(Place(case.id, step_index, index))
+            blank = blanks.get(Address(case.id, step_index, index))
             if blank is None:
                 continue
             if stopped:
-                yield Entry(path, blank, problem=stopped)
+                yield Recording(path, blank, problem=stopped)
                 continue
             outcome = by_run[old.run]
             try:
                 answers[index] = expected_answer(step, old, outcome, reference)
             except Unrecordable as problem:
-                yield Entry(path, blank, problem=str(problem))
+                yield Recording(path, blank, problem=str(problem))
             else:
-                yield Entry(
+                yield Recording(
                     path, blank, answers[index], doubts=tuple(doubts(step, answers[index], outcome, compare))
                 )
         if not stopped and _crashed(answers, by_run.values()):
@@ -144,18 +144,18 @@ def _crashed(answers: list[Answer], outcomes: Iterable[Outcome]) -> bool:
     return all(outcome.crashed if may_exit else outcome.raised for outcome in outcomes)
 
 
-def _agreed(entries: Iterable[Entry]) -> list[Entry]:
+def _agreed(entries: Iterable[Recording]) -> list[Recording]:
     """One entry for each blank that has something to tell, however often it ran."""
-    agreed: dict[Blank, Entry] = {}
+    agreed: dict[Blank, Recording] = {}
     for entry in entries:
         first = agreed.setdefault(entry.blank, entry)
         if first.answer and first.answer != entry.answer:
             differs = "it gives different results in different runs, or in cases that share it."
-            agreed[entry.blank] = Entry(entry.path, entry.blank, problem=entry.problem or differs)
+            agreed[entry.blank] = Recording(entry.path, entry.blank, problem=entry.problem or differs)
     return [entry for entry in agreed.values() if not entry.answer or entry.additions or entry.files]
 
 
-def _one_content_each(entries: list[Entry]) -> list[Entry]:
+def _one_content_each(entries: list[Recording]) -> list[Recording]:
     """Steps may share a `from`, but only if the reference gives them all the same."""
     contents: dict[Path, set[bytes]] = defaultdict(set)
     for entry in entries:
@@ -165,7 +165,7 @@ def _one_content_each(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         if disputed := [path for path in entry.files if len(contents[path]) > 1]:
             problem = f"another step needs something else in {disputed[0].name}. Give each a file of its own."
-            entry = Entry(entry.path, entry.blank, problem=problem)
+            entry = Recording(entry.path, entry.blank, problem=problem)
         checked.append(entry)
     return checked
 
@@ -177,7 +177,7 @@ def _read(path: Path) -> str:
         raise GraderError(f"{path}: save the file as UTF-8, so that it can be added to.") from None
 
 
-def _write(path: Path, text: str, entries: list[Entry]) -> list[Entry]:
+def _write(path: Path, text: str, entries: list[Recording]) -> list[Recording]:
     """Add the answers to the file, and give the entries with their new lines."""
     filled, lines = fill_blanks(text, {entry.blank: entry.additions for entry in entries})
     files = {file: content for entry in entries for file, content in entry.files.items() if not file.exists()}

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.grading import grade_one
 from grader.importing.draft import Draft, Remark
 from grader.importing.finding import draft_of
-from grader.importing.folder import LEFT_OUT, Trial, require_room, write_library
+from grader.importing.folder import LEFT_OUT, SolutionRun, require_room, write_library
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if trial and trial.is_reference and trial.failed else 0
 
 
-def _summary(draft: Draft, out: Path, trial: Trial | None) -> Iterator[str]:
+def _summary(draft: Draft, out: Path, trial: SolutionRun | None) -> Iterator[str]:
     folder = shlex.quote(str(out) if len(out.parts) > 1 else f"./{out}")
     tests = counted(draft.converted + len(draft.left_out), "test")
     yield f"Converted {draft.converted} of {tests} into {counted(len(draft.cases), 'case')} in {folder}."

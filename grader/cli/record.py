@@ -8,7 +8,7 @@ import argparse
 import os
 from dataclasses import replace
 
-from grader.authoring.recording import Entry, record
+from grader.authoring.recording import Recording, record
 from grader.cautions import cautions, names_for_content
 from grader.cli import options
 from grader.clipping import clipped
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if left else 0
 
 
-def _describe(entry: Entry) -> list[str]:
+def _describe(entry: Recording) -> list[str]:
     place = f"{entry.path.name}:{entry.line}"
     if entry.answer is None:
         return [f"{place}: not recorded: {entry.problem}"]
@@ -56,7 +56,7 @@ def _describe(entry: Entry) -> list[str]:
     ]
 
 
-def _outcome(entry: Entry, answer: Answer) -> str:
+def _outcome(entry: Recording, answer: Answer) -> str:
     told = []
     for key in entry.additions:
         expected = getattr(answer, key, entry.additions[key])  # a matcher need have no field

@@ -30,7 +30,7 @@ SETTLED_BY_PENALTY = ("draft", "wrong-file-name", "too-large", "late-without-tim
 
 
 @dataclass(frozen=True)
-class Entry:
+class Concern:
     """One student's part in a finding."""
 
     student: str
@@ -41,13 +41,13 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Finding:
+class SharedConcern:
     """One reason for a look, and everyone it applies to. For staff."""
 
     kind: str  # a stable name for programs; a Note's kind, if it comes from notes
     title: str
     advice: str  # what to do next
-    entries: tuple[Entry, ...] = ()  # the most at stake first, then by student
+    entries: tuple[Concern, ...] = ()  # the most at stake first, then by student
     cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order
 
     @property
@@ -60,7 +60,7 @@ class Attention:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._entries: dict[str, dict[str, Entry]] = {}  # by student, then by kind
+        self._entries: dict[str, dict[str, Concern]] = {}  # by student, then by kind
         self._failed: dict[str, list[str]] = {}  # ids of cases, by student
         self._copies = LookAlikeFinder(assignment.starter.read_bytes() if assignment.starter else b"")
 
@@ -72,7 +72,7 @@ class Attention:
             unjudged = ("passed", "not-run", "grader-error")
             self._failed[student] = [each.case.id for each in result.cases if each.verdict not in unjudged]
 
-    def findings(self) -> tuple[Finding, ...]:
+    def findings(self) -> tuple[SharedConcern, ...]:
         """The most urgent first."""
         by_kind = defaultdict(list)
         for _, entries in sorted(self._entries.items()):
@@ -80,12 +80,12 @@ class Attention:
                 by_kind[kind].append(entry)
         for alike in self._copies.found():
             text = "The code is the same byte for byte." if alike.verbatim else "The code is alike."
-            by_kind["look-alike"].append(Entry(alike.students[0], text, "code", alike.students[1:]))
+            by_kind["look-alike"].append(Concern(alike.students[0], text, "code", alike.students[1:]))
         for same_kind in by_kind.values():
             same_kind.sort(key=lambda entry: -entry.at_stake)
-        found = [Finding(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
+        found = [SharedConcern(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
         if cases := tuple(self._failed_by_most()):
-            found.append(Finding("failed-by-most", *reason_for("failed-by-most"), cases=cases))
+            found.append(SharedConcern("failed-by-most", *reason_for("failed-by-most"), cases=cases))
         return tuple(sorted(found, key=lambda each: (urgency(each.kind), each.kind)))
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:
@@ -96,16 +96,16 @@ class Attention:
                 yield case.id, f"Failed by {failures[case.id]} of the {working} programs that pass any case."
 
 
-def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Entry]:
+def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Concern]:
     """Why one student needs a human, by kind. Whatever staff have settled is left out."""
     entries = {}
     for kind, text, evidence in (*_from_notes(result), *_from_runs(result, feedback)):  # a run tells more
-        entries[kind] = Entry(result.submission.id, clipped(text, MAX_TEXT), evidence)
+        entries[kind] = Concern(result.submission.id, clipped(text, MAX_TEXT), evidence)
     if repair := result.repair:
         edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
         before, least = format_mark(repair.score - repair.gain), "at least " if repair.cut_short else ""
         text = clipped(f"From {before} to {least}{_marks(repair.score)}. {edits}", MAX_TEXT)
-        entries["repair"] = Entry(result.submission.id, text, "repair", at_stake=repair.gain)
+        entries["repair"] = Concern(result.submission.id, text, "repair", at_stake=repair.gain)
     if "missing-package" in entries:
         entries.pop("did-not-load", None)
     if _is_zero(result) and "no-submission" not in entries:
@@ -139,20 +139,20 @@ def _is_zero(result: SubmissionResult) -> bool:
     return result.final == 0 or (result.score == 0 and not result.accepted)
 
 
-def _zero(result: SubmissionResult, feedback: Feedback) -> Entry:
+def _zero(result: SubmissionResult, feedback: Feedback) -> Concern:
     student = result.submission.id
     if earned := result.accepted.score if result.accepted else result.score:
         reasons = " ".join(f"{each.reason.rstrip('.')}." for each in result.adjustments if each.amount < 0)
-        return Entry(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
+        return Concern(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
     if not feedback.problems:
-        return Entry(student, "It earned nothing.")
+        return Concern(student, "It earned nothing.")
     costliest = feedback.problems[0]
     text = f"{costliest.title}. {costliest.contrast}." if costliest.contrast else f"{costliest.title}."
     if len(feedback.problems) > 1:
         text = f"The costliest of {len(feedback.problems)} problems: {text}"
     if result.repair:
         text += f" With a repair it earns {_marks(result.repair.score)}."
-    return Entry(student, clipped(text, MAX_TEXT), "problem-1")
+    return Concern(student, clipped(text, MAX_TEXT), "problem-1")
 
 
 def _from_notes(result: SubmissionResult) -> Iterator[tuple[str, str, str]]:

@@ -55,7 +55,7 @@ def line_diff(
     first difference. A line longer than `width` is clipped around its own first difference.
     """
     expected, actual = split_lines(mismatch.expected), split_lines(mismatch.actual)
-    speller = _Speller(expected, actual, width, ascii_only, not mismatch.reason, mismatch.compare)
+    speller = _SpanMaker(expected, actual, width, ascii_only, not mismatch.reason, mismatch.compare)
     shown = islice(_worth_showing(mismatch.alignment, min(context, max_rows // 2), max_rows), max_rows + 1)
     rows: list[DiffRow] = []
     done = 0
@@ -115,7 +115,7 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
 
 
 @dataclass(frozen=True)
-class _Speller:
+class _SpanMaker:
     """Turns lines into spans that can be told apart by eye."""
 
     expected: Sequence[str]

@@ -21,7 +21,7 @@ Grade = Callable[[Assignment, Path], SubmissionResult]
 
 
 @dataclass(frozen=True)
-class Trial:
+class SolutionRun:
     solution: Path
     failed: list[str]  # the ids of cases
     is_reference: bool
@@ -32,7 +32,7 @@ def require_room(folder: Path) -> None:
         raise GraderError(f"{folder} already exists. Choose another name, or an empty folder.")
 
 
-def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Grade) -> Trial | None:
+def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Grade) -> SolutionRun | None:
     """All of it or nothing. A solution that was only found is the reference if it passes every case."""
     solution, trial = reference or draft.solution, None
     with drafting(folder.resolve()) as unfinished:
@@ -41,7 +41,7 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
         if solution:
             result = grade(assignment, solution)
             failed = [each.case.id for each in result.cases if not each.passed]
-            trial = Trial(solution, failed, is_reference=bool(reference) or not failed)
+            trial = SolutionRun(solution, failed, is_reference=bool(reference) or not failed)
             if trial.is_reference:
                 _settle_doubts(draft, result)
                 _write(draft, unfinished, solution)

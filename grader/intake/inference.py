@@ -11,7 +11,7 @@ from grader.intake.limits import MB, NESTED_FOLDERS, Budget, LimitError, Unreada
 from grader.intake.sought import defines_the_work, main_name
 from grader.intake.source import is_meant_as
 from grader.intake.tree import File, Folder, Node, folder_of, node_at
-from grader.intake.walk import Place, Walk
+from grader.intake.walk import Location, Walk
 from grader.model.assignment import Assignment
 
 _SAMPLE = 40  # students
@@ -69,7 +69,7 @@ def _evidence(node: Node, candidates: Sequence[Assignment]) -> set[str]:
     return set()
 
 
-def _fits(place: Place, source: bytes | None, candidates: Sequence[Assignment]) -> Iterable[str]:
+def _fits(place: Location, source: bytes | None, candidates: Sequence[Assignment]) -> Iterable[str]:
     defined = [each.name for each in candidates if source and defines_the_work(source, each)]
     name = place.node.name.replace(".ipynb", ".py")  # so that its author hears why a notebook is not graded
     return defined or [each.name for each in candidates if is_meant_as(name, each.file)]

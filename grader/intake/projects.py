@@ -7,12 +7,12 @@ from grader.intake.limits import LimitError
 from grader.intake.names import is_safe
 from grader.intake.source import imported_packages, levels_imported_from
 from grader.intake.tree import Folder, contents, folder_of
-from grader.intake.walk import Place
+from grader.intake.walk import Location
 
 MOST_LEVELS = 4
 
 
-def gather(source: bytes, place: Place, accept: Accept = lambda _: True) -> Companions:
+def gather(source: bytes, place: Location, accept: Accept = lambda _: True) -> Companions:
     """The files that it needs, by their paths from the innermost folder that holds them all."""
     name = place.node.name
     found = Companions(source, name, place.parent, accept)

@@ -11,7 +11,7 @@ from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.names import is_safe
 from grader.intake.projects import gather
-from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Findings, has_right_name, search
+from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Shortlist, has_right_name, search
 from grader.intake.sought import defines_the_work
 from grader.intake.source import mentions
 from grader.intake.tree import (
@@ -27,7 +27,7 @@ from grader.intake.tree import (
     folder_of,
     node_at,
 )
-from grader.intake.walk import Place
+from grader.intake.walk import Location
 from grader.model.assignment import Assignment
 from grader.model.submission import Note, Submission
 
@@ -77,7 +77,7 @@ def _answers(assignment: Assignment, path: Path) -> list[Path]:
 
 def _read_file(student: Submission, file: File, home: Folder, assignment: Assignment) -> Submission:
     """The folder around a named file may be anyone's, so only the files that it asks for are taken."""
-    chosen = Candidate(Place(file, home), file.read_code())
+    chosen = Candidate(Location(file, home), file.read_code())
     # A file under a name of its own, beside others that define the class, is one of a cohort's.
     among_classmates = not has_right_name(chosen.place, assignment)
 
@@ -92,7 +92,7 @@ def _read_file(student: Submission, file: File, home: Folder, assignment: Assign
     return _take(student, chosen, companions, assignment)
 
 
-def _choose(student: Submission, found: Findings, assignment: Assignment) -> Submission:
+def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Submission:
     if found.limit:
         return noted(student, wording.refused(found.limit))
     unread = {path: why for path, why in found.unread.items() if _matters(path, why)}

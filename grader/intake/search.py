@@ -11,7 +11,7 @@ from grader.intake.projects import gather
 from grader.intake.sought import defines_the_work, main_name
 from grader.intake.source import is_meant_as, original_name
 from grader.intake.tree import Folder
-from grader.intake.walk import Place, Walk
+from grader.intake.walk import Location, Walk
 from grader.model.assignment import Assignment
 
 MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
@@ -29,7 +29,7 @@ class Claim(IntEnum):
 
 @dataclass
 class Candidate:
-    place: Place
+    place: Location
     source: bytes
     claim: Claim = Claim.PYTHON
 
@@ -52,7 +52,7 @@ class Candidate:
 
 
 @dataclass
-class Findings:
+class Shortlist:
     candidates: list[Candidate] = field(default_factory=list)  # best first
     seen: list[str] = field(default_factory=list)  # the path of every file
     unread: dict[str, str] = field(default_factory=dict)  # path -> why
@@ -60,10 +60,10 @@ class Findings:
     followed: int = 0
 
 
-def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "") -> Findings:
+def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "") -> Shortlist:
     """Once there is a file to grade, deeper levels get just a glance for rivals. `only` is a path."""
     walk = Walk(stack)
-    found = Findings(unread=walk.unread)
+    found = Shortlist(unread=walk.unread)
     enough = Claim.RENAMED if assignment.file else Claim.DEFINES
     settled = False
     try:
@@ -83,7 +83,7 @@ def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "
     return found
 
 
-def has_right_name(place: Place, assignment: Assignment) -> bool:
+def has_right_name(place: Location, assignment: Assignment) -> bool:
     if assignment.file is None:
         return True
     if place.node.name == "__init__.py":
@@ -91,7 +91,7 @@ def has_right_name(place: Place, assignment: Assignment) -> bool:
     return assignment.file in (place.node.name, original_name(place.node.name))
 
 
-def _consider(found: Findings, candidate: Candidate, assignment: Assignment) -> None:
+def _consider(found: Shortlist, candidate: Candidate, assignment: Assignment) -> None:
     name = candidate.place.node.name
     named = assignment.file is not None and (
         has_right_name(candidate.place, assignment) or is_meant_as(name, assignment.file)

@@ -16,7 +16,7 @@ from grader.intake.tree import Barred, File, Folder, Node
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """A node and where it lies in the submission."""
 
     node: Node
@@ -37,9 +37,9 @@ class Walk:
     unread: dict[str, str] = field(default_factory=dict)  # path -> why
     opened: int = 0  # archives
 
-    def levels(self, root: Folder) -> Iterator[list[Place]]:
+    def levels(self, root: Folder) -> Iterator[list[Location]]:
         """The files at each depth, shallowest first."""
-        level = [Place(node, root) for node in root.children()]
+        level = [Location(node, root) for node in root.children()]
         for _ in range(NESTED_FOLDERS):
             self.unread |= {each.path: each.node.why for each in level if isinstance(each.node, Barred)}
             yield [place for place in level if isinstance(place.node, File)]
@@ -48,7 +48,7 @@ class Walk:
                 return
         raise LimitError(f"has folders nested more than {NESTED_FOLDERS} deep")
 
-    def source(self, place: Place) -> bytes | None:
+    def source(self, place: Location) -> bytes | None:
         """Its bytes, if it is a Python file that can be read."""
         file = place.node
         if not (isinstance(file, File) and file.is_python):
@@ -61,7 +61,7 @@ class Walk:
         self.budget.spend(code=len(source))
         return source
 
-    def _inside(self, place: Place) -> list[Place]:
+    def _inside(self, place: Location) -> list[Location]:
         node, archives = place.node, place.archives
         try:
             if isinstance(node, File) and node.is_archive:
@@ -73,7 +73,7 @@ class Walk:
             return []
         self.budget.spend(entries=len(children))
         above = (*place.above, place.parent) if archives == place.archives else ()
-        return [Place(child, node, (*place.folders, node.name), archives, above) for child in children]
+        return [Location(child, node, (*place.folders, node.name), archives, above) for child in children]
 
     def _open(self, file: File, enclosing: int) -> Folder:
         from grader.intake.archives import open_archive

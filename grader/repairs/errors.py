@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.model.assignment import ExpectedError
 from grader.model.observation import Frame, Outcome, Raised
-from grader.repairs.editor.records import Clue, Place
+from grader.repairs.editor.records import Clue, Site
 from grader.repairs.editor.spelling import is_slip_for
 
 NAME = r"(\w{1,80})"
@@ -69,5 +69,5 @@ def _is_of_syntax(raised: Raised) -> bool:
     return "SyntaxError" in raised.names or "null bytes" in raised.message
 
 
-def _place(frames: Sequence[Frame]) -> tuple[Place, ...]:
-    return tuple(Place(frame.file, frame.line) for frame in frames)
+def _place(frames: Sequence[Frame]) -> tuple[Site, ...]:
+    return tuple(Site(frame.file, frame.line) for frame in frames)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Span
-from grader.repairs.editor.records import Clue, Place
+from grader.repairs.editor.records import Clue, Site
 from grader.repairs.wording import WORD, Wordings
 
 MAX_PLACES = 40  # that are weighed
@@ -28,7 +28,7 @@ class Printout:
         return split_lines("".join(kept) + self.outcome.printed[position:])
 
 
-def printers(outcome: Outcome) -> list[Place]:
+def printers(outcome: Outcome) -> list[Site]:
     places = (_places(span)[-1] for span in outcome.spans if span.stack)
     return list(dict.fromkeys(places))[:MAX_PLACES]
 
@@ -52,7 +52,7 @@ def surplus(printouts: Sequence[Printout], wordings: Wordings) -> Iterator[Clue]
             return
 
 
-def _is_stray(place: Place, printout: Printout, wordings: Wordings) -> bool:
+def _is_stray(place: Site, printout: Printout, wordings: Wordings) -> bool:
     spans = [span for span in printout.outcome.spans if _places(span)[-1:] == [place]]
     if not spans:
         return True
@@ -69,7 +69,7 @@ def _is_stray(place: Place, printout: Printout, wordings: Wordings) -> bool:
     )
 
 
-def _padding(printout: Printout) -> Iterator[Place]:
+def _padding(printout: Printout) -> Iterator[Site]:
     lines = split_lines(printout.outcome.printed)
     if lines.count("") > list(printout.expected).count(""):
         for span in printout.outcome.spans:
@@ -77,13 +77,13 @@ def _padding(printout: Printout) -> Iterator[Place]:
                 yield from _places(span)[-1:]
 
 
-def _repeats(place: Place, printout: Printout) -> bool:
+def _repeats(place: Site, printout: Printout) -> bool:
     left = printout.without(_under(place, printout))
     lost = Counter(split_lines(printout.outcome.printed)) - Counter(left)
     return bool(lost) and len(left) >= len(printout.expected) and set(lost) <= set(left)
 
 
-def _under(place: Place, printout: Printout) -> list[Span]:
+def _under(place: Site, printout: Printout) -> list[Span]:
     return [span for span in printout.outcome.spans if place in _places(span)]
 
 
@@ -91,5 +91,5 @@ def _right(lines: Sequence[str], printout: Printout) -> int:
     return (Counter(lines) & Counter(printout.expected)).total()
 
 
-def _places(span: Span) -> list[Place]:
-    return [Place(frame.file, frame.line) for frame in span.stack]
+def _places(span: Span) -> list[Site]:
+    return [Site(frame.file, frame.line) for frame in span.stack]

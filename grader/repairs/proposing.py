@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from grader.model.assignment import Assignment, Limits
 from grader.model.submission import Submission
 from grader.repairs.editor.records import Clue, Proposal
-from grader.repairs.trials import Fault
+from grader.repairs.trials import MachineFault
 from grader.runner.actions import evaluate
 from grader.runner.batches import Inputs
 from grader.runner.extra import observe_each
@@ -43,7 +43,7 @@ def propose(
     editor = Submission("editor", _editor_files() | {"request.json": request.encode()}, "request.json")
     (observation,) = observe_each(EDITING, editor, [ASK], pool, store)
     if observation.end == "grader-error":
-        raise Fault
+        raise MachineFault
     if observation.end != "finished" or observation.outcomes[0].raised:
         return []
     return [Proposal.read(each) for each in json.loads(observation.outcomes[0].printed)]

@@ -15,7 +15,7 @@ from grader.repairs.clues import gather
 from grader.repairs.editor.records import Clue, Edit
 from grader.repairs.proposing import propose
 from grader.repairs.steps import behaviour
-from grader.repairs.trials import Bench, Fault, Gain, Trial, choose_panel, mark_edited
+from grader.repairs.trials import Gain, MachineFault, Trial, Trier, choose_panel, mark_edited
 from grader.runner.local import Pool
 
 if TYPE_CHECKING:
@@ -42,14 +42,14 @@ def find_repair(
     search = _Search(assignment, result, pool, store)
     try:
         edits = search.run()
-    except Fault:
+    except MachineFault:
         return None
     if not edits:
         return None
     edited = patches.apply(result.submission, edits)
     timeouts = sum(each.verdict == "timeout" and each.observation is not None for each in result.cases)
     allowed = max_timeouts or timeouts + SPARE_TIMEOUTS
-    after = mark_edited(assignment, result.submission, edited.files, pool, allowed, search.bench.store)
+    after = mark_edited(assignment, result.submission, edited.files, pool, allowed, search.trier.store)
     if after.score is None or after.score <= result.score:
         return None
     pairs = zip(result.cases, after.cases, strict=True)
@@ -78,7 +78,7 @@ class _Search:
     ) -> None:
         assert result.trial
         worth = {name: assignment.rubric[name] / checks for name, checks in assignment.checks.items()}
-        self.bench = Bench(assignment.public(), worth, pool, store)
+        self.trier = Trier(assignment.public(), worth, pool, store)
         self._pool, self._submission = pool, result.submission
         panel = choose_panel(assignment, result.cases)
         self._panel = [each.case for each in panel]
@@ -98,23 +98,23 @@ class _Search:
             if not more:
                 break
             edits += more
-        if not edits or self.bench.gain(self._start, current) <= Gain():
+        if not edits or self.trier.gain(self._start, current) <= Gain():
             return []
         return self._without_needless(edits, current)
 
     def _is_spent(self) -> bool:
-        return self.bench.runs >= MAX_RUNS or self.bench.timeouts >= MAX_TIMEOUTS
+        return self.trier.runs >= MAX_RUNS or self.trier.timeouts >= MAX_TIMEOUTS
 
     def _try(self, edits: Sequence[Edit], cases: Sequence[Case]) -> Trial:
-        return self.bench.run([patches.apply(self._submission, edits)], cases)[0]
+        return self.trier.run([patches.apply(self._submission, edits)], cases)[0]
 
     def _candidates(self, current: Trial, made: list[Edit]) -> list[_Candidate]:
-        clues = gather(self.bench.assignment, current, partial(self.bench.trace, current.submission))
+        clues = gather(self.trier.assignment, current, partial(self.trier.trace, current.submission))
         fresh = [clue for clue in clues if self._is_fresh(clue, clues[clue], current)]
         if not fresh:
             return []
         candidates: dict[tuple[Edit, ...], _Candidate] = {}
-        for proposal in propose(current.submission, fresh, self._pool, self.bench.store):
+        for proposal in propose(current.submission, fresh, self._pool, self.trier.store):
             edits = tuple(filter(None, (patches.rebased(edit, made) for edit in proposal.edits)))
             if len(edits) == len(proposal.edits) and not patches.clash([*made, *edits]):
                 showing = {case.id: case for position in proposal.clues for case in clues[fresh[position]]}
@@ -139,7 +139,7 @@ class _Search:
             if self._is_spent():
                 break
             trial = self._try([*made, *candidate.edits], candidate.witnesses)
-            gain = self.bench.gain(current, trial)
+            gain = self.trier.gain(current, trial)
             if gain >= Gain() and _differs(current, trial):
                 winners.append((gain, candidate))
         winners.sort(key=lambda pair: pair[0], reverse=True)
@@ -158,14 +158,14 @@ class _Search:
         if not fitting:
             return [], current
         trial = self._try([*made, *together], self._panel)
-        if self.bench.gain(current, trial) >= Gain():
+        if self.trier.gain(current, trial) >= Gain():
             return together, trial
         adopted: list[Edit] = []
         for winner in fitting if len(fitting) > 1 else ():
             if self._is_spent():
                 break
             trial = self._try([*made, *adopted, *winner.edits], self._panel)
-            if self.bench.gain(current, trial) >= Gain():
+            if self.trier.gain(current, trial) >= Gain():
                 adopted, current = [*adopted, *winner.edits], trial
         return adopted, current
 
@@ -177,7 +177,7 @@ class _Search:
                 break
             for cases in (self._witnesses[edit], self._panel):
                 without = self._try(others, cases)
-                if self.bench.gain(without, current) > Gain():
+                if self.trier.gain(without, current) > Gain():
                     break
             else:
                 edits, current = others, without

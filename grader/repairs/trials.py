@@ -39,7 +39,7 @@ def mark_edited(
     return result
 
 
-class Fault(Exception):
+class MachineFault(Exception):
     """The machine failed during a trial, so nothing can be said of the edit."""
 
 
@@ -65,7 +65,7 @@ class Gain:
     passes: int = 0  # only where no public case carries marks
 
 
-class Bench:
+class Trier:
     """Tries versions of one submission. It is given no hidden case, and counts what it spends."""
 
     def __init__(
@@ -85,7 +85,7 @@ class Bench:
         trials = []
         for result in sorted(results, key=lambda each: int(each.submission.id)):
             if result.score is None or result.trial is None:
-                raise Fault
+                raise MachineFault
             trials.append(Trial(result.submission, result.trial, result.cases))
         self.runs += len(versions) * (1 + len(assignment.cases))
         self.timeouts += sum(trial.timed_out for trial in trials)

@@ -19,7 +19,7 @@ from grader.model.submission import Origin
 from grader.reporting.report import Report
 from grader.returning.comments import CommentColumn
 from grader.returning.groups import group_report
-from grader.returning.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Platform, UnreachableError
+from grader.returning.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Destination, UnreachableError
 
 _ABOUT_MATCHING = ("matched-loosely", "not-on-roster")  # notes that tell a student nothing of their work
 _SKIPPED_ZERO = "Moodle skips a 0 where a comment was saved with no grade, so enter this one by hand"
@@ -27,7 +27,7 @@ _SKIPPED_ZERO = "Moodle skips a 0 where a comment was saved with no grade, so en
 
 @dataclass
 class Returns:
-    platform: Platform
+    platform: Destination
     files: dict[str, bytes] = field(default_factory=dict)  # by their names in the zip
     cells: dict[int, dict[int, str]] = field(default_factory=dict)  # by line, then by column
     reached: int = 0  # how many students the files are for
@@ -84,7 +84,7 @@ def _own_report(desk: Desk, mark: Mark) -> Report:
     return replace(report, result=replace(report.result, notes=notes))
 
 
-def _platform_of(roster: Roster, reports: Sequence[Report]) -> Platform:
+def _platform_of(roster: Roster, reports: Sequence[Report]) -> Destination:
     if "moodle_id" in roster.columns:
         return MOODLE
     if column_headed(roster, "Feedback to Learner") is not None:
@@ -147,7 +147,7 @@ def _without_a_row(marks: Marks, filling: Filling, reports: dict[str, Report]) -
         yield _Student(described(mark.student.id, mark.student.name), None, report, why)
 
 
-def _parties(students: Sequence[_Student], platform: Platform, by_group: bool) -> list[list[_Student]]:
+def _parties(students: Sequence[_Student], platform: Destination, by_group: bool) -> list[list[_Student]]:
     """Those to whom the platform gives the same files."""
     parties = defaultdict[Origin | str | int, list[_Student]](list)
     for number, student in enumerate(students):
@@ -183,7 +183,7 @@ def _send(returns: Returns, party: Sequence[_Student], by_group: bool) -> None:
             returns.to_check.append((each.who, "a tutor's comment for this member alone is not in the file"))
 
 
-def _address(platform: Platform, party: Sequence[_Student], by_group: bool) -> Origin:
+def _address(platform: Destination, party: Sequence[_Student], by_group: bool) -> Origin:
     """Raises UnreachableError unless everyone whom it reaches may have the feedback."""
     if held := [each.who for each in party if each.withheld]:
         raise UnreachableError(f"the group shares one file, and the feedback of {held[0]} is held back")

@@ -20,7 +20,7 @@ class UnreachableError(Exception):
 
 
 @dataclass(frozen=True)
-class Platform:
+class Destination:
     name: str
     files: Callable[[Origin, Report], Mapping[str, bytes]] | None  # by their names in the zip
     marks_step: str
@@ -98,23 +98,23 @@ def _canvas_name(origin: Origin, entry: str) -> str:
     return (f"group{name}" if name.isdigit() else name) + entry.removeprefix(origin.name)
 
 
-MOODLE = Platform(
+MOODLE = Destination(
     "Moodle",
     _for_moodle,
     'Give {} to "Upload grading worksheet". It has to go first: after the zip, Moodle skips its rows.',
     'Give {} to "Upload multiple feedback files in a zip".',
 )
-CANVAS = Platform(
+CANVAS = Destination(
     "Canvas",
     _for_canvas,
     "Import {} in the gradebook.",
     'Give {} to the assignment\'s "Re-upload submissions".',
 )
-BRIGHTSPACE = Platform(
+BRIGHTSPACE = Destination(
     "Brightspace",
     _for_brightspace,
     "Import {} in the gradebook.",
     'Give {} to "Add Feedback Files". They arrive as drafts, which students see once you publish them.',
     files_first=True,
 )
-BLACKBOARD = Platform("Blackboard", None, "Upload {} in the Grade Center.")
+BLACKBOARD = Destination("Blackboard", None, "Upload {} in the Grade Center.")

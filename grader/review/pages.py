@@ -16,7 +16,7 @@ from grader.decisions.checking import can_dismiss
 from grader.decisions.kept import Row
 from grader.decisions.ledger import Ledger
 from grader.desk import Desk, Screen
-from grader.feedback.attention import Entry, concerns
+from grader.feedback.attention import Concern, concerns
 from grader.feedback.model import Feedback
 from grader.feedback.reasons import reason_for, urgency
 from grader.reporting.pages.render import environment
@@ -56,7 +56,7 @@ class Pages:
         flags = concerns(report.result, report.feedback or Feedback())
         queue = self.last_queue()
         if alike := queue.look_alikes.get(place.id):
-            flags["look-alike"] = Entry(
+            flags["look-alike"] = Concern(
                 place.id, "", others=tuple(each for each in alike if each != place.id)
             )
         dismissed = ledger.dismissed(place.id, report.result.submission.digest)

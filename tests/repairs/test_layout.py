@@ -5,7 +5,7 @@ from tiny import submission
 
 from grader.repairs import patches
 from grader.repairs.editor.main import propose
-from grader.repairs.editor.records import Change, Clue, Edit, Place, Splice
+from grader.repairs.editor.records import Change, Clue, Edit, Site, Splice
 
 SOURCE = """\
 # caf\xe9
@@ -35,7 +35,7 @@ def test_line_ends_and_encodings_are_kept(newline, encoding, first_line):
         return (first_line + text).replace("\n", newline).encode(encoding)
 
     clues = [
-        Clue("stray-output", places=(Place("task.py", 6),)),
+        Clue("stray-output", places=(Site("task.py", 6),)),
         Clue("wording", text="1 caf\xe9s ", changes=(Change(7, 8, ""),)),
     ]
     assert mended(saved(SOURCE), clues) == saved(MENDED)
@@ -44,7 +44,7 @@ def test_line_ends_and_encodings_are_kept(newline, encoding, first_line):
 def test_an_edit_on_the_first_line_comes_after_a_byte_order_mark():
     content = "print(1)\r\nprint(2)".encode("utf-8-sig")
     guarded = 'if __name__ == "__main__":\r\n    print(1)\r\n    print(2)'
-    assert mended(content, [Clue("runs-on-import", places=(Place("task.py", 1),))]) == guarded.encode(
+    assert mended(content, [Clue("runs-on-import", places=(Site("task.py", 1),))]) == guarded.encode(
         "utf-8-sig"
     )
 
@@ -65,7 +65,7 @@ def test_a_file_that_python_cannot_decode_is_saved_as_utf8(encoding):
     ],
 )
 def test_removing_a_print_leaves_a_sound_program(before, after):
-    clue = Clue("stray-output", places=(Place("task.py", 2), Place("task.py", 3)))
+    clue = Clue("stray-output", places=(Site("task.py", 2), Site("task.py", 3)))
     assert mended(before.encode(), [clue]) == after.encode()
 
 

@@ -18,7 +18,7 @@ from reporting.shouting import (
 from grader.grading import report_on
 from grader.model.results import Adjustment
 from grader.model.submission import Note, Submission
-from grader.reporting.pages.source import MAX_LINES, Source
+from grader.reporting.pages.source import MAX_LINES, Listings
 from grader.reporting.single import write_check
 
 
@@ -33,7 +33,7 @@ def words(markup):
 
 
 def test_source_in_a_declared_encoding_is_listed_as_python_reads_it():
-    source = Source(Submission("a", {"a.py": "# coding: latin-1\r\n# déjà\r".encode("latin-1")}, "a.py"))
+    source = Listings(Submission("a", {"a.py": "# coding: latin-1\r\n# déjà\r".encode("latin-1")}, "a.py"))
     assert [line.striptags() for line in source.listings["a.py"].lines] == ["# coding: latin-1", "# déjà"]
 
 
@@ -85,7 +85,7 @@ def test_a_traceback_links_to_the_line_as_python_counts_them(tmp_path, end):
 
 
 def test_each_line_of_source_is_highlighted_on_its_own():
-    source = Source(Submission("a", {"a.py": b"if x < 1:\n    '''a\n    b'''"}, "a.py"))
+    source = Listings(Submission("a", {"a.py": b"if x < 1:\n    '''a\n    b'''"}, "a.py"))
     first, *string = source.listings["a.py"].lines
     assert first == '<i class="k">if</i> x &lt; <i class="n">1</i>:'
     assert [(line.count('<i class="s">'), line.count("</i>")) for line in string] == [(1, 1), (1, 1)]

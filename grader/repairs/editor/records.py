@@ -27,7 +27,7 @@ ClueKind = Literal[
 
 
 @dataclass(frozen=True, order=True)
-class Place:
+class Site:
     file: str
     line: int
 
@@ -49,12 +49,12 @@ class Clue:
     name: str = ""
     owner: str = ""
     text: str = ""
-    places: tuple[Place, ...] = ()
+    places: tuple[Site, ...] = ()
     changes: tuple[Change, ...] = ()
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Clue":
-        places = tuple(Place(**place) for place in fields["places"])
+        places = tuple(Site(**place) for place in fields["places"])
         changes = tuple(Change(**change) for change in fields["changes"])
         return cls(fields["kind"], fields["name"], fields["owner"], fields["text"], places, changes)
 

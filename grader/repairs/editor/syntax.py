@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from .records import Edit, Splice
 from .source import Cut, Source
-from .typos import INDENTATION, SPELLING, Fix, Line
+from .typos import INDENTATION, SPELLING, CodeLine, Fix
 
 MAX_ERRORS = 30  # that are mended one after another; the same slip on many lines is still one edit
 MAX_SLIPS = 4
@@ -16,7 +16,7 @@ MAX_READINGS = 3
 
 def mend(source: Source) -> Iterator[list[Edit]]:
     """Each way to make the whole file compile. There are several if an indentation can be read two ways."""
-    lines = [Line(number, text.rstrip("\r\n")) for number, text in enumerate(source.lines, 1)]
+    lines = [CodeLine(number, text.rstrip("\r\n")) for number, text in enumerate(source.lines, 1)]
     for first in _fixes(lines)[:MAX_READINGS]:
         fixes, mended = [first], _apply(first, lines)
         while len(fixes) < MAX_ERRORS and (following := _fixes(mended)):
@@ -45,7 +45,7 @@ def _as_utf8(run: str) -> str:
     return run.encode("latin-1").decode("cp1252").encode().decode("latin-1")
 
 
-def _error(lines: list[Line]) -> SyntaxError | None:
+def _error(lines: list[CodeLine]) -> SyntaxError | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -55,7 +55,7 @@ def _error(lines: list[Line]) -> SyntaxError | None:
     return None
 
 
-def _fixes(lines: list[Line]) -> list[Fix]:
+def _fixes(lines: list[CodeLine]) -> list[Fix]:
     """Those that get past the first error, the furthest first."""
     error = _error(lines)
     if error is None or not error.lineno:
@@ -78,12 +78,12 @@ def _is_another_stage(error: SyntaxError, after: SyntaxError) -> bool:
     return isinstance(error, TabError) or ("character" in error.msg and after.lineno != error.lineno)
 
 
-def _apply(fix: Fix, lines: list[Line]) -> list[Line]:
+def _apply(fix: Fix, lines: list[CodeLine]) -> list[CodeLine]:
     changed = {line.number: line for line in fix.lines}
     return [changed.get(line.number, line) for line in lines]
 
 
-def _as_edits(source: Source, before: list[Line], after: list[Line], fixes: list[Fix]) -> list[Edit]:
+def _as_edits(source: Source, before: list[CodeLine], after: list[CodeLine], fixes: list[Fix]) -> list[Edit]:
     """A line that two fixes changed goes with the first."""
     sentences = {line.number: fix.sentence for fix in reversed(fixes) for line in fix.lines}
     cuts: dict[str, list[Cut]] = {}

@@ -33,7 +33,7 @@ MISWRITTEN = {
 
 
 @dataclass(frozen=True)
-class Line:
+class CodeLine:
     number: int
     text: str  # without its line end
 
@@ -50,17 +50,17 @@ class Line:
 @dataclass(frozen=True)
 class Fix:
     sentence: str
-    lines: tuple[Line, ...]  # as they are afterwards
+    lines: tuple[CodeLine, ...]  # as they are afterwards
 
 
-Fixer = Callable[[Line, list[Line]], Iterator[Fix]]
+Fixer = Callable[[CodeLine, list[CodeLine]], Iterator[Fix]]
 
 
-def _spliced(sentence: str, line: Line, start: int, end: int, new: str) -> Fix:
-    return Fix(sentence, (Line(line.number, line.text[:start] + new + line.text[end:]),))
+def _spliced(sentence: str, line: CodeLine, start: int, end: int, new: str) -> Fix:
+    return Fix(sentence, (CodeLine(line.number, line.text[:start] + new + line.text[end:]),))
 
 
-def _colon(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _colon(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     end = len(line.code)
     if line.code.endswith(";"):
         yield _spliced("End the line with a colon, not a semicolon.", line, end - 1, end, ":")
@@ -70,7 +70,7 @@ def _colon(line: Line, lines: list[Line]) -> Iterator[Fix]:
         yield _spliced("Remove the colon that ends the line.", line, end - 1, end, "")
 
 
-def _brackets(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _brackets(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     opened: list[str] = []
     for position, character in enumerate(line.code):
         if character in CLOSING:
@@ -90,7 +90,7 @@ def _brackets(line: Line, lines: list[Line]) -> Iterator[Fix]:
         yield _spliced(f"Add the missing `{closing}`.", line, end, end, closing)
 
 
-def _quote(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _quote(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     unclosed = re.search("['\"]", TEXT_OR_COMMENT.sub(lambda found: " " * len(found[0]), line.text))
     if unclosed:
         end = len(line.text.rstrip().rstrip(":").rstrip(")]"))
@@ -99,7 +99,7 @@ def _quote(line: Line, lines: list[Line]) -> Iterator[Fix]:
         yield _spliced("Add the missing quote.", line, end, end, unclosed[0])
 
 
-def _python_2(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _python_2(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     if found := re.search(r"(?:^|:)\s*print( +)(?=[^ =(])", line.code):
         values = line.text[found.end() : len(line.code)]
         values += ' end=" "' if values.endswith(",") else ""
@@ -109,18 +109,18 @@ def _python_2(line: Line, lines: list[Line]) -> Iterator[Fix]:
         yield _spliced("Name the exception with `as`, as Python 3 needs.", line, *found.span(1), " as ")
 
 
-def _operators(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _operators(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     for wrong, right in MISWRITTEN.items():
         if wrong in line.code:
             text = line.text
             for found in reversed(list(re.finditer(re.escape(wrong), line.code))):
                 text = text[: found.start()] + right + text[found.end() :]
-            yield Fix(f"Write `{right}` for `{wrong}`.", (Line(line.number, text),))
+            yield Fix(f"Write `{right}` for `{wrong}`.", (CodeLine(line.number, text),))
     if re.match(r"\s*(if|elif|while|return|assert)\b", line.code):
         text = line.text
         for found in reversed(list(re.finditer(r"(?<![=!<>:+\-*/%])=(?![=<>!])", line.code))):
             text = text[: found.start()] + "==" + text[found.end() :]
-            yield Fix("Compare with `==`: a single `=` assigns.", (Line(line.number, text),))
+            yield Fix("Compare with `==`: a single `=` assigns.", (CodeLine(line.number, text),))
     if otherwise := re.match(r"\s*(else)\s+[^\s:]", line.code):
         yield _spliced("Write `elif`, since `else` takes no condition.", line, *otherwise.span(1), "elif")
     if step := re.search(r"(\+\+|--)$", line.code):
@@ -128,30 +128,30 @@ def _operators(line: Line, lines: list[Line]) -> Iterator[Fix]:
         yield _spliced(f"Write `{right.strip()}` for `{step[0]}`.", line, *step.span(), right)
 
 
-def _keyword(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _keyword(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     for first in re.finditer(r"(?:^|[:;])\s*([A-Za-z]+)\b", line.code):  # of a statement
         for word in nearest(first[1], keyword.kwlist):
             if not keyword.iskeyword(first[1]):
                 yield _spliced(f"Write `{word}` for `{first[1]}`.", line, *first.span(1), word)
 
 
-def _lookalikes(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _lookalikes(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     code = line.code
     plain = "".join(LOOKALIKES.get(seen, text) for seen, text in zip(code, line.text, strict=False))
     if plain != line.text[: len(code)]:
         yield _spliced("Type plain quotes, spaces and punctuation in code.", line, 0, len(code), plain)
 
 
-def _tabs(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _tabs(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     tabbed = [each for each in lines if "\t" in each.indent and each.text.strip()]
     for width in (4, 8, 2) if tabbed else ():
         spaced = (
-            Line(each.number, each.indent.expandtabs(width) + each.text.lstrip(" \t")) for each in tabbed
+            CodeLine(each.number, each.indent.expandtabs(width) + each.text.lstrip(" \t")) for each in tabbed
         )
         yield Fix("Indent with spaces only: the file mixes them with tabs.", tuple(spaced))
 
 
-def _alignment(line: Line, lines: list[Line]) -> Iterator[Fix]:
+def _alignment(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
     """With the nearest level of the lines above. To choose any other would be to choose the logic."""
     above = [each for each in lines[: line.number - 1] if each.code]
     if not above:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.feedback.attention import Attention, Finding
+from grader.feedback.attention import Attention, SharedConcern
 from grader.feedback.cohort import Group, Mistakes
 from grader.feedback.model import Feedback
 from grader.library.toolkit import Toolkit
@@ -68,7 +68,7 @@ class Index:
         self._verdicts: Counter[tuple[str, Verdict]] = Counter()
         self._mistakes = Mistakes(assignment)
         self._attention = Attention(assignment)
-        self.findings: tuple[Finding, ...] | None = None  # those of the last page that was made
+        self.findings: tuple[SharedConcern, ...] | None = None  # those of the last page that was made
 
     def add(self, for_staff: Report) -> None:
         summary = Summary.of(for_staff)

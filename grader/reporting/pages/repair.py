@@ -13,7 +13,7 @@ HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 
 
 @dataclass(frozen=True)
-class DiffRow:
+class PatchRow:
     kind: Literal["file", "gap", "same", "old", "new"]
     number: int | None = None  # in the file as it was handed in
     start: str = ""
@@ -21,31 +21,31 @@ class DiffRow:
     end: str = ""
 
 
-def diff_rows(diff: str) -> list[DiffRow]:
-    rows: list[DiffRow] = []
+def diff_rows(diff: str) -> list[PatchRow]:
+    rows: list[PatchRow] = []
     number = left = 0  # `left` counts the lines to come in this hunk, on both sides
     for line in diff.removesuffix("\n").split("\n"):
         text = clipped(line[1:], MAX_WIDTH)
         if left and line.startswith("+"):
-            rows.append(DiffRow("new", None, text))
+            rows.append(PatchRow("new", None, text))
             left -= 1
         elif left:
-            rows.append(DiffRow("old" if line.startswith("-") else "same", number, text))
+            rows.append(PatchRow("old" if line.startswith("-") else "same", number, text))
             number += 1
             left -= 1 if line.startswith("-") else 2
         elif hunk := HUNK.match(line):
             number, left = int(hunk[1]), int(hunk[2] or 1) + int(hunk[3] or 1)
             if rows and rows[-1].kind != "file":
-                rows.append(DiffRow("gap"))
+                rows.append(PatchRow("gap"))
         elif line.startswith("--- a/"):
-            rows.append(DiffRow("file", None, line.removeprefix("--- a/")))
-    marked: list[DiffRow] = []
+            rows.append(PatchRow("file", None, line.removeprefix("--- a/")))
+    marked: list[PatchRow] = []
     for _, run in groupby(rows, key=lambda row: row.kind in ("old", "new")):
         marked += _with_marks(list(run))
     return marked
 
 
-def _with_marks(rows: list[DiffRow]) -> list[DiffRow]:
+def _with_marks(rows: list[PatchRow]) -> list[PatchRow]:
     """Where lines are changed one for one, so that even a space at the end of a text can be seen."""
     old, new = ([row for row in rows if row.kind == kind] for kind in ("old", "new"))
     if not old or len(old) != len(new):
@@ -53,11 +53,11 @@ def _with_marks(rows: list[DiffRow]) -> list[DiffRow]:
     return [*map(_against, old, new), *map(_against, new, old)]
 
 
-def _against(row: DiffRow, other: DiffRow) -> DiffRow:
+def _against(row: PatchRow, other: PatchRow) -> PatchRow:
     start = _shared_start(row.start, other.start)
     rest, other_rest = row.start[len(start) :], other.start[len(start) :]
     end = _shared_start(rest[::-1], other_rest[::-1])[::-1]
-    return DiffRow(row.kind, row.number, start, rest.removesuffix(end), end)
+    return PatchRow(row.kind, row.number, start, rest.removesuffix(end), end)
 
 
 def _shared_start(one: str, other: str) -> str:

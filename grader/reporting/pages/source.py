@@ -43,7 +43,7 @@ class Listing:
     cut: bool  # whether the file goes on
 
 
-class Source:
+class Listings:
     def __init__(self, submission: Submission) -> None:
         self._submission = submission
         code = (name for name in submission.files if name.endswith(".py") or name == submission.entry)

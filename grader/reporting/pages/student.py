@@ -4,7 +4,7 @@ from grader.library.toolkit import Toolkit
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
 from grader.reporting.pages.repair import MAX_ROWS, diff_rows
-from grader.reporting.pages.source import Source
+from grader.reporting.pages.source import Listings
 from grader.reporting.report import Report
 
 PICTURE_BUDGET = 100_000
@@ -16,7 +16,7 @@ def student_page(report: Report, stamp: str = "") -> str:
 
 def student_values(report: Report) -> dict[str, object]:
     """What the page's parts need, wherever they are shown."""
-    result, source = report.result, Source(report.result.submission)
+    result, source = report.result, Listings(report.result.submission)
     keys = {problem.key for problem in report.problems}
     return {
         "report": report,
