@@ -11,7 +11,9 @@ _RESPELLINGS = (
     (r"(?:utc|gmt)(?=[+-])", ""),  # dateutil would read GMT+3 as three hours behind, as POSIX does
 )
 _CLOCK = re.compile(r"(?<![\d:+-])\d\d?(?::\d\d| ?[ap]m)")
-_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)([-/. ])(\d\d?)\2\d{4}")
+_YEAR_LAST = re.compile(
+    r"(?<![\d:])(?P<first>\d\d?)(?P<between>[-/. ])(?P<second>\d\d?)(?P=between)\d{4}"
+)
 # dateutil takes what a text lacks from a default. With two defaults, such a text gives two results.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
@@ -25,7 +27,7 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
     for pattern, spelling in _RESPELLINGS:
         text = re.sub(pattern, spelling, text)
     numbers = _YEAR_LAST.search(text)
-    if numbers and numbers[2] == ".":
+    if numbers and numbers["between"] == ".":
         day_first = True  # nobody writes the month first with dots
     if len(_CLOCK.findall(text)) != 1 or (numbers and day_first is None):
         return None
@@ -38,7 +40,7 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
         return None
     if time != again or str(time.year) not in text or not 1970 < time.year < 9000:
         return None
-    if numbers and time.day != int(numbers[1] if day_first else numbers[3]):
+    if numbers and time.day != int(numbers["first" if day_first else "second"]):
         return None  # dateutil tries the other order when the given one is impossible
     return time.replace(microsecond=0)
 

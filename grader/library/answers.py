@@ -46,17 +46,7 @@ class AnswerKeys(Keys):
         return {self._channels[one], self._channels[other]} in ({"value", "ending"}, {"ending"})
 
     def from_fields(self, node: Node, fields: Mapping[str, Node], reading: Reading) -> Answer:
-        if "tests" in fields:
-            for name in fields.keys() & self.keys.keys() - {"tests"}:
-                fields[name].fail(f"{name!r} cannot stand beside 'tests', which says all there is to expect.")
-        elif "run" not in fields and "script" not in fields:
-            node.fail("'run' is missing. To run the file as a program, give 'script'.")
-        if "script" in fields:
-            self._check_script(fields)
-        for one, other in self._clashes:
-            if one in fields and other in fields:
-                cause = f"{other!r} cannot stand beside {one!r}, since code ends in only one way."
-                fields[other].fail(f"{cause} Use 'any_of' to accept either.")
+        self._check_together(node, fields)
         own = dict(fields)
         others = _read_expectations(self._places[None], fields)
         for place, matchers in self._places.items():
@@ -76,6 +66,20 @@ class AnswerKeys(Keys):
         if answer.returns and "{" in answer.returns:
             return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
         return answer
+
+    def _check_together(self, node: Node, fields: Mapping[str, Node]) -> None:
+        """One key says what is done, and the others can all hold of it."""
+        if "tests" in fields:
+            for name in fields.keys() & self.keys.keys() - {"tests"}:
+                fields[name].fail(f"{name!r} cannot stand beside 'tests', which says all there is to expect.")
+        elif "run" not in fields and "script" not in fields:
+            node.fail("'run' is missing. To run the file as a program, give 'script'.")
+        if "script" in fields:
+            self._check_script(fields)
+        for one, other in self._clashes:
+            if one in fields and other in fields:
+                cause = f"{other!r} cannot stand beside {one!r}, since code ends in only one way."
+                fields[other].fail(f"{cause} Use 'any_of' to accept either.")
 
     def _check_script(self, fields: Mapping[str, Node]) -> None:
         if "run" in fields:

@@ -86,9 +86,11 @@ _COST = r"^([0-9]{1,9}(?:\.[0-9]{1,9})?) ?(%?)$"
 
 def _read_cost(node: Node) -> Cost:
     match = re.fullmatch(_COST, node.text().strip())
-    if not match or not Fraction(match[1]) or (match[2] and Fraction(match[1]) > 100):
+    amount = Fraction(match[1]) if match else Fraction()
+    is_share = bool(match and match[2])
+    if not amount or (is_share and amount > 100):
         node.fail(f"{node.label} must be a share up to 100%, or a number of marks, not {node.text()!r}.")
-    return Cost(Fraction(match[1]) / 100, True) if match[2] else Cost(Fraction(match[1]), False)
+    return Cost(amount / 100 if is_share else amount, is_share)
 
 
 def _write_cost(cost: Cost) -> str:

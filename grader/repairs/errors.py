@@ -18,7 +18,7 @@ NOT_SUBSCRIPTABLE = re.compile(
 )
 NOT_IMPORTED = re.compile(rf"(?:No module named|cannot import name) '{NAME}")
 ONE_TOO_MANY = re.compile(
-    rf"(?:[\w<>]+\.)*{NAME}\(\) takes (\d{{1,2}}) positional arguments? but (\d{{1,2}}) "
+    rf"(?:[\w<>]+\.)*{NAME}\(\) takes (?P<takes>\d{{1,2}}) positional arguments? but (?P<given>\d{{1,2}}) "
 )
 
 
@@ -51,7 +51,7 @@ def of_exception(raised: Raised) -> Iterator[Clue]:
         yield Clue("bad-import", found[1], places=places)
     elif places and NOT_SUBSCRIPTABLE.match(raised.message):
         yield Clue("square-brackets", places=places)
-    elif (found := ONE_TOO_MANY.match(raised.message)) and int(found[3]) == int(found[2]) + 1:
+    elif (found := ONE_TOO_MANY.match(raised.message)) and int(found["given"]) == int(found["takes"]) + 1:
         yield Clue("no-self", found[1])
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.importing.code import trees
 from grader.importing.code.known import Approx, quoted
@@ -76,14 +76,21 @@ def _sides(script: Script, condition: ast.expr, *operators: type[ast.cmpop]) -> 
     return None
 
 
-def _sought(script: Script, condition: ast.expr) -> tuple[str, Any, bool] | None:
-    """Where a text or a pattern must be found, what it is, and whether it is a pattern."""
+class _Search(NamedTuple):
+    """A text or a pattern that must be found."""
+
+    place: str  # the code of what is searched
+    wanted: Any
+    is_pattern: bool
+
+
+def _sought(script: Script, condition: ast.expr) -> _Search | None:
     match condition:
         case ast.Compare(left=text, ops=[ast.In()], comparators=[place]) if script.scope.knows(text):
-            return ast.unparse(place), script.scope.value(text), False
+            return _Search(ast.unparse(place), script.scope.value(text), is_pattern=False)
         case ast.Call(args=[pattern, place], keywords=[]) if ast.unparse(condition.func) == "re.search":
             if script.scope.knows(pattern):
-                return ast.unparse(place), script.scope.value(pattern), True
+                return _Search(ast.unparse(place), script.scope.value(pattern), is_pattern=True)
     return None
 
 
@@ -110,9 +117,9 @@ def _exception(script: Script, condition: ast.expr) -> bool:
             exact = {"name": kind, "matches": rf"\A{re.escape(expected)}\Z"}
             step["raises"] = f"{kind}: {expected}" if is_bare else exact
             return True
-    if (sought := _sought(script, condition)) and sought[0] in (f"str({name})", f"{name}.args[0]"):
-        _, wanted, is_pattern = sought
-        pattern = pattern_of(wanted) if is_pattern else re.escape(str(wanted)).replace("\\ ", " ")
+    if (sought := _sought(script, condition)) and sought.place in (f"str({name})", f"{name}.args[0]"):
+        wanted = sought.wanted
+        pattern = pattern_of(wanted) if sought.is_pattern else re.escape(str(wanted)).replace("\\ ", " ")
         step["raises"] = {"name": kind, "matches": pattern}
         return True
     return False
@@ -128,8 +135,8 @@ def _output(script: Script, condition: ast.expr) -> bool:
     sides, sought = _sides(script, condition, ast.Eq), _sought(script, condition)
     if sides and ast.unparse(sides[0]) == f"{name}.out" and isinstance(sides[1], str) and sides[1]:
         step["prints"] = sides[1]
-    elif sought and sought[0] == f"{name}.out" and not sought[2]:
-        step["prints"] = {"contains": sought[1]}
+    elif sought and sought.place == f"{name}.out" and not sought.is_pattern:
+        step["prints"] = {"contains": sought.wanted}
     else:
         raise NeedsCapture
     step["marks"] = True

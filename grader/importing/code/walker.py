@@ -1,7 +1,7 @@
 """Following a test statement by statement: loops are unrolled, and helpers that assert are followed too."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from grader.importing.code import idioms, trees
@@ -10,7 +10,8 @@ from grader.importing.code.calls import arguments_of
 from grader.importing.code.conditions import check
 from grader.importing.code.known import quoted
 from grader.importing.code.properties import DependsOnResults, check_property
-from grader.importing.code.script import Script, pattern_of
+from grader.importing.code.raising import expected_exception, without_assertion
+from grader.importing.code.script import Script
 from grader.importing.draft import Unconvertible
 
 MAX_STEPS = 1000  # of one case
@@ -133,15 +134,8 @@ class Walker:
         if not is_decided and (rewritten := idioms.rewritten(statement)):
             self.block(rewritten)
             return
+        self._jump_if_told(statement)
         match statement:
-            case ast.Return():
-                raise _Return(self._result(statement.value) if statement.value else None)
-            case ast.Expr(value=ast.Yield(value=value)):
-                raise _Return(value, yields=True)  # what follows in a fixture only tidies up
-            case ast.Break():
-                raise _Break
-            case ast.Continue():
-                raise _Continue
             case ast.Expr(value=ast.Call() as call) if self._helper(call):
                 if self._runs_helpers:
                     check_property(self.script, call)
@@ -161,6 +155,17 @@ class Walker:
                 raise DependsOnResults("what it asserts depends on what the student's code returns")
             case _:
                 raise Unconvertible(f"{quoted(statement)} has no step")
+
+    def _jump_if_told(self, statement: ast.stmt) -> None:
+        match statement:
+            case ast.Return():
+                raise _Return(self._result(statement.value) if statement.value else None)
+            case ast.Expr(value=ast.Yield(value=value)):
+                raise _Return(value, yields=True)  # what follows in a fixture only tidies up
+            case ast.Break():
+                raise _Break
+            case ast.Continue():
+                raise _Continue
 
     def check(self, condition: ast.expr) -> None:
         match condition:
@@ -274,56 +279,19 @@ class Walker:
     ) -> None:
         self.script.flush()  # an exception in what comes before must not earn the mark
         before = len(self.script.steps)
-        actions = [action for statement in body for action in self._without_assertion(statement)]
+        actions = [action for statement in body for action in without_assertion(self.scope, statement)]
         self.block([ast.With(list(items), actions, lineno=0)] if items else actions)
         if len(self.script.steps) > before or not self.scope.pending:
             raise Unconvertible("the code that should raise is not a plain call of the student's code")
-        kinds = self._exception_names(trees.argument(call, 0, "expected_exception"))
-        pattern = trees.argument(call, 1, "match", "expected_regex")
-        if pattern and not self.scope.knows(pattern):
-            raise Unconvertible(f"the pattern {quoted(pattern)} cannot be worked out beforehand")
-        wanted = self.scope.value(pattern) if pattern else None
-        answers = [
-            {"raises": {"name": kind, "matches": pattern_of(wanted)} if wanted else kind} for kind in kinds
-        ]
-        step = self.script.add(None, **(answers[0] if len(answers) == 1 else {"any_of": answers}))
+        step = self.script.add(None, **expected_exception(self.scope, call))
         if isinstance(target, ast.Name):
             self.script.keep_exception(target.id, step)
 
-    def _without_assertion(self, statement: ast.stmt) -> Iterator[ast.stmt]:
-        """Where an exception is expected, an assertion is never reached."""
-        condition = condition_of(statement)
-        sides = (
-            [condition.left, *condition.comparators] if isinstance(condition, ast.Compare) else [condition]
-        )
-        for side in sides:
-            if side is None:
-                yield statement
-            elif not self.scope.knows(side):
-                yield ast.Expr(side)
-
-    def _exception_names(self, node: ast.expr | None) -> list[str]:
-        if isinstance(node, ast.Tuple):
-            return [name for each in node.elts for name in self._exception_names(each)]
-        if node is None:
-            return ["BaseException"]
-        if self.scope.knows(node):
-            kinds = self.scope.value(node)
-            return [kind.__name__ for kind in (kinds if isinstance(kinds, tuple) else [kinds])]
-        for made in self.scope.definitions.get(trees.root_name(node), ()):
-            if isinstance(made, ast.ImportFrom) and isinstance(node, ast.Name):
-                return [made.names[0].name]
-        if isinstance(node, ast.Name) and node.id in self.scope.aliases:
-            return self._exception_names(self.scope.aliases[node.id])
-        if isinstance(node, ast.Name | ast.Attribute):
-            return [trees.last_name(node)]
-        raise Unconvertible(f"{quoted(node)} does not name an exception")
-
     def _result(self, node: ast.expr) -> ast.expr:
         helper = self._helper(node)
-        return (
-            self.call(helper, arguments_of(helper, node)) if helper and isinstance(node, ast.Call) else node
-        )
+        if helper and isinstance(node, ast.Call):
+            return self.call(helper, arguments_of(helper, node))
+        return node
 
     def _function(self, node: ast.AST) -> ast.FunctionDef | None:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -359,9 +327,9 @@ class _ReadingOutput(ast.NodeTransformer):
         self._script = script
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        return (
-            self._script.read_output() if trees.last_name(node) == "readouterr" else self.generic_visit(node)
-        )
+        if trees.last_name(node) == "readouterr":
+            return self._script.read_output()
+        return self.generic_visit(node)
 
 
 def _renamed(statement: ast.stmt, names: Mapping[str, ast.expr], own: Mapping[str, str]) -> ast.stmt:
@@ -376,10 +344,10 @@ def _renamed(statement: ast.stmt, names: Mapping[str, ast.expr], own: Mapping[st
 
 def _jumps(node: ast.AST, in_loop: bool = False) -> bool:
     """Whether it may leave the block that it stands in."""
-    if isinstance(node, ast.Return | ast.Yield) or (
-        isinstance(node, ast.Break | ast.Continue) and not in_loop
-    ):
+    if isinstance(node, ast.Return | ast.Yield):
         return True
+    if isinstance(node, ast.Break | ast.Continue):
+        return not in_loop
     if isinstance(node, trees.Definition | ast.Lambda):
         return False
     in_loop = in_loop or isinstance(node, ast.For | ast.While)

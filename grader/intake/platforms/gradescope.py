@@ -36,7 +36,8 @@ def sort_gradescope(nodes: Sequence[Node]) -> Download | None:
 def _hand_in(entries: Sequence[tuple[Submission, Attempt]]) -> HandIn:
     entries = sorted(entries, key=lambda entry: entry[1].time.timestamp() if entry[1].time else 0)
     attempts = [attempt for _, attempt in entries]
-    return HandIn(entries[-1][0], [each for each in attempts if each.time] or attempts[-1:])
+    student, _ = entries[-1]
+    return HandIn(student, [each for each in attempts if each.time] or attempts[-1:])
 
 
 def _students(key: str, record: Any) -> Iterator[Submission]:

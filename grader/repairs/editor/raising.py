@@ -30,10 +30,11 @@ def caught(source: Source, clue: Clue) -> Iterator[Edit]:
     """Only a handler that does nothing but report and give up."""
     cuts = []
     for statement in source.nodes("try_stmt"):
-        parts = statement.children
-        for clause, block in zip(parts[3::3], parts[5::3], strict=True):
+        parts = statement.children  # a keyword or clause, a colon and a block, for each branch
+        (_, guarded), *branches = zip(parts[::3], parts[2::3], strict=True)
+        for clause, block in branches:
             body = body_of(block)
-            if _catches(source, clause, parts[2], clue.name) and all(map(_gives_up, body)):
+            if _catches(source, clause, guarded, clue.name) and all(map(_gives_up, body)):
                 cuts.append(Cut(source.start(body[0]), source.end(body[-1]), "raise"))
     if cuts:
         sentence = f"Let the `{clue.name}` reach the caller: the `except` block swallows it."

@@ -123,8 +123,8 @@ def _operators(line: CodeLine, lines: list[CodeLine]) -> Iterator[Fix]:
             yield Fix("Compare with `==`: a single `=` assigns.", (CodeLine(line.number, text),))
     if otherwise := re.match(r"\s*(else)\s+[^\s:]", line.code):
         yield _spliced("Write `elif`, since `else` takes no condition.", line, *otherwise.span(1), "elif")
-    if step := re.search(r"(\+\+|--)$", line.code):
-        right = f" {step[0][0]}= 1"
+    if step := re.search(r"(?P<sign>[+-])(?P=sign)$", line.code):
+        right = f" {step['sign']}= 1"
         yield _spliced(f"Write `{right.strip()}` for `{step[0]}`.", line, *step.span(), right)
 
 

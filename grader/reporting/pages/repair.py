@@ -9,7 +9,7 @@ from grader.clipping import clipped
 
 MAX_ROWS = 200
 MAX_WIDTH = 300
-HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+HUNK = re.compile(r"@@ -(?P<start>\d+)(?:,(?P<old>\d+))? \+\d+(?:,(?P<new>\d+))? @@")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ def diff_rows(diff: str) -> list[PatchRow]:
             number += 1
             left -= 1 if line.startswith("-") else 2
         elif hunk := HUNK.match(line):
-            number, left = int(hunk[1]), int(hunk[2] or 1) + int(hunk[3] or 1)
+            number = int(hunk["start"])
+            left = int(hunk["old"] or 1) + int(hunk["new"] or 1)
             if rows and rows[-1].kind != "file":
                 rows.append(PatchRow("gap"))
         elif line.startswith("--- a/"):

@@ -95,7 +95,7 @@ def _highlighted(text: str) -> str:
     parts = []
     tokens = _lexer().get_tokens_unprocessed(text + "\n")
     for style, run in groupby(tokens, key=lambda token: _style(token[1])):
-        piece = html.escape("".join([token[2] for token in run]))
+        piece = html.escape("".join([words for _, _, words in run]))
         start = f'<i class="{style}">'
         parts.append(start + piece.replace("\n", "</i>\n" + start) + "</i>" if style else piece)
     return "".join(parts).rpartition("\n")[0]
