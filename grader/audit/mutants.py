@@ -10,6 +10,7 @@ from typing import Any
 import libcst as cst
 
 from grader.audit.operators import changes_to
+from grader.matchers.align import common_ends
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ def _mutate(source: bytes) -> Iterator[Mutant]:
     for variant in _variants(module):
         code = cst.ensure_type(variant, cst.Module).code
         after = code.splitlines()
-        start = _common_start(before, after)
-        common_end = _common_start(before[start:][::-1], after[start:][::-1])
+        start, common_end = common_ends(before, after)
         old = tuple(before[start : len(before) - common_end])
         new = tuple(after[start : len(after) - common_end])
         yield Mutant(code.encode(module.encoding, "backslashreplace"), start + 1, old, new)
@@ -67,14 +67,6 @@ class _Swap(cst.CSTTransformer):
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
         return self._new if original_node is self._old else updated_node
-
-
-def _common_start(one: list[str], other: list[str]) -> int:
-    """How many lines the two have in common at their start."""
-    for index, (line, other_line) in enumerate(zip(one, other, strict=False)):
-        if line != other_line:
-            return index
-    return min(len(one), len(other))
 
 
 def _meaning(source: bytes) -> str | None:

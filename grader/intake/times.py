@@ -11,9 +11,7 @@ _RESPELLINGS = (
     (r"(?:utc|gmt)(?=[+-])", ""),  # dateutil would read GMT+3 as three hours behind, as POSIX does
 )
 _CLOCK = re.compile(r"(?<![\d:+-])\d\d?(?::\d\d| ?[ap]m)")
-_YEAR_LAST = re.compile(
-    r"(?<![\d:])(?P<first>\d\d?)(?P<between>[-/. ])(?P<second>\d\d?)(?P=between)\d{4}"
-)
+_YEAR_LAST = re.compile(r"(?<![\d:])(?P<first>\d\d?)(?P<between>[-/. ])(?P<second>\d\d?)(?P=between)\d{4}")
 # dateutil takes what a text lacks from a default. With two defaults, such a text gives two results.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 

@@ -14,7 +14,7 @@ def align(expected: Sequence[str], actual: Sequence[str]) -> tuple[Stretch, ...]
     """By position if the sides are equally long. Otherwise as many equal lines as can be paired in order."""
     alignment = _Alignment(expected, actual)
     if len(expected) != len(actual):
-        alignment.add("same", _common_start(expected, actual))
+        alignment.add("same", common_start(expected, actual))
         for i, j in _equal_lines(expected, actual, alignment.i):
             alignment.by_likeness(i, j)
             alignment.add("same", 1)
@@ -22,15 +22,16 @@ def align(expected: Sequence[str], actual: Sequence[str]) -> tuple[Stretch, ...]
     return tuple(alignment.stretches)
 
 
-def _common_start(one: Sequence[str], other: Sequence[str]) -> int:
+def common_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items both start with, which is where they first differ."""
     differences = compress(count(), map(ne, one, other))
     return next(differences, min(len(one), len(other)))
 
 
 def common_ends(one: Sequence[str], other: Sequence[str]) -> tuple[int, int]:
     """How many items both start with, and how many more both end with."""
-    head = _common_start(one, other)
-    return head, _common_start(one[head:][::-1], other[head:][::-1])
+    head = common_start(one, other)
+    return head, common_start(one[head:][::-1], other[head:][::-1])
 
 
 def _equal_lines(expected: Sequence[str], actual: Sequence[str], start: int) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """`writes`: the files that are in the working directory when the step ends."""
 
+from grader.matchers.align import common_start
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.matchers.text import compare_texts
 from grader.model.assignment import Answer
@@ -50,8 +51,7 @@ def _as_lines(text: str) -> str:
 
 
 def _first_difference(name: str, expected: bytes, actual: bytes) -> Mismatch:
-    pairs = enumerate(zip(expected, actual, strict=False))
-    start = next((at for at, (one, other) in pairs if one != other), min(len(expected), len(actual)))
+    start = common_start(expected, actual)
 
     def shown(content: bytes) -> str:
         excerpt = content[start : start + BYTES_SHOWN].hex(" ") or "(the end)"

@@ -11,6 +11,7 @@ from grader import __version__
 from grader.clipping import clipped
 from grader.feedback.evidence import screen
 from grader.files import replacing
+from grader.matchers.align import common_start
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
@@ -175,7 +176,7 @@ def _step(index: int, result: StepResult) -> Json:
         ("returns", answer.returns, outcome.returned),
         ("raises", answer.raises, outcome.raised),
     ):
-        difference = _first_difference(str(expected or ""), str(actual or ""))
+        difference = common_start(str(expected or ""), str(actual or ""))
         for side, part in (("expected", expected), ("actual", actual)):
             if part is not None:
                 record[side][name] = _clipped(str(part), around=difference)
@@ -188,18 +189,13 @@ def _step(index: int, result: StepResult) -> Json:
 
 
 def _mismatch(mismatch: Mismatch) -> Json:
-    difference = _first_difference(mismatch.expected, mismatch.actual)
+    difference = common_start(mismatch.expected, mismatch.actual)
     return {
         "channel": mismatch.channel,
         "expected": _clipped(mismatch.expected, around=difference),
         "actual": _clipped(mismatch.actual, around=difference),
         "reason": _clipped(mismatch.reason),
     }
-
-
-def _first_difference(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _clipped(text: str, around: int = 0) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from grader.clipping import clipped
+from grader.matchers.align import common_ends
 
 MAX_ROWS = 200
 MAX_WIDTH = 300
@@ -55,12 +56,7 @@ def _with_marks(rows: list[PatchRow]) -> list[PatchRow]:
 
 
 def _against(row: PatchRow, other: PatchRow) -> PatchRow:
-    start = _shared_start(row.start, other.start)
-    rest, other_rest = row.start[len(start) :], other.start[len(start) :]
-    end = _shared_start(rest[::-1], other_rest[::-1])[::-1]
-    return PatchRow(row.kind, row.number, start, rest.removesuffix(end), end)
-
-
-def _shared_start(one: str, other: str) -> str:
-    differences = (position for position, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return one[: next(differences, len(other))]
+    text = row.start
+    head, tail = common_ends(text, other.start)
+    end = len(text) - tail
+    return PatchRow(row.kind, row.number, text[:head], text[head:end], text[end:])
