@@ -51,13 +51,19 @@ class Group:
     variants: tuple[Variant, ...]  # the most widely shared first
 
 
+@dataclass(frozen=True)
+class _Example:
+    student: str
+    problem: Problem
+
+
 class Mistakes:
     """Fed one student at a time, in any order. It keeps one small example of each variant."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._cards: dict[str, list[Card]] = {}  # by student
-        self._examples: dict[tuple[str, str], tuple[str, Problem]] = {}  # by mistake and variant
+        self._examples: dict[tuple[str, str], _Example] = {}  # by mistake and variant
 
     def add(self, student: str, feedback: Feedback) -> None:
         """`feedback` is that for staff. Adding a student again counts nothing twice."""
@@ -69,8 +75,8 @@ class Mistakes:
             mistake, variant = problem.mistake, problem.contrast
             cards.append(Card(student, number, mistake, variant, problem.criteria, problem.cost, hidden))
             kept = self._examples.get((mistake, variant))
-            if kept is None or student < kept[0]:
-                self._examples[mistake, variant] = student, _small(problem)
+            if kept is None or student < kept.student:
+                self._examples[mistake, variant] = _Example(student, _small(problem))
 
     def groups(self) -> tuple[Group, ...]:
         """The most widely shared first."""
@@ -86,7 +92,7 @@ class Mistakes:
         for card in cards:
             by_variant[card.variant].setdefault(card.student, card)
         variants = [
-            Variant(title, tuple(own.values()), self._examples[mistake, title][1])
+            Variant(title, tuple(own.values()), self._examples[mistake, title].problem)
             for title, own in by_variant.items()
         ]
         variants.sort(key=lambda each: (-len(each.cards), each.cards[0].hidden, len(each.title), each.title))

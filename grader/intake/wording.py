@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from grader.clipping import clipped
 from grader.intake.sought import main_name
 from grader.intake.tree import UNOPENED_SUFFIXES
 from grader.model.assignment import Assignment
@@ -17,7 +18,7 @@ _NOT_CODE = {
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:
-    names = [name if len(name) <= 200 else f"{name[:200]}..." for name in names]
+    names = [clipped(name, 200) for name in names]
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 

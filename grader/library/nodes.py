@@ -112,7 +112,8 @@ class Node:
             key = Node(self.path, raw_key, "a key")
             name = key.text()
             if name in pairs:
-                key.fail(f"duplicate key {name!r}, first on line {pairs[name][0].line}.")
+                first, _ = pairs[name]
+                key.fail(f"duplicate key {name!r}, first on line {first.line}.")
             pairs[name] = key, Node(self.path, value, repr(name))
         return list(pairs.values())
 

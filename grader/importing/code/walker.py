@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 
 from grader.importing.code import idioms, trees
 from grader.importing.code.assertions import condition_of, is_assertion
@@ -98,7 +99,7 @@ class Walker:
         return free
 
     def block(self, statements: Sequence[ast.stmt]) -> None:
-        for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        for statement, following in zip_longest(statements, statements[1:]):
             self.script.line = getattr(statement, "lineno", 0) or self.script.line
             try:
                 self._statement(trees.substituted(statement, self._aliases), following)

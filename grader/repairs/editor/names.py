@@ -87,7 +87,8 @@ def no_self(source: Source, clue: Clue) -> Iterator[Edit]:
     for method in source.functions(clue.name):
         parameters = method.get_params()
         if _class_of(method) and not (parameters and parameters[0].name.value == "self"):
-            bracket = method.children[2].children[0]
+            _def, _name, signature, *_ = method.children
+            bracket = signature.children[0]
             cuts.append(source.after(bracket, "self, " if parameters else "self"))
     if cuts:
         yield source.edit("missing-self", f"Give `{clue.name}` the first parameter `self`.", cuts)
