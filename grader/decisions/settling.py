@@ -24,10 +24,17 @@ class Settling:
     def settle(self, marked: SubmissionResult, terms: Terms) -> SubmissionResult:
         result = self.without_dropped(marked)
         if self.ledger.dropped and marked.repair and result.score is not None:
-            score = self.mark_copy(marked.repair.submission).score
-            if score is not None and score > result.score:
+            after = self.mark_copy(marked.repair.submission)
+            if after.score is not None and after.score > result.score:
                 mended = tuple(each for each in marked.repair.mended if each not in self.ledger.dropped)
-                repair = replace(marked.repair, score=score, gain=score - result.score, mended=mended)
+                repair = replace(
+                    marked.repair,
+                    score=after.score,
+                    gain=after.score - result.score,
+                    mended=mended,
+                    rules=after.rules,
+                    forfeited=after.forfeited,
+                )
                 result = replace(result, repair=repair)
         return terms.rule_on(self.assignment, result, self.ledger.rulings(marked.submission), self.mark_copy)
 

@@ -16,12 +16,13 @@ def pair_off(
     actual: Sequence[T],
     same: Callable[[T, T], bool],
     rank: Callable[[T], tuple[Hashable, Any]],
+    max_tries: int = MAX_TRIES,
 ) -> dict[int, int]:
     """As many pairs as can be made, from the index of the actual item to that of the expected one.
 
     `rank` gives an item's group, and its place in that group. Only items of one group can be the same.
     """
-    pairing = _Pairing(lambda i, j: same(expected[i], actual[j]))
+    pairing = _Pairing(lambda i, j: same(expected[i], actual[j]), max_tries)
     offered = _grouped(actual, rank)
     groups = [(wanted, offered.get(group, [])) for group, wanted in _grouped(expected, rank).items()]
     if len(expected) != len(actual) or any(len(wanted) != len(got) for wanted, got in groups):
@@ -52,13 +53,13 @@ def _grouped(items: Sequence[T], rank: Callable[[T], tuple[Hashable, Any]]) -> d
 class _Pairing:
     """Within a tolerance an item can suit several others, so the first partner found may have to move on."""
 
-    def __init__(self, suits: Callable[[int, int], bool]) -> None:
+    def __init__(self, suits: Callable[[int, int], bool], max_tries: int) -> None:
         self.partners: dict[int, int] = {}
-        self._suits = suits
+        self._suits, self._max_tries = suits, max_tries
         self._tries_left = inf
 
     def know_it_is_wrong(self) -> None:
-        self._tries_left = min(self._tries_left, MAX_TRIES)
+        self._tries_left = min(self._tries_left, self._max_tries)
 
     def take_one_of(self, free: list[int], newcomer: int) -> bool:
         """Rounding moves an item only a little way from its place, so this seldom looks far."""

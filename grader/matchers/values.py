@@ -18,6 +18,7 @@ from grader.model.mismatch import Mismatch
 from grader.model.values import as_grid, as_rows, as_string
 
 _EQUAL_TYPES: dict[type, type] = {bool: int, frozenset: set, bytearray: bytes}  # as `==` has it
+TRIES_FOR_A_DIFF = 2_000  # each may compare two large items, and no mark depends on them
 
 _Rank = tuple[Hashable, tuple[float | int, ...]]
 
@@ -55,7 +56,7 @@ def same_value(expected: Any, actual: Any, compare: Compare) -> bool:
         wanted, got, ordered = list(expected), list(actual), isinstance(expected, tuple)
     if ordered:
         return all(same_value(one, other, compare) for one, other in zip(wanted, got, strict=True))
-    return len(_pairs(wanted, got, compare)) == len(wanted)
+    return len(_pairs(wanted, got, compare, max_tries=0)) == len(wanted)
 
 
 def _kind(value: object, compare: Compare) -> type:
@@ -84,8 +85,11 @@ def _same_number(expected: Number, actual: Number, compare: Compare) -> bool:
     return is_close(expected, actual, compare.tolerance or Tolerance())
 
 
-def _pairs(expected: Sequence[Any], actual: Sequence[Any], compare: Compare) -> dict[int, int]:
-    return pair_off(expected, actual, partial(same_value, compare=compare), partial(_rank, compare=compare))
+def _pairs(
+    expected: Sequence[Any], actual: Sequence[Any], compare: Compare, max_tries: int
+) -> dict[int, int]:
+    same, rank = partial(same_value, compare=compare), partial(_rank, compare=compare)
+    return pair_off(expected, actual, same, rank, max_tries)
 
 
 def _rank(value: Any, compare: Compare) -> _Rank:
@@ -135,7 +139,7 @@ def _following(expected: Any, actual: Any, compare: Compare) -> Any:
 
 def _arranged(expected: list[Any], actual: list[Any], compare: Compare) -> list[Any]:
     """Each item stands where its equal does. Those that have none fill the gaps, and then the end."""
-    pairs = _pairs(expected, actual, compare)
+    pairs = _pairs(expected, actual, compare, TRIES_FOR_A_DIFF)
     lacking = sorted(set(range(len(expected))) - set(pairs.values()), reverse=True)
     order = []
     for place in range(len(actual)):

@@ -128,6 +128,10 @@ class SubmissionResult:
         return deductions(self.criteria, self.rules)
 
     @property
+    def forfeited(self) -> Fraction:
+        return -sum((each.amount for each in self.deductions), Fraction())
+
+    @property
     def fault(self) -> str | None:
         """Why there is no mark, if the grader or the machine failed."""
         return next((note.text for note in self.notes if note.kind == "grader-error"), None)

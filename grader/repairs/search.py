@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
@@ -62,7 +61,7 @@ def find_repair(
         mended=tuple(new.case.id for old, new in pairs if new.passed and not (old.passed or new.case.hidden)),
         cut_short=any(each.verdict == "not-run" for each in after.cases),
         rules=after.rules,
-        forfeited=-sum((each.amount for each in after.deductions), Fraction()),
+        forfeited=after.forfeited,
     )
 
 

@@ -122,13 +122,12 @@ def test_items_made_of_the_same_numbers_are_told_apart_without_a_search(monkeypa
     assert same_value(rows, rows[::-1], Compare(order="any", tolerance=tolerance))
 
 
-def test_only_the_search_in_a_wrong_answer_is_cut_short(monkeypatch):
-    monkeypatch.setattr(pairing, "MAX_TRIES", 10)
+def test_only_the_search_in_a_wrong_answer_is_cut_short():
     points = [(0.3, float(y)) for y in range(60)]
     rounded = [(x - y * 1e-12, y) for x, y in points]  # so that they sort the other way round
     assert same_value(points, rounded, Compare(order="any", tolerance=NEAR))
     tries = []
-    pairing.pair_off(range(500), range(500), lambda *pair: bool(tries.append(pair)), lambda n: (0, n))
+    pairing.pair_off(range(500), range(500), lambda *pair: bool(tries.append(pair)), lambda n: (0, n), 10)
     assert len(tries) < 5 * 500
 
 
