@@ -31,12 +31,12 @@ SETTLED_BY_PENALTY = ("draft", "wrong-file-name", "too-large", "late-without-tim
 
 @dataclass(frozen=True)
 class Concern:
-    """One student's part in a finding."""
+    """One reason to look at one student."""
 
     student: str
     text: str  # whole sentences
     evidence: str = "mark"  # the id of the place on their staff page that shows it
-    others: tuple[str, ...] = ()  # the students who share the entry
+    others: tuple[str, ...] = ()  # the students who share it
     at_stake: Fraction = Fraction()  # the marks that a repair earns
 
 
