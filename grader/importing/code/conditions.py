@@ -76,7 +76,7 @@ def _sides(script: Script, condition: ast.expr, *operators: type[ast.cmpop]) -> 
     return None
 
 
-class _Search(NamedTuple):
+class _Sought(NamedTuple):
     """A text or a pattern that must be found."""
 
     place: str  # the code of what is searched
@@ -84,13 +84,13 @@ class _Search(NamedTuple):
     is_pattern: bool
 
 
-def _sought(script: Script, condition: ast.expr) -> _Search | None:
+def _sought(script: Script, condition: ast.expr) -> _Sought | None:
     match condition:
         case ast.Compare(left=text, ops=[ast.In()], comparators=[place]) if script.scope.knows(text):
-            return _Search(ast.unparse(place), script.scope.value(text), is_pattern=False)
+            return _Sought(ast.unparse(place), script.scope.value(text), is_pattern=False)
         case ast.Call(args=[pattern, place], keywords=[]) if ast.unparse(condition.func) == "re.search":
             if script.scope.knows(pattern):
-                return _Search(ast.unparse(place), script.scope.value(pattern), is_pattern=True)
+                return _Sought(ast.unparse(place), script.scope.value(pattern), is_pattern=True)
     return None
 
 
