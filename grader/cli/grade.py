@@ -177,6 +177,15 @@ class _Console(Listener):
             _say(f"{counted(len(graded.changes), 'mark')} changed:")
             for change in graded.changes:
                 _say(f"  {change}")
+        self._count_students()
+        for note in graded.notes:  # last, since a list of changes can fill the screen
+            if note.kind in LEFT_OUT:
+                _say(f"Warning: {note.text}")
+        _say(f"Reports: {openable(graded.out / 'index.html')}")
+        if self._faults:
+            raise GraderError(f"{counted(len(self._faults), 'student')} got no mark. {self._faults[0]}")
+
+    def _count_students(self) -> None:
         if scores := self._scores:
             mean = format_mark(sum(scores, Fraction()) / len(scores))
             reused = "" if self._cases_run or self._searching else " Nothing had to run again."
@@ -187,12 +196,6 @@ class _Console(Listener):
             _say(f"No final mark until a tutor has marked them: {listed(sorted(self._unmarked))}.")
         if self._disputed:
             _say(f"No final mark until staff settle a conflict: {listed(sorted(self._disputed))}.")
-        for note in graded.notes:  # last, since a list of changes can fill the screen
-            if note.kind in LEFT_OUT:
-                _say(f"Warning: {note.text}")
-        _say(f"Reports: {openable(graded.out / 'index.html')}")
-        if self._faults:
-            raise GraderError(f"{counted(len(self._faults), 'student')} got no mark. {self._faults[0]}")
 
 
 def _say(line: str) -> None:
