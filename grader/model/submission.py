@@ -36,9 +36,8 @@ class Origin:
     platform: str
     id: str
     name: str
-    entries: tuple[
-        tuple[str, str], ...
-    ]  # each one's name there, and the student's own for it if it is a file
+    # Each one's name there, and the student's own for it if it is a file.
+    entries: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
