@@ -17,13 +17,19 @@ RIGHT = "def solve(n):\n    return 2 * n\n"
 UNRULY = """
 import ctypes, os, stat, subprocess, sys, time
 
+SLEEPER = [sys.executable, "-c", "import time; held = open('asleep', 'w'); time.sleep(600)"]
+
+def wait_until_it_sleeps():
+    while not os.path.exists("asleep"):
+        time.sleep(0.05)
+
 def leave_a_child():
-    held = open("held.txt", "w")
-    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=held)
+    subprocess.Popen(SLEEPER, stdout=open("held.txt", "w"))
+    wait_until_it_sleeps()
 
 def leave_a_grandchild():
-    subprocess.run([sys.executable, "-c", "import subprocess, sys;"
-        "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"])
+    subprocess.run([sys.executable, "-c", f"import subprocess; subprocess.Popen({SLEEPER})"])
+    wait_until_it_sleeps()
 
 def leave_a_read_only_file():
     os.mkdir("inner")

@@ -19,6 +19,7 @@ MEMBER_LIST, EXTENDED_LIMITS = 3, 9  # kinds of information about a job
 NO_CRASH_DIALOG, KILL_ON_CLOSE = 0x400, 0x2000
 MAX_MEMBERS = 1024
 DYING_MILLISECONDS = 5000
+KILLING_ROUNDS = 3
 # The exit statuses of a crash, and the signal that the same crash gives elsewhere.
 CRASHES = {
     0xC0000005: 11,  # access violation
@@ -69,11 +70,14 @@ class Job:
 
     def kill(self) -> None:
         """It waits for them to go, since Windows cannot delete a file that a process has open."""
-        members = [_open(pid) for pid in self._members()]
-        kernel32.TerminateJobObject(self._job, 1)
-        for member in members:
-            kernel32.WaitForSingleObject(member, DYING_MILLISECONDS)
-            kernel32.CloseHandle(member)
+        for _ in range(KILLING_ROUNDS):  # one that was being started just then can outlive a round
+            members = [_open(pid) for pid in self._members()]
+            kernel32.TerminateJobObject(self._job, 1)
+            if not members:
+                return
+            for member in members:
+                kernel32.WaitForSingleObject(member, DYING_MILLISECONDS)
+                kernel32.CloseHandle(member)
 
     def close(self) -> None:
         self.kill()
