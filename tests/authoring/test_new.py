@@ -22,11 +22,11 @@ def test_a_new_assignment_verifies_and_grades_at_once(command, tmp_path):
     assert [row.split(",")[:4] for row in rows] == [["reference", "3", "1", "4"], ["starter", "0", "0", "0"]]
 
 
-@pytest.mark.parametrize("kind", ["class", "script"])
-def test_the_other_kinds_verify_with_no_warning(kind, command, runner, tmp_path):
+@pytest.mark.parametrize(("kind", "cases"), [("class", 3), ("script", 4)])
+def test_the_other_kinds_verify_with_no_warning(kind, cases, command, runner, tmp_path):
     assert command("new", kind, "--kind", kind, cwd=tmp_path).returncode == 0
     verified = command("verify", kind, cwd=tmp_path).stdout
-    assert verified == f"{kind}: the reference passes 3 of 3 cases (1 hidden).\n"
+    assert verified == f"{kind}: the reference passes {cases} of {cases} cases (1 hidden).\n"
     assignment = load_assignment(tmp_path / kind)
     assert grade_one(assignment, tiny.submission(assignment.starter.read_text()), runner).score == 0
 

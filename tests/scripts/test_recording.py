@@ -98,8 +98,10 @@ def test_grading_needs_the_expected_file(library):
         ("steps: [{script: [], prints: {contains: ''}, marks: only}]", "an empty script earns marks"),
         ("files: {a: b}, steps: [{script: [], writes: {a: b}, marks: only}]", "an empty script earns marks"),
         ("steps: [{script: [], writes: {a: data}, marks: only}]", "write {from: data}"),
-        ("stdin: data, steps: [{script: [], exits: 1, marks: only}]", "write {from: data}"),
-        ("stdin: {from: data}, steps: [{script: [], exits: asking, marks: only}]", None),
+        ("stdin: data, steps: [{script: [], prints: b, marks: only}]", "write {from: data}"),
+        ("stdin: {from: data}, steps: [{script: [], prints: b, marks: only}]", None),
+        ("steps: [{script: [], exits: 1, marks: only}]", "at once earns all of 'only'"),
+        ("steps: [{script: [], exits: asking, marks: only}]", "only asks for input earns all of 'only'"),
         ("files: {a: {from: name}}, steps: [{script: [], prints: {from: name}, marks: only}]", None),
     ],
 )
