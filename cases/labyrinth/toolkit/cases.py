@@ -14,8 +14,10 @@ ERRORS = {INCORRECT: "incorrect-input", NOT_A_LABYRINTH: "not-a-labyrinth"}
 def input_of(assignment: Assignment, case: Case) -> tuple[str, str] | None:
     """The name and text of the file that the case opens, if it is there."""
     call = re.search(r"""Labyrinth\(['"](.+?)['"]\)""", case.steps[0].run)
-    files = {**assignment.files, **case.files}
-    return (call[1], files[call[1]]) if call and call[1] in files else None
+    if call is None:
+        return None
+    text = {**assignment.files, **case.files}.get(call[1])
+    return (call[1], text) if isinstance(text, str) else None
 
 
 def lines_of(text: str) -> list[str]:
