@@ -129,7 +129,8 @@ def test_dark_mode_is_dark_but_not_on_paper(browser, out):
 def test_a_traceback_leads_to_its_line(browser, out):
     browser.open(out / "students/crash.html")
     browser.one(".problem .annotations a").click()
-    assert browser.texts(".source :target") == [MARKUP]
+    (line,) = browser.texts(".source :target")
+    assert line.startswith(MARKUP + "This raised ValueError")  # the code, and then its annotation
 
 
 def test_a_link_unfolds_the_case_that_it_names(browser, out):

@@ -54,7 +54,10 @@ def sample_and_end(
         if noted > end:
             taken, end = taken + 1, noted
         seconds = overtime()
-        if seconds is None or seconds > (OVERTIME if taken else LONGEST_OVERTIME):
+        if seconds is None or seconds > LONGEST_OVERTIME:
+            break
+        # What has come so far may be only the tail of a dump that began before the time was up.
+        if seconds > OVERTIME and _stacks(scratch, start, end):
             break
     while not ended:
         launcher.kill()
@@ -64,6 +67,10 @@ def sample_and_end(
     for name, size in sizes.items():
         if _size(scratch.io + name) > size:
             os.truncate(scratch.io + name, size)
+    return _stacks(scratch, start, end)
+
+
+def _stacks(scratch: Scratch, start: int, end: int) -> list[list[dict[str, Any]]]:
     dumps = read(scratch.io + "notes", start, min(end - start, MAX_BYTES))
     return read_stacks(dumps.decode("ascii", errors="replace"), scratch)[:SAMPLES]
 
