@@ -28,18 +28,16 @@ class Hurry:
     _trial: Observation | None = None
 
     def observe(self) -> Observed:
-        # Every public case ends before a hidden one starts, as in any other run.
-        for hidden in (False, True):
-            cases = [case for case in self.assignment.cases if case.hidden == hidden]
-            timeouts = sum(each.end == "timeout" for each in self._seen.values())
-            if cases and timeouts < self.max_timeouts:
-                observed = self._run(self.assignment.with_cases(cases), self.max_timeouts - timeouts)
-                if not (observed.trial and observed.trial.ready):
-                    return Observed(self.submission, observed.trial, (None,) * len(self.assignment.cases))
-                self._trial = self._trial or observed.trial
-                self._seen |= _by_id(cases, observed)
-            for alike in _by_criteria([case for case in cases if case.id not in self._seen]):
-                self._hurry(alike)
+        # Every public case ends before a hidden one starts, as in any other run. In this order, a timeout
+        # that leaves a public case to be hurried has also kept back all the hidden ones.
+        public = [case for case in self.assignment.cases if not case.hidden]
+        hidden = [case for case in self.assignment.cases if case.hidden]
+        observed = self._run(self.assignment.with_cases(public + hidden), self.max_timeouts)
+        self._trial, self._seen = observed.trial, _by_id(public + hidden, observed)
+        if self._trial and self._trial.ready:
+            for cases in (public, hidden):
+                for alike in _by_criteria([case for case in cases if case.id not in self._seen]):
+                    self._hurry(alike)
         return self._whole(self._seen, self._trial)
 
     def _hurry(self, cases: Sequence[Case]) -> None:

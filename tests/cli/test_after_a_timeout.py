@@ -3,7 +3,6 @@
 import pytest
 
 from grader import check
-from grader.runner.scheduler import Scheduler
 
 CASES = """
 cases:
@@ -37,16 +36,3 @@ def test_quick_cases_still_count_and_the_rest_have_not_failed(command, folder):
 def test_max_timeouts_still_bounds_the_full_waits(folder):
     result = check(folder / "work.py", folder / "library", max_timeouts=2, repairs=False)
     assert " ".join(each.verdict for each in result.cases) == "timeout passed failed timeout not-run passed"
-
-
-def test_every_public_case_is_tried_before_a_hidden_one(folder, monkeypatch):
-    hidden, observe = [], Scheduler.observe
-
-    def watched(scheduler, submissions):
-        hidden.extend(case.hidden for case in scheduler.assignment.cases)
-        return observe(scheduler, submissions)
-
-    monkeypatch.setattr(Scheduler, "observe", watched)
-    result = check(folder / "work.py", folder / "library", hidden=True, repairs=False)
-    assert result.cases[1].passed
-    assert hidden == sorted(hidden)

@@ -4,6 +4,7 @@ import pytest
 import tiny
 
 from grader.grading import grade_many
+from grader.runner.hurrying import Hurry
 
 SOURCE = """
     import time
@@ -23,3 +24,19 @@ def test_no_hidden_case_starts_before_every_public_one_has_ended(runner, student
         for case in result.cases:
             times[case.case.hidden] += eval(case.steps[0].outcome.returned)
         assert max(times[False]) < min(times[True])
+
+
+@pytest.mark.parametrize("max_timeouts", [1, 2])
+@pytest.mark.parametrize("endless", [0, 1, 5])
+def test_the_order_holds_among_cases_that_are_hurried_after_a_timeout(runner, endless, max_timeouts):
+    cases = [
+        tiny.case("while True: pass" if n == endless else "solve()", name=str(n), hidden=n % 2 == 0)
+        for n in range(7)
+    ]
+    assignment = tiny.assignment(*cases, limits={"seconds": 0.3})
+    observed = Hurry(assignment, tiny.submission(SOURCE), runner, max_timeouts).observe()
+    times = {hidden: [] for hidden in (False, True)}
+    for number, (case, observation) in enumerate(zip(cases, observed.cases, strict=True)):
+        if number != endless:
+            times[case.hidden] += eval(observation.outcomes[0].returned)
+    assert max(times[False]) < min(times[True])
