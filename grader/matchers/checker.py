@@ -1,9 +1,7 @@
 """`checker`: the author's own function judges the value and the output. It runs in the grader's process."""
 
-import runpy
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, cached_property
@@ -93,6 +91,8 @@ def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
     except _TooSlow:
         raise CheckerFailed(f"The assignment's checker {name} took more than {SECONDS} seconds.") from None
     except (Exception, SystemExit) as error:
+        import traceback
+
         lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
         cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
         if not terms.case.hidden:  # its message could quote a hidden input
@@ -131,6 +131,8 @@ def _time_limit() -> Iterator[None]:
 
 @cache
 def _function(path: Path, _version: int) -> Callable[[Attempt], object]:
+    import runpy
+
     check: Callable[[Attempt], object] = runpy.run_path(str(path))["check"]
     return check
 

@@ -61,9 +61,8 @@ def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule
     graders = [copy for root in roots for copy in _installed_graders(root)]
     # A secret folder that holds the interpreter, as `.` may hold `.venv`, hides only the rest of itself.
     hidden = {os.path.realpath(path) for path in (*secrets, *graders)}
-    outermost = [root for root in roots if not any(_holds(other, root) for other in roots)]
-    inside_secrets = [root for root in roots if any(_holds(secret, root) for secret in hidden)]
-    return [rule for root in sorted({*outermost, *inside_secrets}) for rule in _all_but(root, hidden)]
+    outermost = roots - _inside(roots, roots)
+    return [rule for root in sorted(outermost | _inside(hidden, roots)) for rule in _all_but(root, hidden)]
 
 
 def _installed_graders(root: str) -> Iterator[str]:
@@ -85,7 +84,7 @@ def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
     """Landlock can only allow, so a folder that holds a secret is allowed entry by entry."""
     if path in hidden or not os.path.exists(path):
         return
-    inside = {secret for secret in hidden if _holds(path, secret)}
+    inside = _inside([path], hidden)
     if not inside:
         yield path, READ if os.path.isdir(path) else FSAccess.READ_FILE
         return
@@ -97,8 +96,9 @@ def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
         yield from _all_but(child, inside)
 
 
-def _holds(folder: str, path: str) -> bool:
-    return path.startswith(folder.rstrip("/") + "/")
+def _inside(folders: Iterable[str], paths: Iterable[str]) -> set[str]:
+    prefixes = tuple(folder.rstrip("/") + "/" for folder in folders)
+    return {path for path in paths if path.startswith(prefixes)}
 
 
 def build_ruleset(reading: list[Rule], scratch: str) -> int:
