@@ -70,11 +70,14 @@ def check(
     repairs: bool = True,
 ) -> SubmissionResult:
     """One submission's result. Of a hidden case it holds only the id and the verdict."""
+    from grader.intake import read_submission
+
     _require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
     patterns = [cases] if isinstance(cases, str) else cases
     chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, patterns)
     with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
-        return check_work(chosen, Path(path), runner, max_timeouts, repairs=repairs).result
+        submission = read_submission(path, chosen)
+        return check_work(chosen, submission, runner, max_timeouts, repairs=repairs).result
 
 
 def grade(
@@ -124,17 +127,14 @@ def grade(
 
 def check_work(
     assignment: Assignment,
-    path: Path,
+    submission: Submission,
     runner: Pool,
     max_timeouts: int | None,
     on_progress: Callable[[Progress], None] | None = None,
     remarks: Remarks = lambda submission, machine: (),
     repairs: bool = True,
 ) -> Report:
-    """Read one submission, observe and mark it, and diagnose it. The caller renders the report."""
-    from grader.intake import read_submission
-
-    submission = read_submission(path, assignment)
+    """Observe one submission, mark it and diagnose it. The caller renders the report."""
     to_trace = examples_to_trace(assignment, runner.machine)
     result = check_one(assignment, submission, runner, max_timeouts, on_progress, to_trace)
     if repairs and not result.passed:

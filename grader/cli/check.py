@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader import intake
 from grader.choosing import choose_assignment, choose_cases, outline_assignment
 from grader.cli import options
 from grader.errors import GraderError
@@ -11,6 +12,7 @@ from grader.model.assignment import Assignment
 from grader.runner.local import Runner
 
 if TYPE_CHECKING:
+    from grader.cli.checking import Checker
     from grader.grading import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
@@ -74,15 +76,22 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
         return options.open_runner(args, outline, args.path)
 
     with open_runner() as runner:
-        # The workers start on other cores while the rest of the grader is imported and the cases are read.
-        from grader.cli.checking import Checker
-
+        # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
         whole = choose_assignment(carried or outline.folder, None, args.timeout)
         patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
-        checker = Checker(args, choose_cases(whole, args.hidden, patterns), remarks)
+        assignment = choose_cases(whole, args.hidden, patterns)
         if args.watch:
             from grader.cli.watching import keep_checking
 
-            keep_checking(args.path, checker, runner, open_runner)
-        report = checker.check(runner)
+            keep_checking(args.path, _checker(args, assignment, remarks), runner, open_runner)
+        submission = intake.read_submission(args.path, assignment)
+        runner.get_ready(assignment, submission)
+        checker = _checker(args, assignment, remarks)
+        report = checker.check(submission, runner)
     return checker.tell(report)
+
+
+def _checker(args: argparse.Namespace, assignment: Assignment, remarks: "Remarks") -> "Checker":
+    from grader.cli.checking import Checker
+
+    return Checker(args, assignment, remarks)

@@ -10,6 +10,7 @@ from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
 from grader.grading import Remarks, check_work, itemised
 from grader.model.assignment import Assignment
+from grader.model.submission import Submission
 from grader.reporting.report import Report
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.style import Style, openable, show
@@ -26,7 +27,9 @@ class Checker:
     assignment: Assignment
     remarks: Remarks
 
-    def check(self, runner: Runner, look: Callable[[], None] = lambda: None) -> Report:
+    def check(
+        self, submission: Submission, runner: Runner, look: Callable[[], None] = lambda: None
+    ) -> Report:
         """`look` is called at least every second while cases run."""
         args = self.args
         with ProgressDisplay(len(self.assignment.cases)) as bar:
@@ -38,7 +41,7 @@ class Checker:
             max_timeouts = None if args.keep_going else 1
             repairs = not args.no_repairs
             return check_work(
-                self.assignment, args.path, runner, max_timeouts, on_progress, self.remarks, repairs
+                self.assignment, submission, runner, max_timeouts, on_progress, self.remarks, repairs
             )
 
     def tell(self, report: Report) -> int:

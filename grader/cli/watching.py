@@ -13,6 +13,7 @@ from typing import NamedTuple, NoReturn
 from grader.cli.checking import Checker
 from grader.cli.guard import output_is_lost
 from grader.errors import GraderError
+from grader.intake import read_submission
 from grader.intake.tree import ARCHIVE_SUFFIXES, is_clutter
 from grader.reporting.terminal.style import printable, show
 from grader.runner.local import Runner
@@ -107,7 +108,8 @@ def keep_checking(path: Path, checker: Checker, runner: Runner, reopen: Callable
 def _check(checker: Checker, runner: Runner, saves: _Saves) -> bool:
     """Whether it came to a report, which it does not if there is a newer save."""
     try:
-        report = checker.check(runner, saves.interrupt)
+        submission = read_submission(checker.args.path, checker.assignment)
+        report = checker.check(submission, runner, saves.interrupt)
         saves.insist_on_same()
         checker.tell(report)
     except _SavedAgain:

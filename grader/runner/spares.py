@@ -14,6 +14,8 @@ from contextlib import contextmanager, suppress
 
 from grader.runner.launching import environment, launch
 
+CORE = 36  # among the fields that follow the name in /proc/PID/stat
+
 _waiting: list["_Spare"] = []
 
 
@@ -25,6 +27,13 @@ class _Spare:
             self.process = launch(*self.python, "/", {"await": theirs.fileno()}, [theirs.fileno()])
         finally:
             theirs.close()
+
+    def make_way(self) -> None:
+        """Linux tends to leave a new process on its parent's core, where it would hold the grader up."""
+        with open("/proc/self/stat", "rb") as stat:
+            our_core = int(stat.read().rpartition(b")")[2].split()[CORE])
+        if other_cores := os.sched_getaffinity(0) - {our_core}:
+            os.sched_setaffinity(self.process.pid, other_cores)
 
     def discard(self) -> None:
         self.channel.close()
@@ -39,6 +48,7 @@ def starting_spares() -> Iterator[None]:
             with suppress(OSError):  # the runner will meet the same fault, and report it
                 for _ in range(min(2, len(os.sched_getaffinity(0)))):
                     _waiting.append(_Spare())
+                    _waiting[-1].make_way()
         yield
     finally:
         while _waiting:
@@ -55,6 +65,7 @@ def adopt_spare(
             message = ascii((settings, environment(user_base, root))).encode()
             rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, ruleset.to_bytes(4, sys.byteorder))
             with suppress(OSError):  # it has ended
+                os.sched_setaffinity(spare.process.pid, os.sched_getaffinity(0))  # its cases get every core
                 spare.channel.sendmsg([message], [rights])
                 spare.channel.close()
                 return spare.process

@@ -1,7 +1,8 @@
+import os
 import sys
 
 import pytest
-from tiny import outcome
+from tiny import assignment, case, outcome, submission
 
 from grader.runner import Runner, spares
 
@@ -21,7 +22,8 @@ SURROUNDINGS = f"""
         environment = [(name, value.replace(os.getcwd(), ".")) for name, value in os.environ.items()]
         descriptors = [number for number in range(64) if succeeds(os.fstat, number)]
         reads_tests = succeeds(open, {__file__!r})
-        return reads_tests, environment, descriptors, sorted(sys.modules), sys.path, os.umask(0)
+        cores = os.sched_getaffinity(0)
+        return reads_tests, environment, descriptors, sorted(sys.modules), sys.path, os.umask(0), cores
 """
 
 
@@ -55,3 +57,24 @@ def test_a_spare_that_will_not_do_is_passed_over(mishap):
         with Runner(jobs=1, sandbox=mishap != "no confinement") as runner:
             assert runner._workers[0]._process not in [spare.process for spare in started]
             assert outcome(runner, "def solve(): return 1").returned == "1"
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_waiting_spare_leaves_the_grader_a_core_unless_there_is_just_one(cores):
+    usual = os.sched_getaffinity(0)
+    allowed = set(sorted(usual)[:cores])
+    os.sched_setaffinity(0, allowed)
+    try:
+        with spares.starting_spares():
+            theirs = [os.sched_getaffinity(spare.process.pid) for spare in spares._waiting]
+    finally:
+        os.sched_setaffinity(0, usual)
+    assert [len(each & allowed) for each in theirs] == [1] * len(allowed)
+
+
+def test_a_case_cannot_tell_whether_its_worker_got_ready_early():
+    with Runner(jobs=1) as runner:
+        usual = surroundings(runner)
+    with Runner(jobs=1) as runner:
+        runner.get_ready(assignment(case("solve()")), submission(SURROUNDINGS))
+        assert surroundings(runner) == usual

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from grader.kit.run.library import Manifest, minor, package_key
 from grader.model.machine import Machine
 from grader.model.submission import Note, Submission
+from grader.runner.program import IMPORT
 
 NEED_PROCESSES = {"multiprocessing", "socket", "subprocess"}
 
@@ -28,8 +29,6 @@ def differences(manifest: Manifest, submission: Submission, machine: Machine) ->
 
 def _imported(submission: Submission) -> set[str]:
     """The top-level modules that it imports and does not bring along."""
-    from grader.runner.batches import IMPORT  # not before the workers have been started
-
     sources = [content for name, content in submission.files.items() if name.endswith(".py")]
     names = set()
     for source in sources:
