@@ -2,19 +2,34 @@
 
 import hashlib
 import json
+import keyword
+import re
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
 
 from grader.model.assignment import Assignment, Case
-from grader.model.content import Content
+from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
+from grader.runner import layout
 from grader.runner.actions import Action, setup_of, steps_of
-from grader.runner.program import batch_of, for_json
+
+# Imported once for a submission that names them, not in every case. None does anything on import.
+WARM = """
+    abc argparse array bisect collections collections.abc contextlib copy csv dataclasses datetime decimal
+    enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
+    re statistics string textwrap threading time traceback typing""".split()
+IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def _for_json(content: Content) -> str:
+    """A character for each byte."""
+    return as_bytes(content).decode("latin-1")
 
 
 class Inputs:
@@ -31,8 +46,8 @@ class Inputs:
         inputs = {
             "setup": setup,
             "steps": steps,
-            "files": {name: for_json(content) for name, content in (files or {}).items()},
-            "stdin": for_json(stdin),
+            "files": {name: _for_json(content) for name, content in (files or {}).items()},
+            "stdin": _for_json(stdin),
             "traced": traced,
         }
         self.json = json.dumps(inputs, sort_keys=True)
@@ -64,4 +79,40 @@ def _runner_version() -> str:
 
 
 def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[Inputs]) -> str:
-    return batch_of(assignment, submission, [case.json for case in cases])
+    sources = [content for name, content in submission.files.items() if name.endswith(".py")]
+    importable = layout.names_in(submission, "") | layout.names_in(submission, layout.own_folder(submission))
+    own = {name.removesuffix(".py") for name in importable}
+    module = _module_name(assignment, submission)
+    if package := layout.package_of(submission, sources):
+        module = f"{package}.{module}"
+    program = {
+        "files": {name: _for_json(content) for name, content in submission.files.items()},
+        "entry": submission.entry,
+        "own_folder": layout.own_folder(submission),
+        "start": layout.starting_folder(submission, sources),
+        "module": module,
+        "own_modules": sorted(own),
+        "shared": {name: _for_json(content) for name, content in assignment.files.items()},
+        "limits": asdict(assignment.limits),
+        # A library imported ahead would not pick up a student's module that takes a standard one's name.
+        "warm": [] if any(map(_is_library, (module, *own))) else _libraries_named(sources),
+    }
+    return f'{{"program": {json.dumps(program)}, "cases": [{", ".join(case.json for case in cases)}]}}'
+
+
+def _module_name(assignment: Assignment, submission: Submission) -> str:
+    if assignment.file:
+        return assignment.file.removesuffix(".py")
+    stem = str(submission.entry).rpartition("/")[2].removesuffix(".py")
+    importable = stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem)
+    return stem if importable and not _is_library(stem) and stem != "__main__" else "submission"
+
+
+def _is_library(name: str) -> bool:
+    return name in sys.stdlib_module_names or name in WARM
+
+
+def _libraries_named(sources: list[bytes]) -> list[str]:
+    lines = b" ".join(part for source in sources for parts in IMPORT.findall(source) for part in parts)
+    named = set(re.findall(rb"\w+", lines))
+    return [name for name in WARM if named.issuperset(name.encode().split(b"."))]

@@ -36,3 +36,8 @@ def test_quick_cases_still_count_and_the_rest_have_not_failed(command, folder):
 def test_max_timeouts_still_bounds_the_full_waits(folder):
     result = check(folder / "work.py", folder / "library", max_timeouts=2, repairs=False)
     assert " ".join(each.verdict for each in result.cases) == "timeout passed failed timeout not-run passed"
+
+
+def test_a_hidden_case_is_still_tried(folder):
+    result = check(folder / "work.py", folder / "library", hidden=True, repairs=False)
+    assert result.cases[1].passed
