@@ -8,12 +8,15 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
+from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
 from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
 from grader.runner import layout
-from grader.runner.actions import Action, setup_of, steps_of
+
+if TYPE_CHECKING:
+    from grader.runner.actions import Action
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
@@ -37,8 +40,8 @@ class Inputs:
 
     def __init__(
         self,
-        setup: list[Action],
-        steps: list[Action],
+        setup: "list[Action]",
+        steps: "list[Action]",
         files: Mapping[str, Content] | None = None,
         stdin: Content = "",
         traced: bool = False,
@@ -55,6 +58,9 @@ class Inputs:
 
     @classmethod
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
+        # It brings in the matchers, which a check loads only after its workers have the submission.
+        from grader.runner.actions import setup_of, steps_of
+
         return cls(setup_of(assignment, case), steps_of(assignment, case), case.files, case.stdin)
 
 

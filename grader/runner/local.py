@@ -14,10 +14,10 @@ from grader.library import bundled
 from grader.model.assignment import Assignment, Limits
 from grader.model.machine import Machine
 from grader.model.submission import Submission
+from grader.runner.batches import make_batch
 from grader.runner.capacity import default_jobs
 from grader.runner.interpreter import Inquiry
 from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
-from grader.runner.program import batch_of
 from grader.runner.replies import grader_error
 from grader.runner.sandbox.means import Means, find_means
 
@@ -115,7 +115,7 @@ class Runner:
     def get_ready(self, assignment: Assignment, submission: Submission) -> None:
         """Have the workers compile it and import its libraries, while the caller goes on."""
         if submission.entry is not None:
-            batch = batch_of(assignment, submission, [])
+            batch = make_batch(assignment, submission, [])
             for _ in range(len(self._threads)):
                 self.submit(batch, ignore)  # any fault will come again with its first case
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from grader.kit.run.library import Manifest, minor, package_key
 from grader.model.machine import Machine
 from grader.model.submission import Note, Submission
-from grader.runner.program import IMPORT
+from grader.runner.batches import IMPORT
 
 NEED_PROCESSES = {"multiprocessing", "socket", "subprocess"}
 
