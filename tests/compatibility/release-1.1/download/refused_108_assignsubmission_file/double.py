@@ -1,0 +1,2 @@
+def double(n):
+    print(2 * n)
