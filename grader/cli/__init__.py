@@ -34,9 +34,6 @@ def as_own_process(run: "Callable[[], int]", *, is_check: bool) -> int:
 
         fill_closed_descriptors()
         with starting_spares() if is_check else nullcontext():
-            from grader.cli.generated_code import keeping_generated_code
-
-            with keeping_generated_code(is_check):
-                return run()
+            return run()
     except KeyboardInterrupt:
         return 130

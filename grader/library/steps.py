@@ -6,14 +6,10 @@ from typing import Any
 
 from grader.errors import suggestion
 from grader.library.answers import ACTIONS, AnswerKeys
-from grader.library.code import split_code
 from grader.library.kinds import read_blocks
 from grader.library.nodes import Node
 from grader.library.table import Key, Keys, Reading, Say, Schema
 from grader.model.assignment import Answer, Step
-
-# Released toolkits import `split_code` from here.
-__all__ = ["StepKeys", "check_criteria", "split_code", "uncovered"]
 
 
 class StepKeys(Keys):

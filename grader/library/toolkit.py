@@ -77,5 +77,13 @@ def import_file(path: Path) -> ModuleType:
     if spec is None or spec.loader is None or not path.is_file():
         raise GraderError(f"{path} is not a Python file.")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] != "grader":
+            raise
+        raise GraderError(
+            f"{path} cannot be imported: {error.msg}. An assignment's code takes all that it needs from "
+            "`grader.toolkit`, as in `from grader.toolkit import Case, Step`."
+        ) from None
     return module

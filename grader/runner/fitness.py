@@ -8,12 +8,11 @@ from queue import SimpleQueue
 
 from grader.errors import GraderError
 from grader.model.assignment import Answer, Assignment, Case, Limits, Step
-from grader.model.observation import Observation
 from grader.model.submission import Submission
 from grader.runner.batches import Inputs, make_batch
 from grader.runner.capacity import MB, memory_installed
-from grader.runner.local import CANNOT_RUN, Pool, Replies, Runner
-from grader.runner.replies import read_reply
+from grader.runner.local import Pool, Replies, Runner
+from grader.runner.replies import Reply, read_reply
 
 # The trial's own limits. The assignment's may be too tight for filling a slow disk, or for so many threads.
 SECONDS, MEMORY_MB = 60, 128
@@ -67,9 +66,10 @@ def why_unfit(pool: Pool, limits: Limits) -> str | None:
             "Give it more, or lower limits.memory_mb in assignment.yaml."
         )
     tasks = _tasks(limits)
-    seen = _observe(pool, limits, list(tasks.values()))
+    reply = _run(pool, limits, list(tasks.values()))
+    seen = read_reply(reply)
     if seen.end == "grader-error":
-        return seen.detail.removeprefix(CANNOT_RUN)
+        return str(reply.get("cause", seen.detail))
     for task, outcome in zip(("start", *tasks), (seen.setup, *seen.outcomes), strict=False):
         if outcome.returned is None:
             cause = f"{outcome.raised}." if outcome.raised else seen.detail
@@ -88,7 +88,7 @@ def _tasks(limits: Limits) -> dict[str, str]:
     }
 
 
-def _observe(pool: Pool, limits: Limits, calls: list[str]) -> Observation:
+def _run(pool: Pool, limits: Limits, calls: list[str]) -> Reply:
     case = Case("trial", tuple(Step((Answer(call),)) for call in calls))
     own_limits = replace(limits, seconds=SECONDS, memory_mb=max(limits.memory_mb, MEMORY_MB))
     assignment = Assignment("trial", Path(), "", ("use_its_own_files",), {}, (case,), limits=own_limits)
@@ -96,4 +96,4 @@ def _observe(pool: Pool, limits: Limits, calls: list[str]) -> Observation:
     batch = make_batch(assignment, Submission("trial", files, "trial.py"), [Inputs.of(assignment, case)])
     answers: SimpleQueue[Replies] = SimpleQueue()
     pool.submit(json.dumps(json.loads(batch) | {"require": asdict(limits)}), answers.put)
-    return read_reply(answers.get()[0])
+    return answers.get()[0]

@@ -21,7 +21,6 @@ from grader.runner.process import WorkerFault, WorkerMaker, WorkerProcess
 from grader.runner.replies import grader_error
 from grader.runner.sandbox.means import Means, find_means
 
-CANNOT_RUN = "The grader could not run this case: "
 LAST_LANDLOCK_THAT_MATTERS = 3  # later versions allow a case no more and no less
 Replies = list[dict[str, Any]]
 Receiver = Callable[[Replies], None]
@@ -48,7 +47,8 @@ class Pool(Protocol):
 
 
 def fault(cause: object) -> Replies:
-    return [grader_error(f"{CANNOT_RUN}{str(cause).rstrip('.')}.")]
+    text = f"{str(cause).rstrip('.')}."
+    return [grader_error(f"The grader could not run this case: {text}") | {"cause": text}]
 
 
 class Runner:

@@ -1,25 +1,13 @@
-"""The API that docs/reference/api.md promised in release 1.0, and all that its toolkits could import."""
+"""The API that docs/reference/api.md promised in release 1.0."""
 
-from dataclasses import fields
+import shutil
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import grader
 
-RECORDS = {
-    "model.Limits": "seconds memory_mb output_kb disk_mb",
-    "model.ExpectedError": "name message",
-    "model.Answer": "run prints returns raises",
-    "model.Step": "answers marks by_line",
-    "model.Case": "id steps files given stdin hidden about why hint group path line",
-    "model.Assignment": "name folder title defines rubric cases file reference starter toolkit limits "
-    "max_bytes files silent_import words sources hidden_cases",
-    "toolkit.Focus": "step criterion run printed returned",
-    "toolkit.Picture": "svg caption text",
-}
 RUNNING = {"timeout": 25, "max_timeouts": 2, "jobs": 1, "python": None, "sandbox": True}
 
 
@@ -75,12 +63,11 @@ def test_the_version_is_the_commands(command):
     assert command("--version").stdout == f"grader {grader.__version__}\n"
 
 
-@pytest.mark.parametrize("record", RECORDS)
-def test_a_record_keeps_its_fields_in_their_order(record):
-    module, name = record.split(".")
-    released = RECORDS[record].split()
-    current = [field.name for field in fields(getattr(import_module(f"grader.library.{module}"), name))]
-    assert current[: len(released)] == released
+def test_a_toolkit_with_the_old_imports_is_told_the_new_one(release, command):
+    shutil.copy(Path(__file__).parent / "release-1.0/tally/toolkit/__init__.py", "tally/toolkit")
+    refused = command("check", "cohort/002", "--assignment", "./tally", "--case", "shared-file")
+    assert refused.returncode == 2
+    assert "from grader.toolkit import" in refused.stderr
 
 
 def test_a_toolkit_draws_generates_and_shrinks(release, command):
@@ -95,7 +82,7 @@ def test_a_toolkit_draws_generates_and_shrinks(release, command):
 
 
 def test_a_toolkit_writes_cases_that_load(release):
-    from grader.library.toolkit import import_file
+    from grader.toolkit import import_file
 
     tally = grader.load_assignment("./tally")
     toolkit = import_file(tally.toolkit / "__init__.py")
