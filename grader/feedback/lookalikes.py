@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.feedback.likeness import Statement, anonymous, defined_in, outline, statements
-from grader.model.submission import Submission
+from grader.model.submission import Submission, source_text
 
 MIN_TOKENS = 80  # beyond the starter; shorter programs often coincide by themselves
 MAX_BYTES = 300_000  # of a submission's Python files; a larger one is not compared
@@ -28,7 +28,7 @@ class LookAlikeFinder:
     """Fed one submission at a time. Only those whose rough outlines agree are ever read closely."""
 
     def __init__(self, starter: bytes = b"") -> None:
-        self._starter = Counter(map(_alone, statements(_text(starter))))
+        self._starter = Counter(map(_alone, statements(source_text(starter))))
         self._outlines: dict[str, tuple[tuple[int, ...], ...]] = {}
         self._submissions: dict[str, Submission] = {}
         self._files: dict[str, tuple[_File, ...]] = {}  # by the digest of a submission
@@ -38,7 +38,7 @@ class LookAlikeFinder:
         sources = _sources(submission)
         if sources and sum(map(len, sources)) <= MAX_BYTES and submission.id not in self._submissions:
             self._submissions[submission.id] = submission
-            self._outlines[submission.id] = tuple(sorted(outline(_text(each)) for each in sources))
+            self._outlines[submission.id] = tuple(sorted(outline(source_text(each)) for each in sources))
             for source in sources[1:]:
                 self._holders[source].add(submission.id)
 
@@ -66,7 +66,7 @@ class LookAlikeFinder:
 
     def _read(self, submission: Submission) -> tuple[_File, ...]:
         if submission.digest not in self._files:
-            programs = [statements(_text(each)) for each in _sources(submission)]
+            programs = [statements(source_text(each)) for each in _sources(submission)]
             defined = set[str]().union(*map(defined_in, programs))
             self._files[submission.digest] = tuple(self._file(each, defined) for each in programs)
         return self._files[submission.digest]
@@ -86,10 +86,6 @@ def _sources(submission: Submission) -> list[bytes]:
     others = [name for name in sorted(submission.files) if name.endswith(".py") and name != submission.entry]
     contents = (submission.files[name] for name in others)
     return [submission.files[submission.entry], *filter(bytes.strip, contents)]
-
-
-def _text(source: bytes) -> str:
-    return b"\n".join(source.splitlines()).decode("utf-8-sig", "replace")
 
 
 def _alone(statement: Statement) -> Statement:

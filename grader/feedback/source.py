@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 from functools import cached_property
-from importlib.util import decode_source
 
 from grader.clipping import clipped
 from grader.model.annotation import Annotation
 from grader.model.observation import Stack
-from grader.model.submission import Submission
+from grader.model.submission import Submission, source_text
 
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 6
@@ -17,13 +16,10 @@ DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
 
 
 def source_lines(content: bytes, max_bytes: int = MAX_BYTES) -> list[str]:
-    """Decoded and numbered as Python does it. A file that Python refuses has its odd bytes spelt out."""
+    """Numbered as Python does it."""
     if len(content) > max_bytes:  # cut between lines, and so between characters
         content = b"".join(content[:max_bytes].splitlines(keepends=True)[:-1]) or content[:max_bytes]
-    try:
-        text = decode_source(content)
-    except (SyntaxError, ValueError, LookupError):
-        text = b"\n".join(content.splitlines()).decode("utf-8-sig", "backslashreplace")
+    text = source_text(content)
     return text.removesuffix("\n").split("\n") if text else []
 
 

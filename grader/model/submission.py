@@ -1,6 +1,7 @@
 """One student's work, held in memory so that nothing can change it during a run."""
 
 import hashlib
+import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -78,3 +79,18 @@ def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note 
         if note.kind == AWAITING_TUTOR and (adjusted or not missing):
             return note
     return None
+
+
+def source_text(content: bytes) -> str:
+    """A student's file as Python reads it, with `\\n` for each line end and any odd byte spelt out.
+
+    Codecs such as punycode take seconds over a small file. They refuse this error handler, and so never run.
+    """
+    from tokenize import detect_encoding
+
+    try:
+        encoding, _ = detect_encoding(iter(content.splitlines(keepends=True)).__next__)
+        text = content.decode(encoding, "backslashreplace")
+    except (SyntaxError, ValueError, LookupError):  # Python refuses the file, which must still be shown
+        text = content.decode("utf-8-sig", "backslashreplace")
+    return io.StringIO(text, newline=None).read()

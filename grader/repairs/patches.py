@@ -4,11 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import unified_diff
-from importlib.util import decode_source
 from itertools import accumulate, pairwise
 
 from grader.model.repair import RepairEdit
-from grader.model.submission import Submission
+from grader.model.submission import Submission, source_text
 from grader.repairs.editor.records import Edit, Splice
 
 CONTEXT = 2  # lines around a change in the diff
@@ -75,11 +74,7 @@ def _diff(name: str, before: Submission, after: Submission) -> Iterator[str]:
 
 
 def _lines(content: bytes) -> list[str]:
-    try:
-        text = decode_source(content)
-    except (SyntaxError, ValueError, LookupError):
-        text = b"\n".join(content.splitlines()).decode(errors="backslashreplace")
-    return text.removesuffix("\n").split("\n")
+    return source_text(content).removesuffix("\n").split("\n")
 
 
 def _splices(edits: Sequence[Edit], name: str) -> list[Splice]:

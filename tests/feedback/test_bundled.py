@@ -6,7 +6,7 @@ import tiny
 from grader.feedback import diagnose
 from grader.feedback.explain import explain
 from grader.grading import grade_one
-from grader.model.submission import Submission
+from grader.model.submission import Submission, source_text
 
 ONE_PASS = ("suspects.extend(_neighbours(cell))", "pass")
 NO_LAST_ROW = ("next(self._dead_ends()", "next((t for t in self._dead_ends() if t[0] < self.height - 2)")
@@ -89,3 +89,8 @@ def test_source_is_shown_as_python_reads_it(tally, runner, head, encoding, shown
     result = grade_one(tally, Submission("s", {"tally.py": source}, "tally.py"), runner)
     (problem,) = diagnose(tally, result).problems
     assert (problem.annotations[-1].line, problem.annotations[-1].code) == (2, f"1 / 0, '{shown}'")
+
+
+@pytest.mark.parametrize("codec", ["punycode", "idna", "hex", "nonsense"])
+def test_a_codec_that_is_slow_or_not_for_text_is_not_run(codec):
+    assert source_text(f"# coding: {codec}\r\nx = 1\r-aaa".encode()) == f"# coding: {codec}\nx = 1\n-aaa"
