@@ -8,15 +8,14 @@ from grader.clipping import clipped
 from grader.library.code import split_code
 from grader.library.contents import MAX_EXPECTED
 from grader.library.steps import uncovered
-from grader.literal import literal
 from grader.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Expectation, ExpectedError, Step
 from grader.model.compare import Compare
 from grader.model.content import Content, as_content
-from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
+from grader.model.values import Value
 
 SURE_DIGITS = 12  # of a float; the order of the operations decides the few after these
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d+)(?:e[-+]\d+)?")
@@ -83,18 +82,18 @@ def _of_code(step: Step, run: str, outcome: Outcome, reference: Submission) -> A
     if outcome.raised:
         return Answer(run, outcome.printed, raises=_error(outcome.raised, reference))
     if outcome.yielded:
-        return Answer(run, outcome.printed, others=(_items(outcome.yielded),))
+        return Answer(run, outcome.printed, others=(_items(Value(outcome.yielded)),))
     value = _value(step, run, outcome)
     return Answer(run, outcome.printed, value, returns_in_order=value and outcome.returned_in_order)
 
 
-def _items(spelt: str) -> Expectation:
-    if not _is_plain(spelt) or len(value_of(spelt)) > MAX_ITEMS:
+def _items(items: Value) -> Expectation:
+    if not items.is_plain or len(items.data) > MAX_ITEMS:
         raise Unrecordable(
             "its iterator gives too many items, or some that no literal can equal. "
             "For one that has no end, write `yields` and `take` yourself."
         )
-    return Expectation("yields", spelt)
+    return Expectation("yields", items.text)
 
 
 def doubts(step: Step, answer: Answer, outcome: Outcome, compare: Compare) -> Iterator[str]:
@@ -109,22 +108,22 @@ def doubts(step: Step, answer: Answer, outcome: Outcome, compare: Compare) -> It
             f"{number} is compared to its last digit, where right solutions can differ. "
             "Add `compare: {tolerance: 1e-9}` to the step, the case or the assignment."
         )
-    if step.marks and outcome.returned and not answer.others and not _is_plain(outcome.returned):
-        yield f"its value, {clipped(outcome.returned, 60)}, is not checked. {_END_PLAINLY}"
+    if step.marks and outcome.value and not answer.others and not outcome.value.is_plain:
+        yield f"its value, {clipped(outcome.value.text, 60)}, is not checked. {_END_PLAINLY}"
 
 
 def _value(step: Step, run: str, outcome: Outcome) -> str | None:
     """The value to expect, or None to accept any."""
     if not split_code(run)[1]:
         return None  # statements, such as an assert, only have to run without an exception
-    spelt = outcome.returned or ""
+    value = outcome.value or Value("")
     only_result = bool(step.marks) and not outcome.printed  # so any answer would earn the mark without it
-    if _is_plain(spelt):
-        if _ADDRESS.search(spelt):
+    if value.is_plain:
+        if _ADDRESS.search(value.text):
             raise Unrecordable("its value holds an address in memory, which no other program can repeat.")
-        return spelt if only_result or spelt != "None" else None
+        return value.text if only_result or not value.is_none else None
     if only_result:
-        raise Unrecordable(f"it gives {clipped(spelt, 60)}, which no literal can equal. {_END_PLAINLY}")
+        raise Unrecordable(f"it gives {clipped(value.text, 60)}, which no literal can equal. {_END_PLAINLY}")
     return None
 
 
@@ -146,14 +145,6 @@ def _error(raised: Raised, reference: Submission) -> ExpectedError:
             f"Change it, or write `raises: {raised.name}` yourself."
         )
     return ExpectedError(raised.name, raised.message or None)
-
-
-def _is_plain(spelt: str) -> bool:
-    """Whether the loader would read this spelling back as it is."""
-    try:
-        return spelt in (literal(value_of(spelt)), literal(value_of(spelt), sort=False))
-    except ValueError:
-        return False
 
 
 def _long_float(text: str) -> str | None:

@@ -12,9 +12,10 @@ from grader.clipping import clipped
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.model.assignment import Answer, Expectation
 from grader.model.content import as_content
-from grader.model.literals import untrusted_value_of, value_of
+from grader.model.literals import value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.values import Value
 
 UNSHOWN = "(any answer that the task allows)"
 MAX_REASON = 500
@@ -59,10 +60,10 @@ class Attempt:
     @cached_property
     def value(self) -> Any:
         """What the code returned. If that is not a plain value, the answer is wrong without more ado."""
-        try:
-            return untrusted_value_of(self._spelt or "")
-        except ValueError:
-            raise _NoPlainValue from None
+        value = Value(self._spelt or "")
+        if not value.is_plain:
+            raise _NoPlainValue
+        return value.data
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:

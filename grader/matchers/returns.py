@@ -5,12 +5,14 @@ from grader.matchers.values import compare_values
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.values import NONE, Value
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    expected, actual = str(answer.returns), str(outcome.returned)
+    expected, actual = answer.value or NONE, outcome.value or NONE
     if terms.compare.order == "strict":
-        expected, actual = answer.returns_in_order or expected, outcome.returned_in_order or actual
+        expected = Value(answer.returns_in_order or expected.text)
+        actual = Value(outcome.returned_in_order or actual.text)
     return compare_values("Value", expected, actual, terms.compare)
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.model.assignment import Answer, Expectation
-from grader.model.literals import untrusted_value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.values import NONE, Value
 from grader.plurals import counted
 
 RUN = "pytest.main()"  # what such a step is shown to run
@@ -29,7 +29,7 @@ class _Tally:
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    tally = _read(outcome.returned or "")
+    tally = _read(outcome.value or NONE)
     if answer.tests == "fail":
         if tally.failed:
             return None
@@ -46,13 +46,9 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     return None
 
 
-def _read(spelt: str) -> _Tally:
+def _read(value: Value) -> _Tally:
     """The student's process wrote it, so it could be anything."""
-    try:
-        value = untrusted_value_of(spelt)
-    except ValueError:
-        return _Tally()
-    match value:
+    match value.data:
         case {"passed": int(passed), "failed": int(failed), "failures": list(failures)}:
             if 0 <= passed < 10**9 and 0 <= failed < 10**9:
                 return _Tally(passed, failed, tuple(map(_described, failures[:20])))

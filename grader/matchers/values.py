@@ -1,7 +1,6 @@
 """Two plain values under `compare`."""
 
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,26 +12,23 @@ from grader.matchers.numbers import Number, is_close
 from grader.matchers.pairing import pair_off
 from grader.matchers.text import compare_texts
 from grader.model.compare import EXACT, Compare, Tolerance
-from grader.model.literals import untrusted_value_of, value_of
 from grader.model.mismatch import Mismatch
-from grader.model.values import as_grid, as_rows, as_string
+from grader.model.values import Value
 
 _EQUAL_TYPES: dict[type, type] = {bool: int, frozenset: set, bytearray: bytes}  # as `==` has it
 TRIES_FOR_A_DIFF = 2_000  # each may compare two large items, and no mark depends on them
+MAX_AROUND = 40  # characters on each side of a grid within a larger value
 
 _Rank = tuple[Hashable, tuple[float | int, ...]]
 
 
-def compare_values(label: str, expected: str, actual: str, compare: Compare) -> Mismatch | None:
-    """Both are spelt as `literal` spells them."""
+def compare_values(label: str, expected: Value, actual: Value, compare: Compare) -> Mismatch | None:
     if expected == actual:
         return None
-    if compare != EXACT:
-        with suppress(ValueError):  # what is not plain equals nothing
-            wanted, got = value_of(expected), untrusted_value_of(actual)
-            if same_value(wanted, got, compare):
-                return None
-            expected = literal(_following(wanted, got, compare), sort=False)
+    if compare != EXACT and actual.is_plain:  # what is not plain equals nothing
+        if same_value(expected.data, actual.data, compare):
+            return None
+        expected = Value(literal(_following(expected.data, actual.data, compare), sort=False))
     return _laid_out(label, expected, actual, compare)
 
 
@@ -115,7 +111,7 @@ def _rank(value: Any, compare: Compare) -> _Rank:
 def _joined(ranks: Sequence[_Rank], ordered: bool) -> _Rank:
     groups = [group for group, _ in ranks]
     if not ordered:  # any order will do that is the same on both sides
-        ranks = sorted(ranks, key=lambda rank: (repr(rank[0]), rank[1]))
+        ranks = sorted(ranks, key=lambda rank: (hash(rank[0]), rank[1]))
     numbers = tuple(number for _, place in ranks for number in place)
     return tuple(groups) if ordered else frozenset(groups), numbers
 
@@ -150,35 +146,63 @@ def _arranged(expected: list[Any], actual: list[Any], compare: Compare) -> list[
     return [expected[index] for index in [*order, *reversed(lacking)]]
 
 
-def _laid_out(label: str, expected: str, actual: str, compare: Compare) -> Mismatch:
+def _laid_out(label: str, expected: Value, actual: Value, compare: Compare) -> Mismatch:
     """Grids and texts of several lines are shown as lines, unless that would hide how they differ."""
     shown = None
-    rows, other_rows = as_grid(expected), as_grid(actual)
-    text, other = as_string(expected), as_string(actual)
-    if rows and other_rows:
-        grids = "\n".join(rows), "\n".join(other_rows)
-        shown = compare_texts("value", f"{label}, each inner list as a line", *grids, compare)
+    text = expected.string
+    if _is_grid(expected.data) and _is_grid(actual.data):
+        one, other = ("\n".join(map("".join, each.data)) for each in (expected, actual))
+        shown = compare_texts("value", f"{label}, each inner list as a line", one, other, compare)
     elif lines := _row_under_row(expected, actual):
         shown = compare_texts("value", f"{label}, each row as a line", *lines, replace(compare, order=None))
-    elif text and other and "\n" in text:
-        shown = compare_texts("value", f"{label}, as text", text + "\n", other + "\n", compare)
+    elif text and "\n" in text and actual.string:
+        shown = compare_texts("value", f"{label}, as text", text + "\n", actual.string + "\n", compare)
     if shown is None:
         # Spellings such as 1 and True, or '1' and 1, differ in a way that no rule for text excuses.
         in_one_line = replace(compare, order=None)
-        shown = compare_texts("value", label, expected, actual, in_one_line)
-    return shown or by_line("value", label, expected, actual)
+        shown = compare_texts("value", label, expected.text, actual.text, in_one_line)
+    return shown or by_line("value", label, expected.text, actual.text)
 
 
-def _row_under_row(expected: str, actual: str) -> tuple[str, str] | None:
+def _is_grid(data: Any) -> bool:
+    """Whether it is a list of lists of single characters."""
+    if not isinstance(data, list) or not data or not all(isinstance(row, list) and row for row in data):
+        return False
+    return all(
+        isinstance(each, str) and len(each) == 1 and each.isprintable() for row in data for each in row
+    )
+
+
+def _row_under_row(expected: Value, actual: Value) -> tuple[str, str] | None:
     """Both values with a line for each row, if the expected one is a grid and not just words or pairs."""
-    one, other = as_rows(expected), as_rows(actual)
-    if not one or not other:
+    rows = _rows(expected.data)
+    widths = set(map(len, rows))
+    if len(widths) != 1 or min(widths) < 3 or all(isinstance(row, str) and row.isalpha() for row in rows):
         return None
-    before, rows, after = one
-    other_before, other_rows, other_after = other
-    widths = {row.count(",") + 1 if row[0] in "[(" else len(row) - 2 for row in rows}
-    if len(widths) > 1 or min(widths) < 3 or all(row[1:-1].isalpha() for row in rows):
+    other_rows = _rows(actual.data) if actual.is_plain else []
+    bare = rows is expected.data and other_rows is actual.data
+    one, other = _as_lines(expected, rows, bare), _as_lines(actual, other_rows, bare)
+    return (one, other) if one and other else None
+
+
+def _rows(data: Any) -> list[Any]:
+    """The first list in it of several strings, or of several flat lists of numbers and the like."""
+    if isinstance(data, list) and len(data) > 1 and all(map(_is_row, data)):
+        return data
+    items = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
+    return next(filter(None, map(_rows, items)), [])
+
+
+def _is_row(data: Any) -> bool:
+    if isinstance(data, list | tuple):
+        return all(each is None or isinstance(each, int | float | complex) for each in data)
+    return isinstance(data, str)
+
+
+def _as_lines(value: Value, rows: list[Any], bare: bool) -> str | None:
+    """Unless `bare`, what stands before and after the rows has a line too, which must be short."""
+    lines = [literal(row) for row in rows]
+    before, found, after = value.text.partition(f"[{', '.join(lines)}]")
+    if not rows or not found or max(len(before), len(after)) > MAX_AROUND:
         return None
-    if before == other_before == "[" and after == other_after == "]":
-        return "\n".join(rows), "\n".join(other_rows)
-    return "\n".join([before, *rows, after]), "\n".join([other_before, *other_rows, other_after])
+    return "\n".join(lines if bare else [f"{before}[", *lines, f"]{after}"])

@@ -1,5 +1,7 @@
 """`writes`: the files that are in the working directory when the step ends."""
 
+from dataclasses import replace
+
 from grader.matchers.align import common_start
 from grader.matchers.matcher import Matcher, Terms, as_a_whole
 from grader.matchers.text import compare_texts
@@ -9,7 +11,6 @@ from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
 
 BYTES_SHOWN = 16
-NO_FILE = "(no such file)"
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
@@ -17,7 +18,8 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     written = dict(outcome.files)
     for name, expected in answer.writes:
         if name not in written:
-            return _unread(name, expected, NO_FILE, f"Your program did not write {name}.")
+            unwritten = _unread(name, expected, "(no such file)", f"Your program did not write {name}.")
+            return replace(unwritten, absent=True)
         content = written[name]
         if expected is None:
             continue
@@ -46,8 +48,7 @@ def _compare_file(name: str, expected: Content, actual: bytes, terms: Terms) -> 
 
 
 def _as_lines(text: str) -> str:
-    """On Windows every line ends in CRLF, and `csv` adds a CR of its own unless it is told not to."""
-    return plain_lines(text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\r\n", "\n"))
+    return plain_lines(text.removeprefix("\N{BYTE ORDER MARK}"))
 
 
 def _first_difference(name: str, expected: bytes, actual: bytes) -> Mismatch:

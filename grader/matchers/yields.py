@@ -7,6 +7,7 @@ from grader.model.assignment import Answer, Expectation
 from grader.model.literals import value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.values import Value
 
 MAX_ITEMS = 10_000  # the same for every step, so that the bound tells the program nothing of the answer
 
@@ -19,7 +20,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
     if outcome.yielded is None:
         reason = "This should be a generator or another iterator, which gives its items one at a time."
         return as_a_whole("value", "Value", f"an iterator of {expected}", str(outcome.returned), reason)
-    return compare_values(label, expected, outcome.yielded, terms.compare)
+    return compare_values(label, Value(expected), Value(outcome.yielded), terms.compare)
 
 
 def _needs(wanted: Expectation) -> dict[str, int]:

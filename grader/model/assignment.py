@@ -12,6 +12,7 @@ from typing import Literal
 from grader.model.compare import EXACT, Compare
 from grader.model.content import Content
 from grader.model.rules import Rule
+from grader.model.values import Value
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class Answer:
     returns_in_order: str | None = field(default=None, compare=False)  # if a dict's keys are not sorted
     script: tuple[str, ...] | None = None  # the arguments, if the file is run; `run` is then the command
     writes: tuple[tuple[str, Content | None], ...] = ()  # each file's name and content; None accepts any
+
+    @cached_property
+    def value(self) -> Value | None:
+        return None if self.returns is None else Value(self.returns)
 
     @property
     def tests(self) -> str | None:

@@ -1,6 +1,10 @@
 """What a file or a stream holds. It is text wherever it can be, so that it can be shown and compared."""
 
+import re
+
 Content = str | bytes
+# Those of a line's end. On Windows every line ends in CRLF, and `csv` adds a CR of its own.
+CARRIAGE_RETURNS = r"\r\r?(?=\n)"
 
 
 def as_content(data: bytes) -> Content:
@@ -20,4 +24,4 @@ def as_shown(content: Content) -> str:
 
 def plain_lines(text: str) -> str:
     """With Windows's line ends as newlines."""
-    return text.replace("\r\n", "\n")
+    return re.sub(CARRIAGE_RETURNS, "", text) if "\r" in text else text

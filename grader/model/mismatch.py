@@ -40,7 +40,7 @@ class Mismatch:
     """`actual` is the student's own text, and untrusted."""
 
     channel: Channel
-    label: str  # the heading of its diff, such as "Output"
+    label: str  # only to be shown: the heading of its diff, such as "Output"
     expected: str  # both as a student should read them
     actual: str
     alignment: tuple[Stretch, ...]  # every line of both texts, in order
@@ -49,6 +49,7 @@ class Mismatch:
     # Where the order or blank lines did not count, `expected` follows `actual` in them. This then has the
     # index of each of its lines in the author's text, or None for a blank one that was added.
     origins: tuple[int | None, ...] = ()
+    absent: bool = False  # whether it is about a file that was not written at all
 
     def origin(self, line: int) -> int | None:
         return self.origins[line] if self.origins else line

@@ -1,12 +1,17 @@
 """What a program did. All of it but `end` and `seconds` is the student's own text, and untrusted."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
+from grader.model.content import CARRIAGE_RETURNS
 from grader.model.rules import Finding
 from grader.model.submission import Submission
+from grader.model.values import NONE, Value
 
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
 
@@ -72,7 +77,7 @@ class Outcome:
     """What one action did, with a field for each channel."""
 
     printed: str = ""
-    returned: str | None = None  # as `grader.literal.literal` spells it; None unless the code returned
+    returned: str | None = None  # the spelling of `value`; None unless the code returned
     raised: Raised | None = None
     exit_status: int | None = None  # None unless the code ended the program, as a script or `sys.exit` does
 
@@ -129,8 +134,34 @@ class Outcome:
             asides=tuple(aside for aside in self.asides if not aside.late),
         )
 
+    def with_plain_lines(self) -> "Outcome":
+        """CRLF, as `csv` prints it, is the same line end as LF."""
+        if "\r\n" not in self.printed:
+            return self
+        gone = [at for found in re.finditer(CARRIAGE_RETURNS, self.printed) for at in range(*found.span())]
+
+        def moved(at: int) -> int:
+            return at - bisect_left(gone, at)
+
+        return replace(
+            self,
+            printed=re.sub(CARRIAGE_RETURNS, "", self.printed),
+            spans=tuple(Span(moved(span.start), moved(span.end), span.stack) for span in self.spans),
+            asked_at=None if self.asked_at is None else moved(self.asked_at),
+            asides=tuple(replace(aside, at=moved(aside.at)) for aside in self.asides),
+        )
+
+    @cached_property
+    def value(self) -> Value | None:
+        """What the code returned, if it did."""
+        return None if self.returned is None else Value(self.returned)
+
     @property
-    def value(self) -> str | None:
+    def gave_none(self) -> bool:
+        return self.value == NONE
+
+    @property
+    def value_text(self) -> str | None:
         """What was returned, in the view that says most of it."""
         return self.yielded or self.shown or self.returned
 

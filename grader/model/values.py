@@ -1,30 +1,72 @@
-"""Reading the spelling of a returned value. It is untrusted, so only a lone string is ever evaluated."""
+"""A returned value as typed data. This is the only place where its recorded spelling is read."""
 
 import re
-from ast import literal_eval
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-_ESCAPE = r"\\(?:[\\'nrt]|x[0-9a-f]{2}|u[0-9a-f]{4}|U00(?:0[0-9a-f]|10)[0-9a-f]{4})"
-_NOT_PLAIN = r"\\\x00-\x1f\ud800-\udfff"
-_STRING = rf"""'(?:[^'{_NOT_PLAIN}]|{_ESCAPE})*'|"(?:[^"{_NOT_PLAIN}]|{_ESCAPE})*\""""
-_CHARACTER = r"'([^'\\])'"
-_ROW = rf"\[(?:{_CHARACTER}, )*{_CHARACTER}\]"
-_FLAT = r"\[[^\[\]'\"]*\]|\([^()'\"]*\)"  # a list or a tuple of numbers and the like
-_ANY_ROW = rf"{_STRING}|{_FLAT}"
-_AROUND = r"""[^'"]{0,40}?"""
+from grader.model.literals import value_of
 
-
-def as_string(value: str) -> str | None:
-    return str(literal_eval(value)) if re.fullmatch(_STRING, value) else None
-
-
-def as_grid(value: str) -> list[str] | None:
-    """The rows of a list of lists of single characters."""
-    if not re.fullmatch(rf"\[{_ROW}(?:, {_ROW})*\]", value):
-        return None
-    return ["".join(re.findall(_CHARACTER, row[0])) for row in re.finditer(_ROW, value)]
+# A string may lack its closing quote, so that no quote is searched from twice. The parser refuses it.
+_TEXT = r"""b?(?:'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?)"""
+_TEXT_OR_OBJECT = re.compile(rf"{_TEXT}|<(\w{{1,200}}) object>")
+_REAL = r"[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
+_SCALAR = re.compile(rf"None|True|False|-?(?:0x[0-9a-f]+|{_REAL}(?:[-+]{_REAL}j|j)?)")
+_CALL = re.compile(r"(?:frozenset|set|float|complex|bytearray)\(")
+# With `x` for each scalar: any other character, or one value straight after another.
+_NOT_DATA = re.compile(r"[^x()\[\]{},: ]|[x)\]}] *[x(\[{]")
 
 
-def as_rows(value: str) -> tuple[str, list[str], str] | None:
-    """A list of strings or of flat lists, as the spellings of its rows and of what stands around them."""
-    match = re.fullmatch(rf"({_AROUND}\[)((?:{_ANY_ROW})(?:, (?:{_ANY_ROW}))+)(\]{_AROUND})", value)
-    return (match[1], re.findall(_ANY_ROW, match[2]), match[3]) if match else None
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not plain data, of which only the class is known."""
+
+    name: str | None = None  # None for data that was too large to record, or that could not be read
+
+
+@dataclass(frozen=True)
+class Value:
+    """Two are equal if they are spelt alike. A student's process may have written any text at all."""
+
+    text: str  # as `grader.literal.literal` spells it
+
+    @cached_property
+    def data(self) -> Any:
+        """Numbers, strings and their containers, with an `Opaque` for anything else. Do not change it."""
+        # A long enough expression can crash Python's parser, so only scalars in brackets reach it.
+        outline = _SCALAR.sub("x", _CALL.sub("(", _TEXT_OR_OBJECT.sub("x", self.text)))
+        if _NOT_DATA.search(outline):
+            return Opaque()
+        code = _TEXT_OR_OBJECT.sub(lambda match: f"Opaque({match[1]!r})" if match[1] else match[0], self.text)
+        try:
+            return value_of(code, Opaque=Opaque)
+        except ValueError:
+            return Opaque()
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return not any(isinstance(each, Opaque) for each in scalars(self.data))
+
+    @property
+    def is_none(self) -> bool:
+        return self.text == "None"
+
+    @property
+    def string(self) -> str | None:
+        """The data, if it is a string."""
+        return self.data if isinstance(self.data, str) else None
+
+
+NONE = Value("None")
+
+
+def scalars(data: Any) -> Iterator[Any]:
+    """All that is no container, from left to right."""
+    if isinstance(data, dict):
+        data = list(data.items())
+    if isinstance(data, list | tuple | set | frozenset):
+        for item in data:
+            yield from scalars(item)
+    else:
+        yield data

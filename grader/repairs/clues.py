@@ -8,6 +8,7 @@ from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Span, Stack
 from grader.model.results import CaseResult, StepResult
+from grader.model.values import NONE
 from grader.repairs import errors, output
 from grader.repairs.editor.records import Clue
 from grader.repairs.signs import may_lead_somewhere
@@ -69,7 +70,7 @@ def _of_step(step: StepResult) -> Iterator[Clue]:
     called = [name for name in calls(answer) if not hasattr(builtins, name)]
     if called and _lacks_value(step) and not outcome.printed:
         yield Clue("no-value", called[-1])
-    if called and answer.prints and not outcome.printed and outcome.returned not in (None, "None"):
+    if called and answer.prints and not outcome.printed and outcome.value not in (None, NONE):
         yield Clue("returned-for-printed", called[-1])
 
 
@@ -147,4 +148,4 @@ def _lacks_value(step: StepResult) -> bool:
     if outcome.raised:
         return "returned non-string (type NoneType)" in outcome.raised.message
     shows_none = outcome.printed.endswith("None\n") and step.answer.run.startswith("print(")
-    return shows_none or (outcome.returned == "None" and step.answer.returns not in (None, "None"))
+    return shows_none or (outcome.gave_none and step.answer.value not in (None, NONE))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from grader.model.assignment import Answer
 from grader.model.mismatch import split_lines
 from grader.model.results import CaseResult, StepResult
-from grader.model.values import as_string
 
 CALL = re.compile(r"(\w+)\(")
 NAMING_TEXT = ("contains", "shows")  # matchers whose expectation is text as it should appear
@@ -23,7 +22,7 @@ def wrong_steps(result: CaseResult) -> list[StepResult]:
 
 
 def expected_text(answer: Answer) -> list[str]:
-    texts = [answer.prints, answer.raises and answer.raises.message, as_string(answer.returns or "")]
+    texts = [answer.prints, answer.raises and answer.raises.message, answer.value and answer.value.string]
     texts += [content for _, content in answer.writes if isinstance(content, str)]
     for each in answer.others:
         texts.append(each.text if each.key in NAMING_TEXT else dict(each.options).get("shown"))
@@ -36,8 +35,8 @@ def actual_text(step: StepResult) -> list[str]:
     texts = [outcome.printed if answer.prints or answer.others else None, outcome.shown]
     if answer.raises and outcome.raised and answer.raises.name in outcome.raised.names:
         texts.append(outcome.raised.message)
-    if answer.returns:
-        texts.append(as_string(outcome.returned or ""))
+    if answer.value and outcome.value:
+        texts.append(outcome.value.string)
     texts += [content.decode(errors="replace") for _, content in outcome.files if content]
     return [line for text in texts for line in split_lines(text or "")]
 

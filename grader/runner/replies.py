@@ -51,7 +51,7 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
         fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
     if "returned_at" in channels:
         fields["returned_at"] = stacks[channels["returned_at"]]
-    return Outcome(**fields)
+    return Outcome(**fields).with_plain_lines()
 
 
 def _read_finding(finding: dict[str, Any]) -> Finding:

@@ -4,12 +4,13 @@ import pytest
 
 from grader.matchers.values import compare_values
 from grader.model.compare import EXACT
+from grader.model.values import Value
 from grader.reporting.terminal.diffs import diff_lines
 from grader.reporting.terminal.style import Style
 
 
 def mismatch(expected, actual):
-    return compare_values("Value", repr(expected), repr(actual), EXACT)
+    return compare_values("Value", Value(repr(expected)), Value(repr(actual)), EXACT)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from grader.feedback.hints.types import wrong_type
 from grader.grading import grade_one
 from grader.model.assignment import ExpectedError
 from grader.model.observation import Raised
+from grader.model.values import Value
 
 
 @pytest.fixture
@@ -41,10 +42,13 @@ def doubles(number, **fields):
         ("(1,)", "(2,)", ""),
         ("[1]", "{1}", "not a list"),
         ("1", "'one'", ""),
+        ("[1]", "<map object>", "not a list"),
+        ("[1]", "<very large list object>", ""),
+        ("[1]", "[<Node object>, 2]", "too many items"),
     ],
 )
 def test_the_shape_of_a_difference(expected, actual, words):
-    assert shape(expected, actual) == words
+    assert shape(Value(expected), Value(actual)) == words
 
 
 def test_a_title_has_a_shape_only_if_every_public_example_has_it(problems):
@@ -63,7 +67,10 @@ def test_no_value_is_a_problem_of_its_own_unless_it_can_be_right(problems):
 
 
 def test_a_list_that_also_holds_numbers_is_no_list_of_strings():
-    assert wrong_type("[('F', 19)]", "['F', 19]").title == "A list where a list of tuples is expected"
+    assert (
+        wrong_type(Value("[('F', 19)]"), Value("['F', 19]")).title
+        == "A list where a list of tuples is expected"
+    )
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,9 @@ from grader.matchers.text import compare_texts
 from grader.matchers.values import same_value
 from grader.model.assignment import Expectation, ExpectedError
 from grader.model.compare import Compare, Tolerance
-from grader.model.literals import untrusted_value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
+from grader.model.values import Opaque, Value
 
 NEAR = Tolerance(1e-3, 1e-3)
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -232,8 +232,14 @@ def test_a_search_gives_up_by_a_count_and_says_so(monkeypatch):
     "forged", ["1+" * 9000 + "1", "-" * 9000 + "1", "[" * 9000, "set()" + "()" * 9000, "'" * 9]
 )
 def test_a_forged_value_is_not_parsed_as_code(forged):
-    with pytest.raises(ValueError):
-        untrusted_value_of(forged)
+    assert Value(forged).data == Opaque()
+
+
+def test_an_object_within_a_value_is_known_by_its_class():
+    value = Value(literal([1, "<map object>", {"a": map(abs, [])}]))
+    assert value.data == [1, "<map object>", {"a": Opaque("map")}]
+    assert not value.is_plain
+    assert Value("Opaque('map')").data == Opaque()
 
 
 PLAIN = (
@@ -248,7 +254,7 @@ PLAIN = (
     )
 )
 def test_every_plain_value_is_read_back(value):
-    assert literal(untrusted_value_of(literal(value))) == literal(value)
+    assert literal(Value(literal(value)).data) == literal(value)
 
 
 @pytest.mark.parametrize(

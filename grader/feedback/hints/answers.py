@@ -12,10 +12,9 @@ from grader.feedback.hints.wrong import plainly_wrong, returner
 from grader.feedback.subject import subject
 from grader.feedback.symptom import Symptom, code, printers
 from grader.matchers import tests
-from grader.matchers.writes import NO_FILE
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
-from grader.model.values import as_string
+from grader.model.values import Value
 
 
 def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
@@ -29,11 +28,11 @@ def wrong_answer(survey: Survey, step: StepResult) -> list[Symptom]:
             found += [each.pointing(returner(survey, step)) for each in _wrong_value(survey, step, mismatch)]
         elif mismatch.channel == "files":
             hints = (mismatch.reason,) if mismatch.reason else ()
-            title = "A file is not written" if mismatch.actual == NO_FILE else "A written file is wrong"
-            found.append(Symptom("wrong-file", title, hints, "missing" if mismatch.actual == NO_FILE else ""))
+            title = "A file is not written" if mismatch.absent else "A written file is wrong"
+            found.append(Symptom("wrong-file", title, hints, "missing" if mismatch.absent else ""))
         elif mismatch.reason:
             found.append(plainly_wrong(survey, step, reason=mismatch.reason))
-        elif found and step.outcome.returned == "None" and not step.answer.prints:
+        elif found and step.outcome.gave_none and not step.answer.prints:
             # Printing something and returning nothing is one problem, not two.
             found = [each.pointing(printers(step.outcome, [0])) for each in found]
         else:
@@ -51,26 +50,26 @@ def _about_tests(step: StepResult) -> Symptom:
 
 def _wrong_channel(survey: Survey, step: StepResult) -> Symptom | None:
     """The right answer, which came the wrong way."""
-    answer, printed, returned = step.answer, step.outcome.printed, step.outcome.returned
+    answer, printed, value = step.answer, step.outcome.printed, step.outcome.value
     name = subject(answer.run)
-    has_returned_it = returned == answer.returns and returned != "None"
-    if printed and not answer.prints and not has_returned_it and _spells(answer.returns, printed):
+    has_returned_it = value == answer.value and not step.outcome.gave_none
+    if printed and not answer.prints and not has_returned_it and _spells(answer.value, printed):
         hint = f"{code(name)} prints its answer. Hand it back with `return`, and print nothing."
         title = "The answer is printed where it should be returned"
         symptom = Symptom("printed-not-returned", title, (hint,), variant=name)
         return symptom.pointing(printers(step.outcome, [0]))
-    if answer.prints and not printed and returned != "None" and _spells(returned, answer.prints):
+    if answer.prints and not printed and not step.outcome.gave_none and _spells(value, answer.prints):
         hint = f"{code(name)} returns the right answer, but should `print` it."
         title = "The answer is returned where it should be printed"
         return Symptom("returned-not-printed", title, (hint,), variant=name).pointing(returner(survey, step))
     return None
 
 
-def _spells(value: str | None, output: str) -> bool:
+def _spells(value: Value | None, output: str) -> bool:
     """Whether printing the value would give this output."""
     if value is None:
         return False
-    text = as_string(value) or value
+    text = value.string or value.text
     return split_lines(output) in (split_lines(text), split_lines(text + "\n"))
 
 
@@ -78,7 +77,7 @@ def _no_str(step: StepResult) -> Symptom | None:
     """Python's own text for an object, which it gives where the class has none."""
     if subject(step.answer.run) != "__str__":
         return None
-    text = step.outcome.printed or as_string(step.outcome.returned or "") or ""
+    text = step.outcome.printed or (step.outcome.value and step.outcome.value.string) or ""
     match = re.fullmatch(r"<(?:\w+\.)*(\w+) object at [^>]*>\n?", text[:300])
     if match is None:
         return None
@@ -87,7 +86,7 @@ def _no_str(step: StepResult) -> Symptom | None:
 
 
 def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
-    if not step.outcome.printed and step.outcome.returned == "None":
+    if not step.outcome.printed and step.outcome.gave_none:
         return None  # that is no answer at all
     if step.answer.writes or not survey.is_constant(step):
         return None
@@ -97,12 +96,12 @@ def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
 
 
 def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[Symptom]:
-    expected, actual = step.answer.returns or "", step.outcome.returned or ""
+    expected, actual = step.answer.value, step.outcome.value
     if mismatch.reason:
         return [plainly_wrong(survey, step, reason=mismatch.reason)]
-    if step.answer.returns is None:  # it was compared in another view
+    if expected is None or actual is None:  # it was compared in another view
         return [plainly_wrong(survey, step)]
-    if as_string(expected) is None or as_string(actual) is None:
+    if expected.string is None or actual.string is None:
         return [wrong_type(expected, actual) or _other_value(survey, step, expected, actual)]
     lines = Differences.of(mismatch)
     if lines.only_blank_lines:
@@ -113,9 +112,9 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     return list(slips.values())
 
 
-def _other_value(survey: Survey, step: StepResult, expected: str, actual: str) -> Symptom:
+def _other_value(survey: Survey, step: StepResult, expected: Value, actual: Value) -> Symptom:
     symptom = plainly_wrong(survey, step)
-    if actual == "None" and not survey.may_give_none(step):  # which has a cause and a line of its own
+    if actual.is_none and not survey.may_give_none(step):  # which has a cause and a line of its own
         return symptom._replace(title=f"{symptom.title}: None", which=f"{symptom.which}:none")
     how = "" if step.answer.others else shape(expected, actual)
     return symptom._replace(shape=how, variant=how)

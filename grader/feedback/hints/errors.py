@@ -13,6 +13,7 @@ from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Raised
 from grader.model.results import StepResult
+from grader.model.values import Opaque
 
 MAX_MESSAGE = 1_000  # characters that are searched
 MAX_RAISES = 5  # statements that are listed
@@ -96,7 +97,7 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
         title = f"The message is printed, but {name} is not raised"
         line = outcome.printed.partition(wanted.message)[0].count("\n")
         return Symptom("never-raised", title, (hint,), f"printed {name}").pointing(printers(outcome, [line]))
-    if outcome.returned == f"<{name} object>":
+    if outcome.value and outcome.value.data == Opaque(name):
         hint = "You `return` the exception. Use `raise`."
         symptom = Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
         return symptom.pointing(returner(survey, step))

@@ -8,6 +8,7 @@ from grader.feedback.subject import subject
 from grader.model.assignment import Answer, Assignment, ExpectedError, Step
 from grader.model.mismatch import split_lines
 from grader.model.results import StepResult, SubmissionResult
+from grader.model.values import NONE
 
 VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
 
@@ -52,7 +53,7 @@ class Survey:
 
     @cached_property
     def _giving_none(self) -> set[str]:
-        return {subject(each.run) for step in self._steps for each in step.answers if each.returns == "None"}
+        return {subject(each.run) for step in self._steps for each in step.answers if each.value == NONE}
 
     def _scored(self, step: StepResult) -> Step:
         if step.step.marks:
@@ -86,7 +87,7 @@ def _sort(answer: Answer) -> object:
 
 
 def _reply(step: StepResult) -> _Reply:
-    return step.outcome.printed, step.outcome.value
+    return step.outcome.printed, step.outcome.value_text
 
 
 def _never_varies(steps: list[StepResult]) -> bool:

@@ -1,66 +1,73 @@
-"""A value with the right content and the wrong type. Values are read as they are spelt, never evaluated."""
+"""A value with the right content and the wrong type."""
 
-import re
+from typing import Any
 
 from grader.feedback.symptom import Symptom, code
-from grader.matchers.align import common_ends
+from grader.literal import literal
+from grader.model.values import Value, scalars
 
-# A closing quote is optional, so that no match fails late and is tried again at every later quote.
-ATOM = re.compile(r"""'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|[-+.\w]+""")
-TYPES = (
-    (r"\[", "list"),
-    (r"\(", "tuple"),
-    (r"['\"]", "str"),
-    (r"b['\"]", "bytes"),
-    (r"-?\d+$", "int"),
-    (r"-?\d[\d.e+-]*$", "float"),
-    (r"(True|False)$", "bool"),
-)
-TRUTHS = {"True": "1", "False": "0"}
+NAMED = (list, tuple, str, bytes, int, float, bool)
 
 
-def wrong_type(expected: str, actual: str) -> Symptom | None:
-    right, wrong = _type_name(expected), _type_name(actual)
-    if _as_lists(expected) == _as_lists(actual):  # the list and the tuple may lie deep inside
-        first, _ = common_ends(expected, actual)
-        right, wrong = _type_name(expected[first : first + 1]), _type_name(actual[first : first + 1])
-    if right is None or wrong is None or right == wrong or _content(expected) != _content(actual):
+def wrong_type(expected: Value, actual: Value) -> Symptom | None:
+    if not actual.is_plain or _content(expected.data) != _content(actual.data):
+        return None
+    if swapped := _list_for_tuple(expected.data, actual.data):
+        right, wrong = (kind.__name__ for kind in swapped)
+    else:
+        right, wrong = _type_name(expected.data), _type_name(actual.data)
+    if not right or not wrong or right == wrong:
         return None
     right, wrong = _with_article(right), _with_article(wrong)
     title = f"{wrong.capitalize()} where {right} is expected"
-    hint = f"The type counts too: {code(actual, 40)} is not {code(expected, 40)}."
+    hint = f"The type counts too: {code(actual.text, 40)} is not {code(expected.text, 40)}."
     return Symptom("wrong-type", title, (hint,), f"{wrong} for {right}")
 
 
-def _type_name(value: str) -> str | None:
-    """Such as "int" or "list of strings". None if it is of no plain kind."""
-    name = next((name for start, name in TYPES if re.match(start, value)), None)
-    if name not in ("list", "tuple"):
-        return name
-    for bracket in value[1:4]:
-        if bracket in "'\"":
-            return f"{name} of strings" if _only_strings(value) else name
-        if bracket not in "[(":
+def _list_for_tuple(expected: Any, actual: Any) -> tuple[type, type] | None:
+    """The first two types that differ, however deep they lie, if only lists and tuples are mixed up."""
+    if literal(_as_lists(expected)) != literal(_as_lists(actual)):
+        return None
+    while type(expected) is type(actual) and isinstance(expected, list | tuple | dict):
+        items = (each.values() if isinstance(each, dict) else each for each in (expected, actual))
+        differing = (pair for pair in zip(*items, strict=True) if literal(pair[0]) != literal(pair[1]))
+        expected, actual = next(differing, (None, None))
+    return (type(expected), type(actual)) if isinstance(expected, list | tuple) else None
+
+
+def _as_lists(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _as_lists(item) for key, item in data.items()}
+    return [_as_lists(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def _type_name(data: Any) -> str:
+    """Such as "int" or "list of strings". Empty for a type that is seldom mixed up."""
+    if type(data) not in NAMED:
+        return ""
+    name, first = type(data).__name__, data
+    for _ in range(3):
+        if not isinstance(first, list | tuple) or not first:
             break
-        name += " of lists" if bracket == "[" else " of tuples"
+        first = first[0]
+        if isinstance(first, list | tuple):
+            name += f" of {type(first).__name__}s"
+        elif _only_strings(data):
+            name += " of strings"
     return name
 
 
-def _only_strings(value: str) -> bool:
-    return all(atom[0] in "'\"" for atom in ATOM.findall(value))
+def _only_strings(data: Any) -> bool:
+    return all(isinstance(each, str) for each in scalars(data))
 
 
 def _with_article(name: str) -> str:
     return f"an {name}" if name == "int" else f"a {name}"
 
 
-def _as_lists(value: str) -> str:
-    return value.replace("(", "[").replace(")", "]")
-
-
-def _content(value: str) -> str:
+def _content(data: Any) -> str:
     """What a value says, whatever its type: the same for `(1, 2)` and `[1, 2]`, or `3`, `3.0` and `'3'`."""
-    atoms = ATOM.findall(value)
-    if _only_strings(value):
-        return "".join(atom[1:-1] for atom in atoms)
-    return ",".join(TRUTHS.get(atom) or atom.removesuffix(".0") for atom in atoms)
+    if _only_strings(data):
+        return "".join(scalars(data))
+    numbers = (int(each) if isinstance(each, bool) else each for each in scalars(data))
+    return ",".join(literal(each).removesuffix(".0") for each in numbers)

@@ -26,12 +26,12 @@ def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str 
 
 def returner(survey: Survey, step: StepResult) -> list[Pointer]:
     """The line at which the student's function handed back the step's value."""
-    stack, value = step.outcome.returned_at, step.outcome.value
+    stack, value = step.outcome.returned_at, step.outcome.value_text
     if not stack or value is None or step.outcome.yielded:
         return []
     line = survey.source.code(stack[-1].file, stack[-1].line) or ""
-    if value == "None" and not re.search(r"(^|[:;])\s*return\b", line):
+    if step.outcome.gave_none and not re.search(r"(^|[:;])\s*return\b", line):
         return [Pointer(stack, "After this line the function ended with no `return`, and so gave `None`.")]
-    if value == "None" and (method := IN_PLACE.search(line)):
+    if step.outcome.gave_none and (method := IN_PLACE.search(line)):
         return [Pointer(stack, f"This returned `None`, as a list's {code(method[1])} always does.")]
     return [Pointer(stack, f"This returned {code(value, 80)}")]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from grader.feedback.diff import DiffRow, Line, line_diff
-from grader.model.mismatch import Mismatch
+from grader.model.mismatch import Mismatch, split_lines
 from grader.plurals import counted
 from grader.reporting.terminal.style import Colour, Style, columns
 
@@ -12,11 +12,12 @@ LEGEND = {"·": "· is a space", "→": "→ is a tab"}
 
 
 def diff_lines(style: Style, mismatch: Mismatch, verbose: bool) -> list[str]:
+    is_one_value = mismatch.channel == "value" and len(split_lines(mismatch.expected)) == 1
     rows = line_diff(
         mismatch,
         context=20 if verbose else 2,
         max_rows=100 if verbose else 9,
-        width=style.width - 8 if mismatch.label == "Value" and not verbose else max(style.width, 120),
+        width=style.width - 8 if is_one_value and not verbose else max(style.width, 120),
         ascii_only=not style.unicode,
     )
     sides = [line for row in rows for line in (row.expected, row.actual) if line]

@@ -121,12 +121,18 @@ class Describer:
         if step is None:
             return lines + self._aftermath(result)
         for mismatch in reversed(step.mismatches):
-            if mismatch.label == "Exception" and not step.answer.raises:
+            unforeseen = mismatch.channel == "ending" and not step.answer.raises
+            if unforeseen and step.outcome.crashed and step.answer.script is not None:
+                continue  # the screen ends with it
+            if (
+                unforeseen
+                and step.answer.exits is None
+                and step.answer.script is None
+                and step.outcome.raised
+            ):
                 lines += [
                     self.style.paint(line, "red") for line in self.style.wrap(clipped(mismatch.actual, 500))
                 ]
-            elif mismatch.label == "Exit" and step.outcome.crashed and step.answer.script is not None:
-                continue  # the screen ends with it
             elif mismatch.actual or step.outcome.returned is not None:  # a crash explains a lack of output
                 lines += diff_lines(self.style, mismatch, self.verbose)
         return lines + self._aftermath(result)
