@@ -17,6 +17,8 @@ _MARK_HEADINGS = (
     re.compile(r"(?P<title>.+?) Points Grade(?: *<.*>)?", re.IGNORECASE),  # Brightspace
     re.compile(r"(?P<title>Grade)", re.IGNORECASE),  # Moodle
 )
+# What a platform puts in a cell that has no mark yet.
+_PLACEHOLDER = re.compile(r"-*|(?:needs (?:grading|marking)|in progress|not graded|ungraded)(?: ?\(.*\))?")
 _MAXIMUM = re.compile(rf"(?:Total Pts:(?: up to)?|MaxPoints:) *({_NUMBER})", re.IGNORECASE)
 
 
@@ -64,6 +66,12 @@ def column_headed(roster: Roster, heading: str) -> int | None:
 
 def number_in(cell: str) -> Fraction | None:
     return Fraction(cell.replace(",", ".")) if re.fullmatch(_NUMBER, cell) else None
+
+
+def holds_other_grade(cell: str) -> bool:
+    """Such as `complete`, `B+` or `85%`. Someone meant it, and no number of marks says the same."""
+    text = " ".join(cell.lower().split())
+    return number_in(text) is None and not _PLACEHOLDER.fullmatch(text)
 
 
 def _title(heading: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from grader.course.columns import Column, column_headed, number_in
+from grader.course.columns import Column, column_headed, holds_other_grade, number_in
 from grader.course.enrolment import OTHER_NAME, person_of
 from grader.course.marks import Mark, Marks
 from grader.course.matching import match
@@ -132,7 +132,12 @@ def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | No
         return "the grade is locked"
     if "canvas_id" in roster.columns and any(row[column.number].upper() == "N/A" for row in rows):
         return "N/A: Canvas takes no mark in this cell"
-    return "excused" if any(squeeze(row[column.number]) in _EXCUSED for row in rows) else None
+    for cell in (row[column.number] for row in rows):
+        if squeeze(cell) in _EXCUSED:
+            return "excused"
+        if holds_other_grade(cell):
+            return f"the cell holds {listed([cell])}, which is not a number; clear it to have it filled"
+    return None
 
 
 def why_no_mark(mark: Mark | None) -> str | None:
@@ -161,7 +166,7 @@ def _absence(mark: Mark | None) -> str:
 
 def _why_not_zero(rows: Sequence[Row], column: Column, loose_work: str | None) -> str | None:
     for row in rows:
-        if number_in(row[column.number]) or row[column.number].upper() == "N/A":
+        if number_in(row[column.number]):
             return f"nothing to grade, but the cell holds {row[column.number]}"
     return loose_work
 

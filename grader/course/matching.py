@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.course.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
+from grader.intake.platforms.canvas import CANVAS_ENTRY
 
 
 @dataclass
@@ -60,9 +61,11 @@ class _Index:
         self._keys = defaultdict[tuple[str, str], set[int]](set)
         folders = [each.identifiers["folder"] for each in submitters if "folder" in each.identifiers]
         self._prefixes = _shared_prefixes(folders)
+        self._is_alone = len(folders) == 1
         self._suffixes = [each[::-1] for each in _shared_prefixes([name[::-1] for name in folders])]
         for number, row in enumerate(rows):
             keys = [("name", spelling) for spelling in row.spellings] + [("group", squeeze(row.group))]
+            keys.append(("shared folder", fold(row.shared_folder)))
             for kind, value in row.identifiers.items():
                 keys.append((kind, fold(value)))
                 if kind in PUBLIC:
@@ -74,6 +77,12 @@ class _Index:
 
     def by_platform_id(self, person: Person) -> set[int]:
         found = {row for kind in INTERNAL for row in self._find([kind], _ids(person, [kind]))}
+        if CANVAS_ENTRY in person.identifiers and "canvas_id" not in person.identifiers:
+            name, first, second = person.identifiers[CANVAS_ENTRY].rsplit("_", 2)
+            named = {
+                n for n in self._find(["canvas_id"], [first]) if Person(name).is_named_like(self._rows[n])
+            }
+            found = named or self._find(["canvas_id"], [second])
         if found & self.by_group(person) and not any(person.is_named_like(self._rows[n]) for n in found):
             return set()  # Canvas puts a group's work under its name and one member's number
         if "moodle_id" in person.identifiers and person.name:
@@ -94,7 +103,23 @@ class _Index:
         return {n for n in found if person.is_named_like(self._rows[n])}
 
     def by_group(self, person: Person) -> set[int]:
-        names = [person.name, person.identifiers.get("folder", "")]
+        folder = person.identifiers.get("folder", "")
+        if found := self._find(["shared folder"], [fold(folder)]):
+            return found
+        numbered = person.identifiers.get(CANVAS_ENTRY, "").rpartition("_")[0]
+        if found := self._in_group([person.name, folder, numbered]):
+            return found
+        # A repository is named after the assignment and then the team. One alone shows no common start.
+        starts = [folder[: n + 1] for n, letter in enumerate(folder) if letter in "-_ "]
+        for start in sorted(starts if self._is_alone else self._prefixes, key=len):
+            if found := self._in_group(self._cores(folder, [start])):
+                return found | self.by_part(person)  # a login that is also a team's name leaves doubt
+        return set()
+
+    def _cores(self, folder: str, prefixes: Iterable[str]) -> list[str]:
+        return [folder.removeprefix(a).removesuffix(b) for a in prefixes for b in self._suffixes]
+
+    def _in_group(self, names: Sequence[str]) -> set[int]:
         found = self._find(["group"], map(squeeze, names))
         # Punctuation is all that tells group 1.1 from group 11. Moodle writes a space for an underscore.
         spelt = {fold(name).replace("_", " ") for name in names}
@@ -106,7 +131,7 @@ class _Index:
     def by_part(self, person: Person) -> set[int]:
         """Such as the login in a repository's name, or a student number beside a name."""
         folder = person.identifiers.get("folder", "")
-        cores = {folder.removeprefix(a).removesuffix(b) for a in self._prefixes for b in self._suffixes}
+        cores = self._cores(folder, self._prefixes)
         numbers = [word for word in words_of(folder or person.name) if sum(map(str.isdigit, word)) >= 4]
         mailboxes = [value.partition("@")[0] for value in _ids(person, ["email"])]
         found = self._find((*PUBLIC, "mailbox"), [*map(fold, cores), *numbers, *_ids(person, ["username"])])
@@ -121,6 +146,7 @@ class _Index:
         """Too little to pair them, but worth a look."""
         digits = [value.lstrip("0") for kind, value in person.identifiers.items() if kind in PUBLIC]
         found = self._find(["digits"], digits) | self._find(["name"], person.spellings)
+        found |= self._find(["canvas_id"], person.identifiers.get(CANVAS_ENTRY, "").split("_")[-2:])
         same_number = self._find(["moodle_id"], _ids(person, ["moodle_id"]))
         return found | {n for n in same_number if self._rows[n].name and not self._rows[n].group}
 

@@ -17,6 +17,7 @@ class Person:
     identifiers: Mapping[str, str] = field(default_factory=dict)  # by kind
     group: str = ""
     alias: str = ""  # what Moodle calls them under anonymous marking: "Participant", in the site's language
+    shared_folder: str = ""  # such as a team's repository, which is no identifier of one member
 
     @property
     def id(self) -> str:

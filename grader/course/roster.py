@@ -1,8 +1,9 @@
 """A class list, or a platform's gradebook read as one."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -50,13 +51,16 @@ class Roster:
     def cell(self, person: int, meaning: str) -> str:
         return self.rows[person][0][self.columns[meaning]] if meaning in self.columns else ""
 
+    def has_time(self, person: int) -> bool:
+        return self.cell(person, "time").lower() not in _NO_VALUE
+
     def where(self, person: int) -> str:
         return f"{self.sheet.path}:{self.rows[person][0].line}"
 
     def times(self) -> list[datetime | None]:
         """When each person submitted. A date such as 01/02/2026 is read only if another shows the order."""
         texts = {person: self.cell(person, "time") for person in range(len(self.people))}
-        given = {person: text for person, text in texts.items() if text.lower() not in _NO_VALUE}
+        given = {person: text for person, text in texts.items() if self.has_time(person)}
         best, other = sorted((_read_times(given, True), _read_times(given, False)), key=len, reverse=True)
         for person, text in given.items():
             if person not in best:
@@ -92,9 +96,19 @@ def read_roster(path: Path) -> Roster:
         rows.append(row)
     if not found:
         raise GraderError(f"{path} lists no students.")
-    return Roster(
-        sheet, columns, [person for person, _ in found.values()], [rows for _, rows in found.values()]
-    )
+    people = _with_shared_folders([person for person, _ in found.values()])
+    return Roster(sheet, columns, people, [rows for _, rows in found.values()])
+
+
+def _with_shared_folders(people: Sequence[Person]) -> list[Person]:
+    holders = Counter(person.identifiers.get("folder") for person in people)
+
+    def member(person: Person) -> Person:
+        own = dict(person.identifiers)
+        return replace(person, shared_folder=own.pop("folder"), identifiers=own)
+
+    shared = {folder for folder, count in holders.items() if folder and count > 1}
+    return [member(each) if each.identifiers.get("folder") in shared else each for each in people]
 
 
 def is_id_heading(heading: str) -> bool:

@@ -43,7 +43,8 @@ def why_work_is_elsewhere(roster: Roster, person: int) -> Note | None:
     if state == "reopened":
         text = "The attempt was reopened and not handed in again, so the download lacks the earlier work."
         return Note("reopened", text)
-    if state in ("submitted", "draft"):
+    # Moodle gives a time to a student who only opened the form, and then its status says "No submission".
+    if state in ("submitted", "draft") or (roster.has_time(person) and state != "no"):
         return Note("not-in-download", "The platform lists work from this student, but none was found.")
     return None
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.intake.handin import Attempt, Download, HandIn
 from grader.intake.reading import stem_of
-from grader.intake.search import Claim, search
+from grader.intake.search import Claim, misnamed_work, search
 from grader.intake.tree import LINK, UNOPENED_SUFFIXES, Barred, File, Folder, Node, contents, folder_of
 from grader.intake.walk import is_environment
 from grader.intake.wording import DOCUMENT_SUFFIXES, why_not_code
@@ -46,7 +46,9 @@ def may_be_work(node: Node, assignment: Assignment) -> bool:
     """Whether it holds the work, or something that could not be looked into. A handout does not count."""
     with ExitStack() as stack:
         found = search(folder_of([node]), assignment, stack)
-    if found.unread or found.limit or any(each.claim < Claim.PYTHON for each in found.candidates):
+        if found.unread or found.limit or misnamed_work(found, assignment):
+            return True
+    if any(each.claim < Claim.PYTHON for each in found.candidates):
         return True
     return any(why_not_code(path) and not path.lower().endswith(DOCUMENT_SUFFIXES) for path in found.seen)
 

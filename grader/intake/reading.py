@@ -11,7 +11,16 @@ from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.names import is_safe
 from grader.intake.projects import gather
-from grader.intake.search import MOST_FOLLOWED, Candidate, Claim, Shortlist, has_right_name, search
+from grader.intake.search import (
+    MOST_FOLLOWED,
+    Candidate,
+    Claim,
+    Shortlist,
+    has_right_name,
+    misnamed_work,
+    possible_code,
+    search,
+)
 from grader.intake.sought import defines_the_work
 from grader.intake.source import mentions
 from grader.intake.tree import (
@@ -99,11 +108,13 @@ def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Su
     best = _best(found.candidates)
     # A file with neither the name nor the class is taken only if nothing else could be the work.
     alone = len(found.candidates) == 1 and not unread and not any(map(wording.why_not_code, found.seen))
-    if not best or (best[0].claim == Claim.PYTHON and not alone):
+    if not best or (best[0].claim == Claim.PYTHON and (not alone or misnamed_work(found, assignment))):
         _require_permission(found.unread)
         if found.unread:
             return noted(student, *wording.not_read(found.unread, fatal=True))
-        return noted(student, wording.no_code(found.seen, assignment), *wording.code_not_run(found.seen))
+        starters = [each.place.path for each in found.starters]
+        code = [path for path in possible_code(found, assignment) if path not in starters]
+        return noted(student, wording.no_code(found.seen, starters, assignment), *wording.code_not_run(code))
     if len(best) > 1:
         return noted(student, wording.several_candidates(each.place.path for each in best))
     [chosen] = best

@@ -1,20 +1,23 @@
 """Finding the files that could be the one to grade."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
 from grader.intake.companions import Companions
 from grader.intake.limits import LimitError, UnreadableError
 from grader.intake.projects import gather
-from grader.intake.sought import defines_the_work, main_name
-from grader.intake.source import is_meant_as, original_name
-from grader.intake.tree import Folder
+from grader.intake.sought import defines_the_work, is_starter, main_name
+from grader.intake.source import is_meant_as, original_name, resembles_code
+from grader.intake.tree import UNOPENED_SUFFIXES, File, Folder
 from grader.intake.walk import Location, Walk
+from grader.intake.wording import DOCUMENT_SUFFIXES
 from grader.model.assignment import Assignment
 
 MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
+MOST_SAMPLED = 200  # files of other kinds whose start is searched for code
+SAMPLE_BYTES = 50_000
 
 
 class Claim(IntEnum):
@@ -54,7 +57,9 @@ class Candidate:
 @dataclass
 class Shortlist:
     candidates: list[Candidate] = field(default_factory=list)  # best first
+    starters: list[Candidate] = field(default_factory=list)  # untouched, and so not among the candidates
     seen: list[str] = field(default_factory=list)  # the path of every file
+    others: list[Location] = field(default_factory=list)  # the first few that are neither Python nor archives
     unread: dict[str, str] = field(default_factory=dict)  # path -> why
     limit: str = ""  # the one that ended the search early
     followed: int = 0
@@ -70,8 +75,15 @@ def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "
         for level in walk.levels(root):
             found.seen += (place.path for place in level)
             for place in level:
-                if only in ("", place.path) and (source := walk.source(place)) is not None:
+                assert isinstance(place.node, File)
+                if only not in ("", place.path):
+                    continue
+                if only and not place.node.may_hold_code:  # staff say that it is Python, whatever its name
+                    _consider(found, Candidate(place, place.node.read_code()), assignment)
+                elif (source := walk.source(place)) is not None:
                     _consider(found, Candidate(place, source), assignment)
+                elif not place.node.may_hold_code and len(found.others) < MOST_SAMPLED:
+                    found.others.append(place)
             if any(only or each.claim <= enough for each in found.candidates):
                 settled = True
                 walk.budget.wind_down()
@@ -79,8 +91,54 @@ def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "
         found.limit = "" if settled else str(error)
     except UnreadableError as error:
         found.unread[root.name] = str(error)
+    if found.starters and not _has_work_beside_starter(found, assignment):
+        found.candidates += found.starters
+        found.starters = []
     found.candidates.sort(key=lambda each: each.rank)
     return found
+
+
+def _has_work_beside_starter(found: Shortlist, assignment: Assignment) -> bool:
+    """If not, the starter is what was handed in, or it is the main program of the student's modules."""
+    used = found.starters[0].code
+    weakest = Claim.NAME_ONLY if main_name(assignment) else Claim.PYTHON
+    if any(each.claim <= weakest and each.source not in used for each in found.candidates):
+        return True
+    return bool(misnamed_work(found, assignment))
+
+
+def misnamed_work(found: Shortlist, assignment: Assignment) -> list[str]:
+    """The files that seem to be the work, though they cannot be run: a notebook, or lab.txt for lab.py."""
+    paths = []
+    for place in found.others:
+        name = place.node.name.lower()
+        is_statement = name.endswith(".md")  # which may quote the starter
+        defines = not is_statement and defines_the_work(_sample(place), assignment)
+        named = is_meant_as(f"{name.partition('.')[0]}.py", assignment.file)
+        if name.endswith((".ipynb", ".py.txt")) or defines or (named and resembles_code(_sample(place))):
+            paths.append(place.path)
+    return paths
+
+
+def possible_code(found: Shortlist, assignment: Assignment) -> list[str]:
+    """Every file that staff should open before they give a 0 for having no code."""
+    paths = [path for path in found.seen if path.lower().endswith((".py", ".pyc"))]
+    paths += misnamed_work(found, assignment)
+    paths += (place.path for place in found.others if resembles_code(_sample(place)))
+    return list(dict.fromkeys(paths))
+
+
+def _sample(place: Location) -> bytes:
+    """The start of a file that may be text."""
+    file = place.node
+    assert isinstance(file, File)
+    name = file.name.lower()
+    if name.endswith((*DOCUMENT_SUFFIXES, *UNOPENED_SUFFIXES)) and not name.endswith(".rtf"):
+        return b""
+    try:
+        return replace(file, size=min(file.size, SAMPLE_BYTES)).read()
+    except UnreadableError:
+        return b""
 
 
 def has_right_name(place: Location, assignment: Assignment) -> bool:
@@ -106,6 +164,8 @@ def _consider(found: Shortlist, candidate: Candidate, assignment: Assignment) ->
         candidate.claim = Claim.DEFINES
     elif named:
         candidate.claim = Claim.NAME_ONLY
+    if is_starter(candidate.source, assignment):
+        found.starters.append(candidate)
     # Other Python files matter only if there is just one, so two are enough to hold in memory.
-    if candidate.claim < Claim.PYTHON or len(found.candidates) < 2:
+    elif candidate.claim < Claim.PYTHON or len(found.candidates) < 2:
         found.candidates.append(candidate)

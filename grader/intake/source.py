@@ -10,6 +10,8 @@ _PACKAGE = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILIN
 _RELATIVE = re.compile(r"^[ \t]*from[ \t]*(\.{1,9})[\w. \t]{0,200}\bimport\b", re.MULTILINE)
 # A whole string, or its fixed part beside a pattern or a field: "data/*.csv", f"{here}/data/{name}".
 _QUOTED = re.compile(r"""["'}*]([\w./\\ ()+,&@#-]{1,200})(?=["'{%*])""")
+# In any language, or a link to where the code is. Word processors and web pages put markup around it.
+_CODE = re.compile(r"\b(?:def|class)\s{1,9}\w{1,99} ?[:({]|\bimport \w|\w\(.{0,200}\)|https?://")
 _COPY_SUFFIX = re.compile(r"(?:-\d{1,3}| ?\(\d{1,3}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$")
 
 
@@ -17,6 +19,19 @@ def defines(source: bytes, names: Iterable[str]) -> bool:
     name = "|".join(map(re.escape, names))
     pattern = rf"^[ \t]*(?:class|def)[ \t]+(?:{name})[ \t]*[:(\[]|^(?:{name})[ \t]*=(?!=)"
     return re.search(pattern, _text(source), re.MULTILINE) is not None
+
+
+def resembles_code(text: bytes) -> bool:
+    return _CODE.search(_text(text)) is not None
+
+
+def is_same_program(one: bytes, other: bytes) -> bool:
+    """But for what an editor changes by saving it."""
+    return _lines(one) == _lines(other)
+
+
+def _lines(source: bytes) -> list[str]:
+    return [line.rstrip() for line in _text(source).split("\n") if line.strip()]
 
 
 def mentions(source: bytes) -> set[str]:

@@ -26,7 +26,7 @@ def why_not_code(name: str) -> str | None:
     return next((why for suffixes, why in _NOT_CODE.items() if name.lower().endswith(suffixes)), None)
 
 
-def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
+def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment) -> Note:
     if not seen:
         return Note("no-code", "Nothing was graded: the submission is empty.")
     lacks = []
@@ -35,15 +35,16 @@ def no_code(seen: Sequence[str], assignment: Assignment) -> Note:
     if name := main_name(assignment):
         lacks.append(f"no Python file defines {name}")
     wanted = ", and ".join(lacks) or "no Python file stands out as the work"
+    if starters:
+        wanted = f"{listed(starters)} is the untouched starter, and no other Python file is the work"
     reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
     found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
     may_hold_it = any(path.lower().endswith(UNOPENED_SUFFIXES) for path in seen)
     return Note("unreadable" if may_hold_it else "no-code", f"Nothing was graded: {wanted}. {found}")
 
 
-def code_not_run(seen: Sequence[str]) -> list[Note]:
+def code_not_run(code: Sequence[str]) -> list[Note]:
     """With this note, a submission that has nothing to grade is not given 0 as if it held no code."""
-    code = [path for path in seen if path.lower().endswith((".py", ".ipynb", ".py.txt"))]
     return [Note("code-not-run", f"The work may be in {listed(code)}.", False)] if code else []
 
 
@@ -62,9 +63,11 @@ def refused(limit: str) -> Note:
 
 
 def several_candidates(paths: Iterable[str]) -> Note:
-    return Note(
-        "several-candidates", f"Nothing was graded: each of these could be the work: {listed(paths)}."
+    text = (
+        f"Nothing was graded: each of these could be the work: {listed(paths)}. "
+        "Hand in only the one that counts, or name that file when you check your work."
     )
+    return Note("several-candidates", text)
 
 
 def other_candidates(graded: str, paths: Iterable[str]) -> Note:

@@ -48,6 +48,38 @@ def export(request, command, tmp_path):
         ({"a/tally.py": RIGHT, "b/work.7z": "7z"}, IDS, ["10.00", ""], "work.7z"),
         ({"a/tally.py": RIGHT, "b/tally.ipynb": "{}"}, IDS, ["10.00", ""], "may be in tally.ipynb"),
         ({"a/tally.py": RIGHT, "b/tally.pdf": "%PDF"}, IDS, ["10.00", "0.00"], "given 0"),
+        ({"a/tally.py": RIGHT, "b/notes.txt": "I ran out of time."}, IDS, ["10.00", "0.00"], "given 0"),
+        ({"a/tally.py": RIGHT, "b/tally.txt": RIGHT}, IDS, ["10.00", ""], "may be in tally.txt"),
+        ({"a/tally.py": RIGHT, "b/answer": RIGHT, "b/test.py": ""}, IDS, ["10.00", ""], "answer"),
+        ({"a.py": RIGHT, "b.txt": RIGHT}, IDS, ["10.00", ""], "may be in b.txt"),
+        (
+            {"one_5011_88_tally.py": RIGHT, "two_5012_text.html": b"<p>" + RIGHT},
+            CANVAS,
+            ["10.00", ""],
+            "text",
+        ),
+        (
+            {"one_5011_88_tally.py": RIGHT, "two_5012_89_tally.py": RIGHT},
+            CANVAS.format("complete"),
+            ["10.00", "complete"],
+            "the cell holds complete",
+        ),
+        ({"one_5011_88_tally.py": RIGHT}, CANVAS.format("B+"), ["10.00", "B+"], "the cell holds B+"),
+        (
+            {"a/tally.py": RIGHT, "b/tally.py": RIGHT},
+            "id,Tally\na,-\nb,Needs Grading\n",
+            ["10.00"] * 2,
+            "2 of 2",
+        ),
+        (
+            {"a/tally.py": RIGHT},
+            "id,Submitted at,Tally\na,,\nb,2026-03-01 10:00,\n",
+            ["10.00", ""],
+            "none was found",
+        ),
+        ({"team_5011_5012_880431_tally.py": RIGHT}, CANVAS, ["", "10.00"], "may be in a group"),
+        ({"one_5011_5012_880431_tally.py": RIGHT}, CANVAS, ["10.00", "0.00"], "given 0"),
+        ({"team_5011_5099_880431_tally.py": RIGHT}, CANVAS, ["", ""], "may be this student's"),
         ({"a/tally.py": RIGHT, "b.tar.xz": "xz"}, IDS, ["10.00", ""], "b.tar.xz"),
         ({"Red_1_assignsubmission_file/tally.py": RIGHT}, IDS, ["", ""], "may be this student's"),
     ],
@@ -80,6 +112,18 @@ def test_each_member_of_an_anonymous_group_gets_its_mark(export):
         "Blue_2_assignsubmission_file_tally.py": WRONG,
     }
     assert export(files, worksheet(rows, "Status", "Group"), column=3)[0] == ["6.67", "10.00"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "roster_identifier,github_username,group_name,Tally\n1,a,Hawks,\n2,b,Night Owls,\n3,c,Night Owls,\n",
+        "roster_identifier,student_repository_name,Tally\n1,lab1-hawks,\n2,lab1-night-owls,\n3,lab1-night-owls,\n",
+    ],
+)
+@pytest.mark.parametrize("others", [{}, {"lab1-hawks/tally.py": WRONG}])
+def test_a_teams_repository_goes_to_each_member(export, sheet, others):
+    assert export({"lab1-night-owls/tally.py": RIGHT} | others, sheet)[0] == ["10.00", "10.00"]
 
 
 def test_a_penalty_that_moodle_contradicts_is_not_exported(command, tmp_path):

@@ -189,3 +189,19 @@ def test_the_instructors_files_among_the_students_are_passed_over(tmp_path):
     write_tree(tmp_path, {"a/tally.py": RIGHT, "list.csv": "id\na\n", "reports/tally/index.html": ""})
     course = open_course(tmp_path, TALLY, tmp_path / "list.csv", ignore=[tmp_path / "reports/tally"])
     assert (summary(course), course.notes) == ({"a": []}, ())
+
+
+def test_a_login_that_is_also_a_teams_name_is_left_to_staff(enrol):
+    course = enrol(["lab-owls/tally.py", "lab-b/tally.py"], "github,group\nowls,Red\na,Owls\nb,\n")
+    assert summary(course)["owls"] == summary(course)["a"] == ["uncertain-match"]
+
+
+def test_a_canvas_group_whose_name_ends_in_a_classmates_id_goes_to_its_members(enrol):
+    sheet = "Student,ID,Section,Group,Lab (7)\nA B,1001,S,,\nC D,5011,S,Team_1001,\nE F,5012,S,Team_1001,\n"
+    course = enrol(["team_1001_5011_880431_tally.py"], sheet)
+    assert [each.id for each in course.submissions if each.entry] == ["5011", "5012"]
+
+
+def test_staff_can_name_a_text_file_as_the_work(enrol):
+    [student] = enrol({"a/tally.txt": RIGHT}, "id\na\n", "{a: {file: tally.txt}}").submissions
+    assert student.files == {"tally.py": RIGHT}

@@ -66,6 +66,24 @@ def test_a_number_in_a_canvas_name_is_told_from_one_in_a_files_name(read):
     assert list(entries(cohort)) == ["5010", "5011", "5012", "5013", "5014"]
 
 
+@pytest.mark.parametrize(
+    ("others", "user"),
+    [
+        (["ab_1001_99_tally.py"], "5011"),
+        (["team_1001_77_notes.txt"], "1001"),
+        (["team_1001_5011_880432_notes.txt"], "5011"),
+        (["team_1001_5012_880431_notes.txt"], "1001"),
+        (["ab_123456_880000_tally.py"], "5011"),
+        (["ab_12_5000_tally.py"], "1001"),
+        ([], None),
+    ],
+)
+def test_only_evidence_says_which_of_two_numbers_is_the_canvas_user(read, others, user):
+    cohort = read(dict.fromkeys(["team_1001_5011_880431_tally.py", *others], RIGHT))
+    [team] = (each for each in cohort.submissions if each.name.startswith("team"))
+    assert (team.id, team.identifiers.get("canvas_id")) == (user or "team_1001", user)
+
+
 def test_brightspaces_other_form_keeps_times_and_attempts(read):
     prefix = "123456-654321 - A01234567_Test One_Mar"
     files = {f"{prefix} 1, 2026 915 AM_tally.py": WRONG, f"{prefix} 2, 2026 100 PM_tally.py": RIGHT}

@@ -65,6 +65,45 @@ def test_which_file_is_graded(read, files, entry, folder, notes):
     assert (submission.entry, submission.folder, kinds(submission)) == (entry, folder, notes)
 
 
+STARTER = b"class Tally:\n    pass\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "task", "entry", "notes"),
+    [
+        ({"mine.py": RIGHT}, ANY_NAME, "mine.py", []),
+        ({"mine.py": RIGHT}, TALLY, "mine.py", ["wrong-file-name"]),
+        ({"work/tally.py": RIGHT}, TALLY, "tally.py", []),
+        ({"tally (1).py": RIGHT}, TALLY, "tally.py", []),
+        ({"mine.py": RIGHT}, replace(TALLY, defines=()), "mine.py", ["wrong-file-name"]),
+        ({"tally.txt": RIGHT}, TALLY, None, ["no-code", "code-not-run"]),
+        ({"answer.ipynb": "{}"}, TALLY, None, ["no-code", "code-not-run"]),
+        ({"one.py": RIGHT, "two.py": WRONG}, TALLY, None, ["several-candidates"]),
+    ],
+)
+def test_an_untouched_starter_is_no_candidate(read, tmp_path, files, task, entry, notes):
+    saved_again = b"\xef\xbb\xbf" + STARTER.replace(b"\n", b"\r\n") + b"\r\n"
+    files = {"starter.py": STARTER, "work/tally.py": saved_again} | {f"work/{k}": v for k, v in files.items()}
+    submission = read(files, at="work", task=replace(task, starter=tmp_path / "starter.py"))
+    assert (submission.entry, kinds(submission)) == (entry, notes)
+    assert entry is None or submission.files[entry] == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("starter", "beside"),
+    [(STARTER, {"test.py": "import tally", "task.md": STARTER}), (b"from core import *", {"core.py": RIGHT})],
+)
+def test_the_starter_is_graded_if_it_is_all_the_work_or_runs_it(read, tmp_path, starter, beside):
+    files = {"starter.py": starter, "work/tally.py": starter} | {f"work/{k}": v for k, v in beside.items()}
+    submission = read(files, at="work", task=replace(TALLY, starter=tmp_path / "starter.py"))
+    assert (submission.entry, submission.notes) == ("tally.py", ())
+
+
+def test_a_tie_says_what_to_do(read):
+    [note] = read({"one.py": RIGHT, "two.py": WRONG}).notes
+    assert "one.py, two.py. Hand in only the one" in note.text
+
+
 @pytest.mark.parametrize(
     ("name", "cause"), [("a.ipynb", "notebook"), ("a.pdf", "document"), ("a.rar", "zip")]
 )

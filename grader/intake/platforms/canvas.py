@@ -1,14 +1,16 @@
 """Canvas: `name_LATE_5012_880431_lab.py`, with the user's id and the upload's. A group has a member's id."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_low
 
 from grader.intake.platforms.labels import Label
 from grader.intake.tree import Folder, Node
 from grader.model.submission import Submission
 
+# A kind of identifier: the start of a name that could be two users', such as team_1001_5011.
+CANVAS_ENTRY = "canvas_entry"
 _AFTER_NAME = (
     r"(?P<late>_LATE|_late)?_(?P<user>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
@@ -29,9 +31,8 @@ class _Reading:
 
 def labels(nodes: Sequence[Node]) -> list[Label | None]:
     readings = [_readings(node) for node in nodes]
-    certain = [own[0] for own in readings if len(own) == 1 and own[0].upload]
-    usual = (_length([each.user for each in certain]), _length([each.upload for each in certain]))
-    found = [_anonymous(node) or _label(own, usual) for node, own in zip(nodes, readings, strict=True)]
+    others = _OtherNames(readings)
+    found = [_anonymous(node) or others.label(own) for node, own in zip(nodes, readings, strict=True)]
     people = {(label.student.id, label.student.name) for label in found if label}
     # Names such as doe_2026_03_lab.py fit the pattern too, but there one number stands for many people.
     return found if len(people) < 2 * len({number for number, _ in people}) else [None] * len(nodes)
@@ -55,33 +56,52 @@ def _readings(node: Node) -> list[_Reading]:
     return [_Reading(m["name"], bool(m["late"]), m["user"], m["upload"] or "", m["file"]) for m in matches]
 
 
-def _length(numbers: Sequence[str]) -> int:
-    return median_low(map(len, numbers)) if numbers else 0
+class _OtherNames:
+    """What the rest of a download says of a name that can be read in two ways."""
 
+    def __init__(self, readings: Sequence[Sequence[_Reading]]) -> None:
+        certain = [own[0] for own in readings if len(own) == 1]
+        self._names = {each.user: each.name for each in certain}
+        uploads = [int(each.upload) for each in certain if 0 < len(each.upload) < 30]
+        # A site numbers its uploads in order, so those for one assignment lie close together.
+        self._uploads = range(min(uploads) * 4 // 5, max(uploads) * 5 // 4 + 1) if uploads else range(0)
+        self._doubtful = defaultdict[str, list[_Reading]](list)  # the numbered readings, by their name
+        for own in readings:
+            if len(own) == 2:
+                self._doubtful[own[1].name].append(own[1])
+        self._stems = Counter(name.rpartition("_")[0] for name in self._doubtful)
 
-def _label(readings: Sequence[_Reading], usual: tuple[int, int]) -> Label | None:
-    if not readings:
+    def label(self, readings: Sequence[_Reading]) -> Label | None:
+        if not readings:
+            return None
+        plain, numbered = readings[0], readings[-1]
+        if sure := plain if plain is numbered else self._proved(plain, numbered):
+            return _label(sure, sure.user, sure.name, {"canvas_id": sure.user})
+        # A class list can settle it by this. Until then, a gradebook must not take its id for a user's.
+        both = {CANVAS_ENTRY: f"{numbered.name}_{numbered.user}"}
+        # A course has few groups, and it names them alike.
+        if len(plain.user) <= 3 < len(numbered.user) or self._stems[plain.name] > 2:
+            return _label(numbered, numbered.user, numbered.name, both)
+        if len(self._stems) > 2:  # each student has put a number in front of the file's name
+            return _label(plain, plain.user, plain.name, both)
+        return _label(numbered, numbered.name, plain.name, both)
+
+    def _proved(self, plain: _Reading, numbered: _Reading) -> _Reading | None:
+        """The same for all entries of one submitter."""
+        if plain.user in self._names:
+            return plain if self._names[plain.user] == plain.name else numbered
+        if numbered.user in self._names:
+            return numbered if self._names[numbered.user] == numbered.name else plain
+        own = self._doubtful[numbered.name]
+        if len(own) > 1:  # a user's id comes again, and an upload's never does
+            return numbered if len({each.user for each in own}) == 1 else plain
+        if self._is_upload(plain.upload) != self._is_upload(numbered.upload):
+            return plain if self._is_upload(plain.upload) else numbered
         return None
-    plain, numbered = readings[0], readings[-1]
-    if _oddness(plain, usual) != _oddness(numbered, usual):
-        reading = min(readings, key=lambda each: _oddness(each, usual))
-    elif len(plain.user) <= 3 and len(plain.user) < len(numbered.user) <= len(
-        numbered.upload or plain.upload
-    ):
-        reading = numbered  # a course has few groups, and a site has more uploads than users
-    else:
-        reading = plain
-    student = Submission(
-        reading.user, name=reading.name, identifiers={"canvas_id": reading.user}, marked_late=reading.late
-    )
-    return Label(student, reading.file)
+
+    def _is_upload(self, number: str) -> bool:
+        return 0 < len(number) < 30 and int(number) in self._uploads
 
 
-def _oddness(reading: _Reading, usual: tuple[int, int]) -> int:
-    """By how many digits its numbers differ in length from those of the entries that leave no doubt."""
-    user, upload = usual
-    if not upload:
-        return 0
-    if not reading.upload:
-        return abs(len(reading.user) - user)
-    return abs(len(reading.user) - user) + abs(len(reading.upload) - upload)
+def _label(reading: _Reading, id: str, name: str, identifiers: dict[str, str]) -> Label:
+    return Label(Submission(id, name=name, identifiers=identifiers, marked_late=reading.late), reading.file)

@@ -19,11 +19,12 @@ from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content, as_bytes
 
 MAX_INLINE = 10_000
+STARTER = "starter.txt"  # by which a check tells the work from an untouched copy beside it
 
 
 def library_files(assignment: Assignment) -> dict[str, bytes]:
     """What `grader.kit.run.library` reads back."""
-    stored: dict[str, bytes] = {}
+    stored = {STARTER: assignment.starter.read_bytes()} if assignment.starter else {}
     texts = {
         "assignment.yaml": _description(assignment, _Shelf("", stored)),
         "toolkit/__init__.py": (files("grader.kit.run") / "gallery.py").read_text(encoding="utf-8"),
@@ -75,7 +76,8 @@ def _checkers(assignment: Assignment) -> dict[str, bytes]:
 
 def _description(assignment: Assignment, shelf: _Shelf) -> str:
     """The reference stays behind, and the gallery stands in for the toolkit."""
-    carried = replace(assignment, reference=None, task=None, starter=None, toolkit=Path("toolkit"))
+    starter = Path(STARTER) if assignment.starter else None
+    carried = replace(assignment, reference=None, task=None, starter=starter, toolkit=Path("toolkit"))
     return assignment_yaml(replace(carried, files=shelf.files(assignment.files)))
 
 
