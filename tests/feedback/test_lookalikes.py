@@ -133,4 +133,4 @@ def test_programs_that_are_plainly_unlike_are_never_read_closely(monkeypatch):
     read = []
     monkeypatch.setattr(lookalikes, "statements", lambda source: read.append(source) or statements(source))
     found(*(work(f"s{n}", PROGRAM + "x = 1\n" * n) for n in range(50)), work("copy"))
-    assert read == ["", PROGRAM.rstrip()]  # the starter, and the one program that two students share
+    assert read == ["", PROGRAM]  # the starter, and the one program that two students share
