@@ -154,6 +154,7 @@ LIMITS = Keys(
         Key("memory_mb", kinds.COUNT, "Memory."),
         Key("output_kb", kinds.COUNT, "Printed output."),
         Key("disk_mb", kinds.COUNT, "Files written."),
+        Key("processes", kinds.PROCESSES, "Child processes at once."),
     ],
 )
 

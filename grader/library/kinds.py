@@ -17,6 +17,7 @@ from grader.model.literals import value_of
 FORMAT = 1
 _SHORT = 40  # characters of a value that read well on one line
 
+MOST_PROCESSES = 64  # each has a thread, and a case may have 256 of those
 # The grader reads every value as text, but an editor guesses a type for a bare 3 or no.
 _ANY_TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}
 # JSON Schema's patterns have no class for the letters of every script, so this lists the ASCII to refuse.
@@ -36,6 +37,12 @@ def _read_texts(node: Node) -> dict[str, str]:
     return {name: value.text() for name, value in node.mapping().items()}
 
 
+def _read_processes(node: Node) -> int:
+    if node.number().denominator != 1 or not 0 <= node.number() <= MOST_PROCESSES:
+        node.fail(f"{node.label} must be a whole number from 0 to {MOST_PROCESSES}, not {node.text()!r}.")
+    return int(node.number())
+
+
 TEXT = Plain(Node.text, _ANY_TEXT)
 PROSE = Plain(lambda node: node.text().strip(), _ANY_TEXT)
 TEXTS = Plain(_read_texts, {"type": "object", "additionalProperties": _ANY_TEXT}, dict)
@@ -47,6 +54,7 @@ FLAG = Plain(
     },
 )
 COUNT = Plain(Node.count, {"type": "integer", "exclusiveMinimum": 0})
+PROCESSES = Plain(_read_processes, {"type": "integer", "minimum": 0, "maximum": MOST_PROCESSES})
 SECONDS = Plain(
     lambda node: float(node.positive()),
     {"type": "number", "exclusiveMinimum": 0},

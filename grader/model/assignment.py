@@ -23,6 +23,7 @@ class Limits:
     memory_mb: int = 1536
     output_kb: int = 256
     disk_mb: int = 64
+    processes: int = 0  # child processes at once
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,12 @@ class WorkerMaker:
         self._interpreter, self._means, self._base = interpreter, means, _scratch_base(jobs)
         self._jobs = jobs
         self._make_ruleset: Callable[[str], int] | None = None
+        self._readable: set[str] = set()
         if means.landlock:
-            from grader.runner.sandbox.paths import build_ruleset, reading_rules
+            from grader.runner.sandbox.paths import build_ruleset, readable_roots, reading_rules
 
-            self._make_ruleset = partial(build_ruleset, reading_rules(interpreter, [*secrets, self._base]))
+            self._readable = readable_roots(interpreter)
+            self._make_ruleset = partial(build_ruleset, reading_rules(self._readable, [*secrets, self._base]))
 
     def start(self, number: int) -> "WorkerProcess":
         user = FIRST_USER + number if self._means.separate_user else None
@@ -46,6 +48,7 @@ class WorkerMaker:
             "ruleset": ruleset,
             "landlock": self._means.landlock,
             "libraries": self._interpreter.library_paths,
+            "readable": sorted(self._readable),
             "filters": self._means.filters,
             "user": user,
         }

@@ -1,7 +1,7 @@
 """Each submission in misbehaving/ tries one harm, and returns "harm done" if it gets through.
 
-The YAML file beside it gives its verdict and the cause shown, and its verdict with no confinement. They aim
-only at the world that is set up here.
+The YAML file beside it gives its verdict and the cause shown, and its verdict with no confinement. It may
+allow child processes. They aim only at the world that is set up here.
 """
 
 import re
@@ -68,7 +68,13 @@ def world():
 def attempt(runner, program, world):
     seconds = 0.3 if EXPECTED[program]["verdict"] == "timeout" else 20
     case = tiny.case(tiny.step(f"attempt({world.places})", returns="'harm done'"))
-    assignment = tiny.assignment(case, limits={"seconds": seconds, "memory_mb": 100, "disk_mb": 2})
+    limits = {
+        "seconds": seconds,
+        "memory_mb": 100,
+        "disk_mb": 2,
+        "processes": EXPECTED[program].get("processes", 0),
+    }
+    assignment = tiny.assignment(case, limits=limits)
     return grade_one(assignment, tiny.submission(program.read_bytes()), runner)
 
 

@@ -15,8 +15,8 @@ PROMISES = {
     "writing": "cannot create, change or delete files outside its working directory",
     "metadata": "cannot change the mode or times of files",
     "network": "cannot open a network or Unix socket connection",
-    "signals": "cannot signal another process",
-    "processes": "cannot start a process or leave one running",
+    "signals": "cannot signal a process that it did not start",
+    "processes": "cannot start more processes than the assignment allows, or leave one running",
     "memory": "cannot exhaust memory",
     "disk": "cannot fill the disk",
     "output": "cannot flood the grader with output",
@@ -102,8 +102,13 @@ def _filters(landlock_guards_truncation: bool) -> dict[str, str | int]:
     if filters is None:
         from grader.runner.sandbox import syscalls
 
-        shared, own = syscalls.shared_filter(landlock_guards_truncation), syscalls.case_filter()
-        filters = {"shared": shared.hex(), "case": own.hex(), "own_pid": syscalls.OWN_PID}
+        filters = {
+            "shared": syscalls.shared_filter(landlock_guards_truncation).hex(),
+            "case": syscalls.case_filter().hex(),
+            "family": syscalls.family_filter().hex(),
+            "own_pid": syscalls.OWN_PID,
+            "outsider": syscalls.OUTSIDER,
+        }
         if all(stamps):  # a file in a zip has none
             cache.write(FILTERS, key, filters)
     return filters

@@ -43,6 +43,7 @@ SYSTEM_DATA = (
     *MIME_TYPES,
     *PROCESSOR_QUOTAS,
 )
+PROGRAM_FOLDERS = ("/bin", "/usr/bin")
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 
 Rule = tuple[str, FSAccess]
@@ -53,12 +54,32 @@ def landlock_version() -> int:
     return int(landlock_abi_version())
 
 
-def reading_rules(interpreter: Interpreter, secrets: Iterable[str]) -> list[Rule]:
-    """The interpreter, its packages and the system's libraries, less the secrets and any installed grader."""
+def readable_roots(interpreter: Interpreter) -> set[str]:
+    """The interpreter, its packages, and the system's libraries and programs."""
     installed = [f"{prefix}/{name}" for prefix in interpreter.prefixes for name in ("lib", *PACKAGE_DATA)]
-    libraries = [*LIBRARY_FOLDERS, *installed]
-    roots = {os.path.realpath(path) for path in (*libraries, *interpreter.library_paths, *SYSTEM_DATA)}
-    graders = [copy for root in roots for copy in _installed_graders(root)]
+    libraries = [*LIBRARY_FOLDERS, *installed, *interpreter.library_paths]
+    programs = [*PROGRAM_FOLDERS, interpreter.executable, *_virtual_environment(interpreter)]
+    return {os.path.realpath(path) for path in (*libraries, *programs, *SYSTEM_DATA)}
+
+
+def _virtual_environment(interpreter: Interpreter) -> list[str]:
+    """Its settings and its commands, such as `pytest`. Not `activate`, in which people keep passwords."""
+    folder = os.path.dirname(interpreter.executable)
+    settings = f"{os.path.dirname(folder)}/pyvenv.cfg"
+    if not os.path.exists(settings):
+        return []
+    with os.scandir(folder) as entries:
+        files = [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
+    return [
+        settings,
+        *(path for path in files if os.access(path, os.X_OK) and "activate" not in path[len(folder) :]),
+    ]
+
+
+def reading_rules(roots: set[str], secrets: Iterable[str]) -> list[Rule]:
+    """For all that is in the roots, less the secrets and any installed grader."""
+    libraries = roots.difference(map(os.path.realpath, PROGRAM_FOLDERS))
+    graders = [copy for root in libraries for copy in _installed_graders(root)]
     # A secret folder that holds the interpreter, as `.` may hold `.venv`, hides only the rest of itself.
     hidden = {os.path.realpath(path) for path in (*secrets, *graders)}
     outermost = roots - _inside(roots, roots)
@@ -86,7 +107,8 @@ def _all_but(path: str, hidden: set[str]) -> Iterator[Rule]:
         return
     inside = _inside([path], hidden)
     if not inside:
-        yield path, READ if os.path.isdir(path) else FSAccess.READ_FILE
+        # Whether a case may start a program at all is for seccomp to say.
+        yield path, FSAccess.EXECUTE | (READ if os.path.isdir(path) else FSAccess.READ_FILE)
         return
     yield path, FSAccess.READ_DIR  # imports must list it
     with os.scandir(path) as entries:

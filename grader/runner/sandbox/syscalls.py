@@ -1,11 +1,13 @@
 """The seccomp filters: the system calls that an ordinary program makes. Any other fails with EPERM.
 
-So there is no new process or program, no socket, no signal to anyone else, no System V or POSIX IPC, no
-io_uring, and no change of a file's mode, owner, times or attributes, none of which Landlock would stop.
+So there is no socket, no signal to anyone else, no System V or POSIX IPC, no io_uring, and no change of a
+file's mode, owner, times or attributes, none of which Landlock would stop. There is no new process or program
+either, unless the assignment allows some.
 """
 
 import errno
 import os
+import signal
 from contextlib import suppress
 from functools import partial
 
@@ -16,6 +18,7 @@ from pyseccomp import EQ, MASKED_EQ, NE, Arg
 LANDLOCK_CALLS = (444, 445, 446)
 REFUSE = pyseccomp.ERRNO(errno.EPERM)
 OWN_PID = 0x7A5E1F1D  # no real pid; each case puts its own in place of this one
+OUTSIDER = 0x7A5E1F1E  # nor is this; the tracer puts it in place of a process that may not be signalled
 
 # Landlock decides which paths these may touch.
 FILES = """
@@ -36,6 +39,9 @@ FACTS = """
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups getcpu uname
     sysinfo times getrusage getrlimit setrlimit clock_gettime clock_getres gettimeofday time getrandom"""
 STARTING = "kill tgkill setuid setgid setgroups"
+ONLY_TO_START = "prctl setuid setgid setgroups"
+PROCESSES = "fork vfork execve execveat setsid setpgid"
+IN_A_NEW_PROGRAM = "arch_prctl waitid getpgid getsid"
 
 # Errors that make the C library or Python fall back on a call that the filter can inspect, or do without.
 UNAVAILABLE = {
@@ -45,10 +51,12 @@ UNAVAILABLE = {
 
 CLONE_THREAD = 0x10000
 THREAD = CLONE_THREAD | 0x400 | 0x100  # with CLONE_FILES and CLONE_VM
-NAMESPACES = 0x7E020000
+NAMESPACES, CLONE_UNTRACED = 0x7E020000, 0x800000
+FORK, VFORK = signal.SIGCHLD, signal.SIGCHLD | 0x4000 | 0x100  # with CLONE_VFORK and CLONE_VM
+THREAD_IDS = 0x1200000  # CLONE_CHILD_SETTID and CLONE_CHILD_CLEARTID, which the C library's `fork` adds
 MAP_SHARED, MAP_ANONYMOUS = 0x1, 0x20
 AF_UNIX, SOCK_STREAM = 1, 1
-PRCTLS = (1, 22)  # PR_SET_PDEATHSIG and PR_SET_SECCOMP
+PRCTLS = (1, 22, 36)  # PR_SET_PDEATHSIG, PR_SET_SECCOMP and PR_SET_CHILD_SUBREAPER
 # Duplicating, flags and locks; not F_SETOWN or F_SETLEASE, which send signals.
 FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
@@ -59,13 +67,15 @@ def shared_filter(landlock_guards_truncation: bool) -> bytes:
     """Allows what a case may do, and the calls that start one. The nursery loads it once."""
     rules = pyseccomp.SyscallFilter(REFUSE)
     allow = partial(_add, rules, pyseccomp.ALLOW)
-    allow(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS, STARTING)))
+    allow(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS, STARTING, PROCESSES, IN_A_NEW_PROGRAM)))
     for number in LANDLOCK_CALLS:
         rules.add_rule(pyseccomp.ALLOW, number)
     for code, names in UNAVAILABLE.items():
         _add(rules, pyseccomp.ERRNO(code), names)
-    allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, THREAD))
-    allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES, 0))
+    allow("clone", Arg(0, MASKED_EQ, THREAD | NAMESPACES | CLONE_UNTRACED, THREAD))
+    # No other flags, which could hide a process from its tracer or have its end kill its parent.
+    for flags in (FORK, FORK | THREAD_IDS, VFORK):
+        allow("clone", Arg(0, EQ, flags))
     allow("close_range", Arg(2, EQ, 0))  # a flag would give a thread open files that we cannot see
     allow("prlimit64", Arg(0, EQ, 0))
     # Shared anonymous memory outlives its mapping, and so escapes both limits on memory.
@@ -92,8 +102,19 @@ def case_filter() -> bytes:
     rules.add_rule(REFUSE, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
     for name in ("kill", "tgkill"):
         rules.add_rule(REFUSE, name, Arg(0, NE, OWN_PID))
-    for name in ("prctl", "setuid", "setgid", "setgroups"):
-        rules.add_rule(REFUSE, name)
+    _add(rules, REFUSE, f"{ONLY_TO_START} {PROCESSES}")
+    return _export(rules)
+
+
+def family_filter() -> bytes:
+    """In place of that one, for a case that may start processes. Their tracer decides on each signal."""
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for name in ("kill", "tgkill"):
+        rules.add_rule(REFUSE, name, Arg(0, EQ, OUTSIDER))
+        rules.add_rule(pyseccomp.TRACE(0), name, Arg(0, NE, OUTSIDER))
+    _add(rules, REFUSE, ONLY_TO_START)
+    # They succeed and do nothing. A new program has none of our stand-ins, and `shutil.copy` must work.
+    _add(rules, pyseccomp.ERRNO(0), "chmod fchmod fchmodat utimensat")
     return _export(rules)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from .case.children import put_python_on_path
 from .scratch import Scratch
 from .ulimits import lift_soft_limits
 
@@ -26,6 +27,7 @@ def main(at_start: set[str]) -> None:
     scratch = Scratch(settings["root"], settings["user"])
     os.umask(0o022)
     lift_soft_limits()
+    put_python_on_path(scratch.root)
     requests, replies = os.dup(0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

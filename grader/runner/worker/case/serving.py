@@ -10,7 +10,7 @@ import atexit
 import marshal
 import os
 import sys
-from os import _exit, fstat, write
+from os import _exit, fstat, getpid, write
 from os import open as open_file
 
 from ..literal import spelling
@@ -90,9 +90,12 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
     if request["traced"]:
         witness.watch_output()
         witness.watch_sudden_exit()
-    steps = request["steps"]
+    steps, own_pid = request["steps"], getpid()
 
     def record(channels: dict[str, Any]) -> None:
+        if getpid() != own_pid:  # a fork of the program has come to its end, and the case goes on without it
+            _quietly(streams.flush_all)
+            _exit(channels.get("exit_status", int("raised" in channels)))
         while session.afterwards:
             _quietly(session.afterwards.pop())
         if witness.outcome and witness.outcome == len(steps):

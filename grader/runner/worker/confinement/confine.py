@@ -9,21 +9,24 @@ import sys
 from os import open as open_file
 
 from .. import MAX_OPEN_FILES
+from ..case import children
 from . import standins
 from .refusals import Refusals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from ..scratch import Scratch
 
 SIGKILL = 9
 STACK = 8 << 20
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
 SECCOMP_MODE_FILTER = 2
 LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446  # on every architecture
 RULE_PATH_BENEATH = 1
+WRITE_FILE, READ_FILE, READ_DIR, TRUNCATE = 1 << 1, 1 << 2, 1 << 3, 1 << 14
 REMOVE_DIR, REMOVE_FILE, MAKE_DIR, MAKE_REG, REFER = 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 13
 CAPABILITY_VERSION = 0x20080522
 CAP_DAC_READ_SEARCH = 1 << 2
@@ -58,19 +61,20 @@ class Confinement:
         self._scratch = scratch
         self._landlock: int = settings["landlock"]  # its version
         self._libraries: list[str] = settings["libraries"]
+        self._readable: list[str] = settings["readable"]
         self._ruleset: int | None = settings["ruleset"]
         self._user: int | None = settings["user"]
-        filters = settings["filters"] or {"shared": "", "case": "", "own_pid": 0}
+        filters = settings["filters"] or {"shared": "", "case": "", "family": "", "own_pid": 0}
         self._shared_filter = bytes.fromhex(filters["shared"])
         self._case_filter = bytes.fromhex(filters["case"])
+        self._family_filter = bytes.fromhex(filters["family"])
         self._own_pid = filters["own_pid"].to_bytes(4, sys.byteorder)
-        self.allows_children = not self._case_filter
+        self.has_no_filter = not self._case_filter
+        self.is_traced = False  # as a case that may start processes is
         changes = REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
         if self._landlock >= standins.MOVES_SINCE:
             changes |= REFER
-        self._rule = _PathBeneath(changes)
-        self._rule_address = ctypes.byref(self._rule)
-        self._layer_address = ctypes.byref(ctypes.c_uint64(changes))
+        self._changes = changes
 
     def prepare(self) -> None:
         """The part that every case can inherit."""
@@ -85,9 +89,10 @@ class Confinement:
         resource.setrlimit(resource.RLIMIT_STACK, (_at_most(STACK, hard), hard))
         if self._ruleset is not None:
             self._restrict_files(self._ruleset)
+            children.isolate = self._isolate
         standins.install(self._scratch.work, self._landlock)
         if self._ruleset is not None or self._shared_filter:
-            Refusals(self._scratch.work, self._scratch.io + "refusals").watch()
+            Refusals(self._scratch.work, self._scratch.io + "refusals", lambda: self.is_traced).watch()
         _load_filter(self._shared_filter)
 
     def _restrict_files(self, ruleset: int) -> None:
@@ -103,20 +108,23 @@ class Confinement:
                     "Desktop's mounts. Keep Python, its packages and TMPDIR on a disk of Linux's own"
                 )
 
-    def _restrict_to_own_folder(self) -> None:
-        """The worker's rules cannot name a folder that is made anew for each case, so this layer does."""
-        layer = _syscall(LANDLOCK_CREATE_RULESET, self._layer_address, _EIGHT_BYTES, 0)
-        _check(layer, "Landlock")
-        self._rule.parent_fd = folder = open_file(self._scratch.work, os.O_PATH)
-        _check(_syscall(LANDLOCK_ADD_RULE, layer, RULE_PATH_BENEATH, self._rule_address, 0), "Landlock")
-        _check(_syscall(LANDLOCK_RESTRICT_SELF, layer, 0), "Landlock")
-        os.close(folder)
-        os.close(layer)
+    def _isolate(self, folder: str, readable: Iterable[str] = ()) -> None:
+        """Landlock also keeps a process with one more layer from its parent's open files, in /proc."""
+        use = READ_FILE | WRITE_FILE | (TRUNCATE if self._landlock >= standins.TRUNCATION_SINCE else 0)
+        everything = use | READ_DIR | self._changes
+        present = filter(os.path.exists, (*self._readable, *readable))
+        reading = {path: READ_FILE | READ_DIR if os.path.isdir(path) else READ_FILE for path in present}
+        _add_layer(everything, reading | {os.devnull: use, folder: everything})
 
     def limit(self, program: dict[str, Any]) -> None:
         """The part that one submission's cases can inherit."""
         lower_limit(resource.RLIMIT_AS, program["address_space"])
         lower_limit(resource.RLIMIT_FSIZE, program["file_size"])
+        self.is_traced = program["processes"] > 0
+        if (
+            self.is_traced
+        ):  # orphans come to the cradle, since a container's first process may never reap them
+            _check(_prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "prctl")
 
     def enter(self, parent: int) -> None:
         if self._user is not None:
@@ -126,8 +134,25 @@ class Confinement:
             os.setuid(self._user)
         die_with(parent)  # after changing user, which undoes it
         if self._ruleset is not None:
-            self._restrict_to_own_folder()
-        _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
+            # The worker's rules cannot name a folder that is made anew for each case, so this layer does.
+            _add_layer(self._changes, {self._scratch.work: self._changes})
+        if self.is_traced:
+            os.setsid()  # so that no signal to a process group can reach the worker
+            _load_filter(self._family_filter)
+        else:
+            _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
+
+
+def _add_layer(handled: int, allowed: dict[str, int]) -> None:
+    """Take those rights away, but for what is allowed beneath each path."""
+    layer = _syscall(LANDLOCK_CREATE_RULESET, ctypes.byref(ctypes.c_uint64(handled)), _EIGHT_BYTES, 0)
+    _check(layer, "Landlock")
+    for path, access in allowed.items():
+        rule = _PathBeneath(access, open_file(path, os.O_PATH))
+        _check(_syscall(LANDLOCK_ADD_RULE, layer, RULE_PATH_BENEATH, ctypes.byref(rule), 0), "Landlock")
+        os.close(rule.parent_fd)
+    _check(_syscall(LANDLOCK_RESTRICT_SELF, layer, 0), "Landlock")
+    os.close(layer)
 
 
 def _load_filter(instructions: bytes) -> None:

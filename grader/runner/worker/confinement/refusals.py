@@ -57,8 +57,8 @@ _open = os.open
 class Refusals:
     """Made once in the nursery. Each case starts with its own copy, in which nothing is noted."""
 
-    def __init__(self, work: str, log: str) -> None:
-        self._work, self._log = work, log
+    def __init__(self, work: str, log: str, may_start_processes: Callable[[], bool]) -> None:
+        self._work, self._log, self._may_start_processes = work, log, may_start_processes
         self._lines: set[str] = set()
 
     def watch(self) -> None:
@@ -102,7 +102,8 @@ class Refusals:
 
     def _run_shell(self, system: Any, /, command: Any) -> Any:
         """`os.system` shows a refusal only in its status."""
-        self._note(START_A_PROCESS, None)
+        if not self._may_start_processes():
+            self._note(START_A_PROCESS, None)
         return system(command)
 
     def _look_up(self, function: Any, /, *args: Any, **options: Any) -> Any:
@@ -128,7 +129,7 @@ class Refusals:
             return  # a wrapper has seen it
         if code.co_code[trace.tb_lasti] == RAISE:
             return  # the program made it up
-        if code.co_filename.endswith(LOCKS_BETWEEN_PROCESSES):
+        if code.co_filename.endswith(LOCKS_BETWEEN_PROCESSES) and not self._may_start_processes():
             self._note(START_A_PROCESS, error)
         else:
             self._note(f"do what raised {type(error).__name__}: {error}", error)

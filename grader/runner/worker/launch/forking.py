@@ -6,7 +6,7 @@ import marshal
 import os
 import sys
 
-from .lineage import FORK, LOAD, RETIRE, Lineage, end
+from .lineage import FORK, LOAD, RETIRE, TRACED, Lineage, end
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from ..case.session import Bytecode
     from ..scratch import Scratch
+    from .family import Family
 
 
 class Forker:
@@ -38,6 +39,8 @@ class Forker:
         self._warm: list[str] | None = None
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
         self.start_up_seconds = 0.0  # a fork has Python started already
+        self._filters, self._most_children = settings["filters"], 0
+        self.family: Family | None = None  # the case's processes, if it may start any
 
     def stage(self, program: dict[str, Any], modules: list[str]) -> None:
         """Have exactly these modules imported ahead, so that no case depends on whose cases ran before it."""
@@ -48,7 +51,8 @@ class Forker:
                 self._ask(RETIRE, "retired")  # the nursery
             self._ask(" ".join(modules).encode() + b"\n", "ready")
             self._warm = modules
-        self._scratch.leave({"program": marshal.dumps(program)})
+        self._most_children = program["processes"] if self._filters else 0  # no filter, so no bound
+        self._scratch.leave({"program": marshal.dumps(program | {"processes": self._most_children})})
         self._ask(FORK, "ready")
 
     def load(self, bytecode: Bytecode) -> None:
@@ -56,7 +60,12 @@ class Forker:
         self._ask(LOAD, "ready")
 
     def start(self) -> None:
-        self.pid = int(self._ask(FORK, "started")[0])
+        self.pid, self.family = int(self._ask(FORK, "started")[0]), None
+        if self._most_children:
+            from .family import Family
+
+            self.family = Family(self.pid, self._most_children, self._filters["outsider"])
+            os.write(self._commands, TRACED)  # the case waits for this
 
     def wait(self, seconds: float) -> bool:
         if not self._unread and not self._poll.poll(seconds * 1000):
@@ -64,6 +73,10 @@ class Forker:
         status, microseconds, peak_kb = map(int, self._expect("ended"))
         self.status = os.waitstatus_to_exitcode(status)
         self.cpu_seconds, self.peak_bytes = microseconds / 1e6, peak_kb * 1024
+        if self.family:
+            self.family.join()
+            self.cpu_seconds = self.family.cpu_seconds()
+            self.peak_bytes = max(self.peak_bytes, self.family.peak_bytes)
         return True
 
     def kill(self) -> None:

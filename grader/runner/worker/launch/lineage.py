@@ -24,11 +24,12 @@ from ..confinement.confine import SIGKILL, Confinement, die_with
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from resource import struct_rusage
     from typing import Any, NoReturn
 
     from ..scratch import Scratch
 
-FORK, LOAD, RETIRE = b"f", b"l", b"r"
+FORK, LOAD, RETIRE, TRACED = b"f", b"l", b"r", b"t"
 REPLY, NOTES, STDOUT_COPY = 3, 4, 5  # a case's descriptors
 
 
@@ -62,7 +63,7 @@ class Lineage:
     def _fork_cases(self) -> dict[str, Any]:
         """It returns only in a case's process, with that case's request."""
         cradle, commands, events = os.getpid(), self._commands, self._events
-        ends_families = self._confinement.allows_children
+        ends_groups, is_traced = self._confinement.has_no_filter, self._confinement.is_traced
         try:
             gc.freeze()
             self._tell("ready")
@@ -76,8 +77,8 @@ class Lineage:
                 if pid == 0:
                     return self._enter_case(cradle)
                 write(events, b"started %d\n" % pid)
-                _, status, usage = wait4(pid, 0)
-                if ends_families:
+                _, status, usage = _reap_family(pid) if is_traced else wait4(pid, 0)
+                if ends_groups:
                     end(os.killpg, pid)
                 cpu_seconds = usage.ru_utime + usage.ru_stime
                 write(events, b"ended %d %d %d\n" % (status, int(cpu_seconds * 1e6), usage.ru_maxrss))
@@ -88,18 +89,20 @@ class Lineage:
     def _enter_case(self, cradle: int) -> dict[str, Any]:
         """The way to report a fault closes here, so student code cannot pass its failure off as ours."""
         io = self._io
+        if self._confinement.is_traced and read(self._commands, 1) != TRACED:
+            os._exit(1)
         request = serving.read_message(io + "request")
         os.dup2(open_file(io + "stdin", O_RDONLY), 0)
         os.dup2(open_file(io + "stdout", serving.APPEND), 1)
         os.dup2(open_file(io + "stderr", serving.APPEND), 2)
         reply = open_file(io + "reply", serving.APPEND)
         notes = open_file(io + "notes", serving.APPEND)
-        if self._confinement.allows_children:
+        if self._confinement.has_no_filter:
             os.setpgid(0, 0)
         self._confinement.enter(cradle)
-        os.dup2(reply, REPLY)
-        os.dup2(notes, NOTES)
-        os.dup2(1, STDOUT_COPY)
+        os.dup2(reply, REPLY, inheritable=False)
+        os.dup2(notes, NOTES, inheritable=False)
+        os.dup2(1, STDOUT_COPY, inheritable=False)
         os.closerange(STDOUT_COPY + 1, MAX_OPEN_FILES)  # some builds of Python try each number in turn
         return request
 
@@ -124,6 +127,17 @@ class Lineage:
 
     def _tell(self, event: str) -> None:
         write(self._events, event.encode() + b"\n")
+
+
+def _reap_family(case: int) -> tuple[int, int, struct_rusage]:
+    """How the case's own process ended, once its orphans have too. Their tracer kills them."""
+    while (ending := wait4(-1, 0))[0] != case:
+        pass
+    try:
+        while True:
+            wait4(-1, 0)
+    except ChildProcessError:
+        return ending
 
 
 def _volunteer_for_oom_killer() -> None:

@@ -34,6 +34,7 @@ class Spawner:
         self._messages: dict[str, bytes] = {}  # which each new interpreter has to read
         self.pid, self.status, self.cpu_seconds, self.peak_bytes = 0, 0, 0.0, 0
         self.start_up_seconds = 0.0  # of computing, before the case began
+        self.family = None  # the processes that a case starts are not followed here
 
     def stage(self, program: dict[str, Any], modules: list[str]) -> None:
         self._warm = modules
@@ -47,32 +48,32 @@ class Spawner:
         from subprocess import PIPE
 
         if sys.platform == "win32":
-            from .windows import Job as Family
+            from .windows import Job as Group
         else:
-            from .unix import ProcessGroup as Family
+            from .unix import ProcessGroup as Group
 
         io = self._scratch.io
         self._scratch.leave(self._messages)
         command = [sys.executable, "-u", "-c", BOOT, self._home, io, *self._warm]
         with open(io + "stdin", "rb") as stdin, open(io + "stdout", "ab") as stdout:
-            self._family = Family(command, stdin=stdin, stdout=stdout, stderr=PIPE, cwd=self._scratch.work)
-        assert self._family.process.stderr
-        with self._family.process.stderr as pipe:
+            self._group = Group(command, stdin=stdin, stdout=stdout, stderr=PIPE, cwd=self._scratch.work)
+        assert self._group.process.stderr
+        with self._group.process.stderr as pipe:
             self.pid, self.start_up_seconds = self._await_readiness(pipe)
         if sys.platform == "win32":
-            self._family.measure(self.pid)
+            self._group.measure(self.pid)
 
     def wait(self, seconds: float) -> bool:
-        status = self._family.wait(seconds)
-        self.peak_bytes = self._family.peak_bytes
+        status = self._group.wait(seconds)
+        self.peak_bytes = self._group.peak_bytes
         if status is None:
             return False
         self.status = status
-        self._family.close()  # which ends whatever it started
+        self._group.close()  # which ends whatever it started
         return True
 
     def kill(self) -> None:
-        self._family.kill()
+        self._group.kill()
 
     def _await_readiness(self, pipe: IO[bytes]) -> tuple[int, float]:
         """No student code has run yet, so an interpreter that ends here is the machine's fault."""

@@ -118,6 +118,7 @@ class Bench:
         return {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
             "file_size": limits["disk_mb"] * MB + 1,
+            "processes": limits["processes"],
             "code": scratch.work,
             "start": scratch.path_of(program["start"]),
             "entry": entry,
@@ -153,7 +154,7 @@ class Bench:
         streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
         scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})
         launcher.start()
-        watch = Watch(launcher.pid, scratch, limits, launcher.start_up_seconds)
+        watch = Watch(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.family)
         watch.exempt(count_entries(own), len(message) + sum(map(len, own.values())))
         ending = self._await_end(watch)
         if not os.path.isdir(scratch.work):  # unconfined code can delete it

@@ -2,22 +2,28 @@
 
 A case is charged for the time that it computes and the time that it sleeps or blocks, never for the time
 that it waits for a core. Without Linux's /proc there is only the clock, and the launcher measures memory.
+What the processes of its family use is added to its own.
 """
 
 from __future__ import annotations
 
 import errno
 import os
+from contextlib import suppress
 from time import monotonic
 
 from .. import HAS_PROC
 from ..scratch import walk
+from . import procfs
+from .procfs import RESIDENT_PAGES, STATE, SYSTEM_TICKS, THREADS, USER_TICKS
 from .reply import printed_too_much
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
+    from ..launch.family import Family
     from ..scratch import Scratch
 
     Stop = tuple[str, str]  # an end, and the sentence that explains it
@@ -26,7 +32,7 @@ MAX_THREADS = 256
 MAX_FILES = 2000
 MB = 1 << 20
 COUNTED_STREAMS = ("request", "stdin", "stderr", "reply", "notes", "refusals")  # stdout has its own limit
-STATE, USER_TICKS, SYSTEM_TICKS, THREADS, RESIDENT_PAGES = 0, 11, 12, 17, 21  # in /proc/PID/stat
+SIGKILL = 9
 
 
 def next_look() -> float:
@@ -35,8 +41,15 @@ def next_look() -> float:
 
 
 class Watch:
-    def __init__(self, pid: int, scratch: Scratch, limits: dict[str, Any], start_up_seconds: float) -> None:
-        self._proc, self._scratch, self._limits = f"/proc/{pid}/", scratch, limits
+    def __init__(
+        self,
+        pid: int,
+        scratch: Scratch,
+        limits: dict[str, Any],
+        start_up_seconds: float,
+        family: Family | None,
+    ) -> None:
+        self._pid, self._family, self._scratch, self._limits = pid, family, scratch, limits
         self._start_up_seconds = start_up_seconds
         self._looked = monotonic()
         self._computed = self._blocked = 0.0
@@ -60,17 +73,22 @@ class Watch:
             self._blocked += elapsed
             self._memory = peak_bytes
             return self._over(0)
-        fields = _stat(self._proc)
+        fields = procfs.stat(self._pid)
         self.exiting = not fields or fields[STATE] == b"Z"
         if self.exiting:
             return None
-        ticks = int(fields[USER_TICKS]) + int(fields[SYSTEM_TICKS])
-        self._computed = max(ticks / os.sysconf("SC_CLK_TCK") - self._start_up_seconds, 0)
-        self._memory = int(fields[RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
-        self._threads = int(fields[THREADS])
-        if self._threads <= MAX_THREADS and fields[STATE] != b"R" and not self._has_ready_thread():
+        processes = {self._pid: fields}
+        if self._family:
+            processes |= self._children(self._family)
+            self._computed = self._family.cpu_seconds()
+        else:
+            ticks = int(fields[USER_TICKS]) + int(fields[SYSTEM_TICKS])
+            self._computed = max(ticks / os.sysconf("SC_CLK_TCK") - self._start_up_seconds, 0)
+        self._memory = self._resident_bytes(processes)
+        self._threads = sum(int(each[THREADS]) for each in processes.values())
+        if self._threads <= MAX_THREADS and not any(map(self._is_ready, processes, processes.values())):
             self._blocked += elapsed
-        return self._over(self._deleted_bytes())
+        return self._over(self._deleted_bytes(processes))
 
     def last_look(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
         """The same once it has ended, so that a verdict does not hang on when the samples fell."""
@@ -79,10 +97,7 @@ class Watch:
 
     def peak_bytes(self) -> int:
         """The most memory that the running case has had, or 0 where /proc cannot tell."""
-        for line in _read(self._proc + "status").split(b"\n"):
-            if line.startswith(b"VmHWM:"):
-                return int(line.split()[1]) * 1024
-        return 0
+        return procfs.status(self._pid, b"VmHWM") * 1024
 
     def _over(self, deleted_bytes: int) -> Stop | None:
         """In order of precedence."""
@@ -98,15 +113,45 @@ class Watch:
             return "memory-limit", f"It used more than {limits['memory_mb']} MB of memory."
         if self._threads > MAX_THREADS:
             return "memory-limit", f"It ran more than {MAX_THREADS} threads at once."
+        if self._family and self._family.too_many:
+            return (
+                "memory-limit",
+                f"It had more child processes at once than the {limits['processes']} allowed.",
+            )
         if self.seconds > limits["seconds"]:
             return "timeout", f"It did not finish within {limits['seconds']:g} s."
         return None
 
-    def _has_ready_thread(self) -> bool:
-        if self._threads == 1:
-            return False
-        threads = _list(self._proc + "task")
-        return any(_stat(f"{self._proc}task/{thread}/")[:1] == [b"R"] for thread in threads)
+    def _children(self, family: Family) -> dict[int, list[bytes]]:
+        children = {
+            pid: fields for pid in family.running() if pid != self._pid and (fields := procfs.stat(pid))
+        }
+        for pid, fields in children.items():
+            if fields[STATE] == b"Z" and int(fields[THREADS]) > 1:  # it could hide behind its main thread
+                with suppress(ProcessLookupError):
+                    os.kill(pid, SIGKILL)
+        return children
+
+    def _resident_bytes(self, processes: dict[int, list[bytes]]) -> int:
+        pages = sum(int(fields[RESIDENT_PAGES]) for fields in processes.values())
+        size = pages * os.sysconf("SC_PAGE_SIZE")
+        if not self._family or size <= self._limits["memory_mb"] * MB:
+            return size
+        # A fork shares its parent's pages, and they count once. This measure is slow, so it comes second.
+        # As a child comes or goes its share moves to the others, so only a figure that is seen twice stands.
+        owners = processes.keys() - self._family.borrowers()
+        return min(sum(map(procfs.proportional_bytes, owners)) for _ in range(2))
+
+    def _is_ready(self, pid: int, fields: list[bytes]) -> bool:
+        """Whether it computes, or waits only for a core or for its tracer."""
+        ready = (b"R", b"t", b"Z") if self._family else (b"R",)
+        paused = self._family.paused if self._family else ()
+        if fields[STATE] in ready and pid not in paused:
+            return True
+        others = (
+            [each for each in procfs.threads(pid) if each not in paused] if int(fields[THREADS]) > 1 else []
+        )
+        return any(state in ready for each in others for state in procfs.stat(pid, each)[:1])
 
     def _disk_use(self) -> tuple[int, int]:
         files = -self._exempt_files
@@ -122,41 +167,12 @@ class Watch:
             return MAX_FILES + 1, size
         return files, size
 
-    def _deleted_bytes(self) -> int:
+    def _deleted_bytes(self, pids: Iterable[int]) -> int:
         """A deleted file fills the disk for as long as it is open or mapped."""
-        sizes = {}
-        for descriptor in _list(self._proc + "fd"):
-            try:
-                file = os.stat(f"{self._proc}fd/{descriptor}")
-            except OSError:
-                continue
-            if file.st_nlink == 0:
-                sizes[file.st_ino] = file.st_size
-        root = os.fsencode(self._scratch.root)
-        for line in _read(self._proc + "maps").split(b"\n"):  # a name can hold any other kind of line end
-            if line.endswith(b"(deleted)") and root in line:
-                # Its size cannot be asked, so it counts as the largest that a file may be.
-                sizes.setdefault(int(line.split()[4]), self._limits["disk_mb"] * MB)
+        sizes: dict[int, int] = {}
+        for pid in pids:
+            sizes |= procfs.deleted_files(pid, self._scratch.root, self._limits["disk_mb"] * MB)
         return sum(sizes.values())
-
-
-def _stat(process: str) -> list[bytes]:
-    return _read(process + "stat").rpartition(b")")[2].split()
-
-
-def _read(path: str) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError:  # the process has just ended
-        return b""
-
-
-def _list(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []
 
 
 def _size(path: str) -> int:

@@ -1,0 +1,4 @@
+processes: 4
+verdict: failed
+cause: not permitted
+unconfined: passed

@@ -1,0 +1,4 @@
+processes: 4
+verdict: crashed
+cause: not permitted
+unconfined: not tried

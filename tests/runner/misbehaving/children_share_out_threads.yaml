@@ -1,0 +1,4 @@
+processes: 4
+verdict: memory-limit
+cause: threads
+unconfined: not tried
