@@ -23,8 +23,8 @@ def match(submitters: Sequence[Person], rows: Sequence[Person], given: Mapping[i
     result = Matching(dict(given))
     rules: list[tuple[str, Callable[[Person], set[int]]]] = [
         ("", index.by_platform_id),
-        ("", index.by_exact_id),
-        ("", index.by_id),
+        ("", lambda person: index.with_namesakes(person, index.by_exact_id(person))),
+        ("", lambda person: index.with_namesakes(person, index.by_id(person))),
         ("", index.by_number_and_name),
         ("group", index.by_group),
         ("part of an id", index.by_part),
@@ -97,6 +97,12 @@ class _Index:
     def by_id(self, person: Person) -> set[int]:
         alike = {row for kind in PUBLIC for row in self._find([kind], _ids(person, [kind]))}
         return alike or self._without_lookalikes(person, self._find(PUBLIC, _ids(person, PUBLIC)))
+
+    def with_namesakes(self, person: Person, found: set[int]) -> set[int]:
+        """A mistyped id can be a classmate's. The name then points elsewhere, and that leaves doubt."""
+        if found and all(person.is_named_unlike(self._rows[n]) for n in found):
+            return found | self._find(["name"], person.spellings)
+        return found
 
     def by_number_and_name(self, person: Person) -> set[int]:
         found = self._find((*PUBLIC, *INTERNAL), _ids(person, (*PUBLIC, *INTERNAL)))

@@ -172,6 +172,13 @@ def test_an_id_under_quite_another_name_is_flagged(enrol, name, notes):
     assert summary(enrol(files, f"student id,name\n2,{name}\n")) == {"2": notes}
 
 
+def test_a_mistyped_id_does_not_give_a_classmate_the_mark(enrol):
+    metadata = "submission_1:\n  :submitters:\n  - :sid: '2'\n    :name: Full Name\n"
+    files = {"submission_metadata.yml": metadata, "submission_1/tally.py": RIGHT}
+    course = enrol(files, "student id,name\n2,Other Person\n3,Full Name\n")
+    assert summary(course) == {"2": ["uncertain-match"], "3": ["uncertain-match"], "2~2": ["not-on-roster"]}
+
+
 def test_a_moodle_draft_is_flagged(enrol):
     sheet = "Identifier,Full name,Status\nParticipant 1,A B,Draft (not submitted)\n"
     assert summary(enrol(["A B_1_assignsubmission_file/tally.py"], sheet)) == {"1": ["draft"]}
