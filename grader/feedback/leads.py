@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.model.assignment import Assignment
-from grader.model.credit import Credit, add_up
+from grader.model.credit import Credit, add_up, checks_per_weight
 from grader.model.results import CaseResult, SubmissionResult, Verdict, credits_of, format_cost
 from grader.plurals import counted
 
@@ -46,9 +46,7 @@ def find_leads(assignment: Assignment, result: SubmissionResult) -> tuple[Lead, 
     for each in result.cases:
         if each.case.hidden and each.verdict != "not-run":
             by_topic[each.case.topic.strip()].append(each)
-    checks: dict[str, Fraction] = defaultdict(Fraction)
-    for credit in result.credits:
-        checks[credit.criterion] += credit.possible
+    checks = checks_per_weight(result.credits)
     leads = []
     for topic, cases in by_topic.items():
         if verdicts := tuple(each.verdict for each in cases if not each.passed):

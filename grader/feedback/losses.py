@@ -9,7 +9,7 @@ from grader.feedback.hints import symptoms
 from grader.feedback.hints.survey import Survey
 from grader.feedback.model import Failure
 from grader.feedback.symptom import Symptom
-from grader.model.credit import Credit
+from grader.model.credit import Credit, checks_per_weight
 from grader.model.results import CaseResult
 
 # In these the program decided something about its input, so a picture of it, and the case's `why`, can help.
@@ -35,9 +35,7 @@ class Prices:
 
     def __init__(self, rubric: Mapping[str, Fraction], credits: Iterable[Credit]) -> None:
         self._rubric = rubric
-        self._checks: dict[str, Fraction] = defaultdict(Fraction)
-        for credit in credits:
-            self._checks[credit.criterion] += credit.possible
+        self._checks = checks_per_weight(credits)
 
     def by_criterion(self, sightings: Iterable[Sighting]) -> dict[str, Fraction]:
         """In rubric order."""

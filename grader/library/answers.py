@@ -16,7 +16,7 @@ from grader.matchers.matcher import Matcher
 from grader.model.assignment import Answer, Expectation
 from grader.model.literals import value_of
 
-ACTIONS = ("run", "script", "tests")  # the keys that say what is done; an answer has one of them
+ACTIONS = ("run", "script", "tests", "passes")  # the keys that say what is done; an answer has one of them
 
 
 class AnswerKeys(Keys):
@@ -62,6 +62,8 @@ class AnswerKeys(Keys):
             values["run"] = command_line(reading.program, values["script"])
         if "tests" in fields:
             values["run"] = tests.RUN
+        if "passes" in fields:
+            values["run"] = fields["passes"].text()
         answer = Answer(**values, others=tuple(others))
         if answer.returns and "{" in answer.returns:
             return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
@@ -69,9 +71,11 @@ class AnswerKeys(Keys):
 
     def _check_together(self, node: Node, fields: Mapping[str, Node]) -> None:
         """One key says what is done, and the others can all hold of it."""
-        if "tests" in fields:
-            for name in fields.keys() & self.keys.keys() - {"tests"}:
-                fields[name].fail(f"{name!r} cannot stand beside 'tests', which says all there is to expect.")
+        if whole := next((name for name in ("tests", "passes") if name in fields), None):
+            for name in fields.keys() & self.keys.keys() - {whole}:
+                fields[name].fail(
+                    f"{name!r} cannot stand beside {whole!r}, which says all there is to expect."
+                )
         elif "run" not in fields and "script" not in fields:
             node.fail("'run' is missing. To run the file as a program, give 'script'.")
         if "script" in fields:
@@ -90,7 +94,7 @@ class AnswerKeys(Keys):
 
     def write(self, value: Answer) -> dict[str, Any]:
         written = super().write(replace(value, returns=value.returns_in_order or value.returns))
-        if value.script is not None or value.tests:
+        if value.script is not None or value.tests or value.passes:
             del written["run"]
         for expectation in value.others:
             place = self._matchers[expectation.key].under
@@ -126,7 +130,7 @@ class AnswerKeys(Keys):
                     "anyOf": [key.kind.schema(), mapping],
                 }
         clashes = [*self._clashes, *(("script", name) for name in ("run", *self._of_a_value))]
-        clashes.append(("tests", "run"))
+        clashes += [("tests", "run"), ("passes", "run"), ("passes", "script")]
         schema["not"] = {"anyOf": [{"required": list(pair)} for pair in clashes]}
         return schema
 

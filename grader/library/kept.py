@@ -14,17 +14,18 @@ from grader.model.assignment import Assignment
 LIBRARIES = "libraries"
 _PACKAGE = Path(__file__).parents[1]
 _READER = ("", "library", "matchers", "model")  # the folders of the code that makes an Assignment
-_YAML = (".yaml", ".yml")  # all that the reader looks for when it lists a folder
+_YAML = (".yaml", ".yml")  # all that the reader looks for when it lists a folder, but for a suite's
 
 State = tuple[str, object]  # where a path leads, and what is there
 _looked_at: ContextVar[dict[str, State] | None] = ContextVar("looked_at", default=None)
 
 
-def depend_on(path: Path) -> Path:
+def depend_on(path: Path, whole_listing: bool = False) -> Path:
     """The reader passes every path through here before it looks at it, as named and with links unresolved."""
     looked_at = _looked_at.get()
-    if looked_at is not None and str(path) not in looked_at:
-        looked_at[str(path)] = _state(str(path))
+    name = os.path.join(path, "") if whole_listing else str(path)
+    if looked_at is not None and name not in looked_at:
+        looked_at[name] = _state(name)
     return path
 
 
@@ -52,7 +53,8 @@ def _state(path: str) -> State:
     try:
         target = os.path.realpath(path)
         if os.path.isdir(target):
-            return target, sorted(name for name in os.listdir(target) if name.lower().endswith(_YAML))
+            endings = "" if path.endswith(os.sep) else _YAML
+            return target, sorted(name for name in os.listdir(target) if name.lower().endswith(endings))
         if os.path.isfile(target) and os.path.getsize(target) <= cache.MOST_BYTES:
             return target, hashlib.sha256(Path(target).read_bytes()).digest()
         return target, cache.stamp(target)

@@ -14,6 +14,7 @@ from grader.library.nodes import Node
 from grader.library.rubric import RUBRIC, AssignmentKeys
 from grader.library.rules import CONSTRUCTS, COST, RuleKeys
 from grader.library.steps import StepKeys
+from grader.library.suite import SUITE
 from grader.library.table import Key, Keys, ListOf, Reading, Schema
 from grader.matchers import MATCHERS
 from grader.model.assignment import Assignment, Case, Limits
@@ -245,6 +246,8 @@ ASSIGNMENT = _AssignmentKeys(
         ),
         Key("setup", kinds.CODE, "Python code that runs first in every case."),
         Key("rules", ListOf(RULE), "Imports, calls, loops and recursion that are required or forbidden."),
+        Key("suite", SUITE, "Existing tests, which their own runner runs. A case names one with `passes`."),
+        Key("all_or_nothing", kinds.LABELS, "The criteria that earn nothing unless every check is earned."),
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )

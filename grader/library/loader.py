@@ -12,6 +12,7 @@ from grader.library.kept import depend_on
 from grader.library.nodes import Node
 from grader.library.steps import check_criteria
 from grader.library.students_tests import check_students_tests
+from grader.library.suite import with_suite
 from grader.library.table import Keys, Reading
 from grader.library.translation import prose_of, reworded, translate, translate_rule
 from grader.model.assignment import Assignment, Case
@@ -35,7 +36,12 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
     assignment = replace(assignment, data_files=tuple(sorted({*assignment.data_files, *reading.files})))
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
+    assignment = with_suite(with_all_or_nothing(assignment))
     check_students_tests(assignment)
+    for criterion in fields["all_or_nothing"].one_or_more() if "all_or_nothing" in fields else ():
+        check_criteria(criterion, reading)
+        if criterion.text() in assignment.by_tutor:
+            criterion.fail(f"a tutor marks {criterion.text()!r}, so it cannot be all or nothing.")
     for rule in fields["rules"].items() if "rules" in fields else ():
         if marks := rule.mapping().get("marks"):
             check_criteria(marks, reading)
@@ -48,6 +54,17 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
         elif not assignment.checks[criterion.text()]:
             criterion.fail(f"the criterion {criterion.text()!r} has no checks: no step's marks name it.")
     return assignment
+
+
+def with_all_or_nothing(assignment: Assignment) -> Assignment:
+    """Each case is told, so that its credits add up rightly wherever they are taken."""
+    if not assignment.all_or_nothing:
+        return assignment
+    listed = frozenset(assignment.all_or_nothing)
+    return assignment.with_cases(
+        replace(case, all_or_nothing=listed.intersection(mark for step in case.steps for mark in step.marks))
+        for case in assignment.cases
+    )
 
 
 def read_description(folder: Path) -> Assignment:

@@ -25,7 +25,7 @@ class StepKeys(Keys):
             answers = self._read_any_of(fields, reading)
         else:
             answers = (self._answer.from_fields(node, fields, reading),)
-        by_line = "marks" in fields and fields["marks"].is_list
+        by_line = "marks" in fields and fields["marks"].is_list and not answers[0].passes
         step = Step(answers, by_line=by_line, **self.values(fields, reading))
         if "marks" in fields:
             check_criteria(fields["marks"], reading)
@@ -55,7 +55,7 @@ class StepKeys(Keys):
     def write(self, value: Step) -> dict[str, Any]:
         own = super().write(value)
         if value.marks:
-            own["marks"] = _written_blocks(value) if value.by_line else value.marks[0]
+            own["marks"] = _written_blocks(value) if value.by_line or len(value.marks) > 1 else value.marks[0]
         answers = [self._answer.write(answer) for answer in value.answers]
         if len(answers) == 1:
             return answers[0] | own

@@ -19,6 +19,9 @@ def mark_submission(assignment: Assignment, observed: Observed, machine: Machine
     cases = without_false_catches(_mark_cases(assignment, observed))
     rules = mark_rules(assignment, observed.trial, cases)
     credits = credits_of(cases) + rule_credits(rules)
+    credits = tuple(
+        replace(each, all_or_nothing=each.criterion in assignment.all_or_nothing) for each in credits
+    )
     criteria = add_up(assignment.rubric, credits)
     faulty = any(case.verdict == "grader-error" for case in cases)
     score = None if faulty else raw_mark(criteria, rules)

@@ -26,7 +26,8 @@ def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[st
             outcome = replace(outcome, returned="None", raised=None, handling=None)
         if not mismatches and not is_cut_off(step, outcome):
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
-        earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (0,) * len(step.marks)
+        share = outcome.tested.earned if outcome.tested else 0
+        earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (share,) * len(step.marks)
         wrong.append(StepResult(step, answer, outcome, False, earned, mismatches))
     # Where the first way of looking raised but another gave a wrong value, the value says more.
     return next((each for each in wrong if each.outcome.returned is not None), wrong[0])
@@ -72,6 +73,8 @@ def _matchers(answer: Answer, outcome: Outcome, terms: Terms) -> list[Matcher]:
     A script exits with status 0. Code that is to ask again may say what it likes as it does so.
     """
     used = [matcher for matcher in MATCHERS if matcher.is_used_by(answer)]
+    if answer.passes:  # the test alone says what the code may print
+        return used
     channels = {matcher.channel for matcher in used}
     if "output" not in channels and answer.exits != "asking" and terms.compare.prints != "any":
         used.insert(0, prints.MATCHER)

@@ -71,6 +71,8 @@ def _stop_for_exception(result: StepResult, observation: Observation) -> Verdict
     expected = [answer.raises for answer in result.step.answers if answer.raises]
     if raised is None or is_expected_exit(result.step, result.outcome):
         return None
+    if result.outcome.tested and not raised.frames and "MemoryError" not in raised.names:
+        return None  # the test raised it, and not the student's code
     if any(error.name in raised.names for error in expected):
         return None  # only the message or the output is wrong
     if expected and not {"SystemExit", "MemoryError"} & set(raised.names):

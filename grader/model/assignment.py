@@ -12,6 +12,7 @@ from typing import Literal
 from grader.model.compare import EXACT, Compare
 from grader.model.content import Content
 from grader.model.rules import Rule
+from grader.model.suite import Suite
 from grader.model.values import Value
 
 
@@ -71,6 +72,11 @@ class Answer:
         """What the student's own tests must do, if it runs them: pass or fail."""
         return next((each.text for each in self.others if each.key == "tests"), None)
 
+    @property
+    def passes(self) -> str | None:
+        """The id of the suite's test that must pass, if it names one."""
+        return next((each.text for each in self.others if each.key == "passes"), None)
+
 
 @dataclass(frozen=True)
 class Step:
@@ -117,6 +123,12 @@ class Case:
     compare: Compare = EXACT
     explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
+    all_or_nothing: frozenset[str] = frozenset()  # those of its criteria that the assignment lists so
+
+    @cached_property
+    def test(self) -> str | None:
+        """The id of the test, if it is one of the assignment's suite."""
+        return next((answer.passes for step in self.steps for answer in step.answers if answer.passes), None)
 
     @cached_property
     def tests(self) -> str | None:
@@ -168,6 +180,8 @@ class Assignment:
     setup: str = ""  # code that runs before each case's own `setup`
     data_files: tuple[Path, ...] = ()  # those that `from` names
     rules: tuple[Rule, ...] = ()
+    suite: Suite | None = None
+    all_or_nothing: tuple[str, ...] = ()  # the criteria that earn nothing unless all their checks are earned
 
     @property
     def max_score(self) -> Fraction:

@@ -11,6 +11,7 @@ from typing import Literal
 from grader.model.content import CARRIAGE_RETURNS
 from grader.model.rules import Finding
 from grader.model.submission import Submission
+from grader.model.suite import Tested
 from grader.model.values import NONE, Value
 
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
@@ -99,6 +100,8 @@ class Outcome:
     asked_at: int | None = None  # how much of `printed` came before it first read past the end of its input
     asking: bool = False  # it was left waiting for input, so it neither returned nor raised
     asides: tuple[Aside, ...] = ()  # in order; no mark depends on them
+
+    tested: Tested | None = None  # for a test of the assignment's suite, unless it was cut off
 
     @property
     def screen(self) -> str:

@@ -48,6 +48,13 @@ class Entry:
         return len(self.seen.keys() - {TRIAL})
 
     @property
+    def fatal_tests(self) -> list[str]:
+        """Those of the suite that ended their process."""
+        cases = self.assignment.cases
+        stopped = (at for at, each in self.seen.items() if at != TRIAL and each.end != "finished")
+        return [test for at in stopped if (test := cases[at].test)]
+
+    @property
     def cut(self) -> int:
         """Cases from here on are not needed. It goes by the library's order, whichever ran first."""
         if self.max_timeouts and len(self.timeouts) >= self.max_timeouts:

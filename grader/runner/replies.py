@@ -1,10 +1,12 @@
 """A worker's reply -> Observation. Replies are kept in the store, so every format stays readable."""
 
 from binascii import a2b_base64
+from fractions import Fraction
 from typing import Any
 
 from grader.model.observation import Aside, Frame, Observation, Outcome, Raised, Reads, Span, Stack
 from grader.model.rules import Finding, Place
+from grader.model.suite import Tested
 
 Reply = dict[str, Any]
 
@@ -49,6 +51,9 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
     if "files" in channels:
         files = channels["files"].items()
         fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
+    if tested := channels.get("tested"):
+        share = tested.get("share")
+        fields["tested"] = Tested(**tested | {"share": None if share is None else Fraction(share)})
     if "returned_at" in channels:
         fields["returned_at"] = stacks[channels["returned_at"]]
     return Outcome(**fields).with_plain_lines()

@@ -35,7 +35,7 @@ def trace(
     runs = {
         position: second_run(assignment, case, observation)
         for position, (case, observation) in enumerate(seen)
-        if _is_worth_tracing(observation)
+        if _is_worth_tracing(observation) and not case.test
     }
     traced = observe_each(assignment, submission, list(runs.values()), pool, store)
     for position, again in zip(runs, traced, strict=True):

@@ -19,6 +19,7 @@ from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content, as_bytes
 
 MAX_INLINE = 10_000
+SUITE = "suite"
 STARTER = "starter.txt"  # by which a check tells the work from an untouched copy beside it
 
 
@@ -36,7 +37,8 @@ def library_files(assignment: Assignment) -> dict[str, bytes]:
         texts[f"{shelf.folder}{group}.yaml"] = "cases:\n" + "".join(
             case_yaml(shelf.case(each)) for each in cases
         )
-    return stored | _checkers(assignment) | {name: text.encode() for name, text in texts.items()}
+    stored |= _checkers(assignment) | _suite(assignment)
+    return stored | {name: text.encode() for name, text in texts.items()}
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,23 @@ def _checkers(assignment: Assignment) -> dict[str, bytes]:
     return {f"{CHECKERS}/{name}": assignment.checkers[name].read_bytes() for name in sorted(names)}
 
 
+def _suite(assignment: Assignment) -> dict[str, bytes]:
+    """Without the hidden tests' code, unless a hidden test is carried."""
+    suite = assignment.suite
+    if suite is None:
+        return {}
+    is_public = {case.test for case in assignment.cases} <= {None, *suite.public_tests}
+    files = suite.public_files if is_public else suite.files
+    carried = files or {"empty": b""}  # a zip holds no folder without a file
+    return {f"{SUITE}/{path}": content for path, content in carried.items()}
+
+
 def _description(assignment: Assignment, shelf: _Shelf) -> str:
     """The reference stays behind, and the gallery stands in for the toolkit."""
     starter = Path(STARTER) if assignment.starter else None
     carried = replace(assignment, reference=None, task=None, starter=starter, toolkit=Path("toolkit"))
+    if assignment.suite:
+        carried = replace(carried, suite=replace(assignment.suite, folder=Path(SUITE)))
     return assignment_yaml(replace(carried, files=shelf.files(assignment.files)))
 
 

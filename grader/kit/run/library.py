@@ -81,16 +81,18 @@ def _carried(kit: Path, assignment: Assignment) -> tuple[Assignment, Manifest]:
 def _read(folder: Path) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
     from grader.library.checkers import find_checkers
-    from grader.library.loader import read_cases, read_description
+    from grader.library.loader import read_cases, read_description, with_all_or_nothing
+    from grader.library.suite import with_suite
     from grader.library.table import Reading
 
     assignment = read_description(folder)
     paths = sorted(folder.glob("cases/*/*.yaml"))
     reading = Reading(assignment.rubric, program=assignment.file)
     cases = tuple(case for path in paths for case in read_cases(path, reading))
-    return replace(
+    assignment = replace(
         assignment,
         cases=cases,
         checkers=find_checkers(folder / CHECKERS, cases),
         sources=(folder / "assignment.yaml", *paths),
     )
+    return with_suite(with_all_or_nothing(assignment))

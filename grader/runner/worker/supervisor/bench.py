@@ -33,7 +33,10 @@ SIGNALS = {4: "an illegal instruction", 6: "an abort", 8: "an arithmetic fault",
 
 
 class _Ending:
-    def __init__(self, stop: Stop | None, seconds: float, samples: list[list[dict[str, Any]]]) -> None:
+    def __init__(
+        self, stop: Stop | None, status: int, seconds: float, samples: list[list[dict[str, Any]]]
+    ) -> None:
+        self.status, self.how_it_died = status, _how_it_died(status)
         self.stop = stop  # the limit that the case was over, if any
         self.seconds = seconds
         self.samples = samples  # of its stack, if it ran out of time
@@ -49,7 +52,7 @@ class Bench:
         allowance: Allowance,
         at_start: set[str],
     ) -> None:
-        self._scratch, self._launcher = scratch, launcher
+        self.scratch, self._launcher = scratch, launcher
         self.on_look: Callable[[], None] = lambda: None  # called about every 20 ms while a case runs
         self.allowance = allowance
         self._at_start = at_start
@@ -69,7 +72,7 @@ class Bench:
         return observation
 
     def _attempt(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
-        scratch, limits = self._scratch, program["limits"]
+        scratch, limits = self.scratch, program["limits"]
         self.stage(program)
         files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
@@ -78,11 +81,11 @@ class Bench:
         stop = ending.stop
         if not stop:
             self.allowance.require_room_left()
-        status = self._launcher.status
+        status = ending.status
         outcomes, finished = read_outcomes(
             scratch, len(steps), limits["output_kb"] * 1024, None if stop else status
         )
-        end, detail = stop or (("finished", "") if finished else ("died", _how_it_died(status)))
+        end, detail = stop or (("finished", "") if finished else ("died", ending.how_it_died))
         stderr = read_stderr(scratch)
         in_order = [outcomes["setup"], *outcomes["outcomes"]]
         if ending.samples:
@@ -106,14 +109,14 @@ class Bench:
         if program is not self._staged and program != self._staged:
             self._staged = None
             self._folder = Folder(program)
-            self._scratch.clear()
+            self.scratch.clear()
             self.allowance.require(program["limits"])
             self._launcher.stage(self._common_to_cases(program), program["warm"])
             self._launcher.load(self._compile_sources(program))
         self._staged = program
 
     def _common_to_cases(self, program: dict[str, Any]) -> dict[str, Any]:
-        scratch, limits = self._scratch, program["limits"]
+        scratch, limits = self.scratch, program["limits"]
         entry = scratch.path_of(program["entry"])
         return {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
@@ -130,7 +133,7 @@ class Bench:
         }
 
     def _compile_sources(self, program: dict[str, Any]) -> Bytecode:
-        scratch = self._scratch
+        scratch = self.scratch
         names = dict.fromkeys(name for name in (program["entry"], *program["files"]) if name.endswith(".py"))
         paths = [scratch.path_of(name) for name in names][:MAX_COMPILED_FILES]
         action = {"kind": "compile", "paths": paths, "into": scratch.path_of(".bytecode")}
@@ -145,16 +148,28 @@ class Bench:
     def _launch(
         self, request: dict[str, Any], files: dict[str, bytes], stdin: bytes, limits: dict[str, Any]
     ) -> _Ending:
-        scratch, launcher = self._scratch, self._launcher
-        scratch.clear()
-        self.allowance.require(limits)
         to_write = [name for step in request["steps"] for name in step.get("collect", ())]
         own, given = self._folder.lay_out(files, to_write)
+        return self.run_process(request, own, given, stdin, limits)
+
+    def run_process(
+        self,
+        request: dict[str, Any],
+        own: dict[str, bytes],
+        given: dict[str, bytes],
+        stdin: bytes,
+        limits: dict[str, Any],
+        make_watch: Callable[..., Watch] = Watch,
+    ) -> _Ending:
+        """In a new folder of the student's `own` files and the `given` ones. What it leaves stays there."""
+        scratch, launcher = self.scratch, self._launcher
+        scratch.clear()
+        self.allowance.require(limits)
         message = marshal.dumps(request)
         streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
         scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})
         launcher.start()
-        watch = Watch(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.family)
+        watch = make_watch(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.family)
         watch.exempt(count_entries(own), len(message) + sum(map(len, own.values())))
         ending = self._await_end(watch)
         if not os.path.isdir(scratch.work):  # unconfined code can delete it
@@ -176,7 +191,7 @@ class Bench:
             launcher.wait(5)
             raise
         stop = watch.last_look(launcher.cpu_seconds, launcher.peak_bytes) or stop
-        return _Ending(stop, watch.seconds, [])
+        return _Ending(stop, launcher.status, watch.seconds, [])
 
     def _end_timeout(self, watch: Watch, timeout: Stop) -> _Ending:
         """The verdict and the time are settled first, so that sampling the stack can change neither."""
@@ -186,7 +201,8 @@ class Bench:
             within_other_limits = watch.look(self._launcher.peak_bytes) == timeout
             return watch.seconds - seconds if within_other_limits else None
 
-        return _Ending(stop, seconds, sample_and_end(self._launcher, self._scratch, overtime))
+        samples = sample_and_end(self._launcher, self.scratch, overtime)
+        return _Ending(stop, self._launcher.status, seconds, samples)
 
 
 def _all_it_said(outcomes: list[dict[str, Any]], stderr: str) -> str:

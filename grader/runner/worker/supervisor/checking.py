@@ -47,6 +47,19 @@ def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
     return checked
 
 
+def tested(report: Any, scratch: Scratch) -> dict[str, Any]:
+    """What a suite's runner said of a test, under the names of `Tested`'s fields."""
+    checked: dict[str, Any] = {"passed": typed(report["passed"], bool)}
+    if report["share"] is not None:
+        earned, _, out_of = text(report["share"], MAX_PATH).partition("/")
+        whole = max(int(out_of or 1), 1)
+        checked["share"] = f"{min(max(int(earned), 0), whole)}/{whole}"
+    for name in ("expected", "actual"):
+        if name in report:
+            checked[name] = tidy(text(report[name], spelling.MAX_LENGTH), scratch)
+    return checked
+
+
 def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     names = [text(name, MAX_NAME) for name in typed(error["names"], list)[:MAX_NAMES]]
     if not names:

@@ -29,16 +29,16 @@ class Folder:
             place + name: content
             for name, content in inputs.items()
             for place in self._places
-            if not _clash(place + name, self._entry)
+            if not clash(place + name, self._entry)
         }
-        results = [self._start + name for name in to_write if not _clash(self._start + name, self._entry)]
+        results = [self._start + name for name in to_write if not clash(self._start + name, self._entry)]
         clashing = [path for path in (*given, *results) if self._is_taken(path)]
         if not clashing:
             return self._submitted, given
         own = {
             path: content
             for path, content in self._submitted.items()
-            if not any(_clash(path, other) for other in clashing)
+            if not any(clash(path, other) for other in clashing)
         }
         return own, given
 
@@ -53,7 +53,7 @@ def count_entries(files: dict[str, bytes]) -> int:
     return len(files) + len({folder for path in files if "/" in path for folder in _parents(path)})
 
 
-def _clash(path: str, other: str) -> bool:
+def clash(path: str, other: str) -> bool:
     """Whether they are the same, or one needs a folder where the other is a file."""
     return path == other or path.startswith(other + "/") or other.startswith(path + "/")
 
