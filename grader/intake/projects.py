@@ -1,5 +1,6 @@
 """How much of the folders around the graded file belongs to its program, as when it is `src/lab.py`."""
 
+import sys
 from contextlib import suppress
 
 from grader.intake.companions import Accept, Companions
@@ -39,6 +40,8 @@ def gather(source: bytes, place: Location, accept: Accept = lambda _: True) -> C
 def _imports_own_folder(source: bytes, name: str, folder: Folder, found: Companions) -> bool:
     if name == "__init__.py" or {folder.name, f"{folder.name}.py"} & {name, *_names_in(folder)}:
         return False  # Python finds that name without the folder above
+    if folder.name in sys.stdlib_module_names and "__init__.py" not in _names_in(folder):
+        return False  # Python finds its own module, wherever it is started
     sources = [source, *(data for path, data in found.files.items() if path.endswith(".py"))]
     return any(folder.name in imported_packages(each) for each in sources)
 

@@ -1,6 +1,6 @@
 """What the process of a case is asked to do. Each kind of action has a file in `worker/case/actions/`."""
 
-from itertools import pairwise
+from itertools import takewhile
 from typing import Any
 
 from grader.library.code import split_code
@@ -52,9 +52,10 @@ def _inspect(assignment: Assignment) -> Action:
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
     actions = [_action(Terms(assignment, case, step), run) for step in case.steps for run in step.runs]
-    for action, following in pairwise(actions):
-        if action["kind"] == "script" and following["kind"] == "evaluate":
-            action["leaves_names"] = True
+    for position, action in enumerate(actions):
+        if action["kind"] == "script":
+            following = takewhile(lambda each: each["kind"] == "evaluate", actions[position + 1 :])
+            action["followed_by"] = len(list(following))
     return actions
 
 

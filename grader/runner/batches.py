@@ -4,7 +4,6 @@ import hashlib
 import json
 import keyword
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
@@ -86,10 +85,10 @@ def _runner_version() -> str:
 
 def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[Inputs]) -> str:
     sources = [content for name, content in submission.files.items() if name.endswith(".py")]
-    importable = layout.names_in(submission, "") | layout.names_in(submission, layout.own_folder(submission))
-    own = {name.removesuffix(".py") for name in importable}
+    # The program can put any of its folders on the path.
+    own = {part for name in submission.files if name.endswith(".py") for part in name[:-3].split("/")}
     module = _module_name(assignment, submission)
-    if package := layout.package_of(submission, sources):
+    if package := layout.package_of(submission):
         module = f"{package}.{module}"
     program = {
         "files": {name: _for_json(content) for name, content in submission.files.items()},
@@ -101,21 +100,19 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
-        "warm": [] if any(map(_is_library, (module, *own))) else _libraries_named(sources),
+        "warm": [] if any(map(layout.is_library, (module, *own))) else _libraries_named(sources),
     }
     return f'{{"program": {json.dumps(program)}, "cases": [{", ".join(case.json for case in cases)}]}}'
 
 
 def _module_name(assignment: Assignment, submission: Submission) -> str:
-    if assignment.file:
-        return assignment.file.removesuffix(".py")
     stem = str(submission.entry).rpartition("/")[2].removesuffix(".py")
+    if assignment.file:
+        wanted = assignment.file.removesuffix(".py")
+        # A student's cal.py may well import the `calendar` that it should have been called.
+        return layout.SPARE_NAME if layout.is_library(wanted) and stem not in (wanted, "__init__") else wanted
     importable = stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem)
-    return stem if importable and not _is_library(stem) and stem != "__main__" else "submission"
-
-
-def _is_library(name: str) -> bool:
-    return name in sys.stdlib_module_names or name in WARM
+    return stem if importable and not layout.is_library(stem) and stem != "__main__" else layout.SPARE_NAME
 
 
 def _libraries_named(sources: list[bytes]) -> list[str]:

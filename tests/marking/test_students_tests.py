@@ -7,6 +7,7 @@ import venv
 from pathlib import Path
 
 import pytest
+import tiny
 
 import grader
 from grader.errors import GraderError
@@ -25,6 +26,30 @@ def check(folder, source, **options):
 def test_the_students_own_implementation_is_not_the_one_tested(tmp_path):
     (tmp_path / "post.py").write_text("def postage(grams): return 0")
     assert check(tmp_path, HONEST, hidden=True).score == 4
+
+
+BY_PATH = """import importlib.util as u
+spec = u.spec_from_file_location('mine', 'src/post.py')
+spec.loader.exec_module(mine := u.module_from_spec(spec))
+postage = mine.postage"""
+
+
+@pytest.mark.parametrize(
+    ("own", "importing"),
+    [
+        ("src/post.py", "from src.post import postage"),
+        ("src/post.py", BY_PATH),
+        ("post/post.py", "from post.post import postage"),
+        ("post/__init__.py", "from post import postage"),
+        ("notes.txt", "import runpy; postage = runpy.run_module('post')['postage']"),
+        ("post.py", "import runpy; postage = runpy.run_path('post.py')['postage']"),
+    ],
+)
+def test_the_supplied_implementation_is_tested_however_it_is_reached(tmp_path, own, importing):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_text("def postage(grams): return 0")
+    source = tiny.edited(HONEST, "from post import postage", importing)
+    assert check(tmp_path, source, cases="one-price").passed
 
 
 @pytest.mark.parametrize(

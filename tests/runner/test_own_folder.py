@@ -1,5 +1,8 @@
 """A case finds what plain Python finds in the student's folder, in a copy of its own."""
 
+import subprocess
+import sys
+
 import pytest
 import tiny
 
@@ -46,6 +49,15 @@ PROJECTS = {
         "src/task.py": "from .util import seven\ndef solve(): return seven()",
         "src/util.py": UTIL,
         "src/__init__.py": "",
+    },
+    "a package with a module's name": {
+        "code/task.py": "from code.util import seven as solve",
+        "code/util.py": UTIL,
+        "code/__init__.py": "",
+    },
+    "a package with the file's name": {
+        "task/task.py": "from .util import seven as solve",
+        "task/util.py": UTIL,
     },
     "a package two deep": {
         "work/app/core/task.py": "from app.util import seven\ndef solve(): return seven()",
@@ -94,6 +106,72 @@ def test_it_may_be_checked_from_further_in(runner, name, path, tmp_path):
     assignment = seven_twice()
     work = read_submission(write(tmp_path, PROJECTS[name]) / path, assignment)
     assert grade_one(assignment, work, runner).score == 1
+
+
+MEDIAN = "import statistics\ndef solve(): return statistics.median([7])"
+EITHER_WAY = "try: from .util import seven\nexcept ImportError: from util import seven\n"
+# In each of these, the first file is the graded one.
+NAMESAKES = {
+    "a module": {"statistics/task.py": MEDIAN},
+    "a module, in a package": {"statistics/task.py": MEDIAN, "statistics/__init__.py": ""},
+    "a module, further down": {"week1/statistics/task.py": MEDIAN},
+    "a module, further up": {"statistics/src/task.py": MEDIAN, "statistics/__init__.py": ""},
+    "a function of a module": {
+        "statistics/task.py": "from statistics import mode\ndef solve(): return mode([7])",
+        "statistics/mode.py": "",
+        "statistics/__init__.py": "",
+    },
+    "a part of a package": {
+        "json/task.py": "from json.decoder import JSONDecoder as D\ndef solve(): return D().decode('7')",
+        "json/decoder.py": "",
+        "json/__init__.py": "",
+    },
+    "an installed package": {"yaml/task.py": "import yaml\ndef solve(): return yaml.safe_load('7')"},
+    "a module, with a package below": {
+        "statistics/task.py": "import parts\n" + MEDIAN,
+        "statistics/__init__.py": "",
+        "statistics/parts/__init__.py": "from .util import seven",
+        "statistics/parts/util.py": UTIL,
+    },
+    "a module, with an import for either way": {
+        "statistics/task.py": EITHER_WAY + MEDIAN,
+        "statistics/util.py": UTIL,
+    },
+    "a module that another imports": {
+        "random/task.py": EITHER_WAY + "import tempfile\nsolve = seven",
+        "random/util.py": UTIL,
+    },
+    "the graded file": {"task/task.py": EITHER_WAY + "solve = seven", "task/util.py": UTIL},
+    "a file beside it": {"util/task.py": "from util import seven as solve", "util/util.py": UTIL},
+    "a file above": {"src/task.py": MEDIAN, "statistics.py": "1 / 0"},
+    "a file above, where the data is": {
+        "src/task.py": MEDIAN + "\nPATH = 'data/n'",
+        "statistics.py": "1 / 0",
+        "data/n": "",
+    },
+    "a folder of data": {"task.py": MEDIAN + "\nopen('statistics/n')", "statistics/n": ""},
+    "a file that it puts on the path": {
+        "task.py": "import sys; sys.path.insert(0, 'lib')\nfrom random import seven as solve",
+        "lib/random.py": UTIL,
+    },
+}
+
+
+@pytest.mark.parametrize("name", NAMESAKES)
+def test_a_name_that_is_taken_twice_means_what_it_does_to_plain_python(runner, name, tmp_path):
+    entry = write(tmp_path, NAMESAKES[name]) / next(iter(NAMESAKES[name]))
+    command = [sys.executable, "-Bc", "from task import *; print(solve())"]
+    assert subprocess.check_output(command, cwd=entry.parent, text=True) == "7\n"
+    assignment = seven_twice()
+    for path in (tmp_path, entry.parent, entry):
+        assert grade_one(assignment, read_submission(path, assignment), runner).score == 1, path
+
+
+@pytest.mark.parametrize("script", [False, True])
+def test_a_file_that_should_have_had_a_modules_name_can_import_that_module(runner, script):
+    step = tiny.step("python", script=()) if script else tiny.step("solve()", returns="7")
+    work = tiny.submission(MEDIAN + "\nsolve()", entry="middle.py")
+    assert grade_one(tiny.assignment(tiny.case(step), file="statistics.py"), work, runner).passed
 
 
 def test_folders_above_are_left_out_unless_the_code_needs_them(tmp_path):

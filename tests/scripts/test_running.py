@@ -97,6 +97,8 @@ ASKING = {
     "until Ctrl-D": "try:\n  while True: input('? ')\nexcept EOFError: print('Bye'); exit(1)",
     "whatever happens": "while True:\n  try: input('? ')\n  except: pass",
     "through sys.stdin": "import sys\nwhile sys.stdin.readline() != 'ok': pass",
+    "over sys.stdin": "import sys\nfor line in sys.stdin:\n  if line.strip().isdigit(): break",
+    "the next of sys.stdin": "import sys\nwhile next(sys.stdin) != 'ok': pass",
 }
 
 
@@ -116,6 +118,58 @@ def test_taking_the_input_is_not_asking(stdin, action, graded):
     (mismatch,) = graded("input()", keys).steps[0].mismatches
     assert "should ask for more input" in mismatch.reason
     assert graded("input(); input()", keys).passed
+
+
+@pytest.mark.parametrize("action", ["script: []", "run: import task"])
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "lines = sys.stdin.readlines()",
+        "print('Number?'); lines = sys.stdin.buffer.readlines()",
+        "source = sys.stdin; lines = list(source)",
+        "lines = [\n  line.strip()\n  for line in sys.stdin]",
+        "lines = []\nfor line in sys.stdin:\n  lines.append(line.strip())",
+        "lines = [input(), *sys.stdin.read().split()]",
+        "lines = [row[0] for row in csv.reader(sys.stdin)]",
+        "lines = list(fileinput.input('-'))",
+    ],
+)
+def test_reading_to_the_end_is_not_asking_again(reading, action, graded):
+    source = f"import csv, fileinput, sys\n{reading}\nif not lines[0].strip().isdigit():\n  print('No')"
+    for stdin in ("x", r'"x\n"'):
+        keys = f"stdin: {stdin}, steps: [{{{action}, exits: asking, marks: only}}]"
+        assert graded(source, keys).verdict == "failed"
+    assert graded(source + "; sys.stdin.readlines()", keys).passed
+
+
+def test_each_script_finds_streams_that_it_can_reconfigure(graded):
+    source = """
+        import sys
+        print(sys.stdin.encoding, sys.stdout.encoding, sys.getrecursionlimit())
+        sys.stdin.reconfigure(encoding="latin-1")
+        print(input())
+        sys.stdout.reconfigure(encoding="ascii"), sys.setrecursionlimit(5000)"""
+    step = '{{script: [], prints: "utf-8 utf-8 1000\\n{}", marks: only}}'
+    assert graded(source, rf'stdin: "a\nb\n", steps: [{step.format("a")}, {step.format("b")}]').passed
+
+
+def test_code_after_a_script_finds_what_python_i_would(graded, tmp_path):
+    plots = "import atexit\nlines = []\natexit.register(lines.clear)"  # as matplotlib does with its figures
+    source = """
+        import decimal, plots
+        plots.lines.append(1)
+        decimal.getcontext().prec, count, step = 3, 0, 1
+        def add():
+            global count
+            count += step"""
+    looks = ["plots.lines", "import plots as p; p.lines", "decimal.getcontext().prec", "add(); count"]
+    looks += ["step = 5", "add(); count", "import __main__; __main__.count"]
+    (tmp_path / "task.py").write_text(textwrap.dedent(source)), (tmp_path / "plots.py").write_text(plots)
+    typed = "\n".join(looks) + "\n"
+    plain = subprocess.check_output([sys.executable, "-i", "task.py"], cwd=tmp_path, input=typed, text=True)
+    steps = ", ".join(["{script: [], marks: only}", *(f"{{run: '{look}'}}" for look in looks)] * 2)
+    outcomes = graded(source, f"steps: [{steps}]", plots=plots).observation.outcomes
+    assert [each.returned for each in outcomes if each.returned != "None"] == plain.split() * 2
 
 
 def test_only_what_came_before_the_question_is_compared(graded):

@@ -42,7 +42,9 @@ class Session:
         self.views: dict[str, Any] = {}  # further channels of the outcome, if its actions return
         self.before_each_step: list[Callable[[], None]] = []
         self.afterwards: list[Callable[[], None]] = []  # called once, when the present step has ended
+        self.before_each_script: list[Callable[[], None]] = []
         self.script_names: set[str] = set()  # those in `namespace` that a script left there
+        self.share_names: Callable[[], None] = lambda: None  # with a script, for the code that follows it
         self.kept: list[object] = []  # until the process ends
 
     def compile_entry(self) -> CodeType:
@@ -81,7 +83,12 @@ def move_in(program: dict[str, Any], to_forget: list[str]) -> None:
     for name in to_forget:
         sys.modules.pop(name, None)
     os.chdir(program["start"])
-    sys.path[:0] = program["path"]
+    own, top = os.path.dirname(program["entry"]), os.path.normpath(program["code"])
+    if "." in program["module"]:  # as if it were started from the top, with `python -m`
+        sys.path[:0] = ["", own, top]
+    else:  # the top only supplies what Python would not find from the file's own folder
+        sys.path[:0] = ["", own] if program["start"] == own else [own]
+        sys.path += [top] if top != own else []
     sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
 
 
@@ -114,19 +121,30 @@ def _compiled_ahead(path: str) -> CodeType | None:
 
 
 class EntryFinder:
-    """Finds the submitted file under the assignment's module name, whatever the file is called."""
+    """Finds the submitted file and its outermost package by the names given, whatever they are called."""
 
     def __init__(self, name: str, path: str) -> None:
         self._name, self._path = name, path
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name != self._name:
+        if name == self._name:
+            return _spec(name, self._path)
+        if name != self._name.partition(".")[0]:
             return None
-        spec = ModuleSpec(name, SourceFileLoader(name, self._path), origin=self._path)
-        spec.has_location = True
-        if self._path.endswith(os.sep + "__init__.py"):  # a package was handed in
-            spec.submodule_search_locations = [os.path.dirname(self._path)]
+        folder = self._path.rsplit(os.sep, self._name.count("."))[0]
+        if os.path.isfile(start := os.path.join(folder, "__init__.py")):
+            return _spec(name, start)
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [folder]
         return spec
+
+
+def _spec(name: str, path: str) -> ModuleSpec:
+    spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+    spec.has_location = True
+    if path.endswith(os.sep + "__init__.py"):
+        spec.submodule_search_locations = [os.path.dirname(path)]
+    return spec
 
 
 def hide_own_frames(to_come: int) -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # A program that goes on asking after Ctrl-D is left waiting once it reaches either of these.
 MAX_EMPTY_READS = 1000
 MAX_PRINTED_SINCE = 8192  # bytes
+SETTINGS = ("encoding", "errors", "line_buffering", "write_through")
 
 
 class Terminal:
@@ -32,6 +33,10 @@ class Terminal:
         self._plain_input = builtins.input
         self._encoding, self._errors = sys.stdin.encoding, sys.stdin.errors
         self._stdin = self._open_keyboard()
+        self._settings: list[tuple[Any, dict[str, Any]]] = [
+            (stream, {name: getattr(stream, name) for name in SETTINGS})
+            for stream in (sys.stdout, sys.stderr)
+        ]
         self._jammed = False  # a read that never returns holds the stream's lock
         self._witness.watch_errors()
         if prompts != "keep":
@@ -47,6 +52,14 @@ class Terminal:
                 file = io.FileIO(descriptor, "w", closefd=False)
                 vars(sys)[name] = io.TextIOWrapper(file, "utf-8", newline="\n", write_through=True)
         self._witness.watch_input(self._stdin)
+
+    def reset(self) -> None:
+        """A new program finds streams that nothing has read from or reconfigured."""
+        if sys.stdin is self._stdin:
+            self._stdin = self._open_keyboard()
+        for stream, settings in self._settings:
+            if _is_open(stream):
+                stream.reconfigure(newline="\n", **settings)
 
     def _open_keyboard(self) -> io.TextIOWrapper:
         keyboard = io.BufferedReader(_Keyboard(self._typed))

@@ -14,6 +14,7 @@ import sys
 from os import fstat, write
 
 from .frames import calling_places, describe_quietly, own_frames
+from .prompts import mark_line_requests, reads_to_the_end
 from .records import as_json
 
 TYPE_CHECKING = False
@@ -40,6 +41,7 @@ class Witness:
         self._stacks: dict[tuple[Place, ...], int] = {}
         self._numbers = iter(range(MAX_STACKS))  # unlike a sum, safe among threads
         self._reads = self._writes = 0
+        self._unread: int | None = None  # bytes of input
         self.outcome = 0  # the one in the making: 0 for the set-up, then 1 for the first step
 
     @property
@@ -51,15 +53,20 @@ class Witness:
         """Only refilling Python's buffer passes through here. Called again, it counts afresh."""
         file = stdin.buffer.raw
         _unhook(file, "readinto", "readall")
+        mark_line_requests(stdin)
         self._reads = 0
         in_a_line = False  # a last line with no newline takes an empty read to end, which asks for nothing
+        shown_at_last_line = None
 
         def watching(read: Callable[..., Any]) -> Callable[..., Any]:
             def watched(*buffer: Any) -> Any:
-                nonlocal in_a_line
+                nonlocal in_a_line, shown_at_last_line
                 received = read(*buffer)
-                if not received and not in_a_line:
-                    self._note("read past end", at=self.printed)
+                if received and self._is_all_read(received if buffer else len(received)):
+                    shown_at_last_line = self._shown()
+                elif not received and not in_a_line:
+                    asks = shown_at_last_line != self._shown() or not reads_to_the_end(self._folder)
+                    self._note("read past end", at=self.printed if asks else None)
                     self._reads += 1
                     if self._reads >= MAX_READS:  # a loop that asks for ever goes on at full speed
                         _unhook(file, "readinto", "readall")
@@ -69,6 +76,13 @@ class Witness:
             return watched
 
         file.readinto, file.readall = watching(file.readinto), watching(file.readall)
+
+    def _is_all_read(self, received: int) -> bool:
+        self._unread = (fstat(0).st_size if self._unread is None else self._unread) - received
+        return self._unread <= 0
+
+    def _shown(self) -> tuple[int, int]:
+        return self.printed, self._room_for_asides
 
     def aside(self, text: str) -> None:
         """A terminal would show this text here, though it is not output."""

@@ -100,7 +100,8 @@ class Evidence:
         if event == "read past end":
             before = channels.get("reads_past_end", {"count": 0})["count"]
             channels["reads_past_end"] = {"count": min(before + 1, MAX_READS), "stack": stack}
-            channels.setdefault("asked_at", checking.typed(note["at"], int))
+            if note["at"] is not None:
+                channels.setdefault("asked_at", checking.typed(note["at"], int))
         elif event == "returned":
             channels["returned_at"] = stack
         elif event == "exited":

@@ -29,6 +29,7 @@ def perform(action: dict[str, Any], session: Session) -> object:
     value = None
     for piece in action["pieces"]:
         value = session.run(piece)
+        session.share_names()
     if action["views"]:
         session.views = _views(value, action["views"])
     return value

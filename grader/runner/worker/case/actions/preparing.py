@@ -31,9 +31,10 @@ def perform(action: dict[str, Any], session: Session) -> None:
 
 
 def _passed_through(folder: str, error: BaseException) -> bool:
-    from traceback import walk_tb
-
-    files = [frame.f_code.co_filename for frame, _ in walk_tb(error.__traceback__)]
+    files, trace = [], error.__traceback__  # without `traceback`, whose name a student's file may have
+    while trace:
+        files.append(trace.tb_frame.f_code.co_filename)
+        trace = trace.tb_next
     if isinstance(error, SyntaxError):
         files.append(error.filename or folder)
     return any(file.startswith(folder) for file in files)

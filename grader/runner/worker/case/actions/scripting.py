@@ -1,6 +1,6 @@
 """Run the submitted file as `python FILE` would, with these `arguments`, and tidy up for the next step.
 
-With `leaves_names`, code that follows finds the script's names, as it would under `python -i`.
+It is `followed_by` some steps of code. As under `python -i`, they find what it left. It ends with them.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
     from ..session import Session
@@ -21,11 +22,16 @@ if TYPE_CHECKING:
 
 def perform(action: dict[str, Any], session: Session) -> None:
     code = session.compile_entry()
-    session.afterwards.append(_Before(session).restore)
+    for prepare_for_it in session.before_each_script:
+        prepare_for_it()
+    before = _Before(session)
+    session.afterwards.append(before.restore_streams)
     main = sys.modules["__main__"] = ModuleType("__main__")
     loader = SourceFileLoader("__main__", session.entry)
-    if action.get("leaves_names"):
-        session.afterwards.append(lambda: _leave_names(main, session))
+    if steps := action.get("followed_by"):
+        _Prompt(vars(main), session, session.witness.outcome + steps, before.end_script)
+    else:
+        session.afterwards.append(before.end_script)
     vars(main).update(__file__=session.entry, __cached__=None, __loader__=loader, __annotations__={})
     vars(main).update(__builtins__=sys.modules["builtins"])
     sys.argv = [os.path.relpath(session.entry, session.start), *action["arguments"]]
@@ -39,12 +45,37 @@ def perform(action: dict[str, Any], session: Session) -> None:
     session.run(code, vars(main))
 
 
-def _leave_names(main: ModuleType, session: Session) -> None:
-    """The case's own names, such as those of `given`, keep their meaning."""
-    for name, value in vars(main).items():
-        if not name.startswith("__") and (name in session.script_names or name not in session.namespace):
-            session.namespace[name] = value
-            session.script_names.add(name)
+class _Prompt:
+    """Shares the script's variables with the steps that follow it, up to the `last`.
+
+    The case's own names, such as those of `given`, keep their meaning, so there are two namespaces.
+    """
+
+    def __init__(self, names: dict[str, Any], session: Session, last: int, end: Callable[[], None]) -> None:
+        self._names, self._session, self._last, self._end = names, session, last, end
+        self._shared: dict[str, object] = {}  # as both namespaces last had them
+        session.share_names = self._share
+        session.before_each_step.append(self._before_step)
+        session.afterwards.append(_await_threads)
+
+    def _before_step(self) -> None:
+        if self._session.witness.outcome <= self._last:
+            self._share()
+        if self._session.witness.outcome == self._last:
+            self._session.afterwards += (self._end, self._stop_sharing)
+
+    def _stop_sharing(self) -> None:
+        self._session.share_names = lambda: None
+
+    def _share(self) -> None:
+        of_steps, left = self._session.namespace, self._session.script_names
+        for name, value in list(self._names.items()):
+            if name.startswith("__") or (name in of_steps and name not in left):
+                continue
+            if name in self._shared and of_steps.get(name, value) is not self._shared[name]:
+                value = of_steps.get(name, value)  # a step assigned it
+            self._names[name] = of_steps[name] = self._shared[name] = value
+            left.add(name)
 
 
 class _Before:
@@ -53,7 +84,8 @@ class _Before:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._modules = dict(sys.modules)
-        self._of_sys = {name: vars(sys)[name] for name in ("argv", "path", "stdin", "stdout", "stderr")}
+        self._argv, self._path, self._depth = sys.argv, sys.path, sys.getrecursionlimit()
+        self._streams = {name: vars(sys)[name] for name in ("stdin", "stdout", "stderr")}
         self._exit = os._exit
         self._environment = dict(os.environ)
         self._handlers = [handler for logger in _loggers() for handler in logger.handlers]
@@ -61,27 +93,39 @@ class _Before:
         if get_context := getattr(sys.modules.get("decimal"), "getcontext", None):
             self._decimals = get_context().copy()
 
-    def restore(self) -> None:
-        """The script ends as Python ends it: threads, then exit handlers, then files and other objects."""
+    def restore_streams(self) -> None:
+        """As soon as its code has run, since what it printed and wrote belongs to this step."""
+        session = self._session
+        os._exit = self._exit
+        session.streams.flush_all()
+        self._keep_streams()
+        vars(sys).update(self._streams)
+        os.chdir(session.start)
+
+    def end_script(self) -> None:
+        """It ends as Python ends it: threads, then exit handlers, then files and other objects."""
         session = self._session
         os._exit = self._exit
         _await_threads()
         atexit._run_exitfuncs()
         session.streams.flush_all()
-        # One that wraps a standard stream would close it as it went.
-        session.kept += (sys.stdin, sys.stdout, sys.stderr)
+        self._keep_streams()
         sys.modules["__main__"] = self._modules["__main__"]
         for name in sys.modules.keys() - self._modules.keys():
             if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(session.folder):
                 del sys.modules[name]
         gc.collect()
         session.streams.flush_output()
-        vars(sys).update(self._of_sys)
-        os.chdir(session.start)
+        sys.argv, sys.path = self._argv, self._path
         self._restore_settings()
+
+    def _keep_streams(self) -> None:
+        """One that wraps a standard stream would close it as it went."""
+        self._session.kept += (sys.stdin, sys.stdout, sys.stderr)
 
     def _restore_settings(self) -> None:
         """Those that scripts commonly keep in the standard library, which is not imported anew."""
+        sys.setrecursionlimit(self._depth)
         if os.environ != self._environment:
             os.environ.clear()
             os.environ.update(self._environment)

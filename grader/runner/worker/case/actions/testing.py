@@ -5,13 +5,12 @@ The value says how many tests passed, and which failed. Whether they should have
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
-from importlib.machinery import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
     from typing import Any
 
     from ..session import Session
@@ -30,14 +29,15 @@ def prepare(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
 
 
 def perform(action: dict[str, Any], session: Session) -> dict[str, Any]:
+    students_path, sys.path[:] = sys.path[:], action["path"]  # a submitted file may be called pytest.py
     import io
     from contextlib import redirect_stdout
 
-    students_path, sys.path[:] = sys.path[:], action["path"]  # a submitted file may be called pytest.py
     import pytest
 
+    for name in action["modules"]:
+        _supply(name, session)
     sys.path[:] = students_path
-    sys.meta_path.insert(0, _Implementations(action["modules"]))
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = ["-c", os.devnull, "--rootdir", session.folder, "--confcutdir", session.folder]
     options += ["--capture=sys", "--tb=no", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
@@ -47,28 +47,23 @@ def perform(action: dict[str, Any], session: Session) -> dict[str, Any]:
     return {"passed": tally.passed, "failed": tally.failed, "failures": tally.failures[:MAX_FAILURES]}
 
 
-class _Implementations:
-    """Imports the case's modules ahead of any that were handed in, and leaves no source to read.
+def _supply(name: str, session: Session) -> None:
+    """Put the case's module in the place of every copy that was handed in, however the tests may reach it.
 
-    Each is compiled without its comments and docstrings, and with random filler. So a test that knows the
-    right one by its text, its bytecode or its line numbers fails on the right one too.
+    No source is left to read: it is compiled without its comments and docstrings, and with random filler.
+    So a test that knows the right one by its text, its bytecode or its line numbers fails on that one too.
     """
-
-    def __init__(self, files: list[str]) -> None:
-        self._code = {}
-        for name in files:
-            with open(name, "rb") as file:
-                self._code[name.removesuffix(".py")] = compile(_disguised(file.read()), f"<{name}>", "exec")
-            os.remove(name)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self._code else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: object) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        exec(self._code[module.__name__], vars(module))
+    with open(name, "rb") as file:
+        code = marshal.dumps(compile(_disguised(file.read()), f"<{name}>", "exec"))
+    module = name.removesuffix(".py")
+    sys.modules.pop(module, None)  # pytest may have imported a standard module of that name
+    for folder, _, files in os.walk(session.folder):
+        copies = {name}.intersection(files)
+        if os.path.basename(folder) == module and (copies or "__init__.py" in files):
+            copies.add("__init__.py")
+        for path in {os.path.join(folder, copy) for copy in copies} - {session.entry}:
+            with open(path, "w") as copy:
+                copy.write(f"exec(__import__('marshal').loads(bytes.fromhex({code.hex()!r})))\n")
 
 
 def _disguised(source: bytes) -> str:

@@ -12,4 +12,6 @@ if TYPE_CHECKING:
 
 
 def perform(action: dict[str, Any], session: Session) -> None:
-    session.before_each_step.append(Terminal(session, action["prompts"]).renew)
+    terminal = Terminal(session, action["prompts"])
+    session.before_each_step.append(terminal.renew)
+    session.before_each_script.append(terminal.reset)
