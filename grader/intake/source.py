@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from grader.model.submission import source_text
+
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from\b([\w. \t]{1,200}))?\bimport\b[ \t]*(\([^()]{0,4000}\)|[^\n;#]*)", re.MULTILINE
 )
@@ -67,7 +69,6 @@ def is_meant_as(name: str, wanted: str | None) -> bool:
 
 
 def _text(source: bytes) -> str:
-    # Keywords are ASCII in any encoding that Python accepts. Dropping NULs finds them in UTF-16 too, so that
-    # such a file is chosen and its author hears from Python what is wrong with it.
-    text = source.replace(b"\0", b"").decode(errors="ignore").removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ")
+    # Without its NULs and byte order mark, a file in UTF-16 shows its keywords too. It is then chosen, and
+    # its author hears from Python what is wrong with it.
+    return source_text(source.replace(b"\0", b"").lstrip(b"\xff\xfe")).replace("\\\n", " ")

@@ -1,4 +1,7 @@
-"""A worker's reply -> Observation. Replies are kept in the store, so every format stays readable."""
+"""A worker's reply -> Observation.
+
+A stored reply's key covers the runner's own code, so none that another release wrote ever gets here.
+"""
 
 from binascii import a2b_base64
 from fractions import Fraction
@@ -18,8 +21,6 @@ def grader_error(detail: str) -> Reply:
 
 
 def read_reply(reply: Reply) -> Observation:
-    if "format" not in reply:
-        reply = _from_format_1(reply)
     stacks = [_read_stack(frames) for frames in reply.get("stacks", ())]
     return Observation(
         end=reply["end"],
@@ -74,18 +75,3 @@ def _read_raised(raised: dict[str, Any]) -> Raised:
 
 def _read_stack(frames: list[dict[str, Any]]) -> Stack:
     return tuple(Frame(**frame) for frame in frames)
-
-
-def _from_format_1(reply: Reply) -> Reply:
-    """It had lists where there are now names, and the set-up stood first among the outcomes."""
-    outcomes = []
-    for printed, returned, raised in reply["outcomes"]:
-        channels = {"printed": printed, "returned": returned}
-        if raised is not None:
-            names, message, places = raised
-            frames = [
-                dict(zip(("file", "line", "function", "repeats"), each, strict=True)) for each in places
-            ]
-            channels["raised"] = {"names": names, "message": message, "frames": frames}
-        outcomes.append(channels)
-    return reply | {"setup": outcomes[0], "outcomes": outcomes[1:]}
