@@ -60,11 +60,13 @@ def with_all_or_nothing(assignment: Assignment) -> Assignment:
     """Each case is told, so that its credits add up rightly wherever they are taken."""
     if not assignment.all_or_nothing:
         return assignment
-    listed = frozenset(assignment.all_or_nothing)
-    return assignment.with_cases(
-        replace(case, all_or_nothing=listed.intersection(mark for step in case.steps for mark in step.marks))
-        for case in assignment.cases
-    )
+    cases = []
+    for case in assignment.cases:
+        own = dict.fromkeys(mark for step in case.steps for mark in step.marks)
+        cases.append(
+            replace(case, all_or_nothing=tuple(each for each in own if each in assignment.all_or_nothing))
+        )
+    return assignment.with_cases(cases)
 
 
 def read_description(folder: Path) -> Assignment:
