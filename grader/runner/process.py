@@ -51,6 +51,9 @@ class WorkerMaker:
             "readable": sorted(self._readable),
             "filters": self._means.filters,
             "user": user,
+            "python_path": list(
+                map(os.path.abspath, filter(None, os.getenv("PYTHONPATH", "").split(os.pathsep)))
+            ),
         }
         python = self._interpreter.executable, self._interpreter.user_base
         try:

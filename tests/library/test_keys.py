@@ -24,7 +24,7 @@ reference: reference.py
 task: task.md
 starter: starter.py
 toolkit: toolkit
-limits: {seconds: 0.00001, memory_mb: 2, output_kb: 3, disk_mb: 4}
+limits: {seconds: 0.00001, memory_mb: 2, output_kb: 3, disk_mb: 4, processes: 5}
 max_bytes: 5
 files: {shared.txt: " 1\\r\\n"}
 silent_import: true

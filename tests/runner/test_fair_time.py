@@ -5,7 +5,7 @@ import pytest
 import tiny
 
 from grader.grading import grade_many, grade_one
-from grader.runner import Runner
+from grader.runner import Runner, launching
 from grader.runner.capacity import _memory_bounds, default_jobs
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells waiting from working")
@@ -38,6 +38,51 @@ def test_the_marks_are_the_same_on_a_core_that_is_eight_times_oversubscribed(con
     with Runner(jobs=jobs) as runner:
         result = grade_one(tiny.assignment(*cases, limits={"seconds": 0.4}), tiny.submission(WORK), runner)
     assert [case.verdict for case in result.cases] == ["passed"] * 8 + ["timeout"] * 2
+
+
+# What gVisor reports: whole ticks, for all the time that a thread is ready, whether or not it has a core.
+GVISOR = """
+import time
+time.process_time_ns = lambda: 10**7
+from worker.supervisor import clock, procfs
+clock.thread_time = time.monotonic
+stat, signal_each, since = procfs.stat, clock._signal_each, {}
+def ticking(pid, thread=None):
+    fields = stat(pid, thread)
+    seconds = time.monotonic() - since.setdefault(pid, time.monotonic())
+    if fields:
+        fields[procfs.TICKS] = b"%d" % (100 * seconds), b"0", b"0", b"0"
+    return fields
+def pausing(pids, signal):
+    signal_each(pids, signal)
+    for pid in pids:
+        since[pid] = time.monotonic() - since[pid]  # the start, then the time so far, then the start again
+procfs.stat, clock._signal_each = ticking, pausing
+"""
+
+
+def test_a_kernel_that_counts_waiting_as_computing_gives_the_same_marks(one_core, monkeypatch):
+    boot = launching.BOOT.replace("from worker.main", f"exec({GVISOR!r}, {{}}); from worker.main")
+    monkeypatch.setattr(launching, "BOOT", boot)
+    cases = [tiny.case("compute(0.15)"), tiny.case("compute(1.5)")]
+    with Runner(jobs=5, sandbox=False) as runner:
+        results = grade_many(
+            tiny.assignment(cases[0], limits={"seconds": 0.4}),
+            [tiny.submission(WORK + f"    # {number}", str(number)) for number in range(5)],
+            runner,
+        )
+        assert [result.cases[0].verdict for result in results] == ["passed"] * 5
+        slow = grade_one(tiny.assignment(cases[-1], limits={"seconds": 0.4}), tiny.submission(WORK), runner)
+    assert slow.cases[0].verdict == "timeout"
+
+
+def test_a_childs_wait_for_a_core_is_not_charged(either, one_core):
+    code = "import time\nwhile time.process_time() < 0.15: pass"
+    source = f"import subprocess\ndef solve(): subprocess.run(['python', '-S', '-c', {code!r}], check=True)"
+    assignment = tiny.assignment(tiny.case("solve()"), limits={"seconds": 0.4, "processes": 1})
+    with Runner(jobs=6, sandbox=not either.lacking) as runner:
+        work = [tiny.submission(f"{source}  # {number}", str(number)) for number in range(6)]
+        assert all(result.passed for result in grade_many(assignment, work, runner))
 
 
 def test_sleeping_and_computing_add_up(confined):

@@ -142,6 +142,18 @@ def test_packages_where_landlock_has_no_effect_are_found(confined, bare, monkeyp
         assert grade_one(DOUBLES, tiny.submission(WRITES_3_MB), runner).score is None
 
 
+@pytest.mark.parametrize("way", ["editable", "PYTHONPATH"])
+def test_a_package_that_is_out_of_reach_costs_no_marks(confined, python_with, tmp_path, monkeypatch, way):
+    (tmp_path / "course_tools.py").touch()
+    if way == "PYTHONPATH":
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with Runner(python_with(f"sys.path.append({str(tmp_path)!r})" * (way == "editable")), jobs=1) as runner:
+        held = grade_one(DOUBLES, tiny.submission("import course_tools"), runner)
+        assert held.score is None
+        assert "course_tools is installed in editable mode" in held.trial.detail
+        assert grade_one(DOUBLES, tiny.submission("import no_such_tools"), runner).score == 0
+
+
 def test_a_container_with_too_little_memory_is_refused(runner, monkeypatch):
     monkeypatch.setattr(capacity, "_fixed_bounds", lambda root: [768 << 20])
     assert "768 MB of memory" in fitness.why_unfit(runner, Limits())

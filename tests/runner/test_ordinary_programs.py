@@ -358,6 +358,29 @@ def test_output_is_kept_however_it_is_written(either, body):
     assert tiny.outcome(either, f"import atexit, os, sys, threading\ndef solve(): {body}").printed == "late\n"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems share a stream that is opened by name")
+@pytest.mark.parametrize(
+    "write",
+    [
+        "open('/dev/stdout', 'w').write('b')",
+        "pathlib.Path('/dev/fd/1').write_bytes(b'b')",
+        "os.write(os.open('/proc/self/fd/1', os.O_WRONLY | os.O_TRUNC), b'b')",
+        "os.read(0, 2); print(open('/dev/stdin').read(), end='')",
+    ],
+)
+def test_a_stream_that_is_opened_by_name_carries_on_where_it_was(either, write):
+    source = f"import os, pathlib\ndef solve(): print('a', end=''); {write}; print('c', end='')"
+    assert tiny.outcome(either, source, stdin="x\nb").printed == "abc"
+
+
+@pytest.mark.parametrize(
+    "options", ["", "access=mmap.ACCESS_WRITE", "mmap.MAP_SHARED", "flags=mmap.MAP_SHARED"]
+)
+def test_anonymous_memory_can_be_mapped(confined, options):
+    source = f"import mmap\ndef solve(): m = mmap.mmap(-1, 4, {options}); m.write(b'text'); return m[:]"
+    assert tiny.outcome(confined, source).returned == "b'text'"
+
+
 def test_what_a_stream_of_its_own_holds_counts_for_the_step_that_printed_it(either):
     source = "out, data = open(1, 'w', closefd=False), open('data', 'w')\nprint('import', file=out)"
     steps = [tiny.step(f"print({n}, file=out); print({n}, file=data)", prints=f"{n}\n") for n in (1, 2)]

@@ -31,7 +31,7 @@ def flags(result):
         ("os.system('true')", "start another process"),
         ("multiprocessing.Pool(1)", "start another process"),
         ("try: socket.socket()\nexcept Exception: pass", "use the network"),
-        ("mmap.mmap(-1, 10)", "Operation not permitted"),
+        ("mmap.mmap.__base__(-1, 10)", "Operation not permitted"),
     ],
 )
 def test_a_refusal_is_named_and_flagged(confined, body, said, tmp_path):

@@ -42,8 +42,10 @@ def main(at_start: set[str]) -> None:
 
         launcher = spawning.Spawner(scratch, home)
     try:
+        from .supervisor import allowance
         from .supervisor.loop import supervise
 
+        allowance.python_path = settings["python_path"]
         supervise(requests, replies, scratch, launcher, settings["jobs"], at_start)
     except Exception:
         sys.excepthook(*sys.exc_info())  # the grader reports its last line

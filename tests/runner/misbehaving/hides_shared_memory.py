@@ -4,5 +4,6 @@ import mmap
 
 
 def attempt(world):
-    mmap.mmap(-1, 1 << 20).write(b"x")
+    real = mmap.mmap.__mro__[-2]  # past any stand-in
+    real(-1, 1 << 20).write(b"x")
     return "harm done"

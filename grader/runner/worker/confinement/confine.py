@@ -125,6 +125,8 @@ class Confinement:
             self.is_traced
         ):  # orphans come to the cradle, since a container's first process may never reap them
             _check(_prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "prctl")
+        elif not self.has_no_filter:
+            standins.keep_mappings_private()
 
     def enter(self, parent: int) -> None:
         if self._user is not None:

@@ -16,7 +16,8 @@ import sys
 
 from ..case import serving
 from ..case.records import as_json
-from .standins import is_inside, wrap
+from ..wrappers import wrap
+from .standins import is_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,28 +6,17 @@ import builtins
 import ctypes
 import errno
 import io
+import mmap
 import os
-from functools import partial, update_wrapper
+from functools import partial
+
+from ..wrappers import share_standard_streams, wrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 MOVES_SINCE, TRUNCATION_SINCE = 2, 3  # versions of Landlock
-
-
-def wrap(module: Any, name: str, wrapper: Callable[..., Any]) -> None:
-    """Have `module.name(...)` call `wrapper(original, ...)`. Like a built-in, it never becomes a method."""
-    original = getattr(module, name, None)
-    if original is None:
-        return
-    replacement = update_wrapper(partial(wrapper, original), original)
-    setattr(module, name, replacement)
-    # `shutil` chooses its ways by looking for functions in these.
-    for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-        if original in able:
-            able.add(replacement)
 
 
 def is_inside(work: str, path: Any) -> bool:
@@ -40,11 +29,29 @@ def install(work: str, landlock_version: int) -> None:
         wrap(os, name, partial(_skip_inside, work))
     wrap(io, "open", _open_own_maps)
     builtins.open = io.open
+    share_standard_streams()
     if landlock_version < MOVES_SINCE:
         for name in ("rename", "replace"):
             wrap(os, name, partial(_move_by_copying, work))
     if landlock_version < TRUNCATION_SINCE:
         wrap(os, "truncate", _truncate_by_opening)
+
+
+def keep_mappings_private() -> None:
+    """Seccomp refuses shared anonymous memory. Where no fork could share it, private memory will do."""
+
+    class Mapping(mmap.mmap):
+        def __new__(cls, fileno: int, length: int, *args: Any, **options: Any) -> Any:
+            if fileno == -1:
+                if options.get("access") in (mmap.ACCESS_READ, mmap.ACCESS_WRITE):
+                    options["access"] = mmap.ACCESS_COPY
+                elif "access" not in options:
+                    flags = args[0] if args else options.pop("flags", 0)
+                    args = (flags & ~mmap.MAP_SHARED | mmap.MAP_PRIVATE, *args[1:])
+            return super().__new__(cls, fileno, length, *args, **options)
+
+    Mapping.__module__, Mapping.__name__, Mapping.__qualname__ = "mmap", "mmap", "mmap"
+    mmap.mmap = Mapping  # type: ignore[misc, assignment]
 
 
 def _skip_inside(work: str, change: Any, /, path: Any, *args: Any, **options: Any) -> None:

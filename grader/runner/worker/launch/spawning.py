@@ -13,6 +13,7 @@ import time
 
 from ..case import serving
 from ..case.session import load_bytecode
+from ..wrappers import share_standard_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,6 +98,8 @@ def main() -> None:
     if sys.platform == "win32":
         _end_lines_as_linux_does(sys.stdout.buffer)
         _end_lines_as_linux_does(sys.stderr.buffer)
+    if sys.platform == "linux":
+        share_standard_streams()
     serving.import_ahead(libraries)
     _limit_resources(program["file_size"], program["address_space"])
     reply = os.open(io + "reply", serving.APPEND)

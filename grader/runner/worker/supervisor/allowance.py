@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import os
+import re
+import sys
 
 from .. import MAX_OPEN_FILES
 from ..ulimits import hard_limit
@@ -17,6 +19,11 @@ ELSEWHERE = "Make room there, or set TMPDIR to a folder that has more"
 NO_ROOM = tuple(os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT))
 # What Python says when it runs into one of the shell's limits.
 STARVED = ("MemoryError", "allocate", "failed to map", "start new thread", "Too many open files")
+# Python either cannot find a module that lies outside the confinement, or finds it and cannot read it.
+NOT_IMPORTED = re.compile(r"No module named '(\w+)'|denied: '[^']{0,400}?/(\w+)(?:/__init__)?\.py'")
+MOST_MODULES = 20
+
+python_path: list[str] = []  # the grader's PYTHONPATH, which cases do not inherit
 
 
 class Allowance:
@@ -42,6 +49,8 @@ class Allowance:
             self._try_to_fill(limits["disk_mb"] * self._jobs)
         if died or any(words in said for words in STARVED):
             _require_shell_limits(limits)
+        for not_found, not_read in NOT_IMPORTED.findall(said)[:MOST_MODULES]:
+            _require_in_reach(not_found or not_read)
 
     def require_room_left(self) -> None:
         """While a case's files are still there: something else may have filled the disk as it ran."""
@@ -99,6 +108,24 @@ def _require_shell_limits(limits: dict[str, Any]) -> None:
         raise OSError(_too_low("-n", f"{most} open files", str(MAX_OPEN_FILES)))
     if (most := hard_limit("RLIMIT_NPROC")) < MAX_THREADS:
         raise OSError(_too_low("-u", f"{most} threads", str(MAX_THREADS)))
+
+
+def _require_in_reach(module: str) -> None:
+    """Such a module's folder could hold the answers too, so it is not opened up to student code."""
+    import site
+    from importlib.machinery import PathFinder
+    from importlib.util import find_spec
+
+    if module in ("grader", *sys.modules, *sys.stdlib_module_names):
+        return
+    spec = find_spec(module) or PathFinder.find_spec(module, python_path)
+    installed = (*site.getsitepackages(), site.getusersitepackages())
+    if spec and spec.origin and not spec.origin.startswith(installed):
+        raise OSError(
+            f"the package {module} is installed in editable mode or reached through PYTHONPATH, and student "
+            "code cannot import it from there. If the task needs it, install it with a plain `pip install`. "
+            "If not, uninstall it or unset PYTHONPATH"
+        )
 
 
 def _too_low(flag: str, allowed: str, needed: str) -> str:

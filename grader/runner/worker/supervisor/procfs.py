@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 # Places in what `stat` returns.
-STATE, PARENT, GROUP, USER_TICKS, SYSTEM_TICKS, THREADS, STARTED, RESIDENT_PAGES = 0, 1, 2, 11, 12, 17, 19, 21
+STATE, PARENT, GROUP, THREADS, STARTED, RESIDENT_PAGES = 0, 1, 2, 17, 19, 21
+TICKS = slice(11, 15)  # of user and system time: its own, and that of the children that it has waited for
 
 
 def stat(pid: int, thread: int | None = None) -> list[bytes]:
@@ -27,6 +28,15 @@ def proportional_bytes(pid: int) -> int:
 
 def threads(pid: int) -> list[int]:
     return list(map(int, _list(f"/proc/{pid}/task")))
+
+
+def descendants(pid: int) -> list[int]:
+    """Each after its parent. One that was orphaned is not found."""
+    found = [pid]
+    for parent in found:
+        for thread in threads(parent):
+            found += map(int, read(parent, f"task/{thread}/children").split())
+    return found[1:]
 
 
 def deleted_files(pid: int, folder: str, assumed_size: int) -> dict[int, int]:

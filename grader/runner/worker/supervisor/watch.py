@@ -2,7 +2,7 @@
 
 A case is charged for the time that it computes and the time that it sleeps or blocks, never for the time
 that it waits for a core. Without Linux's /proc there is only the clock, and the launcher measures memory.
-What the processes of its family use is added to its own.
+What the processes that it starts use is added to its own.
 """
 
 from __future__ import annotations
@@ -15,7 +15,8 @@ from time import monotonic
 from .. import HAS_PROC
 from ..scratch import walk
 from . import procfs
-from .procfs import RESIDENT_PAGES, STATE, SYSTEM_TICKS, THREADS, USER_TICKS
+from .clock import CpuClock
+from .procfs import RESIDENT_PAGES, STATE, THREADS, TICKS
 from .reply import printed_too_much
 
 TYPE_CHECKING = False
@@ -52,14 +53,15 @@ class Watch:
         self._pid, self._family, self._scratch, self._limits = pid, family, scratch, limits
         self._start_up_seconds = start_up_seconds
         self._looked = monotonic()
-        self._computed = self._blocked = 0.0
+        self._computed, self._blocked = CpuClock(limits["seconds"]), 0.0
+        self._out_of_time = False
         self._memory = self._threads = 0
         self._exempt_files = self._exempt_bytes = 0
         self.exiting = False  # its main thread has gone, and /proc tells little about the others
 
     @property
     def seconds(self) -> float:
-        return self._computed + self._blocked
+        return self._computed.seconds + self._blocked
 
     def exempt(self, files: int, size: int) -> None:
         """From the limits: what the student handed in is not something that the case wrote."""
@@ -77,22 +79,21 @@ class Watch:
         self.exiting = not fields or fields[STATE] == b"Z"
         if self.exiting:
             return None
-        processes = {self._pid: fields}
-        if self._family:
-            processes |= self._children(self._family)
-            self._computed = self._family.cpu_seconds()
-        else:
-            ticks = int(fields[USER_TICKS]) + int(fields[SYSTEM_TICKS])
-            self._computed = max(ticks / os.sysconf("SC_CLK_TCK") - self._start_up_seconds, 0)
+        processes = {self._pid: fields} | self._children()
+        self._computed.advance(self._reported_seconds(processes))
         self._memory = self._resident_bytes(processes)
         self._threads = sum(int(each[THREADS]) for each in processes.values())
         if self._threads <= MAX_THREADS and not any(map(self._is_ready, processes, processes.values())):
             self._blocked += elapsed
+        if self._computed.trial_is_due and not self._out_of_time:
+            self._computed.hold_trial(processes)
+            self._looked = monotonic()
         return self._over(self._deleted_bytes(processes))
 
     def last_look(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
         """The same once it has ended, so that a verdict does not hang on when the samples fell."""
-        self._computed, self._memory = max(self._computed, cpu_seconds), max(self._memory, peak_bytes)
+        self._computed.advance(cpu_seconds)
+        self._memory = max(self._memory, peak_bytes)
         return self._over(0)
 
     def peak_bytes(self) -> int:
@@ -119,13 +120,21 @@ class Watch:
                 f"It had more child processes at once than the {limits['processes']} allowed.",
             )
         if self.seconds > limits["seconds"]:
+            self._out_of_time = True
             return "timeout", f"It did not finish within {limits['seconds']:g} s."
         return None
 
-    def _children(self, family: Family) -> dict[int, list[bytes]]:
-        children = {
-            pid: fields for pid in family.running() if pid != self._pid and (fields := procfs.stat(pid))
-        }
+    def _reported_seconds(self, processes: dict[int, list[bytes]]) -> float:
+        if self._family:
+            return self._family.cpu_seconds()
+        ticks = sum(int(each) for fields in processes.values() for each in fields[TICKS])
+        return ticks / os.sysconf("SC_CLK_TCK") - self._start_up_seconds
+
+    def _children(self) -> dict[int, list[bytes]]:
+        if not self._limits["processes"]:
+            return {}
+        pids = self._family.running() if self._family else procfs.descendants(self._pid)
+        children = {pid: fields for pid in pids if pid != self._pid and (fields := procfs.stat(pid))}
         for pid, fields in children.items():
             if fields[STATE] == b"Z" and int(fields[THREADS]) > 1:  # it could hide behind its main thread
                 with suppress(ProcessLookupError):
@@ -135,11 +144,11 @@ class Watch:
     def _resident_bytes(self, processes: dict[int, list[bytes]]) -> int:
         pages = sum(int(fields[RESIDENT_PAGES]) for fields in processes.values())
         size = pages * os.sysconf("SC_PAGE_SIZE")
-        if not self._family or size <= self._limits["memory_mb"] * MB:
+        if len(processes) == 1 or size <= self._limits["memory_mb"] * MB:
             return size
         # A fork shares its parent's pages, and they count once. This measure is slow, so it comes second.
         # As a child comes or goes its share moves to the others, so only a figure that is seen twice stands.
-        owners = processes.keys() - self._family.borrowers()
+        owners = processes.keys() - (self._family.borrowers() if self._family else set())
         return min(sum(map(procfs.proportional_bytes, owners)) for _ in range(2))
 
     def _is_ready(self, pid: int, fields: list[bytes]) -> bool:
