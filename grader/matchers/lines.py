@@ -2,19 +2,36 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
-from grader.matchers.numbers import NUMBER, is_close, read_number
+from grader.matchers.numbers import NUMBER, bare_points, is_close, read_number, with_whole_decimals
 from grader.model.compare import Compare
 from grader.model.mismatch import split_lines
+
+_AMID_NUMBERS = re.compile(r"(?<=[0-9])\s+(?=\.?[0-9])|(?<=[0-9]\.)\s+(?=[0-9])")
+
+
+class Stop(NamedTuple):
+    """The dots straight after a number. In `2.` the dot may be a full stop, or the number's own point."""
+
+    dots: int
+    after_decimal: bool  # whether the number has its point or an exponent already
+
+    def is_same(self, other: "Stop") -> bool:
+        """So `2.` meets both `2.0` and `2.0.`, but `2` meets neither `2.` nor `2.0.`."""
+        fewer, more = sorted((self, other))
+        spare = fewer.after_decimal and not more.after_decimal
+        return more.dots == fewer.dots or (spare and more.dots == fewer.dots + 1)
 
 
 class Form(NamedTuple):
     """A line without what does not count. With no tolerance, its numbers stay among its words."""
 
     text: str
-    words: tuple[str, ...]  # before, between and after the numbers
-    numbers: tuple[int | float, ...]
+    words: tuple[str, ...]  # before, between and after the numbers and their stops
+    numbers: tuple[int | float, ...] = ()
+    stops: tuple[Stop, ...] = ()  # one for each number
 
     def rank(self) -> tuple[tuple[str, ...], tuple[int | float, ...]]:
         return self.words, self.numbers
@@ -23,17 +40,24 @@ class Form(NamedTuple):
 def form_of(line: str, compare: Compare) -> Form:
     if compare.spaces == "trailing":
         line = line.rstrip()
-    text = folded(line, compare)
     if compare.tolerance is None:
-        return Form(text, (text,), ())
-    pieces = NUMBER.split(line)  # while the spaces still keep the numbers apart
-    words = tuple(folded(piece, compare) for piece in pieces[::2])
-    return Form(text, words, tuple(map(read_number, pieces[1::2])))
+        text = folded(line, compare)
+        return Form(text, (text,))
+    pieces = NUMBER.split(with_whole_decimals(line))  # while the spaces still keep the numbers apart
+    first, *others = (folded(piece, compare) for piece in pieces[::2])
+    words = [each.lstrip(".") for each in others]
+    stops = tuple(
+        Stop(len(each) - len(word), not number.lstrip("+-").isdigit())
+        for number, each, word in zip(pieces[1::2], others, words, strict=True)
+    )
+    return Form(folded(line, compare, True), (first, *words), tuple(map(read_number, pieces[1::2])), stops)
 
 
-def folded(text: str, compare: Compare) -> str:
+def folded(text: str, compare: Compare, numbers_apart: bool = False) -> str:
+    """With `numbers_apart`, one space stays between two numbers, so that `2.5 30` is not `2.53 0`."""
     if compare.spaces == "any":
-        text = "".join(text.split())
+        pieces = _AMID_NUMBERS.split(text) if numbers_apart else [text]
+        text = " ".join(["".join(piece.split()) for piece in pieces])
     return text.casefold() if compare.case == "any" else text
 
 
@@ -42,7 +66,8 @@ def same_line(one: Form, other: Form, compare: Compare) -> bool:
         return True
     if compare.tolerance is None or one.words != other.words:
         return False
-    return all(is_close(a, b, compare.tolerance) for a, b in zip(one.numbers, other.numbers, strict=True))
+    close = (is_close(a, b, compare.tolerance) for a, b in zip(one.numbers, other.numbers, strict=True))
+    return all(close) and (one.stops == other.stops or all(map(Stop.is_same, one.stops, other.stops)))
 
 
 def counted_lines(lines: list[str], compare: Compare) -> list[int]:
@@ -55,9 +80,10 @@ def counted_lines(lines: list[str], compare: Compare) -> list[int]:
     return list(range(end))
 
 
-def forms_of(text: str, compare: Compare) -> list[Form]:
+@lru_cache(64)  # in a search for partners, one long string can be tried against many
+def forms_of(text: str, compare: Compare) -> tuple[Form, ...]:
     lines = split_lines(text)
-    return [form_of(lines[index], compare) for index in counted_lines(lines, compare)]
+    return tuple(form_of(lines[index], compare) for index in counted_lines(lines, compare))
 
 
 def counted_changes(one: str, other: str, compare: Compare) -> tuple[set[int], set[int]]:
@@ -84,4 +110,6 @@ def _tokens(line: str, compare: Compare) -> list[re.Match[str]]:
     others = r"\S" if compare.spaces == "any" else r"[^\W\d]+|."
     if compare.spaces == "trailing":
         line = line.rstrip()
-    return list(re.finditer(f"{NUMBER.pattern}|{others}", line, re.DOTALL))
+    points = bare_points(line) if compare.tolerance else set()
+    tokens = re.finditer(f"{NUMBER.pattern}|{others}", line, re.DOTALL)
+    return [token for token in tokens if token.start() not in points]

@@ -10,6 +10,10 @@ from grader.model.mismatch import Channel, Mismatch, Stretch, split_lines
 from grader.model.observation import Outcome
 
 
+class NoVerdict(Exception):
+    """A matcher could not judge the outcome, so there is no mark. Students read the message."""
+
+
 @dataclass(frozen=True)
 class Terms:
     """Where the answer that is being judged stands."""

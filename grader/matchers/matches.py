@@ -1,13 +1,14 @@
 """`prints: {matches: ...}`: a regular expression, found anywhere in the output."""
 
 from grader.matchers.lines import counted_lines, folded
-from grader.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole
 from grader.model.assignment import Answer, Expectation
 from grader.model.compare import Compare
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 
 UNSHOWN = "(text of the form that the task describes)"
+TOO_SLOW = "One of the assignment's patterns is too slow to search this much text. It needs a lower count."
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
@@ -22,6 +23,8 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
         if shown:
             reason += " The expected text shows one right way to put it."
     except TooMuchWork:
+        if not outcome.interrupted:
+            raise NoVerdict(TOO_SLOW) from None
         reason = "Your output is too long to be searched for the answer. Print only what is asked for."
     return as_a_whole("output", "Output", shown or UNSHOWN, outcome.printed, reason)
 
@@ -33,6 +36,10 @@ def is_found(pattern: str, text: str, compare: Compare) -> bool:
     any_case = compare.case == "any"
     if search(pattern, text, any_case=any_case):
         return True
+    if ("\r" in pattern or r"\r" in pattern) and search(
+        pattern, text.replace("\n", "\r\n"), any_case=any_case
+    ):
+        return True  # it asks for CRLF, which is the same line end
     if compare.spaces in (None, "exact"):
         return False
     lines = split_lines(text)

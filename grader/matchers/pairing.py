@@ -2,29 +2,39 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate, pairwise
 from math import inf
-from typing import Any, TypeVar
+from operator import getitem
+from typing import TypeVar
+
+from grader.matchers.numbers import is_close
+from grader.model.compare import Tolerance
 
 # In the search for better pairs, once the answer is known to be wrong. So a right one is never cut short.
 MAX_TRIES = 100_000  # a count, so that a busy machine gives the same pairs
 
 T = TypeVar("T")
+_Numbers = tuple[int | float, ...]
 
 
 def pair_off(
     expected: Sequence[T],
     actual: Sequence[T],
     same: Callable[[T, T], bool],
-    rank: Callable[[T], tuple[Hashable, Any]],
+    rank: Callable[[T], tuple[Hashable, _Numbers]],
     max_tries: int = MAX_TRIES,
+    tolerance: Tolerance | None = None,
 ) -> dict[int, int]:
     """As many pairs as can be made, from the index of the actual item to that of the expected one.
 
-    `rank` gives an item's group, and its place in that group. Only items of one group can be the same.
+    `rank` gives an item's group, and the numbers in it. Only items of one group can be the same.
     """
     pairing = _Pairing(lambda i, j: same(expected[i], actual[j]), max_tries)
     offered = _grouped(actual, rank)
-    groups = [(wanted, offered.get(group, [])) for group, wanted in _grouped(expected, rank).items()]
+    groups = [
+        _in_order(wanted, offered.get(group, {}), tolerance)
+        for group, wanted in _grouped(expected, rank).items()
+    ]
     if len(expected) != len(actual) or any(len(wanted) != len(got) for wanted, got in groups):
         pairing.know_it_is_wrong()
     for wanted, got in groups:
@@ -36,18 +46,43 @@ def pair_off(
                 unpaired.append(i)
         free = [j for j in got if j not in pairing.partners]
         for i in unpaired:
-            if not pairing.take_one_of(free, i):
+            if not pairing.has_given_up and not pairing.take_one_of(free, i):
                 pairing.make_room(i, got)
                 free = [j for j in free if j not in pairing.partners]
     return pairing.partners
 
 
-def _grouped(items: Sequence[T], rank: Callable[[T], tuple[Hashable, Any]]) -> dict[Hashable, list[int]]:
-    places = defaultdict(list)
+def _grouped(
+    items: Sequence[T], rank: Callable[[T], tuple[Hashable, _Numbers]]
+) -> dict[Hashable, dict[int, _Numbers]]:
+    groups: dict[Hashable, dict[int, _Numbers]] = defaultdict(dict)
     for index, item in enumerate(items):
-        group, place = rank(item)
-        places[group].append((place, index))
-    return {group: [index for _, index in sorted(found)] for group, found in places.items()}
+        group, numbers = rank(item)
+        groups[group][index] = numbers
+    return groups
+
+
+def _in_order(
+    wanted: dict[int, _Numbers], got: dict[int, _Numbers], tolerance: Tolerance | None
+) -> tuple[list[int], list[int]]:
+    """The indices of both sides, sorted so that partners most likely stand in the same place.
+
+    Numbers that are close sort as equal. Otherwise noise in the first would undo the order of the second.
+    """
+    columns = zip(*wanted.values(), *got.values(), strict=False) if tolerance and len(wanted) > 1 else ()
+    levels = [_levels(column, tolerance or Tolerance()) for column in columns]
+
+    def in_order(side: dict[int, _Numbers]) -> list[int]:
+        return sorted(side, key=lambda index: (list(map(getitem, levels, side[index])), side[index]))
+
+    return in_order(wanted), in_order(got)
+
+
+def _levels(numbers: _Numbers, tolerance: Tolerance) -> dict[int | float, int]:
+    """Counts up through the numbers, but only where two neighbours are not close."""
+    ascending = sorted(set(numbers))
+    steps = (not is_close(one, other, tolerance) for one, other in pairwise(ascending))
+    return dict(zip(ascending, accumulate(steps, initial=0), strict=True))
 
 
 class _Pairing:
@@ -58,12 +93,16 @@ class _Pairing:
         self._suits, self._max_tries = suits, max_tries
         self._tries_left = inf
 
+    @property
+    def has_given_up(self) -> bool:
+        return self._tries_left <= 0
+
     def know_it_is_wrong(self) -> None:
         self._tries_left = min(self._tries_left, self._max_tries)
 
     def take_one_of(self, free: list[int], newcomer: int) -> bool:
         """Rounding moves an item only a little way from its place, so this seldom looks far."""
-        for j in free if self._tries_left > 0 else ():
+        for j in free:
             self._tries_left -= 1
             if self._suits(newcomer, j):
                 self.partners[j] = newcomer
@@ -75,7 +114,7 @@ class _Pairing:
         """Search breadth first for a chain of exchanges that ends at an item which is still free."""
         takers: dict[int, tuple[int, int | None]] = {}  # actual item -> who would take it, and give up which
         waiting: deque[tuple[int, int | None]] = deque([(newcomer, None)])
-        while waiting and self._tries_left > 0:
+        while waiting and not self.has_given_up:
             i, given_up = waiting.popleft()
             offered = [j for j in offered if j not in takers]
             for j in offered:

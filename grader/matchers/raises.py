@@ -1,9 +1,7 @@
 """`raises`: the exception's class or a subclass, and its message if one is given."""
 
-from contextlib import suppress
-
-from grader.matchers.matcher import Matcher, Terms, as_a_whole, by_line
-from grader.matchers.matches import is_found
+from grader.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole, by_line
+from grader.matchers.matches import TOO_SLOW, is_found
 from grader.matchers.text import compare_texts
 from grader.matchers.values import same_value
 from grader.model.assignment import Answer
@@ -32,9 +30,11 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 def _compare_pattern(pattern: str, raised: Raised, terms: Terms) -> Mismatch | None:
     from grader.matchers.patterns import TooMuchWork
 
-    with suppress(TooMuchWork):
+    try:
         if is_found(pattern, raised.message, terms.compare):
             return None
+    except TooMuchWork:
+        raise NoVerdict(TOO_SLOW) from None
     wanted = f"a message in which the regular expression {pattern} is found"
     if not raised.message:
         reason = "The exception is of the right class, but it needs a message."

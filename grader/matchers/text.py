@@ -1,15 +1,15 @@
 """Two texts under `compare`: whether they are the same answer, and if not, which lines are to blame."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from grader.matchers.align import align
-from grader.matchers.lines import Form, counted_lines, form_of, same_line
+from grader.matchers.lines import Form, counted_lines, form_of, forms_of, same_line
 from grader.matchers.matcher import by_line
-from grader.matchers.pairing import pair_off
+from grader.matchers.pairing import MAX_TRIES, pair_off
 from grader.model.compare import Compare
 from grader.model.mismatch import Channel, LineKind, Mismatch, Stretch, split_lines
 
@@ -40,11 +40,22 @@ def compare_texts(
     return Mismatch(channel, label, shown, actual, tuple(_stretches(rows)), compare=compare, origins=origins)
 
 
+def same_text(expected: str, actual: str, compare: Compare) -> bool:
+    """Whether `compare_texts` would find no difference, without the work of showing one."""
+    wanted, got = forms_of(expected, compare), forms_of(actual, compare)
+    if len(wanted) != len(got):
+        return False
+    if compare.order == "any":
+        return len(_pairs(wanted, got, compare, max_tries=0)) == len(wanted)
+    return all(same_line(one, other, compare) for one, other in zip(wanted, got, strict=True))
+
+
 def _rows(wanted: list[str], got: list[str], compare: Compare) -> list[_Row]:
     """For the lines that count."""
     wanted_at, got_at = counted_lines(wanted, compare), counted_lines(got, compare)
-    expected = [form_of(wanted[index], compare) for index in wanted_at]
-    actual = [form_of(got[index], compare) for index in got_at]
+    forms = {line: form_of(line, compare) for line in {*wanted, *got}}
+    expected = [forms[wanted[index]] for index in wanted_at]
+    actual = [forms[got[index]] for index in got_at]
     arrange = _in_any_order if compare.order == "any" else _in_order
     return [
         _Row(kind, None if i is None else wanted_at[i], None if j is None else got_at[j])
@@ -79,8 +90,11 @@ def _in_any_order(expected: list[Form], actual: list[Form], compare: Compare) ->
         yield from rows[place]
 
 
-def _pairs(expected: list[Form], actual: list[Form], compare: Compare) -> dict[int, int]:
-    return pair_off(expected, actual, partial(same_line, compare=compare), Form.rank)
+def _pairs(
+    expected: Sequence[Form], actual: Sequence[Form], compare: Compare, max_tries: int = MAX_TRIES
+) -> dict[int, int]:
+    same = partial(same_line, compare=compare)
+    return pair_off(expected, actual, same, Form.rank, max_tries, compare.tolerance)
 
 
 def _with_blank_lines(rows: Iterable[_Row], lines: int) -> Iterator[_Row]:

@@ -10,7 +10,7 @@ from grader.matchers.lines import forms_of
 from grader.matchers.matcher import by_line
 from grader.matchers.numbers import Number, is_close
 from grader.matchers.pairing import pair_off
-from grader.matchers.text import compare_texts
+from grader.matchers.text import compare_texts, same_text
 from grader.model.compare import EXACT, Compare, Tolerance
 from grader.model.mismatch import Mismatch
 from grader.model.values import Value
@@ -72,7 +72,7 @@ def _within_a_list(compare: Compare) -> Compare:
 def _same_string(expected: str, actual: str, compare: Compare) -> bool:
     if compare.spaces in (None, "exact") and expected.endswith("\n") != actual.endswith("\n"):
         return False  # unlike in output, a final newline counts
-    return compare_texts("value", "", expected, actual, compare) is None
+    return expected == actual or same_text(expected, actual, compare)
 
 
 def _same_number(expected: Number, actual: Number, compare: Compare) -> bool:
@@ -85,7 +85,7 @@ def _pairs(
     expected: Sequence[Any], actual: Sequence[Any], compare: Compare, max_tries: int
 ) -> dict[int, int]:
     same, rank = partial(same_value, compare=compare), partial(_rank, compare=compare)
-    return pair_off(expected, actual, same, rank, max_tries)
+    return pair_off(expected, actual, same, rank, max_tries, compare.tolerance)
 
 
 def _rank(value: Any, compare: Compare) -> _Rank:

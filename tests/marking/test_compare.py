@@ -17,13 +17,14 @@ from grader.feedback.diff import line_diff
 from grader.grading import grade_one
 from grader.literal import literal
 from grader.marking.steps import mark_step
-from grader.matchers import pairing, patterns
-from grader.matchers.text import compare_texts
+from grader.matchers import contains, pairing, patterns
+from grader.matchers.matcher import NoVerdict
+from grader.matchers.text import compare_texts, same_text
 from grader.matchers.values import same_value
 from grader.model.assignment import Expectation, ExpectedError
 from grader.model.compare import Compare, Tolerance
 from grader.model.mismatch import split_lines
-from grader.model.observation import Outcome, Raised
+from grader.model.observation import Aside, Outcome, Raised, Span
 from grader.model.values import Opaque, Value
 
 NEAR = Tolerance(1e-3, 1e-3)
@@ -64,6 +65,14 @@ def marks_in_diff(result):
         ({"tolerance": NEAR}, "x = 2.0.", "x = 2.", ["x = -2.0.", "x = 2.01.", "y = 2.0.", "x = nan."]),
         ({"tolerance": NEAR}, "0 1000", "-1e-4 1000.5", ["0 1002", "0 1000 0", "0 1e999", "0 " + "9" * 5000]),
         ({"tolerance": NEAR, "spaces": "any"}, "1.0 2.0", " 1.0001   2", ["1.02"]),
+        ({"tolerance": NEAR, "spaces": "any"}, "1.0 2.5 30", "1.0  2.5\t30", ["1.0 2.53 0", "1.0 2. 5 30"]),
+        ({"tolerance": NEAR, "spaces": "any", "order": "any"}, "12 3\n4", "4\n12  3", ["4\n1 23", "4\n123"]),
+        ({"tolerance": NEAR, "spaces": "any"}, "3 - 5 = -2", "3 -5 = - 2", ["3 - 5 = 2"]),
+        ({"tolerance": NEAR}, "[2.0]", "[2.]", ["[2..]", "[3.]", "[2.]."]),
+        ({"tolerance": NEAR}, "[[1. 2.]\n [3. 4.]]", "[[1 2]\n [3.0 4.0001]]", ["[[1 2]\n [3 5]]"]),
+        ({"tolerance": NEAR}, "(2.0, 0.00002) 3.0 m", "(2., 2.e-05) 3. m", ["(2., 2.e+05) 3. m"]),
+        ({"tolerance": NEAR}, "1. It is 2.", "1. It is 2.0.", ["1 It is 2.", "1. It is 2", "1. It is 2..."]),
+        ({"tolerance": NEAR}, "It is 2.5.", "It is 2.50.", ["It is 2.5"]),
         ({"tolerance": Tolerance(0, 1), "order": "any"}, "1 9\n2 0", "2 9\n1 0", ["1 9\n1 9"]),
         ({"tolerance": Tolerance(0.1, 0)}, "0.001", "0.00105", ["0.002"]),
     ],
@@ -96,6 +105,7 @@ def test_output(compare, expected, right, wrong):
         ({"order": "any"}, {"a": [1, None]}, {"a": [None, 1]}, [{"a": [True, None]}]),
         ({"order": "any"}, ([1, 2], 3), ([2, 1], 3), [(3, [1, 2])]),
         ({"order": "any", "case": "any"}, ["b", "A"], ["a", "B"], [["a", "a"], ["a\n", "b"]]),
+        ({"tolerance": NEAR, "spaces": "any"}, ["2.5 30"], ["2.5  30"], [["2.53 0"]]),
         ({"spaces": "trailing"}, "a\nb", "a \nb\n", [" a\nb", object()]),
     ],
 )
@@ -127,7 +137,7 @@ def test_only_the_search_in_a_wrong_answer_is_cut_short():
     rounded = [(x - y * 1e-12, y) for x, y in points]  # so that they sort the other way round
     assert same_value(points, rounded, Compare(order="any", tolerance=NEAR))
     tries = []
-    pairing.pair_off(range(500), range(500), lambda *pair: bool(tries.append(pair)), lambda n: (0, n), 10)
+    pairing.pair_off(range(500), range(500), lambda *pair: bool(tries.append(pair)), lambda n: (0, (n,)), 10)
     assert len(tries) < 5 * 500
 
 
@@ -152,6 +162,7 @@ def test_a_diff_marks_only_what_counted():
     result = printing("First\nMean: 2.0 of 8\n", actual, **loose)
     assert marks_in_diff(result) == ["8", "7"]
     assert result.mismatches[0].actual == actual
+    assert marks_in_diff(printing("[2.0 3.0]", "[2. 5.]", **loose)) == ["3.0", "5"]
     assert marks_in_diff(returning([1.0, 2.0, 3.0], [3.0001, 5.0, 1], **loose)) == ["2.0", "5.0"]
 
 
@@ -184,6 +195,24 @@ def test_a_mismatch_accounts_for_every_line(expected, actual, compare):
         ("contains", "a\nb\n", {"spaces": "trailing"}, "a \nb", "a\nbc\n"),
         ("contains", "a\nb", {"order": "any"}, "b, a", "a, a"),
         ("contains", "is 0.5 m", {"tolerance": NEAR}, "1 step is 0.50001 metres", "0.5 is 0.6 m"),
+        ("contains", "75%", {}, "175% or 75%", "175%, 0.75%, -75%"),
+        ("contains", "Price: 5", {}, "Price: 5.00.", "Price: 50, Price: 5.05"),
+        ("contains", "5", {}, "12:05", "15 .5 5e-05 105"),
+        ("contains", "3.14", {}, "3.14159", "13.14 3.14e+20"),
+        ("contains", "75%", {"spaces": "any"}, "7 75 %", "175 %"),
+        ("contains", "2.5", {"tolerance": NEAR}, "It is 2.5001.", "2.59 12.5"),
+        ("contains", "2.5 30", {"tolerance": NEAR, "spaces": "any"}, "1 2.5  30.0", "1 2.53 0"),
+        ("contains", "[2.0]", {"tolerance": NEAR}, "x = [2.]", "x = [2.1]"),
+        ("contains", "is 2.0.", {"tolerance": NEAR}, "It is 2. Bye", "It is 2 m"),
+        (
+            "contains",
+            "a 1\nb 2",
+            {"tolerance": NEAR, "order": "any"},
+            "b 2.0001 a 1.0001",
+            "a 2.0001 b 1.0001",
+        ),
+        ("contains", "a\r\nb", {}, "a\nb", "a\rb"),
+        ("matches", r"a\r\nb", {}, "a\nb", "a\rb"),
         ("matches", "75 ?%", {}, "Fuel: 75 %\n", "0.75"),
         ("matches", r"^yes[!.]$", {"case": "any", "spaces": "trailing"}, "YES!  \n\n", "yes"),
         ("matches", r"^a = \d$", {"spaces": "any"}, " a=1\n", "a = b"),
@@ -193,7 +222,95 @@ def test_searching_the_output(key, text, compare, right, wrong):
     assert searching(key, text, right, **compare).matched
     (mismatch,) = searching(key, text, wrong, **compare).mismatches
     assert mismatch.actual == wrong
-    assert (text in mismatch.expected + mismatch.reason) == (key == "contains")
+    assert (text.replace("\r", "") in mismatch.expected + mismatch.reason) == (key == "contains")
+
+
+ROWS = st.lists(st.tuples(st.integers(1, 6), st.sampled_from([" ", ", ", " x "])), min_size=1, max_size=8)
+
+
+@SEEDED
+@given(st.lists(ROWS.map(lambda row: row[:3]), min_size=1, max_size=3), ROWS)
+def test_searching_within_a_tolerance_finds_what_trying_each_place_would(parts, whole):
+    def spelt(row):
+        return "".join(f"{number}{gap}" for number, gap in row)
+
+    def stands_at(part, start):
+        pairs = zip(part, whole[start:], strict=False)
+        alike = [abs(one - other) <= 1 and gap == other_gap for (one, gap), (other, other_gap) in pairs]
+        return len(alike) == len(part) and all(alike)
+
+    parts, whole = [[*part[:-1], (part[-1][0], "!")] for part in parts], [*whole[:-1], (whole[-1][0], "!")]
+    found = all(any(stands_at(part, start) for start in range(len(whole))) for part in parts)
+    text = "\n".join(map(spelt, parts))
+    assert searching("contains", text, spelt(whole), tolerance=Tolerance(0, 1), order="any").matched == found
+
+
+def counting(monkeypatch, module, name):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given, **named: calls.append(1) or original(*given, **named))
+    return calls
+
+
+def test_a_flood_of_near_numbers_is_searched_without_comparing_each_with_each(monkeypatch):
+    calls = counting(monkeypatch, contains, "is_close")
+    flood = " ".join(f"1.0000{n}" for n in range(20_000))
+    assert not searching("contains", "1 " * 200 + "2", flood, tolerance=NEAR).matched
+    assert searching("contains", "1 " * 200 + "2", flood + " 2.0001", tolerance=NEAR).matched
+    assert len(calls) < 200
+
+
+def test_noise_in_one_number_does_not_start_a_search_for_partners(monkeypatch):
+    monkeypatch.delattr(pairing._Pairing, "take_one_of")
+    points = [(0.3, float(y)) for y in range(500)]
+    assert same_value(points, [(x - y * 1e-12, y) for x, y in points], Compare(order="any", tolerance=NEAR))
+
+
+def test_a_search_that_has_given_up_does_no_more_for_each_line(monkeypatch):
+    calls = counting(monkeypatch, pairing._Pairing, "make_room")
+    expected = "".join(f"{n}\n" for n in range(300))
+    assert not printing(expected, "-1\n" * 20_000, order="any", tolerance=NEAR).matched
+    assert len(calls) < 10
+
+
+@SEEDED
+@given(TEXTS, TEXTS, COMPARES)
+def test_texts_are_the_same_if_there_is_no_diff(expected, actual, compare):
+    assert same_text(expected, actual, compare) == (not compare_texts("value", "", expected, actual, compare))
+
+
+CSV = "import csv, sys\ndef solve():\n    csv.writer(sys.stdout).writerows([[1, 2], [3, 4]])\n"
+
+
+@pytest.mark.parametrize(
+    "expected", [r'"1,2\n3,4\n"', r'"1,2\r\n3,4\r\n"', "{from: out.csv}", '{matches: "(?m)2$"}']
+)
+def test_crlf_is_a_line_end_in_output(tmp_path, runner, expected):
+    cases = f"cases: [{{id: a, steps: [{{run: solve(), prints: {expected}, marks: only}}]}}]"
+    (tmp_path / "out.csv").write_bytes(b"1,2\r\n3,4\r\n")
+    assignment = load_assignment(tiny.write_library(tmp_path, cases))
+    plain = "def solve(): print('1,2'); print('3,4')"
+    verdicts = [
+        grade_one(assignment, tiny.submission(source), runner).cases[0].verdict
+        for source in (CSV, plain, r"def solve(): print('1,2\r3,4')")
+    ]
+    assert verdicts == ["passed", "passed", "failed"]
+
+
+def test_a_reference_that_prints_crlf_passes_its_own_recording(command, tmp_path):
+    cases = """
+        cases:
+          - {id: a, steps: [{run: solve(), prints: {from: out.csv}, marks: only}]}
+          - {id: b, steps: [{run: solve(), marks: [only, only]}]}
+    """
+    folder = tiny.write_library(tmp_path, cases, "reference: reference.py")
+    (folder / "reference.py").write_text(CSV)
+    assert [command(each, folder).returncode for each in ("record", "verify")] == [0, 0]
+
+
+def test_places_in_the_output_move_with_its_line_ends():
+    raw = Outcome("a\r\nb\r\r\nc", spans=(Span(3, 7, ()),), asked_at=7, asides=(Aside(3, "typed"),))
+    plain = Outcome("a\nb\nc", spans=(Span(2, 4, ()),), asked_at=4, asides=(Aside(2, "typed"),))
+    assert raw.with_plain_lines() == plain
 
 
 PATTERNS = st.recursive(
@@ -225,7 +342,10 @@ def test_no_output_makes_a_pattern_hang(pattern):
 def test_a_search_gives_up_by_a_count_and_says_so(monkeypatch):
     monkeypatch.setattr(patterns, "MAX_WORK", 10_000)
     noise = "".join(random.Random(1).choices("ab", k=5000))
-    assert "too long" in searching("matches", "a.{50}c", noise).mismatches[0].reason
+    with pytest.raises(NoVerdict, match="too slow"):
+        searching("matches", "a.{50}c", noise)
+    flood = marked(tiny.step("f()", others=(Expectation("matches", "a.{50}c"),)), Outcome(noise))
+    assert "too long" in flood.mismatches[0].reason
 
 
 @pytest.mark.parametrize(
