@@ -3,8 +3,9 @@
 docs/authors/authoring.md shows how to write a toolkit.
 """
 
+from grader.author_code.modules import import_file
 from grader.library.code import split_code
-from grader.library.toolkit import Focus, Picture, import_file, reference_module
+from grader.library.toolkit import Focus, Picture, reference_module
 from grader.library.translation import translate
 from grader.library.writing import case_yaml
 from grader.literal import literal

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from grader.cautions.caution import Caution, Finder
 from grader.marking.steps import mark_step
-from grader.matchers.checker import CheckerFailed
+from grader.matchers.matcher import NoVerdict
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.observation import Outcome
 from grader.model.submission import Submission
@@ -68,7 +68,7 @@ def _tried_idly(
 def _warning(assignment: Assignment, case: Case, step: Step, by_run: dict[str, Outcome]) -> str:
     try:
         return EARNED_IDLY if any(mark_step(assignment, case, step, by_run).earned) else ""
-    except CheckerFailed as failure:
+    except NoVerdict as failure:
         return f"would be left without a mark. {failure}"
 
 

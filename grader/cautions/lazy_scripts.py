@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from grader.cautions.caution import Caution, Finder
 from grader.marking.steps import mark_step
-from grader.matchers.checker import CheckerFailed
+from grader.matchers.matcher import NoVerdict
 from grader.model.assignment import Assignment, Case, Step
 from grader.model.observation import Outcome, Raised
 
@@ -36,6 +36,6 @@ def criteria_for_nothing(assignment: Assignment) -> Iterator[Caution]:
 
 def _earns(assignment: Assignment, case: Case, step: Step, outcome: Outcome) -> bool:
     if step.answers[0].script is not None and not step.empty_ok:
-        with suppress(CheckerFailed):
+        with suppress(NoVerdict):
             return mark_step(assignment, case, step, dict.fromkeys(step.runs, outcome)).matched
     return False

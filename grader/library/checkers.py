@@ -1,19 +1,13 @@
 """Finding the checkers that a library's cases name."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.errors import GraderError
 from grader.library.kept import depend_on
-from grader.matchers import checker
+from grader.matchers.checker import checker_names
 from grader.model.assignment import Case
-
-
-def checker_names(case: Case) -> Iterator[str]:
-    for step in case.steps:
-        for answer in step.answers:
-            yield from (each.text for each in answer.others if each.key == checker.MATCHER.key)
 
 
 def find_checkers(folder: Path, cases: Iterable[Case]) -> dict[str, Path]:

@@ -1,21 +1,20 @@
 """An assignment's own code: pictures, random cases and smaller cases.
 
 `toolkit:` in assignment.yaml names a Python package that defines any of `draw`, `generate` and `shrink`,
-with the signatures of the methods below. It is trusted, and runs in the grader's own process.
+with the signatures of the methods below. It is trusted. Only `draw` is given a student's data,
+so only that runs in a process of its own, where it can be stopped.
 """
 
-import hashlib
-import importlib.util
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from random import Random
 from types import ModuleType
 
+from grader.author_code.modules import import_file
 from grader.errors import GraderError
 from grader.model.assignment import Assignment, Case
+
+SECONDS_TO_DRAW = 10
 
 
 @dataclass(frozen=True)
@@ -36,20 +35,41 @@ class Picture:
     text: str = ""  # the same for a terminal; empty if it would be too large
 
 
+class DrawingFailed(Exception):
+    """`cause` says what `draw` did. Only `detail` can quote the case or the student's data."""
+
+    def __init__(self, cause: str, detail: str = "", was_stopped: bool = False) -> None:
+        super().__init__(cause, detail, was_stopped)
+        self.cause, self.detail, self.was_stopped = cause, detail, was_stopped
+
+
 class Toolkit:
     """The toolkit of an assignment, with an empty answer for whatever it does not define."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._module = assignment.toolkit and import_file(assignment.toolkit / "__init__.py")
+
+    @property
+    def _module(self) -> ModuleType | None:
+        folder = self._assignment.toolkit
+        return import_file(folder / "__init__.py") if folder else None
 
     def can(self, function: str) -> bool:
         return hasattr(self._module, function)
 
     def draw(self, case: Case, focus: Focus) -> Picture | None:
         """`draw(assignment, case, focus)`: the case's input, or None if it cannot be drawn."""
-        draw = getattr(self._module, "draw", None)
-        return draw(self._assignment, case, focus) if draw else None
+        if self._assignment.toolkit is None:
+            return None
+        from grader.author_code.isolation import Stopped, call
+
+        try:
+            drawn = call(_draw, self._assignment, case, focus, seconds=SECONDS_TO_DRAW)
+        except Stopped as stop:
+            raise DrawingFailed(str(stop), was_stopped=True) from None
+        if isinstance(drawn, DrawingFailed):
+            raise drawn
+        return drawn
 
     def generate(self, random: Random) -> Case | None:
         """`generate(assignment, random)`: a new case, complete with its right answers and marks."""
@@ -62,28 +82,18 @@ class Toolkit:
         return iter(shrink(self._assignment, case) if shrink else ())
 
 
+def _draw(assignment: Assignment, case: Case, focus: Focus) -> Picture | DrawingFailed | None:
+    """This runs in the other process."""
+    try:
+        draw = getattr(Toolkit(assignment)._module, "draw", None)
+        picture = draw(assignment, case, focus) if draw else None
+        return Picture(str(picture.svg), str(picture.caption), str(picture.text)) if picture else None
+    except BaseException as error:
+        return DrawingFailed(f"raised {type(error).__name__}", str(error))
+
+
 def reference_module(assignment: Assignment) -> ModuleType:
     """The model answer, for a toolkit to work out right answers with."""
     if assignment.reference is None:
         raise GraderError(f"{assignment.name} has no reference.")
     return import_file(assignment.reference)
-
-
-@cache
-def import_file(path: Path) -> ModuleType:
-    """Import under a name of its own, since every assignment's package may be called `toolkit`."""
-    name = "_grader_" + hashlib.sha256(bytes(path)).hexdigest()[:12]
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or spec.loader is None or not path.is_file():
-        raise GraderError(f"{path} is not a Python file.")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except ImportError as error:
-        if (error.name or "").partition(".")[0] != "grader":
-            raise
-        raise GraderError(
-            f"{path} cannot be imported: {error.msg}. An assignment's code takes all that it needs from "
-            "`grader.toolkit`, as in `from grader.toolkit import Case, Step`."
-        ) from None
-    return module

@@ -6,6 +6,7 @@ from grader.marking.catching import without_false_catches
 from grader.marking.notes import grading_notes
 from grader.marking.rules import mark_rules, rule_credits
 from grader.marking.verdicts import blaming_the_setup, mark_case, stop_verdict
+from grader.matchers.checker import checker_names
 from grader.model.assignment import Assignment
 from grader.model.credit import add_up
 from grader.model.machine import Machine
@@ -38,7 +39,13 @@ def _mark_cases(assignment: Assignment, observed: Observed) -> tuple[CaseResult,
     if trial is None or not trial.ready:
         verdict = stop_verdict(trial, trial.setup) if trial else "missing"
         return tuple(CaseResult(case, verdict) for case in assignment.cases)
-    return tuple(
-        mark_case(assignment, case, observation) if observation else CaseResult(case, "not-run")
-        for case, observation in zip(assignment.cases, observed.cases, strict=True)
-    )
+    results, has_mark = [], True
+    for case, observation in zip(assignment.cases, observed.cases, strict=True):
+        if observation is None:
+            results.append(CaseResult(case, "not-run"))
+        elif has_mark or not checker_names(case):
+            results.append(mark_case(assignment, case, observation))
+            has_mark = has_mark and results[-1].verdict != "grader-error"
+        else:  # a checker that had to be stopped once would cost its full time in every case
+            results.append(CaseResult(case, "grader-error", (), observation))
+    return tuple(results)

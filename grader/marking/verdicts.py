@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grader.clipping import clipped
 from grader.marking.steps import is_cut_off, is_expected_exit, mark_step
-from grader.matchers.checker import CheckerFailed
+from grader.matchers.matcher import NoVerdict
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult, Verdict
@@ -27,7 +27,7 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
         by_run = {run: next(remaining, Outcome()) for run in step.runs}
         try:
             result = mark_step(assignment, case, step, by_run)
-        except CheckerFailed as failure:
+        except NoVerdict as failure:
             faulty = replace(observation, end="grader-error", detail=str(failure))
             return CaseResult(case, "grader-error", (), faulty)
         steps.append(result)

@@ -1,17 +1,14 @@
-"""`checker`: the author's own function judges the value and the output. It runs in the grader's process."""
+"""`checker`: the author's own function judges the value and the output."""
 
-import sys
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.clipping import clipped
-from grader.matchers.matcher import Matcher, Terms, as_a_whole
-from grader.model.assignment import Answer, Expectation
-from grader.model.content import as_content
+from grader.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole
+from grader.model.assignment import Answer, Case, Expectation
+from grader.model.content import Content, as_content
 from grader.model.literals import value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -21,35 +18,42 @@ UNSHOWN = "(any answer that the task allows)"
 MAX_REASON = 500
 SECONDS = 20  # for one verdict. Past that there is no mark, so the machine's load decides none.
 
-_ONE_AT_A_TIME = threading.Lock()
-
-
-class CheckerFailed(Exception):
-    """The checker gave no verdict. That is no fault of the student's, who may read this message."""
-
 
 class _NoPlainValue(BaseException):
     """Not an Exception, so that a checker's own `except` lets it through."""
 
 
-class _TooSlow(BaseException):
-    pass
+class _Question(NamedTuple):
+    """What is sent to the checker's process."""
+
+    checker: Path
+    printed: str
+    returned: str
+    data: str
+    given: Mapping[str, str]
+    stdin: Content
+    files: Mapping[str, Content]
+    written: Mapping[str, Content]
+    hidden: bool
+
+
+class _Verdict(NamedTuple):
+    right: bool = False
+    reason: str = ""
+    saw_value: bool = False
+    fault: str = ""  # what the checker did in place of giving a verdict
 
 
 class Attempt:
     """What a checker is given. All of it is plain data, and its own copy."""
 
-    def __init__(self, outcome: Outcome, data: Any, terms: Terms) -> None:
-        self._spelt = outcome.returned_in_order or outcome.returned
-        self.printed = outcome.printed
-        self.data = data  # the step's `with`, or None
-        self.given: Mapping[str, str] = dict(terms.case.given)
-        self.stdin = terms.case.stdin
-        self.files = {**terms.assignment.files, **terms.case.files}  # as they were before the code ran
-        # Those that the step `writes`. One that is missing or too large to read is empty.
-        self.written = {name: "" for answer in terms.step.answers for name, _ in answer.writes} | {
-            name: as_content(content) for name, content in outcome.files if content
-        }
+    def __init__(self, question: _Question, shared_files: Mapping[str, Content]) -> None:
+        self._value = Value(question.returned)
+        self.printed = question.printed
+        self.data = value_of(question.data)  # the step's `with`, or None
+        self.given, self.stdin = question.given, question.stdin
+        self.files = {**shared_files, **question.files}  # as they were before the code ran
+        self.written = question.written
 
     def search(self, pattern: str, text: str) -> bool:
         """Whether `re.search` would find it, in time that no text can make endless."""
@@ -60,82 +64,81 @@ class Attempt:
     @cached_property
     def value(self) -> Any:
         """What the code returned. If that is not a plain value, the answer is wrong without more ado."""
-        value = Value(self._spelt or "")
-        if not value.is_plain:
+        if not self._value.is_plain:
             raise _NoPlainValue
-        return value.data
+        return self._value.data
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+    from grader.author_code.isolation import Stopped, call
+
     wanted = MATCHER.expectation(answer)
-    shown = wanted.option("shown") or UNSHOWN
-    attempt = Attempt(outcome, value_of(wanted.option("with") or "None"), terms)
     try:
-        right, reason = _ask(wanted.text, attempt, terms)
-    except _NoPlainValue:
-        reason = "The answer should be made of plain values, such as numbers, strings, lists and dicts."
-        return as_a_whole("value", "Value", shown, outcome.returned or "(no value)", reason)
-    if right:
+        verdict = call(_judge, terms.assignment.files, _question(wanted, outcome, terms), seconds=SECONDS)
+    except Stopped as stop:
+        verdict = _Verdict(fault=str(stop))
+    if verdict.fault:
+        raise NoVerdict(f"The assignment's checker {wanted.text} {verdict.fault}.")
+    if verdict.right:
         return None
-    reason = clipped(reason, MAX_REASON) or "This is not one of the answers that the task allows."
-    if "value" in vars(attempt):  # the checker looked at it
-        return as_a_whole("value", "Value", shown, str(outcome.returned), reason)
+    shown = wanted.option("shown") or UNSHOWN
+    reason = verdict.reason or "This is not one of the answers that the task allows."
+    if verdict.saw_value:
+        return as_a_whole("value", "Value", shown, outcome.returned or "(no value)", reason)
     return as_a_whole("output", "Output", shown, outcome.printed, reason)
 
 
-def _ask(name: str, attempt: Attempt, terms: Terms) -> tuple[bool, str]:
-    path = terms.assignment.checkers.get(name, terms.assignment.folder / name)
-    try:
-        # Another program may be reading our output. Two threads that both moved it might not put it back.
-        with _ONE_AT_A_TIME, redirect_stdout(sys.stderr), _time_limit():
-            verdict = _function(path, path.stat().st_mtime_ns)(attempt)
-    except _TooSlow:
-        raise CheckerFailed(f"The assignment's checker {name} took more than {SECONDS} seconds.") from None
-    except (Exception, SystemExit) as error:
-        import traceback
+def checker_names(case: Case) -> list[str]:
+    answers = (answer for step in case.steps for answer in step.answers)
+    return [each.text for answer in answers for each in answer.others if each.key == MATCHER.key]
 
-        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
-        cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
-        if not terms.case.hidden:  # its message could quote a hidden input
-            cause += f" ({clipped(str(error), 200)})"
-        raise CheckerFailed(f"The assignment's checker {name} raised {cause}.") from None
-    match verdict:
-        case bool():
-            return verdict, ""
-        case (bool() as right, str() as reason):
-            return right, reason
-    raise CheckerFailed(
-        f"The assignment's checker {name} returned {type(verdict).__name__}, "
-        "where it must return True, or False and a reason."
+
+def _question(wanted: Expectation, outcome: Outcome, terms: Terms) -> _Question:
+    assignment, case = terms.assignment, terms.case
+    # Those that the step `writes`. One that is missing or too large to read is empty.
+    written: dict[str, Content] = {name: "" for answer in terms.step.answers for name, _ in answer.writes}
+    written |= {name: as_content(content) for name, content in outcome.files if content}
+    return _Question(
+        checker=assignment.checkers.get(wanted.text, assignment.folder / wanted.text).absolute(),
+        printed=outcome.printed,
+        returned=outcome.returned_in_order or outcome.returned or "",
+        data=wanted.option("with") or "None",
+        given=dict(case.given),
+        stdin=case.stdin,
+        files=dict(case.files),
+        written=written,
+        hidden=case.hidden,
     )
 
 
-@contextmanager
-def _time_limit() -> Iterator[None]:
-    """An answer can lead a checker round in circles. An alarm signal would serve only Unix's main thread."""
-    thread = threading.get_ident()
+def _judge(shared_files: Mapping[str, Content], question: _Question) -> _Verdict:
+    """This runs in the checker's process."""
+    from grader.author_code.modules import import_file
 
-    def interrupt() -> None:
-        import ctypes
-
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_TooSlow))
-
-    timer = threading.Timer(SECONDS, interrupt)
-    timer.daemon = True
-    timer.start()
+    attempt = Attempt(question, shared_files)
     try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()
+        said = import_file(question.checker).check(attempt)
+    except _NoPlainValue:
+        reason = "The answer should be made of plain values, such as numbers, strings, lists and dicts."
+        return _Verdict(False, reason, saw_value=True)
+    except BaseException as error:
+        return _Verdict(fault=f"raised {_described(error, question)}")
+    saw_value = "value" in vars(attempt)
+    match said:
+        case bool():
+            return _Verdict(said, "", saw_value)
+        case (bool() as right, str() as reason):
+            return _Verdict(right, clipped(str.__str__(reason), MAX_REASON), saw_value)
+    return _Verdict(fault=f"returned {type(said).__name__}, where it must return True, or False and a reason")
 
 
-@cache
-def _function(path: Path, _version: int) -> Callable[[Attempt], object]:
-    import runpy
+def _described(error: BaseException, question: _Question) -> str:
+    from traceback import extract_tb
 
-    check: Callable[[Attempt], object] = runpy.run_path(str(path))["check"]
-    return check
+    lines = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == str(question.checker)]
+    cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
+    # In a hidden case, its message could quote the input.
+    return cause if question.hidden else f"{cause} ({clipped(str(error), 200)})"
 
 
 def _check(wanted: Expectation) -> None:

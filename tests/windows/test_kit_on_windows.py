@@ -151,3 +151,21 @@ def test_the_reports_path_can_be_opened_when_output_is_redirected(windows, folde
     finished = windows.python(doubling, save_work(folder, RIGHT), "--out", folder / "報告")
     printed = re.search("The full report: (.*)", finished.stdout.decode())[1].strip()
     assert windows.drive.joinpath(*PureWindowsPath(printed).parts[1:]).is_file()
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("return attempt.value == 10**9", None),
+        ("return 3**attempt.value % 17 == 1", b"took more than 20 seconds"),
+        ("hoard = b'x' * (attempt.value * 6 // 5); import time; time.sleep(60)", b"MB of memory"),
+    ],
+)
+def test_a_checker_runs_where_it_can_be_stopped(windows, folder, body, told):
+    library = write_library(
+        folder / "library", "cases: [{id: a, steps: [{run: solve(), checker: own.py, marks: only}]}]"
+    )
+    (library / "own.py").write_text(f"def check(attempt):\n    {body}\n")
+    finished = windows.python(build_kit(library, folder), save_work(folder, "def solve(): return 10**9"))
+    assert finished.returncode == (2 if told else 0)
+    assert (told or b"1 / 1") in finished.stdout + finished.stderr

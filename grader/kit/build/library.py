@@ -12,9 +12,9 @@ from typing import Any
 from grader.errors import GraderError
 from grader.kit.run.gallery import PICTURES, picture_key
 from grader.kit.run.library import CHECKERS
-from grader.library.checkers import checker_names
-from grader.library.toolkit import Focus, Picture, Toolkit
+from grader.library.toolkit import DrawingFailed, Focus, Picture, Toolkit
 from grader.library.writing import assignment_yaml, case_yaml
+from grader.matchers.checker import checker_names
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content, as_bytes
 
@@ -113,5 +113,6 @@ def _gallery(assignment: Assignment) -> dict[str, object]:
 def _drawn(toolkit: Toolkit, case: Case, focus: Focus) -> Picture | None:
     try:
         return toolkit.draw(case, focus)
-    except Exception as error:
-        raise GraderError(f"The assignment's toolkit could not draw the case {case.id}: {error!r}") from None
+    except DrawingFailed as failure:
+        cause = f"{failure.cause}: {failure.detail}" if failure.detail else failure.cause
+        raise GraderError(f"The assignment's toolkit could not draw the case {case.id}: it {cause}") from None

@@ -1,7 +1,7 @@
 """The pictures of one page, within a budget that keeps the page small."""
 
 from grader.feedback.model import Failure
-from grader.library.toolkit import Picture, Toolkit
+from grader.library.toolkit import DrawingFailed, Picture, Toolkit
 
 
 class Pictures:
@@ -14,7 +14,9 @@ class Pictures:
             return None
         try:
             picture = self._toolkit.draw(failure.case, failure.focus)
-        except Exception as error:  # a fault in an illustration must not hold up anyone's mark
-            return Picture("", f"No picture: the assignment's drawing code raised {type(error).__name__}.")
+        except DrawingFailed as fault:  # a fault in an illustration must not hold up anyone's mark
+            if fault.was_stopped:
+                self._room = 0
+            return Picture("", f"No picture: the assignment's drawing code {fault.cause}.")
         self._room -= len(picture.svg) if picture else 0
         return picture

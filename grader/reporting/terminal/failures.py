@@ -7,7 +7,7 @@ from itertools import zip_longest
 from grader.clipping import clipped
 from grader.feedback.evidence import screen, setup_code, unseen_stderr
 from grader.feedback.model import Failure, Problem
-from grader.library.toolkit import Toolkit
+from grader.library.toolkit import DrawingFailed, Toolkit
 from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment
 from grader.model.content import Content, as_shown
@@ -100,7 +100,10 @@ class Describer:
         """The input drawn, beside `lines` if there is room."""
         if not failure.about_input:
             return lines
-        picture = Toolkit(self.assignment).draw(failure.case, failure.focus)
+        try:
+            picture = Toolkit(self.assignment).draw(failure.case, failure.focus)
+        except DrawingFailed as fault:
+            return lines + self.style.wrap(f"No picture: the assignment's drawing code {fault.cause}.")
         drawing = [printable(line) for line in picture.text.splitlines()] if picture else []
         if not picture or not drawing or (len(drawing) > 14 and not self.verbose):
             return lines
