@@ -7,6 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 import pytest
+import tiny
 
 from grader.runner import Runner
 
@@ -16,7 +17,7 @@ def watching(library, work):
     """Starts watching a student's file, and returns a function that gives each next report."""
     processes = []
 
-    def start(source, *options):
+    def start(source, *options, library=library):
         command = [
             sys.executable,
             "-Xutf8",
@@ -27,6 +28,7 @@ def watching(library, work):
             "--assignment",
             library,
             *options,
+            *["--no-sandbox"] * (sys.platform != "linux"),
         ]
         process = subprocess.Popen(command, cwd=work(source), stdout=subprocess.PIPE, encoding="utf-8")
         processes.append(process)
@@ -57,6 +59,48 @@ def test_it_checks_again_after_each_way_of_saving(watching, work):
     assert "helper" in next_report()
     work("def solve(n):\n    return 2 * n\n", "helper.py")
     assert "2 of 2" in next_report()
+
+
+def test_it_checks_again_when_the_library_or_a_data_file_is_edited(watching, work, tmp_path):
+    def library(expected):
+        case = f"{{id: a, stdin: {{from: in.txt}}, steps: [{{run: solve(), {expected}, marks: only}}]}}"
+        return tiny.write_library(tmp_path / "own", f"cases: [{case}]")
+
+    folder = library("returns: '3'")
+    (folder / "in.txt").write_text("1")
+    work("1", "extra.txt")
+    source = "def solve(): return int(input()) + int(open('extra.txt').read())"
+    next_report = watching(source, "--no-repairs", "--out", "report", library=folder)
+    assert "0 of 1" in next_report()
+    work("2", "extra.txt")
+    assert "1 of 1" in next_report()
+    (folder / "in.txt").write_text("5")
+    assert "0 of 1" in next_report()
+    (folder / "cases.yaml").write_text("cases: [{id: a, stepz: []}]")
+    assert "stepz" in next_report()
+    (folder / "own.py").write_text("def check(attempt): return attempt.value == 7")
+    next_report()
+    library("checker: own.py")
+    assert "1 of 1" in next_report()
+    (folder / "own.py").write_text("def check(attempt): return attempt.value == 8")
+    assert "0 of 1" in next_report()
+
+
+def test_its_own_output_starts_no_check(library, work):
+    folder = work("def solve(n):\n    return 2 * n\n")
+    log, options = folder / "log.txt", ["--watch", "--no-sandbox", "--assignment", library, "--out", "."]
+    with log.open("wb") as stream:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "grader", "check", *options], cwd=folder, stdout=stream
+        )
+    try:
+        while b"Checked at" not in log.read_bytes() and process.poll() is None:
+            time.sleep(0.05)
+        time.sleep(1)
+        assert log.read_bytes().count(b"Checked at") == 1
+    finally:
+        process.kill()
+        process.wait()
 
 
 def test_a_save_ends_the_check_under_way(watching, work, tmp_path):
