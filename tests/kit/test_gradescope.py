@@ -179,7 +179,7 @@ def solve(n):
     assert "ran out" not in results["output"]
 
 
-def test_a_looping_submission_is_marked_as_it_goes_and_stopped_in_time(container, library):
+def test_a_looping_submission_has_no_mark_until_it_is_stopped_in_time(container, library):
     container.build(library, minutes=0.38)  # of which 15 s are kept spare
     process = container.start(
         "import time\ndef solve(n):\n    while n == 3: time.sleep(1)\n    return n * 2\n"
@@ -191,7 +191,9 @@ def test_a_looping_submission_is_marked_as_it_goes_and_stopped_in_time(container
         time.sleep(0.02)
     results, log = container.results(), process.communicate()[0]
     assert "score" not in seen[0]
-    assert any(each.get("score") == 2.75 and "interrupted" in each["output"] for each in seen)
+    unfinished = [each for each in seen if "interrupted" in each["output"]]
+    assert any(each["tests"] for each in unfinished)
+    assert '"score"' not in json.dumps(unfinished)  # it would stand as the mark, if the grader were killed
     assert (results["score"], "was stopped" in log) == (2.75, False)
     assert results["output"].startswith("The time for grading ran out.")
     assert "not-run" in outputs(results)["three"]

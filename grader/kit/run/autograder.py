@@ -27,7 +27,7 @@ from grader.runner.local import Runner
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
 REPAIR_SECONDS = 30
-UNFINISHED = "Grading was interrupted, so the mark is incomplete. Tell the staff."
+UNFINISHED = "Grading was interrupted."
 
 
 def main(zipapp: str) -> int:
@@ -70,6 +70,10 @@ class Run:
             report = itemised(report_on(public, result, runner.machine))
             return _remarked(feedback(report), _cut_short(tally, public))
 
+        def interim(shown: Json) -> None:
+            """It stands if the grader is killed, so it has the feedback so far and no score."""
+            self.publish({**unscored(UNFINISHED), "tests": shown["tests"]})
+
         def update(shown: Json, *remarks: str) -> None:
             # Marks and verdicts need no diagnosis.
             report = Report.redacted_for(
@@ -80,14 +84,14 @@ class Run:
         with self._runner(assignment, separate_user) as runner:
             share = PUBLIC_SHARE if assignment.hidden_cases else 1
             until = monotonic() + (self.deadline - monotonic()) * share
-            tally.observe(public, runner, until, lambda: update(settled(), UNFINISHED))
+            tally.observe(public, runner, until, lambda: interim(settled()))
             # A repair's last case may start at the last moment, and the marks must not pay for that.
             repair_until = min(until - assignment.limits.seconds, monotonic() + REPAIR_SECONDS)
             repair = tally.repair(public, runner, repair_until)
         shown = settled(repair)
         if monotonic() < self.deadline:
             with self._runner(assignment, separate_user) as runner:
-                tally.observe(assignment, runner, self.deadline, lambda: update(shown, UNFINISHED))
+                tally.observe(assignment, runner, self.deadline, lambda: interim(shown))
         if tally.left(assignment):
             update(shown, "The time for grading ran out. Cases left earn nothing.")
         else:
@@ -96,7 +100,8 @@ class Run:
 
     def _runner(self, assignment: Assignment, separate_user: bool) -> Runner:
         private = (self.root / name for name in ("source", "results", "submission"))
-        return open_runner(assignment, private, jobs=1, separate_user=separate_user)
+        # Where Landlock is missing, the separate user confines it. `_confining_setting` tries that out.
+        return open_runner(assignment, private, jobs=1, separate_user=separate_user, require_sandbox=False)
 
     def _confining_setting(self, assignment: Assignment) -> bool:
         """Whether to use a separate user. Tried out, lest a fault of the machine pass for a student's."""
