@@ -25,6 +25,12 @@ def pytest_configure(config):
     os.environ["GRADER_CACHE"] = folder.name
 
 
+def _words(arguments):
+    """Only Linux confines. Elsewhere the tests' own programs are trusted."""
+    words = [str(each) for each in arguments]
+    return words + ["--no-sandbox"] * (sys.platform != "linux" and words[:1] in (["check"], ["explain"]))
+
+
 @pytest.fixture(scope="session")
 def runner():
     with Runner() as shared:
@@ -37,7 +43,7 @@ def cli():
 
     def run(*arguments, cwd=None, env=None, **options):
         return subprocess.run(
-            [sys.executable, "-m", "grader", *map(str, arguments)],
+            [sys.executable, "-m", "grader", *_words(arguments)],
             cwd=cwd,
             env={**os.environ, **(env or {})},
             capture_output=True,
@@ -53,7 +59,7 @@ def command():
     """Like `cli`, but in this process, which spares starting Python and importing the grader."""
 
     def run(*arguments, cwd=None, env=None):
-        arguments = [str(each) for each in arguments]
+        arguments = _words(arguments)
         stdout, stderr = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
         with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
             patch.chdir(cwd or ".")

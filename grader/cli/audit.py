@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         show(["No mutants were tried. Here the reference is a file of tests, and the cases are its mutants."])
         return 0
     # A mutant is code that nobody has read, and may delete or write what the reference would not.
-    with options.open_runner(args, assignment, require_sandbox=True) as runner, _progress() as on_progress:
+    with options.open_runner(args, assignment) as runner, _progress() as on_progress:
         trial = try_mutants(
             assignment, reference, runner, seed=args.seed, count=args.random, on_progress=on_progress
         )

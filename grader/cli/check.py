@@ -72,18 +72,22 @@ def run_checking(
 def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remarks") -> int:
     outline = carried or outline_assignment(args.assignment, args.path)
 
-    def open_runner() -> Runner:
-        return options.open_runner(args, outline, args.path)
+    def open_runner(assignment: Assignment) -> Runner:
+        # Only a kit is sure to run its user's own code.
+        return options.open_runner(args, assignment, args.path, require_sandbox=carried is None)
 
-    with open_runner() as runner:
-        # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
+    def load() -> Assignment:
         whole = choose_assignment(carried or outline.folder, None, args.timeout)
         patterns = [pattern.strip() for listed in args.case for pattern in listed.split(",")]
-        assignment = choose_cases(whole, args.hidden, patterns)
-        if args.watch:
-            from grader.cli.watching import keep_checking
+        return choose_cases(whole, args.hidden, patterns)
 
-            keep_checking(args.path, _checker(args, assignment, remarks), runner, open_runner)
+    if args.watch:
+        from grader.cli.watching import Watcher
+
+        Watcher(args, lambda: _checker(args, load(), remarks), open_runner, carried is None).run()
+    with open_runner(outline) as runner:
+        # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
+        assignment = load()
         submission = intake.read_submission(args.path, assignment)
         runner.get_ready(assignment, submission)
         checker = _checker(args, assignment, remarks)

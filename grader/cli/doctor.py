@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     if unfit:
         _print_paragraph(f"`grader grade` will not run here: {unfit}")
     if runner.lacking:
-        commands = "`grader check` runs without it, and `grader grade` only with --no-sandbox."
+        commands = "So the grader runs a student's code only with --no-sandbox."
         _print_paragraph(f"There is no confinement: {runner.lacking}. {commands}")
         if not args.no_sandbox:
             _print_paragraph(WHERE_TO_CONFINE)

@@ -34,19 +34,17 @@ def choose_assignment(args: argparse.Namespace, path: Path | None = None) -> Ass
 
 
 def open_runner(
-    args: argparse.Namespace, assignment: Assignment, *private: Path, require_sandbox: bool = False
+    args: argparse.Namespace, assignment: Assignment, *private: Path, require_sandbox: bool = True
 ) -> Runner:
-    runner = opening.open_runner(
+    return opening.open_runner(
         assignment,
         private,
         jobs=args.jobs,
         python=args.python,
         sandbox=not args.no_sandbox,
         separate_user=getattr(args, "separate_user", False),
+        require_sandbox=require_sandbox,
     )
-    if require_sandbox and not args.no_sandbox:
-        opening.require_confinement(runner)
-    return runner
 
 
 def count(text: str) -> int:

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     assignment = load_assignment(folder, unfinished=True)
     if args.timeout:
         assignment = replace(assignment, limits=replace(assignment.limits, seconds=args.timeout))
-    with options.open_runner(args, assignment) as runner:
+    with options.open_runner(args, assignment, require_sandbox=False) as runner:
         entries = record(assignment, runner)
         left = sum(1 for entry in entries if entry.answer is None)
         # Read again for its new lines. A step that was left has been named already.

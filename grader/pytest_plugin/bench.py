@@ -13,13 +13,13 @@ from grader.reporting.formats.entries import Entry, entries
 
 
 class Bench:
-    def __init__(self, assignment: Assignment, path: Path, python: str | None) -> None:
+    def __init__(self, assignment: Assignment, path: Path, python: str | None, sandbox: bool) -> None:
         self._assignment = assignment
         self._submission = read_submission(path, assignment)
         self._not_loaded: SubmissionResult | None = None
         self._rules: dict[str, Entry] = {}
         self._told: set[str] = set()
-        self.runner = open_runner(assignment, [path], jobs=1, python=python)
+        self.runner = open_runner(assignment, [path], jobs=1, python=python, sandbox=sandbox)
 
     def check(self, case: Case) -> tuple[Entry, list[str]]:
         """How the case went, and any notes that have not been given before."""

@@ -1,7 +1,7 @@
 """Case files as pytest's files, and cases as its items."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,37 +17,24 @@ from grader.model.rules import rule_id
 from grader.pytest_plugin.bench import Bench
 from grader.reporting.terminal import printable
 from grader.reporting.workflow_commands import inert, on_actions
+from grader.runner.opening import Unconfined
 
 NOTE = "grader-note"  # a property of a report, which is how it gets out of an xdist worker
 
 
 class CasePlugin:
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, path: Path, python: str | None) -> None:
         self._config = config
         self._start = config.invocation_params.dir
-        self._path = self._start / Path(config.option.submission).expanduser()
+        self._path, self._python = path, python
         self._assignments: dict[Path, Assignment] = {}
         self._benches: dict[Path, Bench] = {}
         self._stack = ExitStack()
         self._notes: dict[str, None] = {}
         with _as_usage_error():
-            if not self._path.exists():
-                raise GraderError(f"--submission {config.option.submission} does not exist.")
-            self._refuse_settings_of_the_student()
             timeout = config.option.submission_timeout
             self._timeout = timeout and seconds(timeout)
             config.args = self._arguments()
-
-    def _refuse_settings_of_the_student(self) -> None:
-        """Pytest seeks its settings before it knows our option, so it may look in a PATH after a space."""
-        settings, path = self._config.inipath, self._path.resolve()
-        home = path if path.is_dir() else path.parent
-        theirs = settings and settings.resolve().is_relative_to(home)
-        if theirs and not self._start.resolve().is_relative_to(home) and self._config.getini("addopts"):
-            raise GraderError(
-                f"pytest took options from the submission's own {settings}. Write --submission=PATH, "
-                "with the equals sign, so that it does not look there."
-            )
 
     def _arguments(self) -> list[str]:
         """A bundled assignment can be named, or left to be inferred, as with `grader check`."""
@@ -65,20 +52,35 @@ class CasePlugin:
 
     def bench(self, assignment: Assignment) -> Bench:
         if assignment.folder not in self._benches:
-            bench = Bench(assignment, self._path, self._config.option.submission_python)
+            sandbox = not self._config.option.submission_no_sandbox
+            try:
+                bench = Bench(assignment, self._path, self._python, sandbox)
+            except Unconfined as refusal:
+                raise GraderError(refusal.message("--submission-no-sandbox")) from None
             self._stack.enter_context(bench.runner)
             self._benches[assignment.folder] = bench
         return self._benches[assignment.folder]
 
+    def pytest_report_header(self) -> str:
+        return _for_log(printable(f"grader: checking {self._path}"))
+
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """Pytest must import neither an assignment's toolkit nor, unconfined, the student's own tests."""
         in_library = (collection_path.parent / DESCRIPTION).is_file() and collection_path.suffix != ".yaml"
         return in_library or collection_path.resolve() == self._path.resolve() or None
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        if file_path.suffix == ".yaml" and (file_path.parent / DESCRIPTION).is_file():
-            return CaseFile.from_parent(parent, path=file_path, plugin=self)
-        return None
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, object, list[pytest.Collector]]:
+        """Cases alone. Pytest would import a test module unconfined, and it could be any student's."""
+        yield
+        is_cases = file_path.suffix == ".yaml" and (file_path.parent / DESCRIPTION).is_file()
+        return [CaseFile.from_parent(parent, path=file_path, plugin=self)] if is_cases else []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector:
+        """Never as a package, whose `__init__.py` pytest would import."""
+        return pytest.Dir.from_parent(parent, path=path)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._notes |= {str(text): None for name, text in report.user_properties if name == NOTE}

@@ -102,6 +102,6 @@ def test_the_gradescope_zip_has_its_name_and_scripts(release, command):
         assert {"run_autograder", "setup.sh"} <= set(archive.namelist())
 
 
-@pytest.mark.parametrize("flag", ["", "-hidden", "-python", "-timeout"])
+@pytest.mark.parametrize("flag", ["-hidden", "-timeout"])
 def test_the_pytest_plugin_has_its_flags(pytestconfig, flag):
     assert pytestconfig.getoption(f"--submission{flag}", default="unknown") != "unknown"

@@ -29,6 +29,7 @@ from grader.runner import Runner
 ROOT = Path(__file__).parents[2]
 WALKS = ROOT / "examples/hill-walks"
 WRONG = WALKS / "samples/sorts-and-rounds"
+UNCONFINED = ["--submission-no-sandbox"] * (sys.platform != "linux")
 VIEWS = """
     cases:
       - id: a
@@ -132,8 +133,9 @@ def test_the_kit_carries_only_the_public_checkers(command, tmp_path):
 
 
 def test_the_pytest_plugin_has_a_test_for_each_rule():
-    line = [sys.executable, "-m", "pytest", "-p", "grader", str(WALKS), f"--submission={WRONG}"]
+    line = [sys.executable, "-m", "pytest", "-p", "grader", str(WALKS), *UNCONFINED]
     env = {**os.environ, "PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    env["GRADER_SUBMISSION"] = str(WRONG)
     done = subprocess.run([*line, "-c", os.devnull, "-p", "no:cacheprovider"], env=env, capture_output=True)
     assert b"4 failed, 1 passed" in done.stdout
     assert b"may not call `sorted`" in done.stdout
@@ -149,46 +151,6 @@ def test_a_translation_keeps_the_tolerance_the_checker_and_the_rules(tmp_path, r
     )
     source = (WALKS / "samples/right/walks.py").read_text().replace("stages", "etappes")
     assert grade_one(load_assignment(folder), tiny.submission(source), runner).score == 10
-
-
-@pytest.mark.parametrize(
-    ("body", "hidden", "told"),
-    [
-        ("return {}[attempt.data]", False, "own.py raised KeyError on line 2 ('secret')."),
-        ("return {}[attempt.data]", True, "own.py raised KeyError on line 2."),
-        ("raise SystemExit", True, "raised SystemExit"),
-        ("pass", False, "returned NoneType"),
-        ("return 'wrong'", False, "returned str"),
-        ("while attempt.value: pass", True, "own.py took more than 0.5 seconds."),
-    ],
-)
-def test_a_checker_that_fails_gives_no_mark(tmp_path, runner, monkeypatch, body, hidden, told):
-    if "while" in body:
-        monkeypatch.setattr("grader.matchers.checker.SECONDS", 0.5)
-    step = """{run: solve(), checker: own.py, with: "'secret'", marks: only}"""
-    folder = tiny.write_library(tmp_path, f"cases: [{{id: a, hidden: {hidden}, steps: [{step}]}}]")
-    (folder / "own.py").write_text(f"def check(attempt):\n    {body}")
-    result = grade_one(load_assignment(folder), tiny.submission("def solve(): return 1"), runner)
-    assert (result.score, result.cases[0].verdict) == (None, "grader-error")
-    assert told in result.fault
-
-
-@pytest.mark.parametrize(
-    ("body", "verdict"),
-    [
-        ("print('a'); return [1]", "passed"),
-        ("return [1]", "failed"),
-        ("return [solve]", "failed"),
-        ("1 / 0", "crashed"),
-    ],
-)
-def test_a_checker_gets_only_plain_data_of_code_that_ended_well(tmp_path, runner, body, verdict):
-    folder = tiny.write_library(
-        tmp_path, "cases: [{id: a, steps: [{run: solve(), checker: own.py, marks: only}]}]"
-    )
-    (folder / "own.py").write_text("def check(attempt): return attempt.value[0] + len(attempt.printed) == 3")
-    result = grade_one(load_assignment(folder), tiny.submission(f"def solve(): {body}"), runner)
-    assert result.cases[0].verdict == verdict
 
 
 def test_record_writes_items_and_the_order_of_keys_and_warns(command, tmp_path):

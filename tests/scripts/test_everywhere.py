@@ -180,8 +180,9 @@ def test_a_translation_takes_the_files_along(tmp_path, runner):
 
 
 def test_the_pytest_plugin_shows_the_run(tmp_path):
-    command = [sys.executable, "-m", "pytest", "-p", "grader", str(LAPS), f"--submission={AS_TEXT}"]
+    command = [sys.executable, "-m", "pytest", "-p", "grader", str(LAPS)]
     env = {**os.environ, "PYTEST_ADDOPTS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    env["GRADER_SUBMISSION"] = str(AS_TEXT)
     done = subprocess.run(
         [*command, "-c", os.devnull, "-p", "no:cacheprovider"], env=env, capture_output=True
     )
