@@ -73,7 +73,7 @@ def _warning(assignment: Assignment, case: Case, step: Step, by_run: dict[str, O
 
 
 def _is_suspect(step: Step) -> bool:
-    return bool(step.marks) and not step.empty_ok
+    return bool(step.marks) and not step.empty_ok and not step.answers[0].passes
 
 
 def _idle_submission(assignment: Assignment) -> Submission:

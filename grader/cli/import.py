@@ -1,4 +1,4 @@
-"""Make a case library from doctests, unittest or pytest files, or a folder of .in and .out files."""
+"""Make a case library from a pytest or unittest suite, doctests, OK files, or .in and .out files."""
 
 import argparse
 import shlex
@@ -6,70 +6,95 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.authoring.importer.collection import from_suite
+from grader.authoring.importer.draft import Draft, Remark
+from grader.authoring.importer.finder import PAIRS, find_tests
+from grader.authoring.importer.folder import LEFT_OUT, SolutionRun, require_room, write_library
+from grader.authoring.importer.pairs import from_pairs
 from grader.cli import options
 from grader.errors import GraderError
 from grader.grading import grade_one
-from grader.importing.draft import Draft, Remark
-from grader.importing.finding import draft_of
-from grader.importing.folder import LEFT_OUT, SolutionRun, require_room, write_library
+from grader.library import load_assignment
+from grader.library.public_view import PublicView
 from grader.model.assignment import Assignment
-from grader.model.results import SubmissionResult
+from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
+from grader.model.suite import RUNNERS, Suite, file_of
 from grader.plurals import counted
 from grader.reporting.terminal import printable
+
+MOST_LISTED = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a file of tests, or a folder of them")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to create")
     parser.add_argument(
-        "--module", metavar="NAME", help="what students hand in (default: what the tests import)"
+        "--module",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="what students hand in; repeat it for each further module (default: what the tests import)",
     )
     parser.add_argument(
         "--reference", type=Path, metavar="FILE", help="a right solution, to try the cases on"
     )
+    parser.add_argument("--runner", choices=RUNNERS, help="what runs the tests (default: judged by them)")
     options.add_running(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     require_room(args.out)
-    module = args.module and args.module.removesuffix(".py")
-    if module is not None and not module.isidentifier():
-        raise GraderError(f"--module must be a name that Python can import, not {args.module!r}.")
+    modules = [name.removesuffix(".py").replace("/", ".") for name in args.module]
+    for name, given in zip(modules, args.module, strict=True):
+        if not all(part.isidentifier() for part in name.split(".")):
+            raise GraderError(f"--module must be a name that Python can import, not {given!r}.")
     if args.reference and not args.reference.is_file():
         raise GraderError(f"--reference names {args.reference}, which is not a file.")
-    draft = draft_of(args.path, module)
-    if not draft.rubric:
-        causes = "".join(f"\n  {remark}" for remark in draft.left_out)
-        raise GraderError(f"No test in {args.path} could be converted, so nothing was written.{causes}")
+    found = find_tests(args.path, args.runner)
+    unwritten = Assignment("", args.out, "", (), {}, (), reference=args.reference)
+    with options.open_runner(args, unwritten) as runner:
+        if found.runner == PAIRS:
+            draft = from_pairs(args.path, modules[0].rpartition(".")[2] if modules else None)
+            draft.left_out += found.left_out
+        else:
+            draft = from_suite(found, modules, args.reference, runner)
+        if not draft.rubric:
+            causes = "".join(f"\n  {remark}" for remark in draft.left_out)
+            raise GraderError(f"No test in {args.path} can earn a mark, so nothing was written.{causes}")
 
-    def grade(assignment: Assignment, solution: Path) -> SubmissionResult:
-        name = str(assignment.file)
-        opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
-        if args.timeout:
-            opened = replace(opened, limits=replace(opened.limits, seconds=args.timeout))
-        with options.open_runner(args, opened) as runner:
-            return grade_one(opened, Submission("reference", {name: solution.read_bytes()}, name), runner, 2)
+        def grade(assignment: Assignment, solution: Submission) -> SubmissionResult:
+            opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
+            if args.timeout:
+                opened = replace(opened, limits=replace(opened.limits, seconds=args.timeout))
+            return grade_one(opened, solution, runner, 2)
 
-    trial = write_library(draft, args.out, args.reference, grade)
+        trial = write_library(draft, args.out, args.reference, grade)
     print(*map(printable, _summary(draft, args.out, trial)), sep="\n")
     return 1 if trial and trial.is_reference and trial.failed else 0
 
 
 def _summary(draft: Draft, out: Path, trial: SolutionRun | None) -> Iterator[str]:
     folder = shlex.quote(str(out) if len(out.parts) > 1 else f"./{out}")
-    tests = counted(draft.converted + len(draft.left_out), "test")
-    yield f"Converted {draft.converted} of {tests} into {counted(len(draft.cases), 'case')} in {folder}."
-    yield f"Students hand in {draft.module}.py."
+    assignment = load_assignment(out.resolve())
+    tests = counted(len(draft.cases) + len(draft.left_out), "test")
+    worth = f"{assignment.hidden_cases} hidden, {format_mark(assignment.max_score)} marks in all"
+    yield f"Imported {len(draft.cases)} of {tests} into {folder}: {worth}."
+    others = assignment.suite.student_modules if assignment.suite else ()
+    yield f"Students hand in {', '.join(f'{name}.py' for name in (draft.module, *others))}."
+    if assignment.suite:
+        yield from _of_the_suite(assignment.suite)
     yield from _listed(f"Left out, and listed in {LEFT_OUT}:", draft.left_out)
-    yield from _listed("Compared inside the student's process, which alone has the objects:", draft.weaker)
+    yield from _listed("Changed:", draft.remarks)
     yield ""
     if trial is None:
         yield "No solution was tried. Name one as `reference` in assignment.yaml, and run `grader verify`."
     elif not trial.failed:
         yield f"{trial.solution} passes every case, and is now the library's reference."
     elif trial.is_reference:
-        yield f"{trial.solution} fails {counted(len(trial.failed), 'case')}: {', '.join(trial.failed)}."
+        yield from list(
+            _listed(f"{trial.solution} fails {counted(len(trial.failed), 'case')}:", trial.failed)
+        )[1:]
         yield f"To see why: grader verify {folder}"
     else:
         failed = counted(len(trial.failed), "case")
@@ -77,6 +102,30 @@ def _summary(draft: Draft, out: Path, trial: SolutionRun | None) -> Iterator[str
     yield f"To grade: grader grade SUBMISSIONS --assignment {folder}"
 
 
+def _of_the_suite(suite: Suite) -> Iterator[str]:
+    yield f"The tests run under {suite.runner}."
+    test_files = set(map(file_of, suite.tests))
+    others = [
+        Remark(path, "students can read it" if path in suite.public_files else "only hidden tests have it")
+        for path, content in suite.files.items()
+        if path not in test_files and content
+    ]
+    yield from _listed("Kept with the tests, and used in place of a student's own copy:", others)
+    if suite.tests != suite.public_tests:
+        shared = PublicView(suite.files, suite.tests, suite.public_tests, suite.runner).shared
+        hidden = {file_of(test) for test in set(suite.tests).difference(suite.public_tests)}
+        mixed = [
+            Remark(
+                path,
+                ", ".join(["all but the hidden tests", *shared.get(path, ())]).replace(",", ", including", 1),
+            )
+            for path in sorted(hidden.intersection(suite.public_files))
+        ]
+        yield from _listed("What stays visible to students, of the files that hold hidden tests:", mixed)
+
+
 def _listed(heading: str, remarks: Sequence[Remark]) -> Iterator[str]:
     if remarks:
-        yield from ("", heading, *(f"  {remark}" for remark in remarks))
+        yield from ("", heading, *(f"  {remark}" for remark in remarks[:MOST_LISTED]))
+    if len(remarks) > MOST_LISTED:
+        yield f"  and {len(remarks) - MOST_LISTED} more"

@@ -55,7 +55,10 @@ class PublicView:
         self._tops = [_read(path, content, path in self._test_files) for path, content in files.items()]
         self._parts = [part for top in self._tops for part in top.walk()]
         self._name_data_files()
-        self._by_place = {(part.file, part.path): part for part in self._parts if part.path or not part.node}
+        self._by_place: dict[tuple[str, tuple[str, ...]], list[_Part]] = {}  # a name can be defined twice
+        for part in self._parts:
+            if part.path or not part.node:
+                self._by_place.setdefault((part.file, part.path), []).append(part)
         self._needed = {part for test in public for part in self._homes(test)}
         hidden = {part for test in tests for part in self._homes(test)} - self._needed
         self._barred = {part for part in hidden if isinstance(part.node, _FUNCTIONS) and runner != "doctest"}
@@ -90,7 +93,7 @@ class PublicView:
         """The test's file, classes and function. If it is inherited, any method of its name could be it."""
         file, names = file_of(test), tuple(names_of(test))
         places = [(file, names[:length]) for length in range(len(names) + 1)]
-        yield from (self._by_place[place] for place in places if place in self._by_place)
+        yield from (part for place in places for part in self._by_place.get(place, ()))
         if places[-1] not in self._by_place:
             named = [part for part in self._parts if part.path[-1:] == names[-1:]]
             bases = self._bases(file, names[:-1])
@@ -100,7 +103,7 @@ class PublicView:
         found = list(path[-1:])
         for name in found:
             own = self._by_place.get((file, (*path[:-1], name)))
-            for part in [own] if own else (each for each in self._parts if each.path[-1:] == (name,)):
+            for part in own or (each for each in self._parts if each.path[-1:] == (name,)):
                 if isinstance(part.node, ast.ClassDef):
                     found += _mentions(part.node.bases).difference(found)
         return set(found)
@@ -169,6 +172,11 @@ def _statement(file: str, outer: tuple[str, ...], node: ast.stmt) -> _Part:
         part.mentions = _mentions([*node.bases, *node.keywords, *node.decorator_list])
         part.parts = [_statement(file, part.path, member) for member in node.body]
         return part
+    if isinstance(node, ast.If | ast.Try | ast.With):
+        members = [inner for each in ast.iter_child_nodes(node) for inner in _handled(each)]
+        part.mentions = _mentions(each for each in members if not isinstance(each, ast.stmt))
+        part.parts = [_statement(file, outer, each) for each in members if isinstance(each, ast.stmt)]
+        return part
     part.mentions = _mentions([node])
     if isinstance(node, _FUNCTIONS):
         part.path = (*outer, node.name)
@@ -184,6 +192,10 @@ def _statement(file: str, outer: tuple[str, ...], node: ast.stmt) -> _Part:
     if any(map(_CALLED_BY_THE_RUNNER.fullmatch, part.names)):
         part.names = set()
     return part
+
+
+def _handled(node: ast.AST) -> Iterable[ast.AST]:
+    return ast.iter_child_nodes(node) if isinstance(node, ast.ExceptHandler) else [node]
 
 
 def _is_implicit(decorator: ast.Call) -> bool:

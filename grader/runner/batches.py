@@ -1,4 +1,4 @@
-"""What is sent to a worker. No expected value or case name is ever sent."""
+"""What is sent to a worker. No expected value or case name is ever sent, but in a suite's tests."""
 
 import hashlib
 import json
@@ -13,6 +13,7 @@ from grader.model.assignment import Assignment, Case
 from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
 from grader.runner import layout
+from grader.runner.suites import SuiteRun, run_with
 
 if TYPE_CHECKING:
     from grader.runner.actions import Action
@@ -37,6 +38,8 @@ def _for_json(content: Content) -> str:
 class Inputs:
     """All of a case that its process is given."""
 
+    run: SuiteRun | None = None  # for a test of the suite; a batch carries it once for all its tests
+
     def __init__(
         self,
         setup: "list[Action]",
@@ -57,10 +60,19 @@ class Inputs:
 
     @classmethod
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
+        if case.test:
+            return cls.of_test(run_with(assignment, case.test), case.test)
         # It brings in the matchers, which a check loads only after its workers have the submission.
         from grader.runner.actions import setup_of, steps_of
 
         return cls(setup_of(assignment, case), steps_of(assignment, case), case.files, case.stdin)
+
+    @classmethod
+    def of_test(cls, run: SuiteRun, test: str) -> "Inputs":
+        inputs = cls.__new__(cls)
+        inputs.run, inputs.json = run, json.dumps({"run": run.key, "test": test})
+        inputs.key = _digest(inputs.json)
+        return inputs
 
 
 def program_key(assignment: Assignment, submission: Submission, fingerprint: str) -> str:
@@ -83,7 +95,10 @@ def _runner_version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[Inputs]) -> str:
+def make_batch(
+    assignment: Assignment, submission: Submission, cases: Iterable[Inputs], left_out: Iterable[str] = ()
+) -> str:
+    """The suite's tests that are `left_out` are not run for the sake of the state that they leave."""
     sources = [content for name, content in submission.files.items() if name.endswith(".py")]
     # The program can put any of its folders on the path.
     own = {part for name in submission.files if name.endswith(".py") for part in name[:-3].split("/")}
@@ -100,9 +115,22 @@ def make_batch(assignment: Assignment, submission: Submission, cases: Iterable[I
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
         # A library imported ahead would not pick up a student's module that takes a standard one's name.
-        "warm": [] if any(map(layout.is_library, (module, *own))) else _libraries_named(sources),
+        "warm": [] if any(map(layout.is_library, (module, *own))) else _warm(assignment, sources),
     }
-    return f'{{"program": {json.dumps(program)}, "cases": [{", ".join(case.json for case in cases)}]}}'
+    cases = list(cases)
+    runs = {case.run.key: case.run.json for case in cases if case.run}
+    parts = {
+        "program": json.dumps(program),
+        "cases": f"[{', '.join(case.json for case in cases)}]",
+        "runs": _as_object(runs),
+        "left_out": json.dumps(sorted(left_out)),
+    }
+    return _as_object(parts)
+
+
+def _as_object(members: Mapping[str, str]) -> str:
+    """Of values that are JSON already."""
+    return "{" + ", ".join(f'"{name}": {value}' for name, value in members.items()) + "}"
 
 
 def _module_name(assignment: Assignment, submission: Submission) -> str:
@@ -113,6 +141,16 @@ def _module_name(assignment: Assignment, submission: Submission) -> str:
         return layout.SPARE_NAME if layout.is_library(wanted) and stem not in (wanted, "__init__") else wanted
     importable = stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem)
     return stem if importable and not layout.is_library(stem) and stem != "__main__" else layout.SPARE_NAME
+
+
+def _warm(assignment: Assignment, sources: list[bytes]) -> list[str]:
+    """With a suite the list is much the same for all, since each change to it imports the runner anew."""
+    named, suite = _libraries_named(sources), assignment.suite
+    if suite is None:
+        return named
+    heavy = ["numpy"] if "numpy" in (*named, *suite.needs) else []
+    runner = suite.runner if suite.runner in ("pytest", "unittest") else "doctest"
+    return [*(name for name in WARM if name != "numpy"), *heavy, "unittest.mock", runner]
 
 
 def _libraries_named(sources: list[bytes]) -> list[str]:

@@ -26,6 +26,7 @@ class Hurry:
     to_trace: ToTrace | None = None
     _seen: dict[str, Observation] = field(default_factory=dict)  # by the case's id
     _trial: Observation | None = None
+    _left_out: set[str] = field(default_factory=set)  # tests of the suite that later ones must not wait for
 
     def observe(self) -> Observed:
         # Every public case ends before a hidden one starts, as in any other run. In this order, a timeout
@@ -34,6 +35,7 @@ class Hurry:
         hidden = [case for case in self.assignment.cases if case.hidden]
         observed = self._run(self.assignment.with_cases(public + hidden), self.max_timeouts)
         self._trial, self._seen = observed.trial, _by_id(public + hidden, observed)
+        self._leave_out([case for case in public + hidden if case.id in self._seen])
         if self._trial and self._trial.ready:
             for cases in (public, hidden):
                 for alike in _by_criteria([case for case in cases if case.id not in self._seen]):
@@ -47,6 +49,11 @@ class Hurry:
         short = replace(limits, seconds=min(SECONDS + 2 * loading, limits.seconds))
         observed = self._run(replace(self.assignment.with_cases(cases), limits=short), MAX_OVERRUNS)
         self._seen |= {id: each for id, each in _by_id(cases, observed).items() if each.end != "timeout"}
+        self._leave_out(cases)
+
+    def _leave_out(self, tried: Sequence[Case]) -> None:
+        finished = {id for id, each in self._seen.items() if each.end == "finished"}
+        self._left_out |= {case.test for case in tried if case.test and case.id not in finished}
 
     def _run(self, part: Assignment, max_timeouts: int) -> Observed:
         def on_progress(progress: Progress) -> None:
@@ -58,7 +65,9 @@ class Hurry:
                 return []
             return list(self.to_trace(self._whole(self._seen | _by_id(part.cases, observed), observed.trial)))
 
-        scheduler = Scheduler(part, self.pool, max_timeouts, on_progress=on_progress, to_trace=to_trace)
+        scheduler = Scheduler(
+            part, self.pool, max_timeouts, on_progress=on_progress, to_trace=to_trace, left_out=self._left_out
+        )
         (observed,) = scheduler.observe([self.submission])
         return observed
 

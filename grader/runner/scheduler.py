@@ -1,7 +1,7 @@
 """Deciding what runs next. The order changes when a result arrives, never what it is."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -60,6 +60,7 @@ class Scheduler:
     to_trace: ToTrace | None = None
     # Called `in_turn` on a thread of its own. It may use the pool, and counts as one batch.
     before_hidden: Callable[[Observed], None] | None = None
+    left_out: Collection[str] = ()  # tests of the suite that are not to be run for the sake of later ones
 
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
@@ -127,7 +128,7 @@ class Scheduler:
         if self.to_trace is None or entry.tracing is not None or entry.public_needed:
             return
         cases = self.assignment.cases
-        chosen = {case.id for case in self.to_trace(entry.observed())}
+        chosen = {case.id for case in self.to_trace(entry.observed()) if not case.test}
         entry.tracing = {
             position: second_run(self.assignment, case, entry.seen[position])
             for position, case in enumerate(cases)
@@ -201,6 +202,10 @@ class Scheduler:
             for _ in range(workers - 1):
                 self._send(entry, [])  # idle workers get it ready meanwhile
             return
+        tests = [each for each in positions if each >= 0 and self.assignment.cases[each].test]
+        if tests:  # they share a process, so each further worker would only repeat the earlier ones
+            self._send(entry, positions if positions[0] == TRIAL else tests)
+            return
         # Some are kept for the entry's workers that are about to be free.
         hands = workers + sum(not flight.held for flight in entry.flights)
         for hand in range(workers):
@@ -215,8 +220,9 @@ class Scheduler:
         if positions == [INTERLUDE]:
             Thread(target=self._interlude, args=(entry, flight, entry.observed()), daemon=True).start()
             return
+        left_out = [*self.left_out, *entry.fatal_tests]
         self.pool.submit(
-            make_batch(self.assignment, entry.submission, (inputs[each] for each in positions)),
+            make_batch(self.assignment, entry.submission, (inputs[each] for each in positions), left_out),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=True)),
             lambda replies: self._answers.put(_Answer(entry, flight, replies, final=False)),
         )

@@ -20,6 +20,7 @@ from .records import as_json
 from .sampling import stand_by
 from .session import READ, EntryFinder, Session, become_python_dash_c, hide_own_frames, in_the_way, move_in
 from .streams import Streams
+from .suites.pytests import installed_plugins
 from .witness import Witness
 from .written import read_written
 
@@ -46,6 +47,8 @@ def import_ahead(modules: list[str]) -> None:
     for name in modules:
         try:
             __import__(name)
+            if name == "pytest":
+                installed_plugins()
         except Exception:
             continue  # the student's own import will fail in the same way, and be reported
 
@@ -73,6 +76,7 @@ def serve(
     """
     session, ours = become_python_dash_c(program), in_the_way(program)
     hide_own_frames(FRAMES_OF_AN_ACTION)
+    session.reply, session.on_error = reply, on_error
     session.streams = Streams(stdout)
     stand_by(notes, program["io"])
     session.witness = Witness(notes, session.folder, stdout)

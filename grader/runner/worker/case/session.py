@@ -32,6 +32,8 @@ class Session:
 
     streams: Streams
     witness: Witness
+    reply: int  # the descriptor that records are written to
+    on_error: Callable[[BaseException], None] | None  # for an exception that an action catches itself
     abandon: Callable[[dict[str, Any]], NoReturn]  # ends the step with these channels, wherever its code is
 
     def __init__(self, program: dict[str, Any], namespace: dict[str, Any]) -> None:

@@ -57,14 +57,27 @@ class _Batch:
             bench.allowance.require_all(batch["require"])
         bench.stage(batch["program"])  # a batch with no cases asks for just this
         started = monotonic()
-        for inputs in batch["cases"]:
-            self._case_started = monotonic()
-            observation = bench.observe(batch["program"], inputs)
-            self._observations.append(observation)
-            ready = "returned" in observation["setup"]
-            out_of_time = self._given_up or monotonic() - started > BATCH_SECONDS
-            if not ready or observation["end"] == "timeout" or out_of_time:
+        for cases in _by_process(batch["cases"]):
+            observations = self._observe_together(bench, cases)
+            self._observations += observations
+            stopped = any(
+                "returned" not in each["setup"] or each["end"] == "timeout" for each in observations
+            )
+            if stopped or self._given_up or monotonic() - started > BATCH_SECONDS:
                 return
+            if len(observations) < len(cases):
+                return
+
+    def _observe_together(self, bench: Bench, cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        batch, key = self._batch, cases[0].get("run")
+        if key is None:
+            self._case_started = monotonic()
+            return [bench.observe(batch["program"], cases[0])]
+        from .suite import SuiteBench
+
+        self._case_started = None  # another worker would have to wait for the same slow test
+        suite = SuiteBench(bench, batch["program"], key, batch["runs"][key])
+        return suite.observe([case["test"] for case in cases], batch["left_out"])
 
     def _look(self) -> None:
         if self._inbox.closed:
@@ -77,6 +90,17 @@ class _Batch:
     def _send(self, answer: dict[str, Any]) -> None:
         self._outbox.write(json.dumps(answer).encode() + b"\n")
         self._outbox.flush()
+
+
+def _by_process(cases: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Each case has its own, but for neighbours that are tests in one run of a suite."""
+    groups: list[list[dict[str, Any]]] = []
+    for case in cases:
+        if groups and "run" in case and groups[-1][0].get("run") == case["run"]:
+            groups[-1].append(case)
+        else:
+            groups.append([case])
+    return groups
 
 
 class _Inbox:

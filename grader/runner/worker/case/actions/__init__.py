@@ -24,6 +24,7 @@ from . import (
     parsing,
     preparing,
     scripting,
+    suite,
     testing,
     typing_in,
 )
@@ -41,6 +42,7 @@ KINDS = {
     "parse": parsing,
     "prepare": preparing,
     "script": scripting,
+    "suite": suite,
     "terminal": typing_in,
     "test": testing,
 }

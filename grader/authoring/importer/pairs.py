@@ -1,10 +1,11 @@
 """A folder of .in and .out files -> a draft. Each pair is one run of a script."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
+from grader.authoring.importer.draft import Draft, Entries, Remark, slug
 from grader.errors import GraderError
-from grader.importing.draft import Draft, Entries, Remark, slug
 
 ANSWERS = (".out", ".ans")
 MAX_INLINE = 1000  # bytes; a longer text stays in a file
@@ -30,11 +31,11 @@ def from_pairs(folder: Path, module: str | None) -> Draft:
     for path in inputs_in(folder):
         answer = answers.pop(path.with_suffix(""), None)
         if answer is None:
-            draft.left_out.append(Remark(path, 1, path.stem, f"there is no {path.stem}.out beside it"))
+            draft.left_out.append(Remark(str(path), f"there is no {path.stem}.out beside it"))
         else:
             _add(draft, folder, path, answer)
     for answer in answers.values():
-        draft.left_out.append(Remark(answer, 1, answer.stem, f"there is no {answer.stem}.in beside it"))
+        draft.left_out.append(Remark(str(answer), f"there is no {answer.stem}.in beside it"))
     return draft
 
 
@@ -43,9 +44,9 @@ def _add(draft: Draft, folder: Path, given: Path, answer: Path) -> None:
     case: Entries = {"hidden": True} if _HIDDEN.intersection(slug(str(place)).split("-")) else {}
     if stdin := _content(draft, folder, given):
         case["stdin"] = stdin
-    case["steps"] = [{"script": [], "prints": _content(draft, folder, answer), "marks": True}]
-    draft.add(str(place), case, "output")
-    draft.converted += 1
+    case["steps"] = [{"script": [], "prints": _content(draft, folder, answer), "marks": "output"}]
+    draft.add(str(place), case)
+    draft.rubric["output"] = Fraction(len(draft.cases))
 
 
 def _content(draft: Draft, folder: Path, path: Path) -> str | Entries:

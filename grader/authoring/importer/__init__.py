@@ -1,0 +1,1 @@
+"""Existing tests -> a case library. A suite is held as it is, and its own runner lists its tests."""

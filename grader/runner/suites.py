@@ -1,0 +1,76 @@
+"""A run of an assignment's suite: the one process that its tests share, as under their own runner."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+
+from grader.model.assignment import Assignment
+from grader.model.submission import Submission
+
+COLLECTION = ""  # in place of a test: a list of the tests, of which none is run
+
+
+@dataclass(frozen=True)
+class SuiteRun:
+    """What a test does can depend on those before it, so all of this is among the inputs of each."""
+
+    runner: str
+    files: Mapping[str, bytes] = field(repr=False)
+    tests: tuple[str, ...]  # they run in the runner's order, and only as far as one that is asked for
+    file: str  # the name under which the tests expect the graded file
+    student_folder: str
+    student_modules: tuple[str, ...]
+    needs: tuple[str, ...]
+    setup: str
+    hidden: bool  # whether it holds hidden tests
+
+    @classmethod
+    def of(cls, assignment: Assignment, hidden: bool) -> "SuiteRun":
+        """Hidden tests run among the public ones, whose state they may need. Public ones run alone."""
+        suite = assignment.suite
+        assert suite and assignment.file
+        return cls(
+            suite.runner,
+            suite.files if hidden else suite.public_files,
+            suite.tests if hidden else suite.public_tests,
+            assignment.file,
+            suite.student_folder,
+            suite.student_modules,
+            suite.needs,
+            assignment.setup,
+            hidden,
+        )
+
+    @cached_property
+    def json(self) -> str:
+        plain = {each.name: getattr(self, each.name) for each in fields(self)}
+        plain["files"] = {name: content.decode("latin-1") for name, content in self.files.items()}
+        return json.dumps(plain, sort_keys=True)
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(self.json.encode()).hexdigest()[:32]
+
+
+def solution_submission(solution: Path, file: str, other_modules: Iterable[str] = ()) -> Submission:
+    """A solution of the staff's, as a student would hand it in. Any further modules lie beside it."""
+    beside = filter(Path.is_file, (solution.with_name(f"{name}.py") for name in other_modules))
+    files = {file: solution.read_bytes()} | {path.name: path.read_bytes() for path in beside}
+    return Submission("reference", files, file)
+
+
+_last_made: dict[bool, tuple[object, SuiteRun]] = {}
+
+
+def run_with(assignment: Assignment, test: str) -> SuiteRun:
+    """The run that this test belongs to. Its cases share the one record, since its key is slow to make."""
+    assert assignment.suite
+    hidden = test not in assignment.suite.public_tests
+    made_from = (assignment.suite, assignment.file, assignment.setup)
+    made = _last_made.get(hidden)
+    if made is None or made[0] != made_from:
+        made = _last_made[hidden] = made_from, SuiteRun.of(assignment, hidden)
+    return made[1]

@@ -1,0 +1,42 @@
+"""Run tests of the assignment's suite with their own runner, which reports to a journal as it goes.
+
+The supervisor makes this action, in `supervisor/suite.py`, and has laid the student's files among the
+suite's. So the runner finds them as it would anywhere.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ..session import EntryFinder
+from ..suites import doctests, pytests, unittests
+from ..suites.journal import Journal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..session import Session
+
+RUNNERS = {"pytest": pytests, "unittest": unittests, "doctest": doctests, "okpy": doctests, "otter": doctests}
+
+
+def perform(action: dict[str, Any], session: Session) -> None:
+    students = os.path.normpath(session.folder + action["student_folder"])
+    os.chdir(session.folder)
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, EntryFinder)]
+    sys.path[:] = [*dict.fromkeys((os.path.normpath(session.folder), students)), *action["path"]]
+    if "gradescope_utils" in action["needs"]:
+        _move_gradescopes_submission(students)
+    if action["setup"]:
+        session.run(compile(action["setup"], "<string>", "exec"))
+    RUNNERS[action["runner"]].run(action, Journal(action, session))
+
+
+def _move_gradescopes_submission(folder: str) -> None:
+    """Its check of what was handed in looks in /autograder/submission, which is not here."""
+    from gradescope_utils.autograder_utils import files
+
+    files.SUBMISSION_BASE = folder
+    files.check_submitted_files.__defaults__ = (folder,)

@@ -1,0 +1,148 @@
+"""A suite of examples: doctests, and the OK files of otter and okpy.
+
+docstrings/NAME.txt      a docstring of the staff's copy of the module; it sees the student's globals
+FILE.txt                 any other text, which imports what it needs
+FILE.py::NAME            a docstring in a module of the suite
+FILE.py::SUITE::CASE     a case of an OK file, counting from 1
+"""
+
+from __future__ import annotations
+
+import sys
+from functools import cache, partial
+
+from . import okpy
+from .unittests import import_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from .journal import Journal
+
+    # It runs the test, and gives the code, the expected text and the actual one of any example that differs.
+    Test = Callable[[], tuple[str, str, str] | None]
+
+DOCSTRINGS = "docstrings/"
+
+
+def run(action: dict[str, Any], journal: Journal) -> None:
+    examples = _Examples(action["runner"], action["module"], journal.collecting)
+    for file in sorted(action["test_files"]):
+        journal.begin(file)
+        try:
+            tests = list(examples.in_file(file))
+        except (Exception, SystemExit) as error:
+            journal.finish(file, error)
+            continue
+        for name, test, facts in tests:
+            if journal.collecting:
+                journal.found(name, **facts)
+            elif name in journal.tests:
+                journal.begin(name)
+                _run(name, test, journal)
+
+
+def _run(name: str, test: Test, journal: Journal) -> None:
+    try:
+        difference = test()
+    except (Exception, SystemExit) as error:
+        journal.finish(name, error)
+        return
+    if difference is None:
+        journal.finish(name, None)
+    else:
+        code, expected, actual = difference
+        journal.finish(name, AssertionError(code.strip()), expected=expected, actual=actual)
+
+
+class _Examples:
+    def __init__(self, runner: str, module: str, collecting: bool) -> None:
+        self._runner, self._module, self._collecting = runner, module, collecting
+        self._shared_globals = cache(self._students_globals)  # otter runs every case in the one namespace
+
+    def _students_globals(self) -> dict[str, Any]:
+        __import__(self._module)
+        return vars(sys.modules[self._module])
+
+    def in_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
+        import doctest
+
+        if not file.endswith(".py"):
+            with open(file, encoding="utf-8-sig") as stream:
+                text = stream.read()
+            if self._runner != "okpy":
+                doctest.DocTestParser().parse(text, file)  # a fault in it is the author's
+            yield file, partial(self._run_text, file, text), {}
+        elif self._runner == "doctest":
+            module = import_file(file)
+            for test in doctest.DocTestFinder().find(module):
+                if test.examples:
+                    name = test.name.removeprefix(module.__name__).lstrip(".") or "__doc__"
+                    yield f"{file}::{name.replace('.', '::')}", partial(_run_doctest, test), {}
+        else:
+            yield from self._in_ok_file(file)
+
+    def _run_text(self, file: str, text: str) -> tuple[str, str, str] | None:
+        if self._runner == "okpy":
+            return okpy.run_case(okpy.from_docstring(text), f">>> from {self._module} import *", "")
+        names = dict(self._students_globals()) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
+        return _run_examples(file, text, names)
+
+    def _in_ok_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
+        names: dict[str, Any] = {}
+        with open(file, "rb") as stream:
+            exec(compile(stream.read(), file, "exec"), names)
+        spec = names["test"]
+        for number, suite in enumerate(spec["suites"], 1):
+            for place, case in enumerate(suite["cases"], 1):
+                if case is not None:  # a hidden one leaves only its place in the public files
+                    facts = _ok_facts(spec, suite, case) if self._collecting else {}
+                    yield f"{file}::{number}::{place}", partial(self._run_ok, file, suite, case), facts
+
+    def _run_ok(self, file: str, suite: dict[str, Any], case: dict[str, Any]) -> tuple[str, str, str] | None:
+        from textwrap import dedent
+
+        if self._runner == "okpy":
+            return okpy.run_case(case["code"], suite.get("setup", ""), suite.get("teardown", ""))
+        return _run_examples(file, dedent(case["code"]), self._shared_globals())
+
+
+def _ok_facts(spec: dict[str, Any], suite: dict[str, Any], case: dict[str, Any]) -> dict[str, object]:
+    """As JSON, since they hold floats. What they mean differs between okpy and otter."""
+    import json
+
+    settings = {
+        "file": {key: spec[key] for key in ("name", "points", "all_or_nothing", "hidden") if key in spec},
+        "suite": {key: suite[key] for key in ("type", "scored") if key in suite},
+        "case": {key: case[key] for key in ("name", "points", "hidden", "locked") if key in case},
+    }
+    return {"ok": json.dumps(settings)}
+
+
+def _run_examples(name: str, text: str, names: dict[str, Any]) -> tuple[str, str, str] | None:
+    import doctest
+
+    test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
+    test.globs = names
+    return _run_doctest(test)
+
+
+def _run_doctest(test: Any) -> tuple[str, str, str] | None:
+    """It goes on after a failure, as doctest does, since later tests may need what the rest does."""
+    import doctest
+
+    failures: list[Any] = []
+
+    class Runner(doctest.DocTestRunner):
+        def report_failure(self, out: Any, test: Any, example: Any, got: str) -> None:
+            failures.append((example.source, example.want, got))
+
+        def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
+            failures.append(exc_info[1])
+
+    Runner(verbose=False).run(test, clear_globs=False)
+    if failures and isinstance(failures[0], BaseException):
+        raise failures[0]
+    return failures[0] if failures else None
