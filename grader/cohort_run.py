@@ -7,10 +7,10 @@ from time import monotonic
 
 from grader.cautions import Caution
 from grader.course import Course
+from grader.course.assessment import Assessor, Student
+from grader.course.cohort_store import CohortStore, Run
+from grader.course.decision_files import read_ledger
 from grader.course.policy import read_policy
-from grader.decisions.files import read_ledger
-from grader.decisions.kept import Kept, Run, Student
-from grader.decisions.settling import Settling
 from grader.diagnosing import examples_to_trace
 from grader.feedback.explain import Findings, explain, longest_search, search_inputs
 from grader.library.bundled import CASES
@@ -52,8 +52,8 @@ class Job:
     @property
     def private(self) -> list[Path]:
         """What student code must not reach."""
-        mended = read_policy(self.policy).mended_files if self.policy else []
-        return [*filter(None, (self.path, self.out, self.roster, self.policy)), *self.marks, *mended]
+        edited = read_policy(self.policy).edited_files if self.policy else []
+        return [*filter(None, (self.path, self.out, self.roster, self.policy)), *self.marks, *edited]
 
 
 class Listener:
@@ -87,19 +87,19 @@ class CohortRun:
     """The caller holds the folder's lock."""
 
     def __init__(
-        self, assignment: Assignment, job: Job, course: Course, pool: Pool, store: Store, kept: Kept
+        self, assignment: Assignment, job: Job, course: Course, pool: Pool, store: Store, cohort: CohortStore
     ) -> None:
         self._assignment, self._job, self._course = assignment, job, course
-        self._pool, self._store, self._kept = pool, store, kept
+        self._pool, self._store, self._cohort = pool, store, cohort
         self._to_trace = examples_to_trace(assignment, pool.machine)
         self._findings: dict[str, Findings] = {}  # by student, from public and random inputs
         self._to_search: list[Submission] = []
         run = self._describe()
-        kept.begin(run, job.fresh)
-        course.repairs_seen.save()
-        self._ledger = read_ledger(job.out)
-        settling = Settling(assignment, pool.machine, self._ledger, self._mark_copy)
-        self.publisher = Publisher(job.out, run, settling, kept, job.fresh)
+        cohort.begin(run, job.fresh)
+        course.versions.save()
+        ledger = read_ledger(job.out).among(run.identities)
+        self._assessor = Assessor(assignment, pool.machine, ledger, self._mark_copy)
+        self.publisher = Publisher(job.out, run, self._assessor, cohort, job.fresh)
 
     def keep_unchanged(self, listener: Listener) -> list[Submission]:
         """Take over the reports that the last run made from the same inputs. Returns everyone else."""
@@ -145,7 +145,7 @@ class CohortRun:
 
     @in_turn()
     def search(self, listener: Listener) -> None:
-        """Repairs and the smaller forms of hidden cases change no mark, so the marks are written first."""
+        """The marks are written first. Those that a repair could change are held until it has been sought."""
         if not self._to_search:
             return
         self.publisher.write_marks()
@@ -167,11 +167,9 @@ class CohortRun:
             to_trace=self._to_trace,
         )
 
-    def _mark_copy(self, copy: Submission) -> SubmissionResult:
-        (result,) = grade_many(
-            self._assignment, [copy], self._pool, self._job.max_timeouts, store=self._store
-        )
-        self._kept.keep_copy(result)
+    def _mark_copy(self, assignment: Assignment, copy: Submission) -> SubmissionResult:
+        (result,) = grade_many(assignment, [copy], self._pool, self._job.max_timeouts, store=self._store)
+        self._cohort.keep_copy(result)
         return result
 
     def _search_inputs(self, observed: Observed) -> None:
@@ -185,39 +183,46 @@ class CohortRun:
         """With whatever needs no further run. The rest is left to `search`."""
         job = self._job
         finished = not job.explain or all(each.passed for each in marked.cases if each.case.hidden)
-        if job.repairs and not marked.passed:
+        searched = marked.passed
+        if self._seeks_repair(marked):
             from grader.repairs.kept import with_kept_repair
 
             known = with_kept_repair(self._assignment, marked, self._pool, job.max_timeouts, self._store)
-            marked, finished = known or marked, finished and known is not None
+            marked, searched = known or marked, known is not None
+            finished = finished and searched
         if not finished:
             self._to_search.append(marked.submission)
-        return self._publish(self._student(marked, explain_hidden=False), finished)
+        return self._publish(self._student(marked, searched, explain_hidden=False), finished)
+
+    def _seeks_repair(self, marked: SubmissionResult) -> bool:
+        """A repair that would count is sought whatever the options say, since no option may change a mark."""
+        terms = self._course.terms[marked.submission.id]
+        return not marked.passed and (self._job.repairs or self._assessor.needs_search(marked, terms))
 
     def _search_further(self, marked: SubmissionResult) -> Student:
-        if self._job.repairs:
+        if searched := self._seeks_repair(marked):
             from grader.repairs import find_repair
 
             repair = find_repair(self._assignment, marked, self._pool, self._job.max_timeouts, self._store)
             marked = replace(marked, repair=repair)
-        return self._student(marked, explain_hidden=True)
+        return self._student(marked, searched or marked.passed, explain_hidden=True)
 
-    def _student(self, marked: SubmissionResult, explain_hidden: bool) -> Student:
+    def _student(self, marked: SubmissionResult, searched: bool, explain_hidden: bool) -> Student:
         name, findings = marked.submission.id, Findings()
         if self._job.explain:
-            searched = self._findings.get(name, findings)
+            found = self._findings.get(name, findings)
             findings = explain(
                 self._assignment,
                 marked,
                 self._pool,
                 hidden=explain_hidden,
-                searched=searched,
+                searched=found,
                 seconds=SEARCH_SECONDS,
             )
-        return Student(marked, self._course.terms[name], findings.explanations, findings.tried)
+        return Student(marked, self._course.terms[name], findings.explanations, findings.tried, searched)
 
     def _publish(self, student: Student, finished: bool) -> Report:
-        self._kept.keep_student(student)
+        self._cohort.keep_student(student)
         # Whatever a fault may have touched is done again, and so is a checker's work: it can read anything.
         lasts = finished and student.marked.score is not None and self._store.has_all
         lasts = lasts and not self._assignment.checkers
@@ -226,15 +231,12 @@ class CohortRun:
     def _inputs(self, submission: Submission) -> str:
         """A digest of all that a student's reports are made from."""
         job, program = self._job, program_key(self._assignment, submission, self._pool.fingerprint)
+        terms = self._course.terms[submission.id]
         return self.publisher.folder.stamper.stamp(
             self._assignment,
             submission,
             (program, self._store.revision(program)),
-            (
-                self._course.terms[submission.id],
-                self._ledger.rulings(submission),
-                sorted(self._ledger.dropped),
-            ),
+            (terms, self._assessor.agreement(submission, terms), sorted(self._assessor.dropped)),
             (self._pool.machine, job.max_timeouts, job.reveal, job.explain, job.repairs),
         )
 
@@ -246,11 +248,12 @@ class CohortRun:
             seconds=assignment.limits.seconds,
             max_timeouts=job.max_timeouts,
             machine=self._pool.machine,
-            students=tuple(each.id for each in self._course.submissions),
+            people=self._course.people,
             notes=self._course.notes,
             revealed=job.reveal,
             roster=job.roster,
             policy=job.policy,
             marks=job.marks,
             private=tuple(path.resolve() for path in job.private),
+            out=job.out.resolve(),
         )

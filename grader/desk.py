@@ -1,5 +1,14 @@
-"""A graded cohort, opened again to make decisions on it. `grader.decisions` shows how it is used."""
+"""A graded cohort, opened again to make decisions on it.
 
+desk = Desk(Path("reports/lab"))
+screen = desk.student("s1")
+desk.preview(DropCase("gates-3"))  # a Change for each mark that would change
+made = desk.decide("tutor-a", GiveMark("style", Fraction(2)), ["s1"], seen=screen.seen)
+desk.decide("tutor-a", Undo(made.id))
+desk.refresh()  # the pages, index.html, grades.csv and results.json
+"""
+
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -9,29 +18,38 @@ from functools import cache
 from pathlib import Path
 
 from grader.choosing import choose_assignment
-from grader.course.rulings import Rulings, mended
-from grader.decisions import files
-from grader.decisions.checking import check, check_copy
-from grader.decisions.kept import (
+from grader.course import decision_files, migration
+from grader.course.assessment import Assessor, Student, edited
+from grader.course.cohort_store import (
     AGAIN,
     FILE_NAME,
-    Kept,
+    CohortStore,
     Overview,
     Row,
     Run,
-    Student,
-    open_kept,
+    open_cohort,
     read_run,
-    so_far,
 )
-from grader.decisions.ledger import Ledger
-from grader.decisions.records import AcceptRepair, Action, Decision, SavedComment, Undo, new_id, question
-from grader.decisions.settling import Settling
+from grader.course.decisions import (
+    AcceptRepair,
+    Action,
+    Decision,
+    Dismiss,
+    DropCase,
+    GiveMark,
+    SavedComment,
+    Undo,
+    new_id,
+)
+from grader.course.ledger import Ledger
+from grader.course.validation import check, check_copy, check_drops
 from grader.errors import GraderError
 from grader.grading import open_runner, report_on, require_confinement
 from grader.model.assignment import Assignment
+from grader.model.final import HoldReason
+from grader.model.notes import Note
 from grader.model.results import SubmissionResult
-from grader.model.submission import CONFLICT, Submission
+from grader.model.submission import Submission
 from grader.publishing import Publisher, reports_for
 from grader.reporting.changes import MarkChange
 from grader.reporting.report import Report
@@ -48,30 +66,30 @@ class Screen:
 
     for_student: Report
     for_staff: Report
-    decisions: tuple[Decision, ...]  # those on this student that stand, including any that have lapsed
-    rulings: Rulings  # what the policy and the sheets say
+    decisions: tuple[Decision, ...]  # those on this student that stand, by any route and for any version
+    out_of_date: tuple[Decision, ...]  # those of them that hold the mark, since the work has changed
 
     @property
     def seen(self) -> tuple[str, ...]:
-        return tuple(each.id for each in self.decisions)
+        """What a decision made here may replace. One in a file is changed only there."""
+        return tuple(each.id for each in self.decisions if not each.is_from_a_file)
 
     @property
     def current(self) -> list[Decision]:
-        """Those that have not lapsed."""
+        """Those that are for the present work."""
         submission = self.for_staff.result.submission
         return [each for each in self.decisions if each.students[submission.id] == submission.digest]
 
 
 @dataclass(frozen=True)
 class Standing:
-    mark: Fraction | None  # so far, with every adjustment; None after a fault of the grader
-    is_final: bool
-    in_conflict: bool
+    score: Fraction | None  # the raw mark
+    final: Fraction | None
+    held: tuple[HoldReason, ...]
 
     @classmethod
     def of(cls, result: SubmissionResult) -> "Standing":
-        in_conflict = any(note.kind == CONFLICT for note in result.notes)
-        return cls(so_far(result), result.final is not None, in_conflict)
+        return cls(result.score, result.final, result.held)
 
 
 @dataclass(frozen=True)
@@ -102,6 +120,7 @@ class Desk:
         """Name the `assignment` where its folder is not where `grade` found it."""
         self.out, self._named, self._python, self._sandbox = out, assignment, python, sandbox
         self._loaded = self._load(read_run(out))
+        self._placed: tuple[Ledger, Run, Ledger] | None = None  # the last ledger, as read and as placed
         self._overviews: dict[str | None, Overview] = {}  # the last one, by the edition that it grew from
 
     @property
@@ -110,22 +129,32 @@ class Desk:
         return self._library().assignment
 
     def ledger(self) -> Ledger:
-        return files.read_ledger(self.out)
+        read, run, last = decision_files.read_ledger(self.out), self._library().run, self._placed
+        if last is None or last[0] is not read or last[1] is not run:
+            last = self._placed = read, run, read.among(run.identities)
+        return last[2]
+
+    def notes(self) -> list[Note]:
+        """For staff, about the decisions as a whole."""
+        with self._open() as session:
+            return session.assessor(self.ledger()).notes(session.run.students)
 
     def rows(self) -> list[Row]:
         """By id. Only students whom a decision has touched since the last call or `refresh` are loaded."""
         with self._open() as session:
-            ledger, edition = self.ledger(), session.kept.edition()
-            overview = self._overviews.get(edition) or session.kept.overview()
+            ledger, edition = self.ledger(), session.cohort.edition()
+            overview = self._overviews.get(edition) or session.cohort.overview()
             rows = {row.summary.id: row for row in overview.rows}
             known = set(overview.decisions)
-            touched = set() if known <= ledger.decisions.keys() else set(rows)  # some file was removed
+            touched = set(session.run.students)
+            if known <= ledger.decisions.keys():  # or else some file was removed
+                touched -= rows.keys()
             for decision in ledger.decisions.values():
                 if decision.id not in known:
                     touched |= ledger.touched_by(decision, rows)
-            settling = session.settling(ledger)
+            assessor = session.assessor(ledger)
             for name in touched:
-                _, for_staff = reports_for(session.student(name), settling, reveal=True)
+                _, for_staff = reports_for(session.student(name), assessor, reveal=True)
                 rows[name] = Row.of(for_staff)
         self._overviews = {edition: Overview(tuple(rows.values()), tuple(ledger.decisions))}
         return [rows[name] for name in sorted(rows)]
@@ -133,13 +162,15 @@ class Desk:
     def look_alikes(self) -> dict[str, tuple[str, ...]]:
         """For each student whose code is like that of others, the ids of all in that set."""
         with self._open() as session:
-            return {name: alike for alike in session.kept.look_alikes() for name in alike}
+            return {name: alike for alike in session.cohort.look_alikes() for name in alike}
 
     def student(self, name: str) -> Screen:
         with self._open() as session:
             ledger, student = self.ledger(), session.student(name)
-            reports = reports_for(student, session.settling(ledger), session.run.revealed)
-        return Screen(*reports, tuple(ledger.standing(name)), student.terms.rulings)
+            assessor, submission = session.assessor(ledger), student.marked.submission
+            reports = reports_for(student, assessor, session.run.revealed)
+        out_of_date = assessor.agreement(submission, student.terms).out_of_date
+        return Screen(*reports, (*student.terms.decisions, *ledger.standing(name)), out_of_date)
 
     def try_copy(self, name: str, changed: Mapping[str, bytes]) -> Report:
         """Run the submission confined, with `changed` in place of its files. No mark changes.
@@ -149,10 +180,10 @@ class Desk:
         with self._open() as session:
             submission = session.student(name).marked.submission
             check_copy(dict(changed), submission, session.assignment)
-            settling = session.settling(self.ledger())
-            result = settling.mark_copy(mended(session.assignment, submission, changed))
-        result = replace(result, awaited=tuple(settling.assignment.by_tutor))
-        return report_on(settling.assignment, result, settling.machine, "staff")
+            assessor = session.assessor(self.ledger())
+            result = assessor.mark_copy(edited(session.assignment, submission, changed))
+        result = replace(result, awaited=tuple(assessor.assignment.by_tutor))
+        return report_on(assessor.assignment, result, assessor.machine, "staff")
 
     def preview(
         self,
@@ -165,13 +196,11 @@ class Desk:
         with self._open() as session:
             ledger = self.ledger()
             drafts = _drafts(session, ledger, "preview", action, students, seen, saving)
-            before, after = session.settling(ledger), session.settling(ledger.with_added(drafts))
+            before, after = session.assessor(ledger), session.assessor(ledger.with_added(drafts))
             changes = []
             for name in sorted(after.ledger.touched_by(drafts[-1], set(session.run.students))):
                 student = session.student(name)
-                old, new = (
-                    Standing.of(each.settle(student.marked, student.terms)) for each in (before, after)
-                )
+                old, new = (Standing.of(each.assess(student)) for each in (before, after))
                 if old != new:
                     changes.append(Change(name, old, new))
         return changes
@@ -196,16 +225,15 @@ class Desk:
             drafts = _drafts(session, ledger, by, action, students, seen, saving)
             decision = drafts[-1]
             for name, digest in (digests or {}).items():
-                if decision.students.get(name, digest) != digest:
+                if (now := session.run.identities.by_id.get(name)) and now.digest != digest:
                     raise GraderError(f"The submission of {name} has changed. Look at it again.")
             # A decision that cannot be carried out must not be saved, or it would stop every report.
-            if isinstance(action, AcceptRepair | Undo):
-                settling = session.settling(ledger.with_added(drafts))
             if isinstance(action, AcceptRepair):
+                assessor = session.assessor(ledger.with_added(drafts))
                 for student in map(session.student, decision.students):
-                    settling.settle(student.marked, student.terms)
+                    assessor.assess(student)
         for draft in drafts:
-            files.append(self.out, draft)
+            decision_files.append(self.out, draft)
         return decision
 
     def refresh(self) -> list[MarkChange]:
@@ -213,7 +241,7 @@ class Desk:
         with Store(self.out) as store, self._open(store) as session:
             if not is_stale(self.out):
                 return []
-            publisher = Publisher(self.out, session.run, session.settling(self.ledger()), session.kept)
+            publisher = Publisher(self.out, session.run, session.assessor(self.ledger()), session.cohort)
             for name in session.run.students:
                 publisher.add(session.student(name))
             return publisher.finish()
@@ -226,12 +254,15 @@ class Desk:
         return self._loaded
 
     def _load(self, run: Run) -> _Library:
-        assignment = choose_assignment(self._named or run.library, None, run.seconds)
+        assignment = choose_assignment(self._named or _library_of(run, self.out), None, run.seconds)
         if assignment.digest != run.library_digest:
             raise GraderError(
                 f"The cases in {assignment.folder} have changed since {self.out} was graded. {AGAIN}"
             )
-        return _Library(run, assignment, Serialiser(assignment))
+        serialiser = Serialiser(assignment)
+        with open_cohort(self.out, serialiser) as cohort:
+            cohort.upgrade(assignment)
+        return _Library(read_run(self.out), assignment, serialiser)
 
     @contextmanager
     def _open(self, store: Store | None = None) -> Iterator["_Session"]:
@@ -244,8 +275,17 @@ class Desk:
                 require_confinement(runner)
             return runner
 
-        with open_kept(self.out, library.serialiser) as kept, ExitStack() as stack:
-            yield _Session(self.out, library, kept, store, cache(lambda: stack.enter_context(start())))
+        with open_cohort(self.out, library.serialiser) as cohort, ExitStack() as stack:
+            yield _Session(self.out, library, cohort, store, cache(lambda: stack.enter_context(start())))
+
+
+def _library_of(run: Run, out: Path) -> str | Path:
+    """If the reports have moved, the library may have moved with them."""
+    if Path(run.library).is_absolute() and not Path(run.library).is_dir():
+        beside = (out.resolve() / os.path.relpath(run.library, run.out)).resolve()
+        if (beside / "assignment.yaml").is_file():
+            return beside
+    return run.library
 
 
 class _Busy(Exception):
@@ -256,22 +296,27 @@ class _Session:
     """One call's use of the folder. A runner is started only if something has to be marked."""
 
     def __init__(
-        self, out: Path, library: _Library, kept: Kept, store: Store | None, runner: Callable[[], Runner]
+        self,
+        out: Path,
+        library: _Library,
+        cohort: CohortStore,
+        store: Store | None,
+        runner: Callable[[], Runner],
     ) -> None:
-        self.run, self.assignment, self.kept = library.run, library.assignment, kept
+        self.run, self.assignment, self.cohort = library.run, library.assignment, cohort
         self._out, self._store, self._runner = out, store, runner
 
     def student(self, name: str) -> Student:
-        student = self.kept.student(name)
+        student = self.cohort.student(name)
         if student is None:
             raise GraderError(f"No student has the id {name!r}.")
         return student
 
-    def settling(self, ledger: Ledger) -> Settling:
-        return Settling(self.assignment, self.run.machine, ledger, self._mark_copy)
+    def assessor(self, ledger: Ledger) -> Assessor:
+        return Assessor(self.assignment, self.run.machine, ledger, self._mark_copy)
 
-    def _mark_copy(self, copy: Submission) -> SubmissionResult:
-        if known := self.kept.copy(copy):
+    def _mark_copy(self, assignment: Assignment, copy: Submission) -> SubmissionResult:
+        if known := self.cohort.copy(assignment, copy):
             return known
         runner = self._runner()
         if runner.machine.python != self.run.machine.python:
@@ -283,9 +328,9 @@ class _Session:
             store = self._store
             with suppress(_Busy):  # then the copy is run without the observations
                 store = store or stack.enter_context(Store(self._out, waiting=_give_up))
-            (result,) = grade_many(self.assignment, [copy], runner, self.run.max_timeouts, store=store)
-        self.kept.keep_copy(result)
-        self.kept.commit()
+            (result,) = grade_many(assignment, [copy], runner, self.run.max_timeouts, store=store)
+        self.cohort.keep_copy(result)
+        self.cohort.commit()
         return result
 
 
@@ -316,25 +361,65 @@ def _drafted(
         raise GraderError("A decision needs the name of whoever makes it.")
     # Only an outline of each, since a decision may be for the whole class.
     results = [replace(session.student(name).marked, cases=()) for name in dict.fromkeys(students)]
+    results = _meant(action, results)
     check(action, results, session.assignment, ledger)
-    digests = {each.submission.id: each.submission.digest for each in results}
+    if isinstance(action, AcceptRepair) and not action.files:
+        action = replace(action, edits={each.submission.digest: _graders_edit(each) for each in results})
+    submissions = {each.submission.id: each.submission for each in results}
     replaces = set()
-    for name in digests or [None]:
+    for name in submissions or [None]:
         for earlier in ledger.about(name):
-            if earlier.id in seen and question(action) and question(earlier.action) == question(action):
+            if earlier.id in seen and earlier.action.question == action.question:
                 replaces |= {earlier.id, *earlier.replaces}
-    at = datetime.now().astimezone().isoformat(timespec="milliseconds")
-    return Decision(new_id(), by.strip(), at, action, digests, tuple(sorted(replaces)))
+    decision = Decision(
+        new_id(),
+        by.strip(),
+        datetime.now().astimezone().isoformat(timespec="milliseconds"),
+        action,
+        {name: each.digest for name, each in submissions.items()},
+        tuple(sorted(replaces)),
+        {name: dict(each.identifiers) for name, each in submissions.items() if each.identifiers},
+    )
+    if isinstance(action, DropCase | Undo):
+        check_drops(session.assignment, ledger, ledger.with_added([decision]))
+    return decision
+
+
+def _meant(action: Action, named: list[SubmissionResult]) -> list[SubmissionResult]:
+    """A decision for many is about their work, so it leaves out those who have none, unless all are such."""
+    with_work = [each for each in named if each.submission.entry]
+    if len(named) < 2 or isinstance(action, Undo | Dismiss):
+        return named
+    if isinstance(action, GiveMark) and not with_work:
+        raise GraderError("None of them has work to mark. Give such a mark on each student's own screen.")
+    return with_work or named
+
+
+def _graders_edit(result: SubmissionResult) -> dict[str, bytes]:
+    assert result.repair
+    files = result.repair.submission.files
+    return {name: content for name, content in files.items() if content != result.submission.files.get(name)}
 
 
 def is_stale(out: Path) -> bool:
     """Whether the decisions are other than those that results.json was written with."""
-    return read_results(out / "results.json").get("decisions_digest") != files.read_ledger(out).digest
+    return (
+        read_results(out / "results.json").get("decisions_digest") != decision_files.read_ledger(out).digest
+    )
 
 
 def catch_up(reports: Path) -> None:
     """Refresh a folder of reports, or that of a results.json, if decisions have been made or merged since."""
     out = reports.parent if reports.name == "results.json" else reports
-    is_whole = (out / FILE_NAME).is_file() or files.paths(out)  # else only the results were copied
-    if is_whole and is_stale(out):
+    is_whole = (out / FILE_NAME).is_file() or decision_files.paths(out)  # else only the results were copied
+    if not (is_whole and is_stale(out)):
+        return
+    try:
         Desk(out).refresh()
+    except GraderError:
+        # The results of release 1.1 stand as they are if they have every decision, and cannot be made anew.
+        decisions = decision_files.read_ledger(out).decisions.values()
+        if read_results(out / "results.json").get("decisions_digest") != migration.decisions_digest(
+            decisions
+        ):
+            raise

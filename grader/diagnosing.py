@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.machine import Machine
+from grader.model.notes import NoteKind
 from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.reporting.report import Audience, Report
@@ -53,7 +54,7 @@ def page_reports(
 
 def provisional_report(assignment: Assignment, so_far: SubmissionResult, machine: Machine) -> Report:
     """For staff, on work whose cases are still running. It was not cut short, and they are no problem."""
-    result = replace(so_far, notes=tuple(note for note in so_far.notes if note.kind != "cut-short"))
+    result = replace(so_far, notes=tuple(note for note in so_far.notes if note.kind != NoteKind.CUT_SHORT))
     report = report_on(assignment, result, machine, "staff").without_passed_output()
     problems = tuple(each for each in report.problems if each.kind != "not-run")
     feedback = report.feedback and replace(report.feedback, problems=problems)

@@ -16,8 +16,9 @@ from grader.diagnosing import examples_to_trace, itemised, page_reports, report_
 from grader.errors import GraderError
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
+from grader.model.notes import Note
 from grader.model.results import SubmissionResult
-from grader.model.submission import Note, Submission
+from grader.model.submission import Submission
 from grader.reporting.report import Report
 from grader.runner.local import Pool, Runner
 from grader.runner.opening import open_runner, require_confinement
@@ -155,7 +156,7 @@ def grade_cohort(
     from grader.cautions import cautions
     from grader.cohort_run import CohortRun
     from grader.course import open_course
-    from grader.decisions.kept import rewriting
+    from grader.course.cohort_store import rewriting
     from grader.reporting.cohort import claim_folder
     from grader.runner.fitness import require_fit_machine
     from grader.runner.store import Store
@@ -169,8 +170,11 @@ def grade_cohort(
         is_regrade = (job.out / "results.json").exists() and not job.fresh
         if not is_regrade:
             require_fit_machine(pool, assignment.limits)
-        with Store(job.out, job.fresh, listener.on_waiting) as store, rewriting(job.out, assignment) as kept:
-            run = CohortRun(assignment, job, course, pool, store, kept)
+        with (
+            Store(job.out, job.fresh, listener.on_waiting) as store,
+            rewriting(job.out, assignment) as cohort,
+        ):
+            run = CohortRun(assignment, job, course, pool, store, cohort)
             if listener.wants_cautions:
                 listener.on_cautions(cautions(assignment, pool, store))
             changed = run.keep_unchanged(listener)

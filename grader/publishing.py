@@ -1,10 +1,10 @@
-"""The end of the pipeline for a cohort: settle, diagnose and render. Grading and later decisions share it."""
+"""The end of the pipeline for a cohort: assess, diagnose and render. Grading and later decisions share it."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.decisions.kept import Kept, Overview, Published, Row, Run, Student
-from grader.decisions.settling import Settling
+from grader.course.assessment import Assessor, Student
+from grader.course.cohort_store import CohortStore, Overview, Published, Row, Run
 from grader.diagnosing import page_reports, provisional_report
 from grader.model.results import SubmissionResult
 from grader.reporting.changes import MarkChange
@@ -12,22 +12,24 @@ from grader.reporting.cohort import CohortFolder, Edition
 from grader.reporting.report import Report
 
 
-def reports_for(student: Student, settling: Settling, reveal: bool) -> tuple[Report, Report]:
+def reports_for(student: Student, assessor: Assessor, reveal: bool) -> tuple[Report, Report]:
     """The student's own report, and that for staff."""
-    result = settling.settle(student.marked, student.terms)
+    result = assessor.assess(student)
     return page_reports(
-        settling.assignment, result, settling.machine, reveal, student.explanations, student.random_inputs
+        assessor.assignment, result, assessor.machine, reveal, student.explanations, student.random_inputs
     )
 
 
 class Publisher:
     """The caller holds the folder's lock."""
 
-    def __init__(self, out: Path, run: Run, settling: Settling, kept: Kept, fresh: bool = False) -> None:
-        ledger = settling.ledger
-        self.notes = (*run.notes, *ledger.notes(run.students))
+    def __init__(
+        self, out: Path, run: Run, assessor: Assessor, cohort: CohortStore, fresh: bool = False
+    ) -> None:
+        ledger = assessor.ledger
+        self.notes = (*run.notes, *assessor.notes(run.students))
         edition = Edition(
-            settling.assignment,
+            assessor.assignment,
             run.machine,
             run.students,
             self.notes,
@@ -39,7 +41,7 @@ class Publisher:
         )
         self.folder = CohortFolder(out, edition, fresh)
         self.rows: dict[str, Row] = {}
-        self._settling, self._kept, self._reveal = settling, kept, run.revealed
+        self._assessor, self._cohort, self._reveal = assessor, cohort, run.revealed
 
     def add(self, student: Student, inputs: str = "") -> Report:
         """Write the student's pages, and return the report for staff. A student can be added again.
@@ -47,17 +49,17 @@ class Publisher:
         `inputs` is a digest of all that the pages are made from, for a later run's `add_unchanged`.
         """
         name = student.marked.submission.id
-        for_student, for_staff = reports_for(student, self._settling, self._reveal)
+        for_student, for_staff = reports_for(student, self._assessor, self._reveal)
         stamps = self.folder.add(for_student, for_staff)
         self.rows[name] = Row.of(for_staff)
-        if for_staff.result.accepted or (student.marked.repair and self._settling.ledger.dropped):
+        if for_staff.result.accepted or (self._assessor.dropped and not student.marked.passed):
             inputs = ""  # the mark of a changed copy is kept for one run only
-        self._kept.keep_published(name, inputs, Published(for_staff, stamps))
+        self._cohort.keep_published(name, inputs, Published(for_staff, stamps))
         return for_staff
 
     def add_unchanged(self, name: str, inputs: str) -> Report | None:
         """The report for staff, if the pages were made from the same `inputs` and are still whole."""
-        published = self._kept.published(name, inputs)
+        published = self._cohort.published(name, inputs)
         if published is None or not self.folder.has_pages(name, published.stamps):
             return None
         self.folder.enter(published.for_staff, published.stamps)
@@ -66,10 +68,10 @@ class Publisher:
 
     def write_interim(self, unfinished: Iterable[SubmissionResult]) -> None:
         """For staff, with the results so far of those whose cases are still running."""
-        settling = self._settling
-        so_far = map(settling.without_dropped, unfinished)
+        assessor = self._assessor
+        so_far = map(assessor.without_dropped, unfinished)
         self.folder.write_interim(
-            provisional_report(settling.assignment, each, settling.machine) for each in so_far
+            provisional_report(assessor.assignment, each, assessor.machine) for each in so_far
         )
 
     def write_marks(self) -> None:
@@ -80,11 +82,13 @@ class Publisher:
         self._commit()
         changes = self.folder.finish()
         if (look_alikes := self.folder.look_alikes) is not None:
-            self._kept.keep_look_alikes(look_alikes)
-            self._kept.commit()
+            self._cohort.keep_look_alikes(look_alikes)
+            self._cohort.commit()
         return changes
 
     def _commit(self) -> None:
         """First, so that a later refresh can never put older marks in the place of newer ones."""
-        self._kept.keep_overview(Overview(tuple(self.rows.values()), tuple(self._settling.ledger.decisions)))
-        self._kept.commit()
+        self._cohort.keep_overview(
+            Overview(tuple(self.rows.values()), tuple(self._assessor.ledger.decisions))
+        )
+        self._cohort.commit()

@@ -2,10 +2,14 @@
 
 import json
 import re
+from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
+from grader.model.final import HoldReason
+from grader.model.notes import UNSEEN_WORK, NoteKind
 
 FORMAT = 1
 
@@ -41,6 +45,37 @@ def read_results(path: Path) -> Json:
     if not _is_ours(document):
         raise ForeignResults(f"{path} is not the results.json that `grader grade` writes.")
     return dict(document)
+
+
+def final_of(record: Mapping[str, Any]) -> Fraction | None:
+    """A submission's exact final mark, or None if it is held."""
+    if held_reasons(record):
+        return None
+    final = record.get("final_exact") or record.get("final")
+    if final is None:  # release 1.1 awaited a tutor's marks even where there was no work
+        final = record["score"]
+    return None if final is None else Fraction(str(final))
+
+
+def held_reasons(record: Mapping[str, Any]) -> tuple[HoldReason, ...]:
+    if "held" in record:
+        return tuple(HoldReason(each["kind"], each["text"], each["settled_by"]) for each in record["held"])
+    # Releases 1.0 and 1.1 wrote a number for most marks that they held, and left the reason in the notes.
+    holding = [NoteKind.GRADER_ERROR, NoteKind.LATE_IN_DOUBT, NoteKind.CONFLICT]
+    if record.get("missing") and not record.get("adjustments"):
+        holding += UNSEEN_WORK
+    if not record.get("missing") or record.get("adjustments") or record.get("score"):
+        holding.append(NoteKind.AWAITING_TUTOR)
+    reasons = [
+        HoldReason(each["kind"], each["text"], "")
+        for each in record.get("notes", ())
+        if each["kind"] in holding
+    ]
+    if record.get("score") is None and record.get("final_exact") is None and not reasons:
+        reasons.append(
+            HoldReason(NoteKind.GRADER_ERROR, "the grader failed on this submission; grade again", "")
+        )
+    return tuple(reasons)
 
 
 def _is_ours(document: object) -> bool:

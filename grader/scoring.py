@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.machine import Machine
+from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
@@ -59,7 +60,7 @@ def check_one(
         f"To save time after a timeout, only quick cases were run to their end. That leaves {left} not run: "
         "neither passed nor failed, and with no marks in this figure. `--keep-going` waits for every case."
     )
-    notes = (replace(note, text=text) if note.kind == "cut-short" else note for note in result.notes)
+    notes = (replace(note, text=text) if note.kind == NoteKind.CUT_SHORT else note for note in result.notes)
     return replace(result, notes=tuple(notes))
 
 

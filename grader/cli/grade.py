@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
@@ -13,11 +13,12 @@ from grader.cli.progress import ProgressDisplay, time_left
 from grader.cohort_run import Job, Listener
 from grader.course import Course
 from grader.errors import GraderError
+from grader.feedback.reasons import reason_for
 from grader.grading import Graded, default_out, grade_cohort
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
+from grader.model.notes import NoteKind
 from grader.model.results import format_mark
-from grader.model.submission import CONFLICT
 from grader.plurals import counted
 from grader.reporting.changes import LEFT_OUT
 from grader.reporting.report import Report
@@ -94,8 +95,7 @@ class _Console(Listener):
         self._assignment, self._display, self._job = assignment, display, job
         self._warnings: Counter[str] = Counter()
         self._faults: list[str] = []
-        self._unmarked: list[str] = []
-        self._disputed: list[str] = []
+        self._held: dict[str, list[str]] = {}  # the kinds of reason, by student
         self._scores: list[Fraction] = []  # of those who handed something in
         self._missing = self._cases_run = self._cautions = 0
         self._told_of_slow = self._searching = False
@@ -126,11 +126,8 @@ class _Console(Listener):
             self._missing += 1
         elif result.score is not None:
             self._scores.append(result.score)
-        self._warnings.update(note.text for note in result.notes if note.kind == "missing-package")
-        if any(note.kind == CONFLICT for note in result.notes):
-            self._disputed.append(result.submission.id)
-        elif result.awaited and report.status != "missing":
-            self._unmarked.append(result.submission.id)
+        self._warnings.update(note.text for note in result.notes if note.kind == NoteKind.MISSING_PACKAGE)
+        self._held[result.submission.id] = [each.kind for each in result.held]
         if result.repair:
             self._with_repair.add(result.submission.id)
         if result.fault:
@@ -146,6 +143,7 @@ class _Console(Listener):
         self._display.count_instead(students, "students")
 
     def on_searched(self, report: Report) -> None:
+        self._held[report.result.submission.id] = [each.kind for each in report.result.held]
         if report.result.repair and report.result.submission.id not in self._with_repair:
             with self._display.paused():
                 show([repair_line(report)])
@@ -192,10 +190,13 @@ class _Console(Listener):
             _say(f"Graded {len(scores)}: mean {mean} of {format_mark(self._assignment.max_score)}.{reused}")
         if self._missing:
             _say(f"Nothing to grade for {counted(self._missing, 'student')}.")
-        if self._unmarked:
-            _say(f"No final mark until a tutor has marked them: {listed(sorted(self._unmarked))}.")
-        if self._disputed:
-            _say(f"No final mark until staff settle a conflict: {listed(sorted(self._disputed))}.")
+        by_reason = defaultdict(list)
+        for student, kinds in sorted(self._held.items()):
+            for kind in dict.fromkeys(kinds):
+                by_reason[kind].append(student)
+        for kind, students in by_reason.items():
+            reason = reason_for(kind)
+            _say(f"Held: {listed(students)}. {reason.title}. {reason.advice}")
 
 
 def _say(line: str) -> None:

@@ -53,9 +53,11 @@ def _sheet(students: Sequence[Mark], criteria: Sequence[str]) -> str:
     stream = io.StringIO()
     stream.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # without it, Excel does not read the names as UTF-8
     writer = csv.writer(stream)
-    writer.writerow(map(as_text, ["id", "name", *criteria, "comment", "page"]))
+    writer.writerow(map(as_text, ["id", "name", *criteria, "comment", "page", "submission"]))
     for each in students:
         page = "nothing to grade" if each.missing else each.page.replace("students/", "staff/", 1)
         blanks = [""] * (len(criteria) + 1)
-        writer.writerow(map(as_text, [each.student.id, each.student.name, *blanks, page]))
+        writer.writerow(
+            map(as_text, [each.student.id, each.student.name, *blanks, page, f"v{each.digest[:12]}"])
+        )
     return stream.getvalue()

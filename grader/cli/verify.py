@@ -12,6 +12,7 @@ from grader.feedback.problems import find_problems
 from grader.grading import choose_assignment, grade_one, reference_submission
 from grader.library import bundled_names
 from grader.model.assignment import Assignment
+from grader.model.notes import NoteKind
 from grader.model.results import SubmissionResult
 from grader.reporting.terminal import printable
 from grader.reporting.terminal.failures import Describer
@@ -43,7 +44,7 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
         result = grade_one(opened, reference, runner)
         warnings = cautions(assignment, runner)
     for note in result.notes:
-        if note.kind in ("did-not-load", "grader-error"):
+        if note.kind in (NoteKind.DID_NOT_LOAD, NoteKind.GRADER_ERROR):
             raise GraderError(f"{assignment.reference}: {note.text}")
     failures = [each for each in result.cases if not each.passed]
     if failures:

@@ -15,7 +15,7 @@ from grader.errors import GraderError
 from grader.intake.wording import listed
 
 UNASSIGNED = "unassigned"
-ABOUT = ("id", "name", "page")  # the columns that come filled
+ABOUT = ("id", "name", "page", "submission")  # the columns that come filled
 
 
 def split(students: Sequence[Mark], roster: Roster, heading: str) -> dict[str, list[Mark]]:

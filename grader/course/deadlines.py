@@ -7,7 +7,7 @@ from datetime import datetime
 from grader.course.lateness import in_utc
 from grader.course.policy import Policy, SpecialCase
 from grader.course.worksheet import Standing, usual_due
-from grader.model.submission import Note
+from grader.model.notes import Note, NoteKind
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Deadlines:
                 f"{self.policy.due:%Y-%m-%d %H:%M %Z}. If they are meant to be one, correct 'due', or set "
                 "'platform_zone' to the zone of whoever downloaded the worksheet."
             )
-            yield Note("platform-zone", text)
+            yield Note(NoteKind.PLATFORM_ZONE, text)
 
     def _placed(self, time: datetime) -> datetime:
         """A clock time of the platform, in the policy's zone. Of a repeated hour, the later is taken."""

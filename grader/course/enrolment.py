@@ -15,17 +15,20 @@ from grader.course.worksheet import Standing
 from grader.intake.handin import Download, HandIn, with_unique_ids
 from grader.intake.reading import noted
 from grader.intake.wording import listed
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
 
-OTHER_NAME = Note("other-name", "The id matches, but the work was handed in under quite another name.")
+OTHER_NAME = Note(NoteKind.OTHER_NAME, "The id matches, but the work was handed in under quite another name.")
 _NOT_ON_ROSTER = Note(
-    "not-on-roster", "This submission could not be matched with a student on the class list."
+    NoteKind.NOT_ON_ROSTER, "This submission could not be matched with a student on the class list."
 )
-_UNCERTAIN = Note("uncertain-match", "A submission may be this student's, but staff have to confirm it.")
-_NO_SUBMISSION = Note("no-submission", "Nothing was handed in.", needs_human=False)
+_UNCERTAIN = Note(
+    NoteKind.UNCERTAIN_MATCH, "A submission may be this student's, but staff have to confirm it."
+)
+_NO_SUBMISSION = Note(NoteKind.NO_SUBMISSION, "Nothing was handed in.", needs_human=False)
 _BY_STATE = {
-    "draft": Note("draft", "The platform lists this as a draft, not as submitted."),
-    "reopened": Note("earlier-attempt", "The attempt was reopened after this work was handed in."),
+    "draft": Note(NoteKind.DRAFT, "The platform lists this as a draft, not as submitted."),
+    "reopened": Note(NoteKind.EARLIER_ATTEMPT, "The attempt was reopened after this work was handed in."),
 }
 
 
@@ -60,7 +63,9 @@ def enrol(
         for row in rows:
             student = _joined(students[number], roster.people[row], kind, shared)
             if how:
-                student = noted(student, Note("matched-loosely", f"Found on the class list by {how}.", False))
+                student = noted(
+                    student, Note(NoteKind.MATCHED_LOOSELY, f"Found on the class list by {how}.", False)
+                )
             student = _with_status(student, roster, row, times[row], standings[row])
             sharers = students[number].id if len(rows) > 1 else student.group
             student = replace(student, group=roster.people[row].group or sharers)
@@ -167,7 +172,7 @@ def _canvas_groups(students: Sequence[Submission]) -> Iterator[Note]:
             "show as missing, and a 0 for one of them would replace the whole group's mark. "
             "To list them all, add a 'Group' column to a copy of the roster."
         )
-        yield Note("canvas-groups", text)
+        yield Note(NoteKind.CANVAS_GROUPS, text)
 
 
 def _staff_notes(students: Sequence[Submission], roster: Roster, matching: Matching) -> Iterator[Note]:
@@ -178,10 +183,11 @@ def _staff_notes(students: Sequence[Submission], roster: Roster, matching: Match
             could = listed(described(row.id, row.name) for row in rows)
             fix = f"Under 'students' in the policy, write \"{student.id}\": {{is: ID}}."
             yield Note(
-                "uncertain-match", f"{who} was graded, but not given to anyone. It could be {could}. {fix}"
+                NoteKind.UNCERTAIN_MATCH,
+                f"{who} was graded, but not given to anyone. It could be {could}. {fix}",
             )
         elif number not in matching.rows:
-            yield Note("not-on-roster", f"{who} was graded, but is not on the roster.")
+            yield Note(NoteKind.NOT_ON_ROSTER, f"{who} was graded, but is not on the roster.")
     for how, count in Counter(matching.loosely.values()).items():
         text = f"{count} of {len(students)} were matched with the roster by {how}, not by a whole id."
-        yield Note("matched-loosely", text, needs_human=False)
+        yield Note(NoteKind.MATCHED_LOOSELY, text, needs_human=False)

@@ -15,8 +15,8 @@ from grader.course.worksheet import why_work_is_elsewhere
 from grader.course.zeros import LooseWork
 from grader.errors import GraderError
 from grader.intake.wording import listed
+from grader.model.notes import NoteKind
 from grader.model.results import format_mark, rounded
-from grader.model.submission import AWAITING_TUTOR, CONFLICT, why_undecided
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _WORTH_A_LOOK = {
@@ -110,7 +110,7 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
             cautions.append("given 0, with nothing to grade")
         if number in doubted:
             cautions.append(_RIVAL)
-        if mark and (owner[number] in matching.loosely or mark.has_note("matched-loosely")):
+        if mark and (owner[number] in matching.loosely or mark.has_note(NoteKind.MATCHED_LOOSELY)):
             filling.loosely += 1
         elif mark and person_of(mark.student).is_named_unlike(person):
             cautions.append(OTHER_NAME.text)
@@ -141,27 +141,23 @@ def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | No
 
 
 def why_no_mark(mark: Mark | None) -> str | None:
-    if mark is None:
-        return None
-    waits_for_staff = mark.has_note(AWAITING_TUTOR) or mark.has_note(CONFLICT)
-    if mark.final is None and (mark.has_note("grader-error") or not waits_for_staff):
-        return "the grader failed on this submission; grade again"
-    undecided = why_undecided(mark.student.notes, mark.missing, mark.adjusted)
-    return undecided.text if undecided else None
+    return " ".join(each.text for each in mark.held) if mark and mark.held else None
 
 
 def _why_not_absent(roster: Roster, person: int, mark: Mark | None, doubted: bool) -> str | None:
-    """Code that was not run, or what this sheet knows and the run did not, with another roster or none."""
+    """What this sheet knows and the run did not, with another roster or none."""
     if doubted:
         return "a submission may be this student's"
     if mark and mark.handed_in:
-        return next((note.text for note in mark.student.notes if note.kind == "code-not-run"), None)
+        return None
     elsewhere = why_work_is_elsewhere(roster, person)
     return elsewhere.text if elsewhere else None
 
 
 def _absence(mark: Mark | None) -> str:
-    return "nothing to grade in the submission" if mark and mark.has_note("no-code") else "no submission"
+    return (
+        "nothing to grade in the submission" if mark and mark.has_note(NoteKind.NO_CODE) else "no submission"
+    )
 
 
 def _why_not_zero(rows: Sequence[Row], column: Column, loose_work: str | None) -> str | None:
@@ -173,6 +169,10 @@ def _why_not_zero(rows: Sequence[Row], column: Column, loose_work: str | None) -
 
 def _cautions(old: str, value: Fraction, column: Column, mark: Mark | None) -> list[str]:
     cautions = [note.text for note in mark.student.notes if note.kind in _WORTH_A_LOOK] if mark else []
+    if mark and mark.open_repair is not None and not mark.has_note(NoteKind.PAST_CUT_OFF):
+        cautions.append(f"nobody has decided on a repair that earns {format_mark(mark.open_repair)}")
+    if mark and not mark.handed_in and value:
+        cautions.append("staff gave marks, though nothing was handed in")
     if number_in(old) not in (None, value):
         cautions.append(f"{old} was replaced by {format_mark(value)}")
     if column.maximum is not None and value > column.maximum:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
-from grader.model.submission import Note, Submission
-from grader.results_file import read_results
+from grader.model.final import HoldReason
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
+from grader.results_file import final_of, held_reasons, read_results
 
 # Each of these can leave a row with the wrong mark, so `export` repeats them.
 _WARNINGS = ("no-times", "stray-entry", "stray-work", "garbled-names", "platform-zone")
@@ -19,10 +21,13 @@ _ABSENT = ("no-submission", "uncertain-match", "reopened", "not-in-download")
 @dataclass(frozen=True)
 class Mark:
     student: Submission  # without files
-    final: Fraction | None  # exact; None after a fault of the grader, or until staff have done their part
+    final: Fraction | None  # exact; None while it is held
     missing: bool  # whether there was nothing to grade
     adjusted: bool
     page: str = ""  # the student's, from the reports' folder
+    held: tuple[HoldReason, ...] = ()
+    digest: str = ""  # of the submission
+    open_repair: Fraction | None = None  # the raw mark with a repair that nobody has decided on
 
     @property
     def handed_in(self) -> bool:
@@ -58,7 +63,7 @@ def read_marks(path: Path) -> Marks:
             Fraction(str(results["max_score"])),
             students,
             warnings=[note.text for note in notes if note.kind in _WARNINGS],
-            has_stray_work=any(note.kind == "stray-work" for note in notes),
+            has_stray_work=any(note.kind == NoteKind.STRAY_WORK for note in notes),
             by_tutor=list(results.get("by_tutor", ())),
         )
     except OSError as error:
@@ -74,5 +79,19 @@ def _mark(record: Mapping[str, Any]) -> Mark:
     student = Submission(
         record["id"], name=record["name"], identifiers=dict(record["identifiers"]), notes=notes
     )
-    final = None if record["final_exact"] is None else Fraction(record["final_exact"])
-    return Mark(student, final, record["missing"], bool(record["adjustments"]), record.get("page") or "")
+    return Mark(
+        student,
+        final_of(record),
+        record["missing"],
+        bool(record["adjustments"]),
+        record.get("page") or "",
+        held_reasons(record),
+        record.get("digest", ""),
+        _open_repair(record, notes),
+    )
+
+
+def _open_repair(record: Mapping[str, Any], notes: Sequence[Note]) -> Fraction | None:
+    is_refused = any(note.kind == NoteKind.REPAIR_REFUSED for note in notes)
+    is_decided = record.get("accepted_repair") or is_refused or "repair" in record.get("dismissed", ())
+    return Fraction(str(record["repair"]["score"])) if record.get("repair") and not is_decided else None

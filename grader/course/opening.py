@@ -6,24 +6,25 @@ from pathlib import Path
 
 from grader.course import worksheet
 from grader.course.deadlines import Deadlines
+from grader.course.decisions import AcceptRepair
 from grader.course.directory import Directory
 from grader.course.enrolment import Enrolment, enrol
-from grader.course.lapsing import RepairsSeen
+from grader.course.identities import Identities, Identity
 from grader.course.lateness import LATE, ON_TIME, Lateness
 from grader.course.people import fold
 from grader.course.policy import Policy, SpecialCase, read_policy
 from grader.course.roster import read_roster
-from grader.course.rulings import Rulings
 from grader.course.terms import Terms
 from grader.course.tutor_sheets import read_tutor_sheets
+from grader.course.versions import Statement, Versions
 from grader.errors import GraderError, suggestion
 from grader.intake.cohort import in_zone, open_download, read_hand_in
 from grader.intake.handin import HandIn
 from grader.intake.reading import noted
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
-from grader.model.results import Adjustment, SubmissionResult
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,8 @@ class Course:
     notes: tuple[Note, ...]  # for staff, about the cohort as a whole
     layout: str
     terms: Mapping[str, Terms]  # by submission id
-    repairs_seen: RepairsSeen = field(compare=False)  # for whoever holds the reports' lock to save
-
-    def settle(self, result: SubmissionResult) -> SubmissionResult:
-        """`result` with the adjustments and notes that make its `final` the mark for the gradebook."""
-        return self.terms[result.submission.id].settle(result)
+    people: tuple[Identity, ...]  # in the order of the submissions
+    versions: Versions = field(compare=False)  # for whoever holds the reports' lock to save
 
 
 def open_course(
@@ -51,8 +49,7 @@ def open_course(
     """`ignore` holds paths, such as the output folder, that are no student's even if they lie in `path`."""
     rules = read_policy(policy) if policy else Policy()
     class_list = read_roster(roster) if roster else None
-    staff_files = [*marks, *rules.mended_files, *filter(None, (roster, policy))]
-    seen = RepairsSeen(out)
+    staff_files = [*marks, *rules.edited_files, *filter(None, (roster, policy))]
     with open_download(Path(path), assignment, [*ignore, *staff_files]) as download:
         notes = list(download.notes)
         enrolments = [Enrolment(each) for each in download.hand_ins]
@@ -65,7 +62,7 @@ def open_course(
         cases = _special_cases(enrolments, directory, rules, has_roster=bool(class_list))
         from_sheets = read_tutor_sheets(marks, assignment, directory)
         from_groups = _group_adjustments(enrolments, rules)
-        terms, submissions = {}, []
+        terms, submissions, people, said = {}, [], [], {}
         for number, (enrolment, case) in enumerate(zip(enrolments, cases, strict=True)):
             own_due = deadlines.own(case, enrolment.standing)
             own = Terms(
@@ -73,23 +70,29 @@ def open_course(
                 due=own_due or rules.due,
                 extended=own_due is not None,
                 late=rules.late,
-                adjustments=case.adjustments,
                 platform_says=_platform_says(enrolment, case, download.layout),
                 zone_in_doubt=zone_in_doubt,
+                repairs=rules.repairs,
             )
             submission = _read(enrolment, assignment, rules, case, own)
             submissions.append(submission)
-            rulings = from_sheets.get(number, Rulings())
-            if submission.entry:  # an adjustment would be taken for staff's mark on work that is not there
-                rulings += Rulings(adjustments=from_groups[number])
-            if case.key and case.repair:
-                rulings += seen.rulings(assignment, case.key.text(), case.repair, submission)
-            terms[submission.id] = replace(own, rulings=rulings, usual_repair=rules.repairs)
+            people.append(Identity.of(submission, enrolment.download_id))
+            terms[submission.id] = own
+            said[submission.id] = [
+                *_from_the_policy(case, assignment, submission),
+                *(from_groups[number] if submission.entry else ()),  # or it would pass for a mark on no work
+                *from_sheets.get(number, ()),
+            ]
+    versions = Versions(out, Identities(people))
+    for submission in submissions:
+        decisions = tuple(versions.decision(each, submission) for each in said[submission.id])
+        terms[submission.id] = replace(terms[submission.id], decisions=decisions)
     submissions.sort(key=lambda each: each.id)
+    people.sort(key=lambda each: each.id)
     notes += deadlines.notes()
     notes += _untimed(submissions, rules, download.layout)
     notes += _disputed(submissions, terms)
-    return Course(tuple(submissions), tuple(notes), download.layout, terms, seen)
+    return Course(tuple(submissions), tuple(notes), download.layout, terms, tuple(people), versions)
 
 
 def _directory(enrolments: Sequence[Enrolment], has_roster: bool) -> Directory:
@@ -97,11 +100,11 @@ def _directory(enrolments: Sequence[Enrolment], has_roster: bool) -> Directory:
     return Directory(((each.hand_in.student.id, each.aliases) for each in enrolments), among)
 
 
-def _group_adjustments(enrolments: Sequence[Enrolment], policy: Policy) -> list[tuple[Adjustment, ...]]:
+def _group_adjustments(enrolments: Sequence[Enrolment], policy: Policy) -> list[tuple[Statement, ...]]:
     """For each enrolment. A group goes by its name on the roster, or by the id of the work that it shares."""
-    adjustments: list[tuple[Adjustment, ...]] = [()] * len(enrolments)
-    for group in policy.groups:
-        name = group.key.text()
+    adjustments: list[tuple[Statement, ...]] = [()] * len(enrolments)
+    for name, group in policy.groups.items():
+        assert group.key
         members = [n for n, each in enumerate(enrolments) if each.group and fold(each.group) == fold(name)]
         members = members or [n for n, each in enumerate(enrolments) if name and each.download_id == name]
         if not members:
@@ -109,8 +112,33 @@ def _group_adjustments(enrolments: Sequence[Enrolment], policy: Policy) -> list[
             advice = suggestion(name, known) if known else "Give a --roster that has a 'Group' column."
             group.key.fail(f"nobody is in the group {name!r}. {advice}")
         for number in members:
-            adjustments[number] += group.adjustments
+            adjustments[number] += tuple(
+                replace(each, submission=group.submission) for each in group.adjustments
+            )
     return adjustments
+
+
+def _from_the_policy(
+    case: SpecialCase, assignment: Assignment, submission: Submission
+) -> Iterator[Statement]:
+    for each in filter(None, (*case.adjustments, case.repair, *case.dismiss)):
+        action = each.action
+        if isinstance(action, AcceptRepair):
+            files = {
+                _replaced(assignment, Path(path).name, submission): text
+                for path, text in action.files.items()
+            }
+            action = replace(action, files=files)
+        name = case.key.text() if case.key else ""
+        yield Statement(action, each.source, each.submission or case.submission, name)
+
+
+def _replaced(assignment: Assignment, name: str, submission: Submission) -> str:
+    """The student's file of the same name, or else the one that is graded."""
+    if submission.entry is None:
+        return assignment.file or "mended.py"
+    alike = [each for each in (submission.entry, *submission.files) if each.rpartition("/")[2] == name]
+    return alike[0] if alike else submission.entry
 
 
 def _special_cases(
@@ -156,10 +184,13 @@ def _read(
             "The submission times have no zone. Add a line such as 'zone: Europe/Paris' to the policy."
         )
     submission = replace(submission, submitted_at=time)
+    if case.submitted and any(note.kind == NoteKind.NO_SUBMISSION for note in submission.notes):
+        text = "The policy has a submission time for this student, but no work was found."
+        return replace(submission, notes=(Note(NoteKind.NOT_IN_DOWNLOAD, text),))
     if submission.marked_late and not time and submission.entry:
         cause = "it gives no time" if policy.due else "no policy gives a due time"
         text = f"The platform marks this late. No penalty was applied, since {cause}."
-        return noted(submission, Note("late-without-time", text))
+        return noted(submission, Note(NoteKind.LATE_WITHOUT_TIME, text))
     return submission
 
 
@@ -184,7 +215,7 @@ def _untimed(submissions: Sequence[Submission], policy: Policy, layout: str) -> 
             f"No submission time is known, so no late penalty was applied, for {listed(ids)}. "
             "Give times in the roster's 'Submitted at' column, or as 'submitted' in the policy."
         )
-        yield Note("no-times", text)
+        yield Note(NoteKind.NO_TIMES, text)
 
 
 def _disputed(submissions: Sequence[Submission], terms: Mapping[str, Terms]) -> Iterator[Note]:
@@ -194,4 +225,4 @@ def _disputed(submissions: Sequence[Submission], terms: Mapping[str, Terms]) -> 
             "and set 'platform_zone' to the zone of the roster's times. In Moodle, that is the zone of "
             "whoever downloaded the worksheet."
         )
-        yield Note("platform-zone", text)
+        yield Note(NoteKind.PLATFORM_ZONE, text)

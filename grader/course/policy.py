@@ -1,21 +1,24 @@
 """The course policy file, format 1: when work is due, what lateness costs, and special cases."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone, tzinfo
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
+from grader.course.decisions import AcceptRepair, Adjust, Dismiss, RefuseRepair
 from grader.course.lateness import in_utc
-from grader.course.rulings import RepairChoice
+from grader.course.versions import DIGEST, Statement
 from grader.intake.times import parse_time
+from grader.library import kinds
 from grader.library.nodes import Node
-from grader.model.results import Adjustment
+from grader.library.table import Key, Keys, Plain, Reading
 
-MAX_MENDED_BYTES = 5_000_000
+MAX_COPY_BYTES = 5_000_000
 _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 
 
@@ -30,23 +33,16 @@ class Span:
 @dataclass(frozen=True)
 class LateRule:
     per_day: Fraction = Fraction(0)  # for each started day
-    of_earned: bool = False  # else of the maximum
+    of: Literal["maximum", "earned"] = "maximum"
     cap: Fraction = Fraction(1)
     cut_off: Span | None = None  # after a student's due time
 
 
 @dataclass(frozen=True)
-class PolicyRepair:
-    choice: RepairChoice  # without files, since the name that the file replaces depends on the submission
-    file: Path | None = None
-    content: bytes = b""
-    submission: str = ""  # the start of the digest that it is for, if the policy says
-
-
-@dataclass(frozen=True)
 class Group:
-    key: Node  # where the policy names it
-    adjustments: tuple[Adjustment, ...]
+    adjustments: tuple[Statement, ...]
+    submission: str = ""
+    key: Node | None = None  # where the policy names it
 
 
 @dataclass(frozen=True)
@@ -54,10 +50,12 @@ class SpecialCase:
     key: Node | None = None  # where the policy names the student
     due: datetime | None = None
     submitted: datetime | None = None
-    adjustments: tuple[Adjustment, ...] = ()
     file: Node | None = None  # the one to grade, of several
     owners: tuple[Node, ...] = ()  # whose submission it is on the roster
-    repair: PolicyRepair | None = None
+    adjustments: tuple[Statement, ...] = ()
+    repair: Statement | None = None
+    dismiss: tuple[Statement, ...] = ()
+    submission: str = ""  # the start of the digest that those three are for, if the policy says
 
 
 @dataclass(frozen=True)
@@ -68,120 +66,165 @@ class Policy:
     late: LateRule = LateRule()
     students: Mapping[str, SpecialCase] = field(default_factory=dict)
     zone_stated: bool = False  # whether `platform_zone` was written, and not taken from `zone`
-    repairs: RepairChoice | None = None  # for everyone who has no choice of their own
-    groups: tuple[Group, ...] = ()
+    repairs: AcceptRepair | None = None  # for everyone who has no decision of their own
+    groups: Mapping[str, Group] = field(default_factory=dict)
 
     @property
-    def mended_files(self) -> list[Path]:
-        return [case.repair.file for case in self.students.values() if case.repair and case.repair.file]
+    def edited_files(self) -> list[Path]:
+        repairs = (case.repair.action for case in self.students.values() if case.repair)
+        return [Path(name) for each in repairs if isinstance(each, AcceptRepair) for name in each.files]
+
+
+@dataclass(frozen=True)
+class _Repair:
+    penalty: Fraction = Fraction()
+    reason: str = ""
+    file: Path | None = None
+    submission: str = ""
 
 
 def read_policy(path: Path) -> Policy:
-    fields = Node.read(path).fields(
-        ("format", "due", "zone", "platform_zone", "late", "students", "repairs", "groups"), ["format"]
-    )
-    if fields["format"].text() != "1":
-        fields["format"].fail(f"this grader reads policies of format 1, not {fields['format'].text()!r}.")
+    node = Node.read(path)
+    # The other times are read in the zone, and an extension is counted from the due time.
+    fields = _policy_keys(None, None).fields(node)
+    _format(fields["format"])
     zone = _zone(fields["zone"]) if "zone" in fields else None
     due = _time(fields["due"], zone) if "due" in fields else None
     if "late" in fields and not due:
         fields["late"].fail("'late' needs a 'due' time.")
-    students = fields["students"].pairs() if _is_given(fields.get("students")) else []
-    groups = fields["groups"].pairs() if _is_given(fields.get("groups")) else []
-    return Policy(
-        due,
-        zone,
-        _zone(fields["platform_zone"]) if "platform_zone" in fields else zone,
-        _late(fields["late"]) if "late" in fields else LateRule(),
-        {key.text(): _special_case(key, value, due, zone) for key, value in students},
-        zone_stated="platform_zone" in fields,
-        repairs=_repair(fields["repairs"], ("penalty", "reason")).choice if "repairs" in fields else None,
-        groups=tuple(_group(key, value) for key, value in groups),
+    policy: Policy = _policy_keys(zone, due).read(node, Reading())
+    return replace(policy, platform_zone=policy.platform_zone or zone, zone_stated="platform_zone" in fields)
+
+
+def _policy_keys(zone: tzinfo | None, due: datetime | None) -> Keys:
+    time = _text(lambda node: _time(node, zone))
+    student = Keys(
+        SpecialCase,
+        [
+            Key("due", time, "Their own due time."),
+            Key("extension", _SPAN, "How much later their work is due.", stored=False),
+            Key("submitted", time, "Their submission time, in place of the platform's."),
+            Key("file", _text(lambda node: node), "Which candidate to grade."),
+            Key("is", kinds.LABELS, "Whose submission this is on the roster.", stored=False),
+            Key("adjustments", _ADJUSTMENTS, "Marks to add or take off."),
+            Key("repair", Plain(_own_repair, _OWN_REPAIR.schema()), "A repair to accept, or no."),
+            Key("dismiss", Plain(_dismissals, kinds.LABELS.schema()), "Flags that staff have looked into."),
+            _SUBMISSION,
+        ],
+    )
+    return Keys(
+        Policy,
+        [
+            Key("format", _text(_format), "1.", required=True, stored=False),
+            Key("due", time, "When the work is due."),
+            Key("zone", _ZONE, "The zone of the times in this file."),
+            Key("platform_zone", _ZONE, "The zone of the times in the download and the roster."),
+            Key("late", Plain(_late, _LATE.schema()), "What lateness costs."),
+            Key("students", _by_name(student, lambda node: _student(student, node, due)), "Special cases."),
+            Key("repairs", Plain(_repair_for_all, _REPAIR.schema()), "Accepts the grader's repairs."),
+            Key("groups", _by_name(_GROUP, lambda node: _GROUP.read(node, Reading())), "For whole groups."),
+        ],
     )
 
 
-def _is_given(node: Node | None) -> bool:
-    return node is not None and (node.is_mapping or node.is_list or bool(node.text()))
+def _text(read: Callable[[Node], Any]) -> Plain:
+    return Plain(read, kinds.TEXT.schema())
+
+
+def _by_name(keys: Keys, read: Callable[[Node], Any]) -> Plain:
+    """A mapping from names to entries, each of which remembers where it is named. It may be left empty."""
+
+    def read_all(node: Node) -> dict[str, Any]:
+        is_given = node.is_mapping or node.is_list or node.text()
+        return {
+            key.text(): replace(read(value), key=key) for key, value in (node.pairs() if is_given else ())
+        }
+
+    return Plain(read_all, {"type": ["object", "null"], "additionalProperties": keys.schema()})
+
+
+def _source(node: Node) -> str:
+    return f"{node.path.name}:{node.line}"
+
+
+def _format(node: Node) -> None:
+    if node.text() != "1":
+        node.fail(f"this grader reads policies of format 1, not {node.text()!r}.")
 
 
 def _late(node: Node) -> LateRule:
-    fields = node.fields(("per_day", "of", "cap", "cut_off"))
-    base = fields["of"].text().lower() if "of" in fields else None
-    if base not in ("maximum", "earned") and (base is not None or "per_day" in fields):
-        fields.get("of", node).fail("say what the penalty is a share of: 'of: maximum' or 'of: earned'.")
-    return LateRule(
-        _share(fields["per_day"]) if "per_day" in fields else Fraction(0),
-        base == "earned",
-        _share(fields["cap"]) if "cap" in fields else Fraction(1),
-        _span(fields["cut_off"]) if "cut_off" in fields else None,
-    )
+    fields = _LATE.fields(node)
+    if "per_day" in fields and "of" not in fields:
+        node.fail(_WHICH_BASE)
+    return LateRule(**_LATE.values(fields, Reading()))
 
 
-def _special_case(key: Node, node: Node, due: datetime | None, zone: tzinfo | None) -> SpecialCase:
-    fields = node.fields(("due", "extension", "submitted", "adjustments", "file", "is", "repair"))
+def _base(node: Node) -> str:
+    if node.text().lower() not in ("maximum", "earned"):
+        node.fail(_WHICH_BASE)
+    return node.text().lower()
+
+
+def _student(keys: Keys, node: Node, due: datetime | None) -> SpecialCase:
+    fields = keys.fields(node)
     if "due" in fields and "extension" in fields:
         fields["extension"].fail("give either 'due' or 'extension', not both.")
-    own_due = _time(fields["due"], zone) if "due" in fields else None
+    case = SpecialCase(**keys.values(fields, Reading()))
     if moved := fields.get("due") or fields.get("extension"):
         if not due:
             moved.fail("an extension needs the course's own 'due' time.")
-        own_due = own_due or _extended(due, _span(moved))
-    return SpecialCase(
-        key,
-        own_due,
-        _time(fields["submitted"], zone) if "submitted" in fields else None,
-        tuple(map(_adjustment, fields["adjustments"].one_or_more())) if "adjustments" in fields else (),
-        fields.get("file"),
-        tuple(fields["is"].one_or_more()) if "is" in fields else (),
-        _own_repair(fields["repair"]) if "repair" in fields else None,
-    )
+        case = replace(case, due=case.due or _extended(due, _span(moved)))
+    return replace(case, owners=tuple(fields["is"].one_or_more()) if "is" in fields else ())
 
 
-def _group(key: Node, node: Node) -> Group:
-    adjustments = node.fields(["adjustments"], ["adjustments"])["adjustments"]
-    return Group(key, tuple(map(_adjustment, adjustments.one_or_more())))
+def _repair_for_all(node: Node) -> AcceptRepair:
+    return AcceptRepair(**_REPAIR.values(_REPAIR.fields(node), Reading()))
 
 
-def _own_repair(node: Node) -> PolicyRepair:
+def _own_repair(node: Node) -> Statement:
+    """Its file goes by its path here, since the name that it replaces depends on the submission."""
     if node.is_mapping or node.is_list:
-        return _repair(node, ("file", "penalty", "reason", "submission"))
+        repair: _Repair = _OWN_REPAIR.read(node, Reading())
+        files = {str(repair.file): repair.file.read_bytes()} if repair.file else {}
+        return Statement(AcceptRepair(repair.penalty, repair.reason, files), _source(node), repair.submission)
     if node.text().lower() not in ("no", "none", "false"):
         node.fail("write a repair such as 'repair: {penalty: 20%}', or 'repair: no' to refuse one.")
-    return PolicyRepair(RepairChoice(False, source=f"{node.path.name}:{node.line}"))
+    return Statement(RefuseRepair(), _source(node))
 
 
-def _repair(node: Node, keys: tuple[str, ...]) -> PolicyRepair:
-    fields = node.fields(keys)
-    choice = RepairChoice(
-        True,
-        _share(fields["penalty"]) if "penalty" in fields else Fraction(0),
-        reason=fields["reason"].text().strip() if "reason" in fields else "",
-        source=f"{node.path.name}:{node.line}",
-    )
-    digest = fields["submission"].text().lower() if "submission" in fields else ""
-    if "submission" in fields and not re.fullmatch("[0-9a-f]{8,64}", digest):
-        fields["submission"].fail("'submission' must be the digest at the foot of the student's page.")
-    if "file" not in fields:
-        return PolicyRepair(choice, submission=digest)
-    path = node.path.parent / fields["file"].text().replace("\\", "/")
+def _edited_file(node: Node) -> Path:
+    path = node.path.parent / node.text().replace("\\", "/")
     if not path.is_file():
-        fields["file"].fail(f"there is no file at {path}. The path starts from the policy's folder.")
-    if path.stat().st_size > MAX_MENDED_BYTES:
-        fields["file"].fail(f"{path} is larger than {MAX_MENDED_BYTES // 10**6} MB.")
-    return PolicyRepair(choice, path, path.read_bytes(), digest)
+        node.fail(f"there is no file at {path}. The path starts from the policy's folder.")
+    if path.stat().st_size > MAX_COPY_BYTES:
+        node.fail(f"{path} is larger than {MAX_COPY_BYTES // 10**6} MB.")
+    return path
+
+
+def _submission(node: Node) -> str:
+    if not (match := DIGEST.fullmatch(node.text().lower())):
+        node.fail("'submission' must be the digest at the foot of the student's page.")
+    return match[1]
+
+
+def _adjustments(node: Node) -> tuple[Statement, ...]:
+    return tuple(Statement(_ADJUSTMENT.read(each, Reading()), _source(each)) for each in node.one_or_more())
+
+
+def _reason(node: Node) -> str:
+    if not node.text().strip():
+        node.fail("an adjustment needs a reason. The student sees it.")
+    return node.text().strip()
+
+
+def _dismissals(node: Node) -> tuple[Statement, ...]:
+    return tuple(Statement(Dismiss(each.text()), _source(each)) for each in node.one_or_more())
 
 
 def _extended(due: datetime, span: Span) -> datetime:
     """Days keep the clock time across a change of daylight saving, as a student would expect."""
     moved = due + span.days if span.days else due  # adding even nothing forgets which of two 02:30s it is
     return (in_utc(moved) + span.rest).astimezone(due.tzinfo)
-
-
-def _adjustment(node: Node) -> Adjustment:
-    fields = node.fields(("marks", "reason"), ("marks", "reason"))
-    if not fields["reason"].text().strip():
-        fields["reason"].fail("an adjustment needs a reason. The student sees it.")
-    return Adjustment(fields["reason"].text().strip(), fields["marks"].number(), manual=True)
 
 
 def _share(node: Node) -> Fraction:
@@ -226,3 +269,41 @@ def _time(node: Node, zone: tzinfo | None) -> datetime:
             f"daylight saving skips or repeats {node.text()} in {zone}. Add its offset, such as +10:00."
         )
     return time
+
+
+_WHICH_BASE = "say what the penalty is a share of: 'of: maximum' or 'of: earned'."
+_SHARE, _SPAN, _ZONE = _text(_share), _text(_span), _text(_zone)
+_SUBMISSION = Key("submission", _text(_submission), "The digest of the version of the work that it is for.")
+_LATE = Keys(
+    LateRule,
+    [
+        Key("per_day", _SHARE, "The penalty for each late day that has started."),
+        Key("of", _text(_base), "What the penalty is a share of: maximum or earned."),
+        Key("cap", _SHARE, "The largest penalty."),
+        Key("cut_off", _SPAN, "Work that is later than this earns 0."),
+    ],
+)
+_ADJUSTMENT = Keys(
+    Adjust,
+    [
+        Key("marks", _text(Node.number), "To add or, with a minus sign, to take off.", required=True),
+        Key("reason", _text(_reason), "The student sees it.", required=True),
+    ],
+)
+_ADJUSTMENTS = Plain(
+    _adjustments, {"anyOf": [_ADJUSTMENT.schema(), {"type": "array", "items": _ADJUSTMENT.schema()}]}
+)
+_REPAIR = Keys(
+    _Repair,
+    [
+        Key("penalty", _SHARE, "The share of the repaired mark that is taken off."),
+        Key("reason", kinds.PROSE, "The student sees it."),
+    ],
+)
+_OWN_REPAIR = Keys(
+    _Repair,
+    [*_REPAIR.keys.values(), Key("file", _text(_edited_file), "A copy that staff edited."), _SUBMISSION],
+)
+_GROUP = Keys(
+    Group, [Key("adjustments", _ADJUSTMENTS, "For each member who has work.", required=True), _SUBMISSION]
+)

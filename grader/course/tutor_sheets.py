@@ -1,4 +1,4 @@
-"""Tutors' sheets: `id`, a column for each tutor's criterion, and `comment`."""
+"""Tutors' sheets: `id`, a column for each tutor's criterion, `comment` and `submission`."""
 
 import re
 from collections import defaultdict
@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from grader.course.decisions import Action, Comment, GiveMark
 from grader.course.directory import Directory
 from grader.course.people import fold, squeeze
 from grader.course.roster import identifier_in, is_id_heading
-from grader.course.rulings import GivenMark, Rulings
 from grader.course.sheet import Row, Sheet, read_sheet
+from grader.course.versions import DIGEST, Statement
 from grader.errors import GraderError
 from grader.model.assignment import Assignment
 from grader.model.results import format_mark
@@ -28,42 +29,34 @@ class TutorSheet:
     id: int  # each of these is a column's number
     criteria: dict[str, int]
     comment: int | None
+    submission: int | None  # the version of the work that was marked
 
 
 def read_tutor_sheets(
     paths: Sequence[Path], assignment: Assignment, students: Directory
-) -> dict[int, Rulings]:
-    """By each student's position in the directory. A bad or a conflicting mark is an error."""
+) -> dict[int, list[Statement]]:
+    """By each student's position in the directory. A bad mark is an error."""
     if paths and not assignment.by_tutor:
         raise GraderError(
             f"--marks is for tutors' criteria, and the rubric of {assignment.name} has none. "
             "Add one such as 'style: {marks: 2, by: tutor}'."
         )
-    marks = defaultdict[int, dict[str, GivenMark]](dict)
-    comments = defaultdict[int, list[str]](list)
+    statements = defaultdict[int, list[Statement]](list)
     for table in (open_tutor_sheet(path, assignment.by_tutor) for path in paths):
         for row in table.sheet.rows:
             where = f"{table.sheet.path}:{row.line}"
             if squeeze(row[table.id]) in ("total", "average") and not students.has(row[table.id]):
                 continue
             comment = _comment(table, row, where)
-            given = list(_marks(table, row, where, assignment))
-            if not (given or comment):
-                continue
-            student = _student(row[table.id], where, students)
-            for mark in given:
-                first = marks[student].setdefault(mark.criterion, mark)
-                if first != mark:
-                    raise GraderError(
-                        f"{where}: {row[table.id]} has {format_mark(mark.marks)} for {mark.criterion} here, "
-                        f"but {format_mark(first.marks)} at {first.source}. Keep one of them."
-                    )
-            if comment and comment not in comments[student]:
-                comments[student].append(comment)
-    return {
-        student: Rulings(tuple(marks[student].values()), comments=tuple(comments[student]))
-        for student in {*marks, *comments}
-    }
+            said: list[Action] = [
+                *_marks(table, row, where, assignment),
+                *([Comment(comment)] if comment else []),
+            ]
+            if said:
+                source, version = f"{table.sheet.path.name}:{row.line}", _version(table, row)
+                student = _student(row[table.id], where, students)
+                statements[student] += (Statement(each, source, version) for each in said)
+    return dict(statements)
 
 
 def open_tutor_sheet(path: Path, criteria: Sequence[str]) -> TutorSheet:
@@ -85,7 +78,7 @@ def open_tutor_sheet(path: Path, criteria: Sequence[str]) -> TutorSheet:
             f"This line has: {', '.join(headings[:8])[:200]}"
         )
     comment = next((others[heading] for heading in _COMMENT if heading in others), None)
-    return TutorSheet(sheet, others[ids[0]], columns, comment)
+    return TutorSheet(sheet, others[ids[0]], columns, comment, others.get("submission"))
 
 
 def _criterion(heading: str, criteria: Sequence[str]) -> str | None:
@@ -112,7 +105,7 @@ def _comment(table: TutorSheet, row: Row, where: str) -> str:
     return "\n".join(comment.splitlines())
 
 
-def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> Iterator[GivenMark]:
+def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> Iterator[GiveMark]:
     for name, column in table.criteria.items():
         cell, weight = fold(row[column]), assignment.rubric[name]
         if cell in _NO_MARK:
@@ -123,7 +116,13 @@ def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> I
                 f"{where}: the mark of {row[table.id]} for {name} must be a number from 0 to "
                 f"{format_mark(weight)}, not {row[column][:40]!r}."
             )
-        yield GivenMark(name, mark, f"{table.sheet.path.name}:{row.line}")
+        yield GiveMark(name, mark)
+
+
+def _version(table: TutorSheet, row: Row) -> str:
+    """A column of this name may also be the tutor's own, such as one of links."""
+    match = DIGEST.fullmatch(fold(row[table.submission])) if table.submission is not None else None
+    return match[1] if match else ""
 
 
 def _student(cell: str, where: str, students: Directory) -> int:

@@ -9,7 +9,7 @@ from grader.course.lateness import LATE, ON_TIME, Lateness
 from grader.course.roster import Roster
 from grader.errors import GraderError
 from grader.intake.times import parse_time
-from grader.model.submission import Note
+from grader.model.notes import Note, NoteKind
 
 _UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}  # in seconds
 _AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})")
@@ -42,10 +42,12 @@ def why_work_is_elsewhere(roster: Roster, person: int) -> Note | None:
     state = state_of(roster, person)
     if state == "reopened":
         text = "The attempt was reopened and not handed in again, so the download lacks the earlier work."
-        return Note("reopened", text)
+        return Note(NoteKind.REOPENED, text)
     # Moodle gives a time to a student who only opened the form, and then its status says "No submission".
     if state in ("submitted", "draft") or (roster.has_time(person) and state != "no"):
-        return Note("not-in-download", "The platform lists work from this student, but none was found.")
+        return Note(
+            NoteKind.NOT_IN_DOWNLOAD, "The platform lists work from this student, but none was found."
+        )
     return None
 
 

@@ -10,8 +10,8 @@ from grader.feedback.lookalikes import LookAlikeFinder
 from grader.feedback.model import Feedback
 from grader.feedback.reasons import reason_for, urgency
 from grader.model.assignment import Assignment
+from grader.model.notes import UNSEEN_WORK, NoteKind
 from grader.model.results import CaseResult, SubmissionResult, format_mark
-from grader.model.submission import UNSEEN_WORK
 from grader.plurals import counted
 
 ALMOST_EVERYBODY = Fraction(4, 5)
@@ -21,12 +21,11 @@ MAX_TEXT = 1_000  # characters
 # Each of these says why a mark is 0, so the list of zeros takes its place.
 CAUSES_OF_ZERO = ("past-cut-off", "no-code", "did-not-load")
 # An accepted repair deals with these, and a mark that staff gave themselves with the rest as well.
-SETTLED_BY_REPAIR = ("repair", "did-not-load", "missing-package")
+SETTLED_BY_REPAIR = ("did-not-load", "missing-package")
 SETTLED_BY_MARK = (
     *(*SETTLED_BY_REPAIR, *CAUSES_OF_ZERO, *UNSEEN_WORK),
     *("zero", "no-submission", "timeout", "cut-short", "near-limit", "same-answer", "hidden-only"),
 )
-SETTLED_BY_PENALTY = ("draft", "wrong-file-name", "too-large", "late-without-time")
 
 
 @dataclass(frozen=True)
@@ -104,15 +103,18 @@ def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Concern]
     if repair := result.repair:
         edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
         before, least = format_mark(repair.score - repair.gain), "at least " if repair.cut_short else ""
-        text = clipped(f"From {before} to {least}{_marks(repair.score)}. {edits}", MAX_TEXT)
-        entries["repair"] = Concern(result.submission.id, text, "repair", at_stake=repair.gain)
+        text = clipped(
+            f"From {before} to {least}{_marks(repair.score)}{_lateness(result)}. {edits}", MAX_TEXT
+        )
+        at_stake = Fraction() if _has_note(result, NoteKind.PAST_CUT_OFF) else repair.gain
+        entries["repair"] = Concern(result.submission.id, text, "repair", at_stake=at_stake)
     if "missing-package" in entries:
         entries.pop("did-not-load", None)
     if _is_zero(result) and "no-submission" not in entries:
         entries["zero"] = entries.get("no-code") or _zero(result, feedback)
         for kind in CAUSES_OF_ZERO:
             entries.pop(kind, None)
-    settled = _settled(result)
+    settled = _settled(result) - {each.kind for each in result.held}
     return {kind: entry for kind, entry in entries.items() if kind not in settled}
 
 
@@ -120,16 +122,25 @@ def _settled(result: SubmissionResult) -> set[str]:
     """The kinds that staff have dealt with. An adjustment is how they mark work that would get 0."""
     manual = [each.amount for each in result.adjustments if each.manual]
     by_rule = sum((each.amount for each in result.adjustments if not each.manual), Fraction())
-    settled: set[str] = set()
+    settled = set(result.dismissed)
     if manual and sum(manual) >= 0 and (result.score or 0) + by_rule <= 0:
         settled.update(SETTLED_BY_MARK)
-    if any(amount < 0 for amount in manual):
-        settled.update(SETTLED_BY_PENALTY)
     if result.accepted:
         settled.update(SETTLED_BY_REPAIR)
-    if any(note.kind == "repair-refused" for note in result.notes):
+    if result.accepted or _has_note(result, NoteKind.REPAIR_REFUSED):
         settled.add("repair")
     return settled
+
+
+def _has_note(result: SubmissionResult, kind: NoteKind) -> bool:
+    return any(note.kind == kind for note in result.notes)
+
+
+def _lateness(result: SubmissionResult) -> str:
+    """What stands between a repaired mark and the gradebook, as the end of a sentence."""
+    if _has_note(result, NoteKind.PAST_CUT_OFF):
+        return ", but the work is past the cut-off, so the repair would change no final mark"
+    return ", before any late penalty" if _has_note(result, NoteKind.LATE) else ""
 
 
 def _is_zero(result: SubmissionResult) -> bool:
@@ -151,15 +162,18 @@ def _zero(result: SubmissionResult, feedback: Feedback) -> Concern:
     if len(feedback.problems) > 1:
         text = f"The costliest of {len(feedback.problems)} problems: {text}"
     if result.repair:
-        text += f" With a repair it earns {_marks(result.repair.score)}."
+        text += f" With a repair it earns {_marks(result.repair.score)}{_lateness(result)}."
     return Concern(student, clipped(text, MAX_TEXT), "problem-1")
 
 
 def _from_notes(result: SubmissionResult) -> Iterator[tuple[str, str, str]]:
     texts = defaultdict(list)
     for note in result.notes:
-        if note.needs_human or note.kind == "no-submission":
+        if note.needs_human or note.kind == NoteKind.NO_SUBMISSION:
             texts[note.kind].append(note.text)
+    for reason in result.held:  # most of a class waits for its tutors, and the queue has a part for that
+        if reason.kind != NoteKind.AWAITING_TUTOR and reason.text not in texts[reason.kind]:
+            texts[reason.kind].append(reason.text)
     for kind, sentences in texts.items():
         yield kind, " ".join(sentences), "mark"
 

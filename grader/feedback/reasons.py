@@ -9,12 +9,32 @@ class Reason(NamedTuple):
 
 
 _MARK_IT = "To give a mark yourself, even a 0, add an adjustment in `grader review` or in the policy."
+_DISMISS = "Then dismiss this in `grader review`, or with `dismiss` in the policy."
 _SAY_WHOSE = "Say whose work it is with `is` in the policy, and grade again."
 
 # By kind, which is that of a Note wherever there is one. The most urgent come first.
 REASONS = {
-    "grader-error": Reason("The grader failed, so there is no mark", "Mend the cause and grade again."),
-    "conflict": Reason("Staff disagree, so there is no mark", "Agree on one decision, and remove the other."),
+    "grader-error": Reason("The grader failed", "Fix the cause and grade again."),
+    "conflict": Reason("Staff disagree", "Agree on one decision, and remove the other."),
+    "decision-lapsed": Reason(
+        "A decision is out of date",
+        "Look at the new work, and keep or remove each decision in `grader review`. To keep one in the "
+        "policy or a sheet, give the digest at the foot of the student's page as its `submission`.",
+    ),
+    "decisions-unplaced": Reason(
+        "A decision may be this student's",
+        "Grade with the roster that was used when it was made, or keep or remove it in `grader review`.",
+    ),
+    "decision-missing": Reason(
+        "A saved comment has not arrived",
+        "Get the missing file of decisions from the tutor who saved it, or remove the comment.",
+    ),
+    "repair-pending": Reason("The search for a repair has not ended", "Let `grader grade` run to its end."),
+    "awaiting-tutor": Reason("A tutor's mark is awaited", "Give it in `grader review`, or in a sheet."),
+    "code-not-run": Reason(
+        "Code was handed in, but not run",
+        f"Name the file to grade with `file` in the policy, or accept an edited copy. {_MARK_IT}",
+    ),
     "unreadable": Reason(
         "Handed in, but not all of it could be read",
         f"Open the upload yourself. Put a readable copy in the download, and grade again. {_MARK_IT}",
@@ -36,7 +56,7 @@ REASONS = {
     ),
     "uncertain-match": Reason("A submission may be this student's", _SAY_WHOSE),
     "late-in-doubt": Reason(
-        "The lateness is in doubt, so the mark is held back",
+        "The lateness is in doubt",
         "State `platform_zone` in the policy, or give the student's `submitted` time there.",
     ),
     "failed-by-most": Reason(
@@ -49,17 +69,12 @@ REASONS = {
     ),
     "repair": Reason(
         "A small repair earns marks",
-        "Each repair was run, and has changed no mark. To give the marks, write `repair` in the policy.",
+        "Each was run, and has changed no mark. Accept or refuse it in `grader review` or in the policy.",
     ),
-    "repair-lapsed": Reason(
-        "A repair has lapsed", "The work has changed since the repair was accepted. Look at it again."
-    ),
-    "decision-lapsed": Reason(
-        "A decision has lapsed", "The work has changed since. Make the decision again, or undo it."
-    ),
-    "repair-broken": Reason("A mended copy does not load", "Correct that copy, and grade again."),
+    "repair-broken": Reason("An edited copy does not load", "Correct that copy, and grade again."),
     "no-repair": Reason(
-        "A repair is accepted, but none was found", "Mend a copy, and name it as the repair's `file`."
+        "A repair is accepted, but none was found",
+        "Accept an edited copy in its place, or remove the decision.",
     ),
     "missing-package": Reason(
         "A package is missing",
@@ -83,7 +98,7 @@ REASONS = {
         "Late, but with no penalty", "Give the policy a `due` time, and the student a `submitted` time."
     ),
     "draft": Reason(
-        "A draft was graded", "If drafts do not count, take the marks off with `adjustments` in the policy."
+        "A draft was graded", f"If drafts do not count, take the marks off with an adjustment. {_DISMISS}"
     ),
     "earlier-attempt": Reason(
         "An earlier attempt was graded", "Check on the platform that this is the attempt that counts."
@@ -95,10 +110,11 @@ REASONS = {
         "File names could not be read", "Unpack the upload with its own encoding, and grade again."
     ),
     "wrong-file-name": Reason(
-        "The file has the wrong name", "It lost no marks for that. Any penalty goes under `adjustments`."
+        "The file has the wrong name", f"It lost no marks for that. Any penalty is an adjustment. {_DISMISS}"
     ),
     "too-large": Reason(
-        "The file is over the size limit", "It lost no marks for that. Any penalty goes under `adjustments`."
+        "The file is over the size limit",
+        f"It lost no marks for that. Any penalty is an adjustment. {_DISMISS}",
     ),
     "look-alike": Reason(
         "Identical but for comments, layout and names",

@@ -19,7 +19,8 @@ from grader.intake.source import is_meant_as
 from grader.intake.tree import File, Folder, MachineError, Node, folder_of, node_at
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
 
 
 @contextmanager
@@ -48,10 +49,10 @@ def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] =
 
 def _stray_notes(strays: Sequence[Node], assignment: Assignment) -> Iterator[Note]:
     for node in strays:
-        yield Note("stray-entry", f"{node.name} belongs to no student and was not graded.")
+        yield Note(NoteKind.STRAY_ENTRY, f"{node.name} belongs to no student and was not graded.")
     if work := [node.name for node in strays if may_be_work(node, assignment)]:
         text = f"Some student's work may be in {listed(work)}. Name it as the others are named, or remove it."
-        yield Note("stray-work", text)
+        yield Note(NoteKind.STRAY_WORK, text)
 
 
 def _garbled(archive: Folder, download: Download) -> list[Note]:
@@ -67,7 +68,7 @@ def _garbled(archive: Folder, download: Download) -> list[Note]:
         f"garbled: {listed(suspect)}. Unpack it on the computer that made it, or with its encoding given, "
         "as in `unzip -O GBK`, and name the folder."
     )
-    return [Note("garbled-names", text)]
+    return [Note(NoteKind.GARBLED_NAMES, text)]
 
 
 def read_hand_in(
@@ -86,7 +87,7 @@ def read_hand_in(
         try:
             submission = read_folder(student, folder_of(attempt.nodes), assignment, file)
         except MachineError as error:
-            return noted(student, Note("grader-error", str(error)))
+            return noted(student, Note(NoteKind.GRADER_ERROR, str(error)))
         submission = noted(submission, *_attempt_notes(attempt, timely, attempts))
         if not _lacks_the_work(submission, assignment):
             return submission
@@ -97,7 +98,7 @@ def read_hand_in(
 def _lacks_the_work(submission: Submission, assignment: Assignment) -> bool:
     """Whether it holds no code, or only such as a test script, with neither the name nor the class."""
     if submission.entry is None:
-        return any(note.kind == "no-code" for note in submission.notes)
+        return any(note.kind == NoteKind.NO_CODE for note in submission.notes)
     source = submission.files[submission.entry]
     name = submission.entry.rpartition("/")[2]
     named = is_meant_as(name, assignment.file) or name == "__init__.py"
@@ -118,9 +119,9 @@ def _attempt_notes(taken: Attempt, timely: Sequence[Attempt], attempts: Sequence
         return []
     text = f"Of {len(attempts)} attempts, the one of {taken.time:%Y-%m-%d %H:%M} was taken"
     if taken is not timely[-1]:
-        return [Note("earlier-attempt", f"{text}, since no later one holds the work.")]
+        return [Note(NoteKind.EARLIER_ATTEMPT, f"{text}, since no later one holds the work.")]
     why = "the latest" if taken is attempts[-1] else "the latest before the cut-off"
-    return [Note("attempts", f"{text}: {why}.", needs_human=False)]
+    return [Note(NoteKind.ATTEMPTS, f"{text}: {why}.", needs_human=False)]
 
 
 def _opened(node: File | Folder, stack: ExitStack) -> Folder:
@@ -151,7 +152,7 @@ def _sort(nodes: Sequence[Node], assignment: Assignment, stack: ExitStack, depth
         return None  # it is then one student's, and is reported as that
     download = _sort(inner, assignment, stack, depth + 1)
     if download is None and _is_cohort(inner, assignment):
-        note = Note("enclosing-folder", f"{holders[0].name} was read as a cohort, not as one student.")
+        note = Note(NoteKind.ENCLOSING_FOLDER, f"{holders[0].name} was read as a cohort, not as one student.")
         download = replace(sort_plain(inner, assignment), notes=[note])
     if download is None:
         return None
@@ -179,6 +180,6 @@ def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:
 def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Download:
     named = [node for node in nodes if node.name == assignment.file]
     if named and not any(holds_work(node, assignment) for node in nodes if node not in named):
-        note = Note("one-submission", f"{name} was read as one student's work, not as a cohort.")
+        note = Note(NoteKind.ONE_SUBMISSION, f"{name} was read as one student's work, not as a cohort.")
         return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], notes=[note])
     return sort_plain(nodes, assignment)

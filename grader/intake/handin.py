@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from grader.intake.tree import Node
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note
+from grader.model.submission import Submission
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,8 @@ from grader.intake.tree import (
 )
 from grader.intake.walk import Location
 from grader.model.assignment import Assignment
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note
+from grader.model.submission import Submission
 
 
 def read_submission(path: Path | str, assignment: Assignment) -> Submission:

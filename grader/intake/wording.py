@@ -6,7 +6,7 @@ from grader.clipping import clipped
 from grader.intake.sought import main_name
 from grader.intake.tree import UNOPENED_SUFFIXES
 from grader.model.assignment import Assignment
-from grader.model.submission import Note
+from grader.model.notes import Note, NoteKind
 
 DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 _NOT_CODE = {
@@ -28,7 +28,7 @@ def why_not_code(name: str) -> str | None:
 
 def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment) -> Note:
     if not seen:
-        return Note("no-code", "Nothing was graded: the submission is empty.")
+        return Note(NoteKind.NO_CODE, "Nothing was graded: the submission is empty.")
     lacks = []
     if assignment.file:
         lacks.append(f"there is no {assignment.file}")
@@ -40,12 +40,14 @@ def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment
     reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
     found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
     may_hold_it = any(path.lower().endswith(UNOPENED_SUFFIXES) for path in seen)
-    return Note("unreadable" if may_hold_it else "no-code", f"Nothing was graded: {wanted}. {found}")
+    return Note(
+        NoteKind.UNREADABLE if may_hold_it else NoteKind.NO_CODE, f"Nothing was graded: {wanted}. {found}"
+    )
 
 
 def code_not_run(code: Sequence[str]) -> list[Note]:
     """With this note, a submission that has nothing to grade is not given 0 as if it held no code."""
-    return [Note("code-not-run", f"The work may be in {listed(code)}.", False)] if code else []
+    return [Note(NoteKind.CODE_NOT_RUN, f"The work may be in {listed(code)}.", False)] if code else []
 
 
 def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
@@ -55,11 +57,11 @@ def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
         texts.append(f"{len(unread) - len(texts):,} more entries were not read.")
     if fatal:
         texts[0] = f"Nothing was graded: {texts[0]}"
-    return [Note("unreadable", text) for text in texts]
+    return [Note(NoteKind.UNREADABLE, text) for text in texts]
 
 
 def refused(limit: str) -> Note:
-    return Note("refused", f"Nothing was graded: the submission {limit}.")
+    return Note(NoteKind.REFUSED, f"Nothing was graded: the submission {limit}.")
 
 
 def several_candidates(paths: Iterable[str]) -> Note:
@@ -67,16 +69,18 @@ def several_candidates(paths: Iterable[str]) -> Note:
         f"Nothing was graded: each of these could be the work: {listed(paths)}. "
         "Hand in only the one that counts, or name that file when you check your work."
     )
-    return Note("several-candidates", text)
+    return Note(NoteKind.SEVERAL_CANDIDATES, text)
 
 
 def other_candidates(graded: str, paths: Iterable[str]) -> Note:
     text = f"{listed([graded])} was graded. Not graded, though it could be the work: {listed(paths)}."
-    return Note("other-candidates", text)
+    return Note(NoteKind.OTHER_CANDIDATES, text)
 
 
 def doubled(paths: Iterable[str]) -> Note:
-    return Note("other-candidates", f"There is more than one copy of {listed(paths)}. Only one was used.")
+    return Note(
+        NoteKind.OTHER_CANDIDATES, f"There is more than one copy of {listed(paths)}. Only one was used."
+    )
 
 
 def garbled(names: Iterable[str]) -> Note:
@@ -84,9 +88,9 @@ def garbled(names: Iterable[str]) -> Note:
         f"The code names {listed(names)}, but the archive's names are in a local encoding such as GBK or "
         "cp850, not in UTF-8, so no such file was found."
     )
-    return Note("garbled-names", text)
+    return Note(NoteKind.GARBLED_NAMES, text)
 
 
 def wrong_name(name: str, assignment: Assignment) -> Note:
     text = f"The file must be named {assignment.file}, not {listed([name])}. It was graded all the same."
-    return Note("wrong-file-name", text)
+    return Note(NoteKind.WRONG_FILE_NAME, text)

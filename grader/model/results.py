@@ -1,7 +1,7 @@
 """Verdicts and marks. Marks are exact fractions, rounded only for display."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -10,11 +10,13 @@ from typing import Literal
 from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Case, Step
 from grader.model.credit import Credit
+from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.mismatch import Mismatch
+from grader.model.notes import Note, NoteKind
 from grader.model.observation import Observation, Outcome
 from grader.model.repair import Repair
 from grader.model.rules import RuleResult
-from grader.model.submission import AWAITING_TUTOR, CONFLICT, Note, Submission
+from grader.model.submission import Submission
 
 Verdict = Literal[
     "passed",
@@ -63,15 +65,6 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
-class Adjustment:
-    """A change to a mark, which course policy or a broken rule makes."""
-
-    reason: str
-    amount: Fraction  # negative for a penalty
-    manual: bool = field(default=False, compare=False)  # whether staff gave it, and not a rule
-
-
-@dataclass(frozen=True)
 class AcceptedRepair:
     """A changed program that staff had marked in the place of the student's own."""
 
@@ -94,7 +87,7 @@ class SubmissionResult:
     score: Fraction | None  # the raw mark; None after a fault of the grader or the machine
     trial: Observation | None = None  # the set-up, run once with no case; None if no file was found
     notes: tuple[Note, ...] = ()  # the submission's own, then those from grading and course policy
-    adjustments: tuple[Adjustment, ...] = ()
+    mark: FinalMark | Held | None = None  # None where there is only a raw mark, as after `check`
     credits: tuple[Credit, ...] = ()  # what `criteria` adds up; one for each criterion and origin
     repair: Repair | None = None  # edits that were tried and earned more; they change no mark by themselves
     awaited: tuple[str, ...] = ()  # the tutors' criteria that have no mark yet
@@ -102,6 +95,7 @@ class SubmissionResult:
     annotations: tuple[Annotation, ...] = ()  # the tutors' comments on lines
     accepted: AcceptedRepair | None = None
     rules: tuple[RuleResult, ...] = ()
+    dismissed: tuple[str, ...] = ()  # the flags that staff have looked into
 
     @property
     def started(self) -> bool:
@@ -134,14 +128,23 @@ class SubmissionResult:
     @property
     def fault(self) -> str | None:
         """Why there is no mark, if the grader or the machine failed."""
-        return next((note.text for note in self.notes if note.kind == "grader-error"), None)
+        return next((note.text for note in self.notes if note.kind == NoteKind.GRADER_ERROR), None)
 
     @property
     def final(self) -> Fraction | None:
-        """The mark for the gradebook. There is none while a tutor's mark is awaited, or staff disagree."""
-        if self.score is None or any(note.kind in (AWAITING_TUTOR, CONFLICT) for note in self.notes):
-            return None
-        return sum((each.amount for each in self.adjustments), self.score)
+        """The mark for the gradebook; None while it is held."""
+        if self.mark is None:
+            return self.score
+        return self.mark.value if isinstance(self.mark, FinalMark) else None
+
+    @property
+    def adjustments(self) -> tuple[Adjustment, ...]:
+        """From `score` to `final`."""
+        return self.mark.working if isinstance(self.mark, FinalMark) else ()
+
+    @property
+    def held(self) -> tuple[HoldReason, ...]:
+        return self.mark.reasons if isinstance(self.mark, Held) else ()
 
     def with_criteria(self, from_tutors: Mapping[str, Fraction]) -> "SubmissionResult":
         """They count towards the repair too, where a broken rule may take another share of them."""

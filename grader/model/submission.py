@@ -2,32 +2,12 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-# With nothing to grade, each of these kinds of note means that there may be work that nobody has seen.
-UNSEEN_WORK = (
-    "several-candidates",
-    "uncertain-match",
-    "refused",
-    "unreadable",
-    "reopened",
-    "not-in-download",
-)
-# With a note of either kind there is no final mark.
-AWAITING_TUTOR = "awaiting-tutor"
-CONFLICT = "conflict"
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something a person should know about a submission. It never tells anything of a hidden case."""
-
-    kind: str  # a stable name for programs, such as "wrong-file-name"
-    text: str  # plain text that stands alone
-    needs_human: bool = True  # whether staff should look at it
+from grader.model.notes import Note, NoteKind
 
 
 @dataclass(frozen=True)
@@ -58,7 +38,7 @@ class Submission:
     @property
     def fault(self) -> str | None:
         """Why the machine could not read it, if it could not. It then gets no mark."""
-        return next((note.text for note in self.notes if note.kind == "grader-error"), None)
+        return next((note.text for note in self.notes if note.kind == NoteKind.GRADER_ERROR), None)
 
     @cached_property
     def digest(self) -> str:
@@ -66,19 +46,6 @@ class Submission:
         for name, content in sorted(self.files.items()):
             digest.update(ascii((name, len(content))).encode() + content)
         return digest.hexdigest()
-
-
-def why_undecided(notes: Iterable[Note], missing: bool, adjusted: bool) -> Note | None:
-    """The note that keeps a mark out of a gradebook. An adjustment is how staff mark work that was unseen."""
-    for note in notes:
-        if note.kind in ("late-in-doubt", CONFLICT):
-            return note
-        if note.kind in UNSEEN_WORK and missing and not adjusted:
-            return note
-        # Nobody waits for marks on work that is not there, unless staff have found some.
-        if note.kind == AWAITING_TUTOR and (adjusted or not missing):
-            return note
-    return None
 
 
 def source_text(content: bytes) -> str:

@@ -6,24 +6,28 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.model.results import SubmissionResult, format_mark
-from grader.model.submission import Note
+from grader.model.notes import Note, NoteKind
+from grader.model.results import format_mark
 from grader.reporting.summary import Summary
-from grader.results_file import Json
+from grader.results_file import Json, final_of
 
 LEFT_OUT = ("policy-left-out", "roster-left-out", "marks-left-out")  # kinds of Note
 
 
 @dataclass(frozen=True)
 class Marks:
-    """As results.json holds them. Both are None after a fault of the grader."""
-
-    score: float | None
-    final: float | None
+    score: float | None  # None after a fault of the grader, or for work that it has not seen
+    final: float | None  # None while it is held
 
     @classmethod
-    def of(cls, marked: Summary | SubmissionResult) -> "Marks":
-        return cls(_number(marked.score), _number(marked.final))
+    def of(cls, row: Summary) -> "Marks":
+        return cls(None if row.is_unseen else _number(row.score), _number(row.final))
+
+    @classmethod
+    def read(cls, record: Json) -> "Marks":
+        final = final_of(record)
+        is_unseen = record.get("missing") and final is None
+        return cls(None if is_unseen else _number(record["score"]), _number(final))
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,16 @@ class MarkChange:
     @property
     def description(self) -> str:
         if self.before is None:
-            return f"new to the cohort, with {_shown(self.after.final if self.after else None)}"
+            final = self.after.final if self.after else None
+            return f"new to the cohort, {'and held' if final is None else f'with {_shown(final)}'}"
         if self.after is None:
-            return f"no longer in the cohort; had {_shown(self.before.final)}"
-        final = _from_to(self.before.final, self.after.final)
+            was = "was held" if self.before.final is None else f"had {_shown(self.before.final)}"
+            return f"no longer in the cohort; {was}"
+        change = _from_to(self.before.final, self.after.final)
+        if self.before.score is None or self.after.score is None:
+            return change
         raw = _from_to(self.before.score, self.after.score)
-        return final if raw == final else f"{final} (raw mark: {raw})"
+        return change if raw == change else f"{change} (raw mark: {raw})"
 
     def __str__(self) -> str:
         return f"{self.id}: {self.description}"
@@ -51,11 +59,8 @@ def earlier_marks(document: Json) -> dict[str, Marks] | None:
     if document.get("command") == "check":
         return {}
     try:
-        return {
-            str(each["id"]): Marks(_number(each["score"]), _number(each.get("final", each["score"])))
-            for each in document["submissions"]
-        }
-    except (KeyError, TypeError, ValueError, OverflowError):
+        return {str(each["id"]): Marks.read(each) for each in document["submissions"]}
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError, ZeroDivisionError):
         return None
 
 
@@ -69,27 +74,27 @@ def regrade_warnings(
         text = (
             "The results.json that was in this folder could not be read, so changes of marks are not listed."
         )
-        return [Note("earlier-results-unreadable", text)]
+        return [Note(NoteKind.EARLIER_RESULTS_UNREADABLE, text)]
     warnings = []
     if policy is None and (used := _policy_used(earlier)):
         text = (
             f"The last run in this folder used {used}, and this one has no --policy. Its late penalties, "
             "extensions and adjustments are gone from these marks. To keep them, grade again with --policy."
         )
-        warnings.append(Note("policy-left-out", text))
+        warnings.append(Note(NoteKind.POLICY_LEFT_OUT, text))
     if roster is None and earlier.get("roster"):
         text = (
             f"The last run in this folder used the roster {earlier['roster']}, and this one has no --roster. "
             "Its ids, names and submission times are gone from these marks, as are students who handed "
             "nothing in. To keep them, grade again with --roster."
         )
-        warnings.append(Note("roster-left-out", text))
+        warnings.append(Note(NoteKind.ROSTER_LEFT_OUT, text))
     if left_out := Counter(map(str, earlier.get("marks") or ())) - Counter(path.name for path in marks):
         text = (
             f"The last run in this folder used the tutors' marks in {', '.join(left_out)}, and this one does "
             "not. To keep those marks and comments, grade again with --marks for each sheet."
         )
-        warnings.append(Note("marks-left-out", text))
+        warnings.append(Note(NoteKind.MARKS_LEFT_OUT, text))
     return warnings
 
 
@@ -122,4 +127,4 @@ def _from_to(before: float | None, after: float | None) -> str:
 
 def _shown(mark: float | None) -> str:
     # Through its shortest spelling, so that 1.005 rounds as the exact mark did.
-    return "no mark" if mark is None else format_mark(Fraction(repr(mark)))
+    return "held" if mark is None else format_mark(Fraction(repr(mark)))

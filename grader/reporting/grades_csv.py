@@ -40,7 +40,7 @@ def _cells(assignment: Assignment, row: Summary) -> list[str]:
     criteria = [None if name in row.awaited else known.get(name) for name in assignment.rubric]
     changes = (*row.deductions, *row.adjustments)
     adjustments = " | ".join(f"{each.reason} ({format_mark(each.amount)})" for each in changes)
-    marks = map(_number, [*criteria, row.score, None if row.undecided else row.final])
+    marks = map(_number, [*criteria, row.score, row.final])
     return [as_text(row.id), *marks, as_text(row.name), row.status, as_text(adjustments)]
 
 

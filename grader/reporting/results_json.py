@@ -13,12 +13,13 @@ from grader.feedback.evidence import screen
 from grader.files import replacing
 from grader.matchers.align import common_start
 from grader.model.assignment import Assignment
+from grader.model.final import HoldReason
 from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
+from grader.model.notes import Note
 from grader.model.repair import Repair
 from grader.model.results import AcceptedRepair, CaseResult, StepResult, SubmissionResult
 from grader.model.rules import rule_id
-from grader.model.submission import Note
 from grader.reporting.report import Report
 from grader.results_file import FORMAT, Json
 
@@ -75,6 +76,7 @@ def submission_record(report: Report, page: str | None) -> Json:
         "score": _float(result.score),
         "final": _float(result.final),
         "final_exact": None if result.final is None else str(result.final),
+        "held": [asdict(each) for each in result.held],
         "repair": result.repair and _repair(result.repair),
         "accepted_repair": result.accepted and _accepted(result.accepted),
         "awaited": list(result.awaited),
@@ -82,7 +84,8 @@ def submission_record(report: Report, page: str | None) -> Json:
         "missing": report.status == "missing",
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "criteria": _floats(result.criteria),
-        "notes": [_note(note) for note in result.notes],
+        "notes": _notes(result),
+        "dismissed": list(result.dismissed),
         "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
         "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
         **({"rules": list(_rules(result))} if result.rules else {}),
@@ -202,7 +205,13 @@ def _clipped(text: str, around: int = 0) -> str:
     return clipped(text, MAX_TEXT, "…", around=around)
 
 
-def _note(note: Note) -> Json:
+def _notes(result: SubmissionResult) -> list[Json]:
+    """Release 1.1 gave the reasons for a held mark as notes, so they stand here too."""
+    notes = [_note(note) for note in result.notes]
+    return notes + [_note(each) for each in result.held if _note(each) not in notes]
+
+
+def _note(note: Note | HoldReason) -> Json:
     return {"kind": note.kind, "text": note.text}
 
 

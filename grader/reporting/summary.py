@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.model.results import Adjustment
-from grader.model.submission import Note, why_undecided
+from grader.model.final import Adjustment, HoldReason
+from grader.model.notes import Note
 from grader.reporting.report import Report, Status
 
 
@@ -21,7 +21,7 @@ class Summary:
     deductions: tuple[Adjustment, ...]  # for broken rules; `score` has them already
     adjustments: tuple[Adjustment, ...]
     passed: int  # how many cases
-    undecided: bool  # whether staff have to settle something before `final` can go on record
+    held: tuple[HoldReason, ...]  # why `final` is None
     notes: tuple[Note, ...] = ()
     awaited: tuple[str, ...] = ()  # the tutors' criteria that have no mark yet
 
@@ -30,10 +30,14 @@ class Summary:
         """Whether it belongs in averages and pass rates."""
         return self.status in ("graded", "did-not-load")
 
+    @property
+    def is_unseen(self) -> bool:
+        """Whether there may be work that the grader never ran, so that even the raw mark says nothing."""
+        return self.status == "missing" and bool(self.held)
+
     @classmethod
     def of(cls, report: Report) -> "Summary":
         result, submission = report.result, report.result.submission
-        undecided = why_undecided(result.notes, submission.entry is None, bool(result.adjustments))
         return cls(
             id=submission.id,
             name=submission.name,
@@ -45,7 +49,7 @@ class Summary:
             deductions=result.deductions,
             adjustments=result.adjustments,
             passed=sum(case.passed for case in result.cases),
-            undecided=undecided is not None,
+            held=result.held,
             notes=result.notes,
             awaited=result.awaited,
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from grader.model.submission import AWAITING_TUTOR, Note
+from grader.model.notes import Note, NoteKind
 from grader.reporting.report import Report
 
 _T = TypeVar("_T")
@@ -37,10 +37,9 @@ def group_report(members: Sequence[Report], name: str) -> Report:
     )
     if any(each.accepted != first.accepted for each in results):
         result = replace(result, accepted=None)
-    if all((each.criteria, each.adjustments) == (first.criteria, first.adjustments) for each in results):
+    if all((each.criteria, each.mark) == (first.criteria, first.mark) for each in results):
         return replace(report, result=result)
-    # A note of this kind takes the final mark away, so that the figure is shown as a raw one.
-    result = replace(result, adjustments=(), notes=(Note(AWAITING_TUTOR, _FOR_ALL, False), *result.notes))
+    result = replace(result, mark=None, notes=(Note(NoteKind.GROUP, _FOR_ALL, False), *result.notes))
     own = [name for name in first.criteria if len({each.criteria[name] for each in results}) > 1]
     result = replace(result.with_criteria(dict.fromkeys(own, Fraction())), awaited=tuple(own))
     marks = tuple(each for each in report.marks if each.criterion not in own)

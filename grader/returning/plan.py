@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.course.cohort_store import FILE_NAME
 from grader.course.columns import Column, column_headed
 from grader.course.gradebook import Filling, Remark, why_no_mark
 from grader.course.marks import Mark, Marks
 from grader.course.people import Person, described, squeeze
 from grader.course.roster import Roster
-from grader.decisions.kept import FILE_NAME
 from grader.desk import Desk
 from grader.errors import GraderError
 from grader.model.results import format_mark

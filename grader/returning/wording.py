@@ -58,6 +58,8 @@ def _mark(report: Report) -> Iterator[str]:
     result = report.result
     score, out_of = format_mark(result.score or Fraction()), format_mark(report.out_of)
     if result.final is None:
+        yield " ".join(("The mark is held.", *(each.text for each in result.held)))
+    elif result.mark is None:
         yield f"Raw mark: {score} / {out_of}."
     else:
         yield f"Mark: {format_mark(result.final)} / {out_of}."

@@ -3,6 +3,7 @@
 from flask import request
 
 from grader.desk import Desk
+from grader.plurals import counted
 from grader.reporting.pages.student import student_values
 from grader.review.forms import Form
 from grader.review.pages import Pages
@@ -30,7 +31,10 @@ class Deciding:
         made = self._desk.decide(
             self._tutor, proposal.action, proposal.digests, proposal.seen, proposal.digests, proposal.saving
         )
-        return {"id": made.id, "text": describe(made.action, self._desk.ledger())}
+        text = describe(made.action, self._desk.ledger())
+        if left_out := len(proposal.digests) - len(made.students):
+            text += f", leaving out {counted(left_out, 'student')} with nothing to grade"
+        return {"id": made.id, "text": text}
 
     def run(self) -> dict[str, str]:
         form = self._form()

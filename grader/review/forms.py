@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from grader.course import decisions
+from grader.course.decisions import Action, SavedComment
 from grader.course.people import fold
-from grader.decisions import records
-from grader.decisions.records import Action, SavedComment
 from grader.desk import Desk
 from grader.errors import GraderError
 from grader.review.editing import changed_files, editable
@@ -37,13 +37,13 @@ class Form:
         if self._text("kind") != "comment":
             return Proposal(self._action(), digests, seen)
         saved, saving = self._saved_comment()
-        comment = records.Comment("", self._get("file", ""), self._get("line", 0), saved.key)
+        comment = decisions.Comment("", self._get("file", ""), self._get("line", 0), saved.key)
         return Proposal(comment, digests, seen, saved if saving else None)
 
     def student(self) -> str:
         students = list(self._texts("students"))
         if len(students) != 1:
-            raise GraderError("A mended copy is of one submission.")
+            raise GraderError("An edited copy is of one submission.")
         return students[0]
 
     def files(self) -> dict[str, bytes]:
@@ -54,30 +54,44 @@ class Form:
     def _action(self) -> Action:
         match self._text("kind"):
             case "mark":
-                return records.GiveMark(self._get("criterion", ""), self._number("marks", "The mark"))
+                return decisions.GiveMark(self._get("criterion", ""), self._number("marks", "The mark"))
             case "accept-repair":
                 penalty = self._number("penalty", "The penalty", blank="0", unit="%") / 100
                 files = self.files() if "files" in self._fields else {}
-                return records.AcceptRepair(penalty, self._text("reason"), files)
+                return decisions.AcceptRepair(penalty, self._text("reason"), files)
             case "refuse-repair":
-                return records.RefuseRepair(self._text("reason"))
+                return decisions.RefuseRepair(self._text("reason"))
             case "adjust":
-                return records.Adjust(self._number("marks", "The adjustment"), self._text("reason"))
+                return decisions.Adjust(self._number("marks", "The adjustment"), self._text("reason"))
             case "dismiss":
-                return records.Dismiss(self._text("flag"))
+                return decisions.Dismiss(self._text("flag"))
             case "saved-comment":
                 return SavedComment(self._text("text"), self._deduction(), self._text("key"))
             case "drop-case":
-                return records.DropCase(self._get("case", ""), self._text("reason"))
+                return decisions.DropCase(self._get("case", ""), self._text("reason"))
+            case "keep":
+                return self._out_of_date()
             case "undo":
-                return records.Undo(self._text("decision"))
+                return decisions.Undo(self._text("decision"))
             case kind:
                 raise GraderError(f"There is no decision of the kind {kind!r}.")
 
+    def _out_of_date(self) -> Action:
+        """To keep a decision is to make it again, for the present work."""
+        for decision in self._desk.student(self.student()).out_of_date:
+            if decision.id == self._text("decision"):
+                return decision.action
+        raise GraderError("That decision is no longer out of date. Load the page again.")
+
     def _saved_comment(self) -> tuple[SavedComment, bool]:
         """Every comment is saved for reuse. Also says whether this one is new."""
+        saved = self._desk.ledger().saved_comments
+        if key := self._text("saved"):  # a reused one, as it is now, whatever the page showed
+            if key not in saved:
+                raise GraderError("That comment has been withdrawn.")
+            return saved[key][0], False
         text, deduction = self._text("text"), self._deduction()
-        for versions in self._desk.ledger().saved_comments.values():
+        for versions in saved.values():
             if [(each.text, each.deduction) for each in versions] == [(text, deduction)]:
                 return versions[0], False
         return SavedComment(text, deduction), True

@@ -10,11 +10,10 @@ from typing import TypeVar
 from flask import Response, abort, g, request, send_file, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
+from grader.course import decisions
+from grader.course.ledger import Ledger
 from grader.course.people import fold
-from grader.decisions import records
-from grader.decisions.checking import can_dismiss
-from grader.decisions.kept import Row
-from grader.decisions.ledger import Ledger
+from grader.course.validation import can_dismiss
 from grader.desk import Desk, Screen
 from grader.feedback.attention import Concern, concerns
 from grader.feedback.model import Feedback
@@ -45,29 +44,27 @@ class Pages:
             chosen=queue.chosen(wanted),
             counts={state: len(queue.chosen(replace(wanted, state=state))) for state in STATES},
             progress=Counter(each.state for each in of_any_state),
-            notes=self._ledger().notes(queue.by_id),
+            notes=self._desk.notes(),
         )
 
     def student(self, page: str) -> str:
         """It takes only its neighbours from the queue, so the size of the cohort does not slow it."""
         place = self._place(page)
-        screen, ledger = self._desk.student(place.id), self._ledger()
+        screen = self._desk.student(place.id)
         report = screen.for_staff
         flags = concerns(report.result, report.feedback or Feedback())
         queue = self.last_queue()
-        if alike := queue.look_alikes.get(place.id):
+        if (alike := queue.look_alikes.get(place.id)) and "look-alike" not in report.result.dismissed:
             flags["look-alike"] = Concern(
                 place.id, "", others=tuple(each for each in alike if each != place.id)
             )
-        dismissed = ledger.dismissed(place.id, report.result.submission.digest)
         walk = queue.chosen(Filter.of(request.args))
         position = next((number for number, each in enumerate(walk) if each is place), None)
         return self._screen(
             "screen.html",
             place,
             screen,
-            flags={kind: flags[kind] for kind in sorted(flags, key=urgency) if kind not in dismissed},
-            row=Row.of(report),
+            flags={kind: flags[kind] for kind in sorted(flags, key=urgency)},
             walk=walk,
             position=position,
             queue=queue,
@@ -81,10 +78,10 @@ class Pages:
         starts = {"As handed in": files}
         if result.repair:
             starts["The grader's repair"] = {name: result.repair.submission.files[name] for name in files}
-        for decision in screen.decisions:
-            if isinstance(decision.action, records.AcceptRepair) and decision.action.files:
-                mended = decision.action.files
-                starts[f"Mended by {decision.by}"] = {name: mended.get(name, files[name]) for name in files}
+        for decision in screen.current:
+            if isinstance(decision.action, decisions.AcceptRepair) and decision.action.files:
+                edited = decision.action.files
+                starts[f"Edited by {decision.by}"] = {name: edited.get(name, files[name]) for name in files}
         texts = {title: [as_text(each) for each in start.values()] for title, start in starts.items()}
         return self._screen("edit.html", place, screen, names=list(files), starts=texts)
 
@@ -103,7 +100,7 @@ class Pages:
         return self._page(
             "drop.html",
             queue=queue,
-            drops=[each for each in standing if isinstance(each.action, records.DropCase)],
+            drops=[each for each in standing if isinstance(each.action, decisions.DropCase)],
             numbered=sorted(
                 enumerate((each for each in cases if each.id not in self._ledger().dropped), 1),
                 key=lambda item: -queue.failures[item[1].id],
@@ -111,9 +108,9 @@ class Pages:
         )
 
     def comments(self) -> str:
-        versions: dict[str, list[records.Decision]] = {key: [] for key in self._comment_keys()}
+        versions: dict[str, list[decisions.Decision]] = {key: [] for key in self._comment_keys()}
         for decision in self._ledger().standing(None):
-            if isinstance(decision.action, records.SavedComment) and decision.action.key in versions:
+            if isinstance(decision.action, decisions.SavedComment) and decision.action.key in versions:
                 versions[decision.action.key].append(decision)
         return self._page("comments.html", versions=list(versions.items()), queue=self.last_queue())
 
@@ -123,8 +120,8 @@ class Pages:
         return {"html": self.render("suggestions.html", ledger=ledger, keys=agreed[:SUGGESTIONS])}
 
     def history(self) -> str:
-        decisions = list(reversed(self._ledger().decisions.values()))
-        return self._page("history.html", decisions=decisions, queue=self.last_queue())
+        latest_first = list(reversed(self._ledger().decisions.values()))
+        return self._page("history.html", decisions=latest_first, queue=self.last_queue())
 
     def report(self, name: str, folder: str = "") -> Response:
         """A file that `grade` wrote, and never a link to elsewhere."""
@@ -147,7 +144,7 @@ class Pages:
         return self._queue
 
     def _present_queue(self) -> Queue:
-        return Queue(self._desk.rows(), self._ledger(), self._desk.look_alikes())
+        return Queue(self._desk.rows(), self._desk.look_alikes())
 
     def _page(self, template: str, **values: object) -> str:
         shared = {"assignment": self._desk.assignment, "ledger": self._ledger(), "fault": self._fault()}
@@ -208,7 +205,8 @@ def _templates() -> Environment:
     assert reports.loader
     templates = reports.overlay(loader=ChoiceLoader([PackageLoader(__package__), reports.loader]))
     templates.filters = {**reports.filters, "exact": _exact, "when": when}
-    templates.tests = {**reports.tests, "a": lambda decision, *kinds: type(decision.action).__name__ in kinds}
+    templates.filters["reason_title"] = lambda kind: reason_for(kind).title
+    templates.tests = {**reports.tests, "a": lambda decision, *kinds: decision.action.KIND in kinds}
     templates.globals = {
         **reports.globals,
         "describe": describe,

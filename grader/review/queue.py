@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
+from grader.course.cohort_store import Row
 from grader.course.people import fold
-from grader.decisions.kept import Row
-from grader.decisions.ledger import Ledger
 from grader.feedback.reasons import urgency
+from grader.model.notes import NoteKind
 from grader.reporting.file_names import page_names
 from grader.reporting.pages.index import natural_order
 
@@ -35,7 +35,7 @@ class Place:
 
     @property
     def is_unmarked(self) -> bool:
-        return bool(self.row.summary.awaited) and self.row.summary.status != "missing"
+        return any(each.kind == NoteKind.AWAITING_TUTOR for each in self.row.summary.held)
 
     @property
     def state(self) -> str:
@@ -68,11 +68,11 @@ class Filter:
 class Queue:
     """The cohort at one moment. Next and previous keep to it, so nobody moves as they are marked."""
 
-    def __init__(self, rows: Sequence[Row], ledger: Ledger, look_alikes: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, rows: Sequence[Row], look_alikes: Mapping[str, Sequence[str]]) -> None:
         self.look_alikes = look_alikes
         pages = page_names(row.summary.id for row in rows)
         in_order = sorted(rows, key=lambda row: natural_order(row.summary.id))
-        places = [Place(row, pages[row.summary.id], self._open_flags(row, ledger)) for row in in_order]
+        places = [Place(row, pages[row.summary.id], self._open_flags(row)) for row in in_order]
         self.places = sorted(places, key=_rank)
         self.by_page = {each.page: each for each in places}
         self.by_id = {each.id: each for each in places}
@@ -109,12 +109,9 @@ class Queue:
             self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted, mistake)]
         return self._chosen[wanted]
 
-    def _open_flags(self, row: Row, ledger: Ledger) -> tuple[str, ...]:
-        flags = [*row.flags, "look-alike"] if row.summary.id in self.look_alikes else row.flags
-        if not flags:
-            return ()
-        dismissed = ledger.dismissed(row.summary.id, row.digest)
-        return tuple(sorted((flag for flag in flags if flag not in dismissed), key=urgency))
+    def _open_flags(self, row: Row) -> tuple[str, ...]:
+        is_alike = row.summary.id in self.look_alikes and "look-alike" not in row.dismissed
+        return tuple(sorted([*row.flags, "look-alike"] if is_alike else row.flags, key=urgency))
 
     def _passes(self, place: Place, wanted: Filter, mistake: str | None) -> bool:
         if wanted.state and not (

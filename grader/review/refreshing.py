@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.decisions import files
+from grader.course import decision_files
 from grader.errors import GraderError
 
 
@@ -33,7 +33,7 @@ class Refresher:
 
     def _catch_up(self) -> None:
         try:
-            sizes = {path: path.stat().st_size for path in files.paths(self._out)}  # they only grow
+            sizes = {path: path.stat().st_size for path in decision_files.paths(self._out)}  # they only grow
             if sizes != self._sizes or self.fault:
                 self._refresh()
             self._sizes, self.fault = sizes, ""

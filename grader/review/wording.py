@@ -4,37 +4,37 @@ from datetime import datetime
 from fractions import Fraction
 
 from grader.clipping import clipped
-from grader.decisions import records
-from grader.decisions.ledger import Ledger
-from grader.decisions.records import Action
+from grader.course import decisions
+from grader.course.decisions import Action
+from grader.course.ledger import Ledger
 from grader.feedback.reasons import reason_for
 from grader.model.results import format_mark
 
 
 def describe(action: Action, ledger: Ledger) -> str:
     match action:
-        case records.GiveMark(criterion, marks):
+        case decisions.GiveMark(criterion, marks):
             return f"Give {format_mark(marks)} for {criterion}"
-        case records.AcceptRepair(penalty, reason, files):
-            what = "a mended copy" if files else "the grader's repair"
+        case decisions.AcceptRepair(penalty, reason, files):
+            what = "an edited copy" if files else "the grader's repair"
             cost = f"less {format_mark(penalty * 100)}%" if penalty else "with no penalty"
             return f"Accept {what}, {cost}{_quoted(reason)}"
-        case records.RefuseRepair(reason):
+        case decisions.RefuseRepair(reason):
             return f"Refuse the repair{_quoted(reason)}"
-        case records.Comment(text, file, line, saved):
+        case decisions.Comment(text, file, line, saved):
             place = f" on line {line} of {file}" if file else ""
             if versions := ledger.saved_comments.get(saved):
                 return f"Comment{place}{_costing(versions[0].deduction)}{_quoted(versions[0].text)}"
             return f"Comment{place}{_quoted(text)}"
-        case records.Adjust(marks, reason):
+        case decisions.Adjust(marks, reason):
             return f"Adjust by {'+' if marks > 0 else ''}{format_mark(marks)}{_quoted(reason)}"
-        case records.Dismiss(flag):
+        case decisions.Dismiss(flag):
             return f"Dismiss the flag{_quoted(reason_for(flag).title)}"
-        case records.SavedComment(text, deduction):
+        case decisions.SavedComment(text, deduction):
             return f"Save a comment{_costing(deduction)}{_quoted(text)}"
-        case records.DropCase(case, reason):
+        case decisions.DropCase(case, reason):
             return f"Drop the case {case}{_quoted(reason)}"
-        case records.Undo():
+        case decisions.Undo():
             return _undoing(action, ledger)
 
 
@@ -49,7 +49,7 @@ def when(at: str) -> str:
 
 def _undoing(action: Action, ledger: Ledger) -> str:
     undos = set()
-    while isinstance(action, records.Undo):
+    while isinstance(action, decisions.Undo):
         if action.decision not in ledger.decisions or action.decision in undos:
             return "Undo a decision that is not in this folder"
         undos.add(action.decision)

@@ -1,20 +1,19 @@
 """What holds for every kind of page, on real samples and on students who write markup everywhere."""
 
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
 import pytest
-from reporting.shouting import graded, prints, raises, report
+from reporting.shouting import adjusted, graded, prints, raises, report
 from selenium.webdriver import ActionChains, Keys
 
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.library import load_assignment
-from grader.model.results import Adjustment
-from grader.model.submission import Note
+from grader.model.final import Adjustment
+from grader.model.notes import Note
 
 MARKUP = (
     "\"'></title></pre></style></script><script>window.ran = 1</script>"
@@ -60,9 +59,7 @@ def out(tmp_path_factory, runner):
         graded(MARKUP, raises(MARKUP)),
     ]
     report(out, [graded(MARKUP)])
-    report(
-        out, [replace(each, adjustments=(Adjustment(MARKUP, Fraction(1)),)) for each in results], notes=notes
-    )
+    report(out, [adjusted(each, (Adjustment(MARKUP, Fraction(1)),)) for each in results], notes=notes)
 
     labyrinth = load_assignment("labyrinth")
     samples = Path(__file__).parents[2] / "submissions/labyrinth"

@@ -2,11 +2,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, case, graded, missing, report, unmarked
+from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, case, graded, missing, report, unmarked
 from selenium.webdriver import Keys
 
-from grader.model.results import Adjustment
-from grader.model.submission import Note
+from grader.model.final import Adjustment
+from grader.model.notes import Note
 
 IDS = "#students tbody th"
 
@@ -19,7 +19,7 @@ def index(tmp_path_factory):
         graded("s2", FIRST_WORD, identifiers={"email": "second@example.org"}),
         graded("s3", ECHO),
         unmarked("s4"),
-        replace(graded("s5"), adjustments=(Adjustment("Late", Fraction(-1, 2)),)),
+        adjusted(graded("s5"), (Adjustment("Late", Fraction(-1, 2)),)),
         graded("s6", ECHO),
         missing("s7 #?%20&é"),
     ]
@@ -46,7 +46,7 @@ def course_index(tmp_path_factory):
     long_id, long_name = "a.very.long.address.indeed@student.example.org", "Placeholder " * 4
     results = [
         graded("extended", assignment=assignment, notes=(extension,)),
-        replace(graded(long_id, assignment=assignment, name=long_name), adjustments=(late,)),
+        adjusted(graded(long_id, assignment=assignment, name=long_name), (late,)),
         replace(
             missing("unread", notes=(Note("unreadable", "work.rar is not opened."),)),
             criteria=dict.fromkeys(rubric, Fraction()),

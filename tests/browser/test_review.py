@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from werkzeug.serving import make_server
 
-from grader.decisions.records import GiveMark
+from grader.course.decisions import GiveMark
 from grader.review.app import create_app
 
 
@@ -52,7 +52,7 @@ class Tutor:
 
     def marks(self):
         self.rests()
-        return {row.summary.id: row.so_far for row in self.desk.rows()}
+        return {row.summary.id: row.summary.final for row in self.desk.rows()}
 
 
 @pytest.fixture
@@ -64,6 +64,12 @@ def tutor(browser, cohort):  # noqa: F811
     server.shutdown()
 
 
+@pytest.fixture
+def marked(tutor):
+    """Everyone has a tutor's mark, and so a final one."""
+    tutor.desk.decide("tutor-b", GiveMark("style", Fraction()), ["half", "right", "slip"])
+
+
 def test_a_class_is_marked_from_the_keyboard(tutor):
     tutor.open()
     tutor.press("j")
@@ -72,7 +78,7 @@ def test_a_class_is_marked_from_the_keyboard(tutor):
     tutor.is_on("half")
     tutor.press("2", Keys.ENTER, "a", "-1", Keys.TAB, "Late <b>demo</b>", Keys.ENTER)
     tutor.until("#marks", "Late <b>demo</b>")
-    assert tutor.marks() == {"slip": Fraction("1.5"), "half": 5, "right": 8}
+    assert tutor.marks() == {"slip": Fraction("1.5"), "half": 5, "right": None}
     tutor.press(Keys.ESCAPE, "u")
     assert tutor.marks()["half"] == 6
     tutor.press("k")
@@ -80,7 +86,7 @@ def test_a_class_is_marked_from_the_keyboard(tutor):
     assert tutor.browser.texts("#total .tag") == ["final"]
 
 
-def test_a_repair_is_refused_and_then_accepted(tutor):
+def test_a_repair_is_refused_and_then_accepted(tutor, marked):
     tutor.open("student/slip.html")
     tutor.click("[value=refuse-repair]")
     tutor.until("#repair", "Refuse the repair")
@@ -91,7 +97,7 @@ def test_a_repair_is_refused_and_then_accepted(tutor):
     assert tutor.browser.texts("#total b") == ["4"]
 
 
-def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor):
+def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor, marked):
     tutor.open("edit/half.html")
     assert not tutor.browser.texts("#accept")
     area = tutor.browser.one("textarea")
@@ -102,11 +108,11 @@ def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor):
     assert tutor.marks()["half"] == 4
     tutor.click("#accept button")
     assert tutor.confirm() == {"half": "+4"}
-    tutor.until("#repair", "mended copy")
+    tutor.until("#repair", "edited copy")
     assert tutor.desk.student("half").for_staff.result.submission.files["task.py"] == HALF.encode()
 
 
-def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor):
+def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor, marked):
     tutor.open("student/half.html")
     tutor.click("#L0-2")
     tutor.press("Explain <i>this</i>", Keys.TAB, "0.5", Keys.ENTER)
@@ -123,7 +129,7 @@ def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor):
     assert tutor.marks() == {"half": Fraction("2.5"), "right": Fraction("6.5"), "slip": 0}
 
 
-def test_decisions_for_many_are_previewed_and_undone(tutor):
+def test_decisions_for_many_are_previewed_and_undone(tutor, marked):
     tutor.open("together")
     before = tutor.marks()
     tutor.click("[aria-label=right]")
@@ -139,7 +145,7 @@ def test_decisions_for_many_are_previewed_and_undone(tutor):
     tutor.click(".flagged button")
     tutor.confirm()
     tutor.open("history")
-    tutor.click("tbody tr:last-child button")
+    tutor.click("tbody tr:nth-last-child(2) button")
     tutor.confirm()
     assert tutor.marks() == before
 

@@ -7,6 +7,8 @@ import pytest
 from downloads import POLICY, RIGHT, TALLY, WRONG, kinds, moodle_time, worksheet, write_tree
 
 from grader.course import open_course
+from grader.course.assessment import Assessor, Student
+from grader.course.ledger import Ledger
 from grader.errors import GraderError
 from grader.model.results import SubmissionResult
 
@@ -34,7 +36,10 @@ def settle(tmp_path):
             write_tree(tmp_path, files) / "d", TALLY, tmp_path / "w.csv", tmp_path / "p.yaml"
         )
         student = course.submissions[0]
-        return course.settle(SubmissionResult(student, (), {}, Fraction(8), notes=student.notes)), course
+        marked = SubmissionResult(student, (), {"all": Fraction(8)}, Fraction(8), notes=student.notes)
+        return Assessor(TALLY, None, Ledger([]), None).assess(
+            Student(marked, course.terms[student.id])
+        ), course
 
     return settle
 
@@ -71,7 +76,7 @@ def test_the_policys_word_for_a_student_wins(settle):
 
 
 def test_an_extension_takes_nothing_from_a_later_due_time_in_the_policy(settle):
-    policy = POLICY.replace("04-03", "04-12")
+    policy = POLICY.replace("04-03", "04-12") + "platform_zone: Australia/Sydney\n"
     assert settle(f"{SUBMITTED} - 1 day late - {extension(10)}", april(11), policy=policy)[0].final == 8
 
 

@@ -7,6 +7,8 @@ import pytest
 from downloads import POLICY, RIGHT, TALLY, WRONG, kinds, write_tree
 
 from grader.course import open_course
+from grader.course.assessment import Assessor, Student
+from grader.course.ledger import Ledger
 from grader.errors import GraderError
 from grader.model.results import SubmissionResult
 
@@ -24,7 +26,8 @@ def settle(tmp_path):
         )
         [student] = course.submissions
         raw = None if score is None else Fraction(score)
-        return course.settle(SubmissionResult(student, (), {}, raw, notes=student.notes))
+        marked = SubmissionResult(student, (), {"all": raw or 0}, raw, notes=student.notes)
+        return Assessor(TALLY, None, Ledger([]), None).assess(Student(marked, course.terms[student.id]))
 
     return settle
 

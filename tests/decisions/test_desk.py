@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.decisions.records import (
+from grader.course.decisions import (
     AcceptRepair,
     Adjust,
     Comment,
@@ -66,7 +66,7 @@ def test_export_takes_in_decisions_that_no_refresh_has_seen(cohort, command):
 def test_a_mended_copy_is_marked_before_it_is_accepted(cohort, desk):
     assert desk.try_copy("half", {"task.py": RIGHT}).result.score == 8
     accept = AcceptRepair(Fraction(1, 10), "", {"task.py": RIGHT + b"# \xc3\xa9\r\n"})
-    assert [(each.before.mark, each.after.mark) for each in desk.preview(accept, ["half"])] == [(6, 9)]
+    assert [(each.before.final, each.after.final) for each in desk.preview(accept, ["half"])] == [(6, 9)]
     assert finals(desk)["half"] == 6
     desk.decide("a", accept, ["half"])
     assert desk.student("half").decisions[-1].action == accept
@@ -78,7 +78,7 @@ def test_tutors_who_differ_hold_the_mark_back_until_one_has_seen_both(desk):
     desk.decide("b", style(1), ["half"])
     assert finals(desk) == {"half": None, "right": 10, "slip": 2}
     screen = desk.student("half")
-    assert "2 (a); 1 (b)" in screen.for_staff.result.notes[-1].text
+    assert "2 (a); 1 (b)" in screen.for_staff.result.held[0].text
     settled = desk.decide("c", style(0), ["half"], seen=screen.seen)
     assert finals(desk) == {"half": 4, "right": 10, "slip": 2}
     undo = desk.decide("c", Undo(settled.id))
@@ -125,7 +125,7 @@ def test_one_student_can_be_taken_out_of_a_decision_for_many(desk):
     assert finals(desk) == {"half": 5, "right": 10, "slip": 1}
 
 
-def test_decisions_lapse_when_the_submission_changes(cohort, desk):
+def test_decisions_go_out_of_date_when_the_submission_changes(cohort, desk):
     digests = {row.summary.id: row.digest for row in desk.rows()}
     cohort.write("work/half/task.py", RIGHT)
     assert cohort.grade().finals["half"] is None
@@ -133,7 +133,7 @@ def test_decisions_lapse_when_the_submission_changes(cohort, desk):
     with pytest.raises(GraderError, match="has changed"):
         desk.decide("a", style(1), ["half"], digests=digests)
     desk.decide("a", style(1), ["half"], seen=desk.student("half").seen)
-    assert desk.student("half").for_staff.result.notes == ()
+    assert finals(desk)["half"] == 9
 
 
 def test_a_write_cut_short_anywhere_loses_nothing_else(cohort, desk):

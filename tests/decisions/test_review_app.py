@@ -13,8 +13,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from decisions.conftest import HALF, RIGHT
 
-from grader.decisions import files
-from grader.decisions.records import GiveMark
+from grader.course import decision_files
+from grader.course.decisions import GiveMark
 from grader.errors import GraderError
 from grader.review.app import create_app
 from grader.review.editing import as_text, changed_files
@@ -48,8 +48,11 @@ class Tutor:
     def queue(self, query=""):
         return re.findall(r'<th scope="row">.*?/student/(.*?)\.html', self.get(query))
 
-    def so_far(self):
-        return {row.summary.id: row.so_far for row in self.desk.rows()}
+    def finals(self):
+        return {row.summary.id: row.summary.final for row in self.desk.rows()}
+
+    def give_style(self, *students):
+        self.desk.decide("b", GiveMark("style", Fraction()), students)
 
 
 @pytest.fixture
@@ -117,7 +120,7 @@ def test_the_queue_starts_with_what_needs_a_human_and_keeps_still_during_a_walk(
     assert re.search(r'rel="next" href="/token/student/half\.html"', tutor.get("student/slip.html"))
     assert tutor.queue() == ["half", "right", "slip"]
     assert "1 of 3 students done" in tutor.get()
-    assert tutor.so_far()["slip"] == Fraction("7.5")
+    assert tutor.finals()["slip"] == Fraction("7.5")
 
 
 def test_filters_and_shares(tutor):
@@ -166,7 +169,7 @@ def test_a_tab_from_before_a_regrade_cannot_decide_on_changed_work(tutor, cohort
     cohort.write("work/new/task.py", RIGHT)
     cohort.grade()
     assert "has changed" in tutor.post("decide", tab, kind="mark", criterion="style", marks="2")["error"]
-    assert "Lapsed, since the work has changed" in tutor.get("student/right.html")
+    assert "Out of date." in tutor.get("student/right.html")
     assert "Decide for all 2 with these files" in tutor.get("student/new.html") + tutor.get(
         "student/half.html"
     )
@@ -175,7 +178,7 @@ def test_a_tab_from_before_a_regrade_cannot_decide_on_changed_work(tutor, cohort
 @pytest.mark.parametrize("typed", ["1.5", " 1,5 ", "+1.50", "\uff11.\uff15"])
 def test_a_mark_as_people_type_it(tutor, typed):
     tutor.decide("right", kind="mark", criterion="style", marks=typed)
-    assert tutor.so_far()["right"] == Fraction("9.5")
+    assert tutor.finals()["right"] == Fraction("9.5")
 
 
 @pytest.mark.parametrize(
@@ -197,15 +200,17 @@ def test_a_bad_form_is_explained_and_saves_nothing(tutor, fields, message):
     assert not tutor.desk.ledger().decisions
 
 
-def test_a_preview_shows_the_change_even_before_a_student_has_a_final_mark(tutor):
+def test_a_preview_shows_the_change_and_saves_nothing(tutor):
+    tutor.give_style("half")
     shown = tutor.post("preview", tutor.scope("half"), kind="comment", text="Unclear", deduction="-0.5")[
         "html"
     ]
     assert re.findall("<b>(.*?)</b>", shown) == ["1 mark", "4", "3.5"]
-    assert not tutor.desk.ledger().decisions
+    assert len(tutor.desk.ledger().decisions) == 1
 
 
 def test_two_changes_of_one_comment_are_shown_as_a_conflict(tutor):
+    tutor.give_style("half", "right", "slip")
     for student in ("half", "right"):
         tutor.decide(student, kind="comment", text="Unclear", deduction="1")
     fixed = json.loads(re.search("data-fixed='(.*?)'", tutor.get("comments"))[1])
@@ -215,7 +220,7 @@ def test_two_changes_of_one_comment_are_shown_as_a_conflict(tutor):
     assert tutor.get("comments").count("Keep this version") == 2
     fixed = json.loads(re.search("data-fixed='(.*?)'", tutor.get("comments"))[1])
     tutor.post("decide", fixed, text="Unclear", deduction="2")
-    assert tutor.so_far() == {"half": 2, "right": 6, "slip": 0}
+    assert tutor.finals() == {"half": 2, "right": 6, "slip": 0}
 
 
 def test_work_with_no_code_can_be_opened_and_given_a_copy(tutor, cohort):
@@ -224,7 +229,8 @@ def test_work_with_no_code_can_be_opened_and_given_a_copy(tutor, cohort):
     assert "task.py" in tutor.get("edit/empty.html")
     assert "must stay" in tutor.decide("empty", kind="dismiss", flag="unreadable")["error"]
     tutor.decide("empty", kind="accept-repair", files={"task.py": RIGHT})
-    assert tutor.so_far()["empty"] == 8
+    tutor.give_style("empty")
+    assert tutor.finals()["empty"] == 8
 
 
 @pytest.mark.parametrize(
@@ -246,7 +252,7 @@ def test_the_reports_follow_decisions_in_the_background_and_a_fault_is_kept(coho
         desk.decide("another", GiveMark("style", Fraction(2)), ["right"])
         assert refreshed.wait(60)
     assert cohort.record("right")["final"] == 10
-    files.paths(cohort.out)[0].write_text("damaged")
+    decision_files.paths(cohort.out)[0].write_text("damaged")
     with Refresher(cohort.out, refresh) as refresher:
         pass
     assert "Restore or delete it" in refresher.fault
@@ -270,7 +276,7 @@ def test_the_command_serves_on_loopback_and_leaves_the_reports_up_to_date(cohort
             app.send_signal(signal.SIGINT)
         assert app.wait(120) == 0
     assert cohort.record("right")["final"] == 9
-    assert [path.name for path in files.paths(cohort.out)] == ["b.jsonl"]
+    assert [path.name for path in decision_files.paths(cohort.out)] == ["b.jsonl"]
 
 
 def test_the_command_says_what_is_wrong(cohort, command):

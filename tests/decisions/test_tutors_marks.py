@@ -8,6 +8,7 @@ import pytest
 import tiny
 
 import grader
+from grader.course.decisions import Comment, GiveMark
 from grader.course.directory import Directory
 from grader.course.tutor_sheets import read_tutor_sheets
 from grader.errors import GraderError
@@ -45,8 +46,12 @@ def read(graded_once, tmp_path):
     ],
 )
 def test_sheets_as_people_save_them_read_alike(read, text, encoding):
-    ((student, rulings),) = read(text, encoding=encoding).items()
-    assert (student, rulings.marks[0].marks, rulings.comments) == (0, Fraction(3, 2), ("Très bien",))
+    ((student, statements),) = read(text, encoding=encoding).items()
+    assert (student, *(each.action for each in statements)) == (
+        0,
+        GiveMark("style", Fraction(3, 2)),
+        Comment("Très bien"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,7 +64,6 @@ def test_sheets_as_people_save_them_read_alike(read, text, encoding):
         ("s2,1,good,but long", "spilled"),
         ("s3,1,", "'s3' is nobody"),
         (",1,", "no id"),
-        ("007,2,", "but 1 at 0.csv:2"),
     ],
 )
 def test_a_bad_row_is_named(read, row, message):
@@ -67,10 +71,7 @@ def test_a_bad_row_is_named(read, row, message):
         read(f"id,style,comment\n007,1,\n{row}\n")
 
 
-def test_two_sheets_may_agree_but_not_differ(read):
-    assert len(read("id,style\ns2,1\n", "id,style\ns2,1.0\n")[1].marks) == 1
-    with pytest.raises(GraderError, match=r"1\.csv:2: .* at 0\.csv:2"):
-        read("id,style\ns2,1\n", "id,style\ns2,0\n")
+def test_a_sheet_needs_a_column_for_a_criterion(read):
     with pytest.raises(GraderError, match="one for style"):
         read("id,stlye\ns2,1\n")
 
@@ -79,7 +80,7 @@ def test_there_is_no_final_mark_until_a_tutor_has_given_theirs(cohort, command):
     graded = cohort.grade(
         marks="id,style,comment\nright,0,<i>Tidy</i> it\n", roster=cohort.write("r.csv", ROSTER)
     )
-    assert graded.finals == {"absent": None, "half": None, "right": 8, "slip": None}
+    assert graded.finals == {"absent": 0, "half": None, "right": 8, "slip": None}
     assert cohort.record("half")["awaited"] == ["style"]
     assert "\nhalf,4,,4,," in (cohort.out / "grades.csv").read_text()
     assert "&lt;i&gt;Tidy" in cohort.page("right")
@@ -113,7 +114,7 @@ def test_blank_sheets_are_split_and_never_replace_filled_ones(cohort, command):
         roster,
         *marks,
     )
-    assert "a tutor has marked them: half, slip" in done.stdout
+    assert "Held: half, slip. A tutor's mark is awaited." in done.stdout
     assert cohort.record("right")["final"] == 10
 
 
@@ -178,11 +179,12 @@ def test_a_mended_file_counts_until_the_submission_changes(cohort):
     for shown in ("Agreed in class", "earns <b>6</b>", "earns <b>10</b>", "patch-new"):
         assert shown in cohort.page("half")
     cohort.write("work/half/task.py", "def solve(n):\n    return 2\n")
+    marks = ALL.replace("half,2", "half,1.5")
     for fresh in (False, True):
-        assert cohort.grade(policy % "", ALL, fresh=fresh, repairs=False).finals["half"] == 4
-        assert "repair-lapsed" in cohort.notes("half")
+        assert cohort.grade(policy % "", marks, fresh=fresh, repairs=False).finals["half"] is None
+        assert "a repair (policy.yaml:2)" in cohort.notes("half")["decision-lapsed"]
     renewed = policy % f", submission: {cohort.record('half')['digest'][:12]}"
-    assert cohort.grade(renewed, ALL, repairs=False).finals["half"] == 8
+    assert cohort.grade(renewed, marks, repairs=False).finals["half"] == Fraction("7.6")
 
 
 def test_a_missing_mended_file_is_named(cohort):
@@ -194,7 +196,7 @@ def test_a_groups_adjustment_reaches_each_member_who_has_work(cohort):
     roster = cohort.write("r.csv", ROSTER)
     policy = "groups: {%s: {adjustments: [{marks: -1, reason: No report}]}}"
     graded = cohort.grade(policy % "a", ALL, roster=roster)
-    assert graded.finals == {"absent": None, "half": 5, "right": 9, "slip": 2}
+    assert graded.finals == {"absent": 0, "half": 5, "right": 9, "slip": 2}
     assert cohort.record("absent")["adjustments"] == []
     with pytest.raises(GraderError, match="nobody is in the group 'C'"):
         cohort.grade(policy % "C", roster=roster)

@@ -4,13 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, graded, missing, unmarked
+from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, graded, missing, unmarked
 
 from grader.feedback import diagnose
 from grader.feedback.attention import Attention
+from grader.model.final import Adjustment
+from grader.model.notes import UNSEEN_WORK, Note
 from grader.model.repair import Repair, RepairEdit
-from grader.model.results import AcceptedRepair, Adjustment
-from grader.model.submission import UNSEEN_WORK, Note
+from grader.model.results import AcceptedRepair
 
 SIZE = "return sum(map(len, self.rows))"
 BY_STAFF = (Adjustment("Marked by hand", Fraction(5), manual=True),)
@@ -51,7 +52,7 @@ def test_every_zero_is_listed_with_its_cause():
     cut_off = (Adjustment("Past the cut-off", Fraction(-10)),)
     found = findings(
         graded("wrong", ECHO),
-        replace(graded("late", notes=(Note("past-cut-off", "Too late."),)), adjustments=cut_off),
+        adjusted(graded("late", notes=(Note("past-cut-off", "Too late."),)), cut_off),
         missing("empty", notes=(Note("no-code", "It is empty."),)),
         missing("absent", notes=(Note("no-submission", "Nothing.", False),)),
         graded("partly", FIRST_WORD),
@@ -70,20 +71,23 @@ def test_every_zero_is_listed_with_its_cause():
 def test_unseen_work_is_no_zero_and_an_adjustment_settles_it(kind):
     unseen = missing("s", notes=(Note(kind, "Why."),))
     assert list(findings(unseen)) == [kind]
-    assert findings(replace(unseen, adjustments=BY_STAFF)) == {}
+    assert findings(adjusted(unseen, BY_STAFF)) == {}
 
 
 def test_an_adjustment_settles_a_zero_and_nothing_else():
     draft = (Note("draft", "A draft."),)
-    assert list(findings(replace(graded("s", ECHO, notes=draft), adjustments=BY_STAFF))) == ["draft"]
-    assert list(findings(replace(repaired(graded("s", FIRST_WORD)), adjustments=BY_STAFF))) == ["repair"]
+    assert list(findings(adjusted(graded("s", ECHO, notes=draft), BY_STAFF))) == ["draft"]
+    assert list(findings(adjusted(repaired(graded("s", FIRST_WORD)), BY_STAFF))) == ["repair"]
     penalty = (Adjustment("Late", Fraction(0)),)
-    assert list(findings(replace(graded("s", ECHO), adjustments=penalty))) == ["zero"]
+    assert list(findings(adjusted(graded("s", ECHO), penalty))) == ["zero"]
 
 
-def test_a_penalty_settles_a_broken_rule_of_handing_in():
+def test_a_drafts_flag_stays_until_it_is_dismissed():
     draft = graded("s", notes=(Note("draft", "A draft."),))
-    assert findings(replace(draft, adjustments=(Adjustment("A draft", Fraction(-1), manual=True),))) == {}
+    assert list(findings(adjusted(draft, (Adjustment("No comments", Fraction(-1), manual=True),)))) == [
+        "draft"
+    ]
+    assert findings(replace(draft, dismissed=("draft",))) == {}
 
 
 def test_a_near_miss_has_the_price_of_its_repair_until_that_is_accepted():
@@ -94,7 +98,7 @@ def test_a_near_miss_has_the_price_of_its_repair_until_that_is_accepted():
     assert found["zero"].entries[0].text.endswith("With a repair it earns 10 marks.")
     accepted = AcceptedRepair("", Fraction(10), Fraction(), "A slip", by_staff=False)
     gain = (Adjustment("With the repair", Fraction(10)),)
-    assert findings(replace(repaired(result), accepted=accepted, adjustments=gain)) == {}
+    assert findings(adjusted(replace(repaired(result), accepted=accepted), gain)) == {}
 
 
 def test_a_case_that_almost_everybody_fails():

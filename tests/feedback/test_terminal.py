@@ -6,7 +6,7 @@ import pytest
 from reporting.shouting import MACHINE
 
 from grader.grading import itemised, report_on
-from grader.model.submission import Note
+from grader.model.notes import Note
 from grader.reporting.terminal.case import case_lines
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.cohort import cohort_line

@@ -10,7 +10,7 @@ from grader.cli.check import FORMATS
 from grader.grading import grade_one, itemised, report_on
 from grader.intake import read_submission
 from grader.library import load_assignment
-from grader.model.submission import Note
+from grader.model.notes import Note
 from grader.reporting.formats import RENDERERS
 
 RIGHT = "def solve(n):\n    return n * 2\n"

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.grading import page_reports
 from grader.marking import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
+from grader.model.final import FinalMark
 from grader.model.machine import Machine
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.results import CaseResult, SubmissionResult, credits_of
@@ -100,3 +101,7 @@ def report(out, results, assignment=ASSIGNMENT, reveal=False, **options):
 
 def contents(out):
     return {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+def adjusted(result, working):
+    return replace(result, mark=FinalMark(result.score + sum(each.amount for each in working), working))

@@ -1,11 +1,10 @@
 import csv
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import FIRST_WORD, graded, missing, report, unmarked
+from reporting.shouting import FIRST_WORD, adjusted, graded, missing, report, unmarked
 
-from grader.model.results import Adjustment
+from grader.model.final import Adjustment
 
 
 def rows(out, results, delimiter=","):
@@ -15,7 +14,7 @@ def rows(out, results, delimiter=","):
 
 
 def test_a_row_for_each_student(tmp_path):
-    late = replace(graded("007", name="Accénted Näme"), adjustments=(Adjustment("Late", Fraction(-1, 8)),))
+    late = adjusted(graded("007", name="Accénted Näme"), (Adjustment("Late", Fraction(-1, 8)),))
     assert rows(tmp_path, [unmarked("d"), missing("c"), graded("b", FIRST_WORD), late]) == [
         ["id", "words", "phrases", "total", "final", "name", "status", "adjustments"],
         ["007", "4", "6", "10", "9.88", "Accénted Näme", "graded", "Late (-0.12)"],
@@ -30,7 +29,7 @@ def test_a_row_for_each_student(tmp_path):
     "text", ["=1+1", "+1", "-1+1", "@A1", "\t=1", " =1", "a;=1", "a\t=1", "a\n=1", 'a;"=1']
 )
 def test_no_cell_is_a_formula_however_a_spreadsheet_splits_the_row(tmp_path, text, delimiter):
-    result = replace(graded(text, name=text), adjustments=(Adjustment(text, Fraction(1)),))
+    result = adjusted(graded(text, name=text), (Adjustment(text, Fraction(1)),))
     cells = [cell for row in rows(tmp_path, [result], delimiter) for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
 

@@ -9,6 +9,7 @@ from reporting.shouting import (
     ECHO,
     FIRST_WORD,
     add,
+    adjusted,
     case,
     contents,
     graded,
@@ -21,16 +22,16 @@ from reporting.shouting import (
 )
 
 from grader.errors import GraderError
-from grader.model.results import Adjustment
-from grader.model.submission import Note
+from grader.model.final import Adjustment
+from grader.model.notes import Note
 
 
-def adjusted(result, amount, reason="Late"):
-    return replace(result, adjustments=(Adjustment(reason, Fraction(amount)),))
+def with_adjustment(result, amount, reason="Late"):
+    return adjusted(result, (Adjustment(reason, Fraction(amount)),))
 
 
 def test_a_first_run_and_a_repeated_run_change_no_mark(tmp_path):
-    results = [adjusted(graded("a"), "-1/3"), unmarked("b")]
+    results = [with_adjustment(graded("a"), "-1/3"), unmarked("b")]
     assert report(tmp_path, results) == []
     assert report(tmp_path, results) == []
 
@@ -39,10 +40,10 @@ def test_a_first_run_and_a_repeated_run_change_no_mark(tmp_path):
     ("before", "after", "told"),
     [
         (graded("a", FIRST_WORD), graded("a"), "a: 4 -> 10"),
-        (graded("a"), adjusted(graded("a"), "-1/2"), "a: 10 -> 9.5 (raw mark: still 10)"),
-        (graded("a", FIRST_WORD), adjusted(graded("a"), -6), "a: still 4 (raw mark: 4 -> 10)"),
-        (graded("a"), adjusted(graded("a"), "-1/1000"), "a: 10 -> 9.999 (raw mark: still 10)"),
-        (unmarked("a"), graded("a"), "a: no mark -> 10"),
+        (graded("a"), with_adjustment(graded("a"), "-1/2"), "a: 10 -> 9.5 (raw mark: still 10)"),
+        (graded("a", FIRST_WORD), with_adjustment(graded("a"), -6), "a: still 4 (raw mark: 4 -> 10)"),
+        (graded("a"), with_adjustment(graded("a"), "-1/1000"), "a: 10 -> 9.999 (raw mark: still 10)"),
+        (unmarked("a"), graded("a"), "a: held -> 10"),
     ],
 )
 def test_a_change_is_told(tmp_path, before, after, told):
@@ -139,7 +140,7 @@ REWORDED = replace(
         (graded("a", ECHO, stderr="new"), {}),
         (graded("a", ECHO, name="New Name"), {}),
         (graded("a", ECHO, notes=(Note("new", "New."),)), {}),
-        (adjusted(graded("a", ECHO), 1), {}),
+        (with_adjustment(graded("a", ECHO), 1), {}),
         (graded("a", ECHO), {"reveal": True}),
         (graded("a", ECHO, REWORDED), {"assignment": REWORDED}),
     ],

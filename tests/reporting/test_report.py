@@ -1,23 +1,24 @@
 """A report holds all that its page needs, and nothing that its audience may not see."""
 
-from dataclasses import replace
+from dataclasses import make_dataclass
 from datetime import datetime
 from fractions import Fraction
 from zoneinfo import ZoneInfo
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, graded, missing, raises, unmarked
+from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, adjusted, graded, missing, raises, unmarked
 
 from grader.grading import page_reports
-from grader.model.results import Adjustment
+from grader.model.final import Adjustment
 from grader.reporting.pages.student import student_page
+from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 
 LATE = datetime(2030, 1, 2, 3, 4, tzinfo=ZoneInfo("Europe/Paris"))
 RESULTS = [
     graded("a"),
     graded("\udcff", raises("\ud800"), code=b"\xff\n\xfe", identifiers={"email": "a@example.org"}),
-    replace(graded("a", ECHO, submitted_at=LATE), adjustments=(Adjustment("Late", Fraction(-1, 3)),)),
+    adjusted(graded("a", ECHO, submitted_at=LATE), (Adjustment("Late", Fraction(-1, 3)),)),
     missing("a"),
     unmarked("a"),
 ]
@@ -26,7 +27,7 @@ RESULTS = [
 @pytest.mark.parametrize("result", RESULTS)
 def test_a_report_that_is_read_back_is_the_same_and_gives_the_same_page(result):
     for report in page_reports(ASSIGNMENT, result, MACHINE):
-        read = Serialiser(ASSIGNMENT).loads(Serialiser(ASSIGNMENT).dumps(report))
+        read = Serialiser(ASSIGNMENT).loads(Serialiser(ASSIGNMENT).dumps(report), Report)
         assert read == report
         assert student_page(read) == student_page(report)
 
@@ -37,6 +38,7 @@ def test_a_students_report_holds_nothing_of_a_hidden_case():
     assert "secret" in repr(for_staff)
 
 
-def test_reading_a_report_makes_nothing_but_its_records():
-    with pytest.raises(ValueError, match="no part of a report"):
-        Serialiser(ASSIGNMENT).loads('{"/": "grader.runner.store.Store", "fields": []}')
+def test_what_is_stored_outlasts_a_change_of_class_and_of_fields():
+    stored = Serialiser().dumps(Adjustment("Late", Fraction(-1, 3), manual=True))
+    later = make_dataclass("Step", [("amount", Fraction), ("reason", str), ("new", int, 7)])
+    assert Serialiser().loads(stored, later) == later(Fraction(-1, 3), "Late")

@@ -10,6 +10,7 @@ from reporting.shouting import (
     FIRST_WORD,
     MACHINE,
     add,
+    adjusted,
     case,
     contents,
     graded,
@@ -23,8 +24,8 @@ from reporting.shouting import (
 from grader import __version__
 from grader.errors import GraderError
 from grader.grading import report_on
-from grader.model.results import Adjustment
-from grader.model.submission import Note
+from grader.model.final import Adjustment
+from grader.model.notes import Note
 from grader.reporting.results_json import check_document
 from grader.reporting.single import write_check
 
@@ -49,7 +50,7 @@ def test_a_submission(tmp_path):
     result = graded(
         "z1", FIRST_WORD, name="A Name", identifiers={"email": "z1@example.org"}, submitted_at=when
     )
-    result = replace(result, adjustments=(Adjustment("Late", Fraction(-1, 3)),))
+    result = adjusted(result, (Adjustment("Late", Fraction(-1, 3)),))
     [record] = document(tmp_path, [result])["submissions"]
     passed, failed, _ = record.pop("cases")
     assert record == {
@@ -65,6 +66,8 @@ def test_a_submission(tmp_path):
         "repair": None,
         "accepted_repair": None,
         "awaited": [],
+        "held": [],
+        "dismissed": [],
         "comments": [],
         "missing": False,
         "submitted_at": "2030-01-02T03:04:00+00:00",

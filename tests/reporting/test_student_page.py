@@ -8,6 +8,7 @@ from reporting.shouting import (
     ASSIGNMENT,
     FIRST_WORD,
     MACHINE,
+    adjusted,
     graded,
     missing,
     raises,
@@ -16,8 +17,9 @@ from reporting.shouting import (
 )
 
 from grader.grading import report_on
-from grader.model.results import Adjustment
-from grader.model.submission import Note, Submission
+from grader.model.final import Adjustment
+from grader.model.notes import Note
+from grader.model.submission import Submission
 from grader.reporting.pages.source import MAX_LINES, Listings
 from grader.reporting.single import write_check
 
@@ -40,7 +42,7 @@ def test_source_in_a_declared_encoding_is_listed_as_python_reads_it():
 def test_the_mark_comes_first_then_what_to_fix_then_the_cases_and_the_code(tmp_path):
     text = words(page(tmp_path, graded("a", FIRST_WORD)))
     order = [
-        "Mark 4 / 10",
+        "Raw mark 4 / 10",
         "words 4 / 4",
         "phrases 0 / 6",
         "1 hidden case",
@@ -53,7 +55,7 @@ def test_the_mark_comes_first_then_what_to_fix_then_the_cases_and_the_code(tmp_p
 
 def test_the_raw_mark_each_adjustment_and_the_final_mark_are_shown(tmp_path):
     adjustments = (Adjustment("2 days late", Fraction(-1)), Adjustment("Appeal", Fraction(1, 4)))
-    text = words(page(tmp_path, replace(graded("a"), adjustments=adjustments)))
+    text = words(page(tmp_path, adjusted(graded("a"), adjustments)))
     assert "Final mark 9.25 / 10" in text
     assert "Raw mark 10 2 days late \N{MINUS SIGN}1 Appeal +0.25 Final mark 9.25" in text
 

@@ -11,7 +11,7 @@ import pytest
 from downloads import DUE, LIBRARY, POLICY, RIGHT, WRONG, moodle_time, rows_of, worksheet, write_tree, zipped
 
 import grader
-from grader.decisions.records import AcceptRepair, Adjust, Comment, GiveMark
+from grader.course.decisions import AcceptRepair, Adjust, Comment, GiveMark
 from grader.desk import Desk
 
 HIDDEN = """\

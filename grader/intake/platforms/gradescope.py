@@ -11,7 +11,8 @@ from grader.errors import GraderError
 from grader.intake.handin import Attempt, Download, HandIn
 from grader.intake.times import parse_time
 from grader.intake.tree import Barred, File, Folder, Node, contents
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
 
 _METADATA = "submission_metadata.yml"
 _BULKY = ":results"  # an autograder's whole output, for every attempt
@@ -46,11 +47,13 @@ def _students(key: str, record: Any) -> Iterator[Submission]:
     notes = []
     if _field(record, ":history", list):
         text = "Gradescope holds other attempts too, but exports only the active one."
-        notes.append(Note("unexported-attempts", text, needs_human=False))
+        notes.append(Note(NoteKind.UNEXPORTED_ATTEMPTS, text, needs_human=False))
     if len(submitters) > 1:
-        notes.append(Note("group", f"This work was handed in by a group of {len(submitters)}.", False))
+        notes.append(Note(NoteKind.GROUP, f"This work was handed in by a group of {len(submitters)}.", False))
     if not submitters:
-        yield Submission(key, notes=(Note("no-student", "The export does not say whose work this is."),))
+        yield Submission(
+            key, notes=(Note(NoteKind.NO_STUDENT, "The export does not say whose work this is."),)
+        )
     for each in submitters:
         sid, email, name = (_field(each, field, str).strip() for field in (":sid", ":email", ":name"))
         identifiers = {kind: value for kind, value in (("student_id", sid), ("email", email)) if value}

@@ -18,7 +18,6 @@ FOR_STAFF = (
     "bundled/",
     "cohort_run.py",
     "course/",
-    "decisions/",
     "desk.py",
     "publishing.py",
     "importing/",

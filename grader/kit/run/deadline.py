@@ -9,6 +9,7 @@ from time import monotonic
 from grader.grading import examples_to_trace, grade_one
 from grader.marking.score import mark_submission
 from grader.model.assignment import Assignment, Case
+from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
 from grader.model.repair import Repair
 from grader.model.results import SubmissionResult
@@ -63,7 +64,7 @@ class Tally:
         cases = tuple(self._cases.get(case.id) for case in assignment.cases)
         result = mark_submission(assignment, Observed(self.submission, load, cases), runner.machine)
         # That note would blame a count of timeouts.
-        return replace(result, notes=tuple(note for note in result.notes if note.kind != "cut-short"))
+        return replace(result, notes=tuple(note for note in result.notes if note.kind != NoteKind.CUT_SHORT))
 
     def observe(
         self, assignment: Assignment, runner: Runner, until: float, on_news: Callable[[], None]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from grader.kit.run.library import Manifest, minor, package_key
 from grader.model.machine import Machine
-from grader.model.submission import Note, Submission
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
 from grader.runner.batches import IMPORT
 
 NEED_PROCESSES = {"multiprocessing", "socket", "subprocess"}
@@ -16,15 +17,15 @@ def differences(manifest: Manifest, submission: Submission, machine: Machine) ->
     """Nothing about a patch release, or about a package that the submission does not import."""
     if minor(machine.python) != manifest.minor_version:
         versions = f"This is Python {minor(machine.python)}, and marking uses {manifest.minor_version}"
-        yield Note("other-python", f"{versions}, where results can differ.", False)
+        yield Note(NoteKind.OTHER_PYTHON, f"{versions}, where results can differ.", False)
     imported = _imported(submission)
     for module in sorted(imported - sys.stdlib_module_names)[:20]:
         if text := _package_difference(module, manifest, machine):
-            yield Note("other-package", text, False)
+            yield Note(NoteKind.OTHER_PACKAGE, text, False)
     if manifest.confined and machine.confinement == "none":
         for module in sorted(imported & NEED_PROCESSES):
             text = f"You import {module}. In marking, code can neither start a process nor use the network."
-            yield Note("other-confinement", text, False)
+            yield Note(NoteKind.OTHER_CONFINEMENT, text, False)
 
 
 def _imported(submission: Submission) -> set[str]:

@@ -13,8 +13,8 @@ from grader.feedback.model import Feedback
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
+from grader.model.notes import Note
 from grader.model.results import Verdict
-from grader.model.submission import Note
 from grader.reporting.changes import MarkChange
 from grader.reporting.pages.cases import case_numbers, hidden_numbers
 from grader.reporting.pages.figures import figures
@@ -34,6 +34,7 @@ WHY_NOT_GRADED = {
     "uncertain-match": "match in doubt",
     "reopened": "reopened",
     "not-in-download": "not in the download",
+    "code-not-run": "code not run",
     "no-submission": "nothing handed in",
 }
 
@@ -148,7 +149,7 @@ def _standing(row: Summary) -> str:
         return next((words for kind, words in WHY_NOT_GRADED.items() if kind in kinds), "no code found")
     if row.status != "graded":
         return row.status.replace("-", " ")
-    return "mark held back" if row.undecided else ""
+    return ""
 
 
 def natural_order(student_id: str) -> tuple[str, str]:

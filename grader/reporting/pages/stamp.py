@@ -16,7 +16,7 @@ class Stamper:
     """A digest of some records and the code. No hidden case counts, unless the records hold it."""
 
     def __init__(self, assignment: Assignment) -> None:
-        self._serialiser = Serialiser(assignment)
+        self._serialiser = Serialiser(assignment, by_content=True)
         self._basis = hashlib.sha256()
         for path in _code_files(assignment):
             self._basis.update(path.read_bytes())

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from grader.model.notes import Note, NoteKind
 from grader.model.results import credits_of, format_mark
-from grader.model.submission import Note
 from grader.plurals import counted
 from grader.reporting.report import Report
 from grader.reporting.terminal.repair import repair_lines
@@ -83,7 +83,7 @@ def _notes(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     result = report.result
     for note in notes_to_tell(report):
         yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
-        if note.kind == "import-prints":
+        if note.kind == NoteKind.IMPORT_PRINTS:
             yield from indented(excerpt(style, result.setup.printed, 20 if verbose else 2), "      ")
     if result.trial and result.trial.stderr.strip() and (result.passed or not result.started):
         yield "Importing your file wrote this on stderr, which is not compared:"

@@ -16,11 +16,15 @@ def cohort_line(report: Report, style: Style) -> str:
     name = printable(result.submission.id)
     padding = " " * (NAME_COLUMNS - columns(name))
     mark = "no mark"
-    if result.score is not None:
+    if result.held:
+        mark = "held"
+    elif result.score is not None:
         mark = f"{format_mark(result.score)} / {format_mark(report.assignment.max_score)}"
-    painted = style.paint(f"{mark:>11}", "green" if result.passed else None)
+    painted = style.paint(f"{mark:>11}", "green" if result.passed and not result.held else None)
     summary = _failures(report)
-    if result.final is not None and result.final != result.score:
+    if result.held and result.score is not None and report.status != "missing":
+        summary = f"raw {format_mark(result.score)}  {summary}"
+    elif result.final is not None and result.final != result.score:
         summary = f"final {format_mark(result.final)}  {summary}"
     if result.repair:
         summary += f"; {format_mark(result.repair.score)} if repaired"

@@ -145,7 +145,9 @@ async function suggest(form) {
 
 function reuse(button) {
   for (const [name, value] of Object.entries(JSON.parse(button.dataset.reuse))) button.form.elements[name].value = value;
-  button.form.requestSubmit();
+  const { form } = button;
+  form.requestSubmit();
+  form.elements.saved.value = ""; // the next comment may be typed
 }
 
 // The editor

@@ -1,6 +1,7 @@
-"""cohort.sqlite: each student's marked work and terms, as the last `grade` had them.
+"""cohort.sqlite, format 2: each student's marked work and terms, as the last `grade` had them.
 
-It holds nothing that `grade` cannot make again, so only the grader that wrote it reads it.
+The run, the students and the copies open in every later release. The other records only save time, and are
+made anew by any other code than that which wrote them.
 """
 
 import hashlib
@@ -11,39 +12,34 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import grader
-from grader.course.terms import Terms
+from grader.course import migration
+from grader.course.assessment import Student
+from grader.course.identities import Identities, Identity
 from grader.errors import GraderError
 from grader.feedback.attention import concerns
 from grader.feedback.cohort import NO_MISTAKES
-from grader.feedback.model import Explanation, Feedback
+from grader.feedback.model import Feedback
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
+from grader.model.notes import Note
 from grader.model.results import SubmissionResult
-from grader.model.submission import Note, Submission
+from grader.model.submission import Submission
 from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 from grader.reporting.summary import Summary
 
 FILE_NAME = "cohort.sqlite"
-FORMAT = 1
+FORMAT = 2
 TABLE = (
     "CREATE TABLE IF NOT EXISTS records (kind TEXT, name TEXT, key TEXT, text BLOB, PRIMARY KEY (kind, name))"
 )
-RECORD_FOLDERS = ("model", "course", "decisions", "feedback", "reporting")
 AGAIN = "Run the same `grader grade` command again. No decision is lost."
-
-
-@dataclass(frozen=True)
-class Student:
-    marked: SubmissionResult  # on every case, before anything that staff said
-    terms: Terms
-    explanations: tuple[Explanation, ...] = ()
-    random_inputs: int | None = None
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -63,13 +59,22 @@ class Run:
     seconds: float
     max_timeouts: int | None
     machine: Machine
-    students: tuple[str, ...]
+    people: tuple[Identity, ...]
     notes: tuple[Note, ...]
     revealed: bool
     roster: Path | None
     policy: Path | None
     marks: tuple[Path, ...]
     private: tuple[Path, ...]  # what student code must not reach
+    out: Path  # where the reports were, so that a library which has moved with them is found
+
+    @cached_property
+    def students(self) -> tuple[str, ...]:
+        return tuple(each.id for each in self.people)
+
+    @cached_property
+    def identities(self) -> Identities:
+        return Identities(self.people)
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,8 @@ class Row:
     flags: tuple[str, ...]  # the kinds of reason for which it needs a human
     mistakes: tuple[str, ...]  # each `Problem.mistake`, which is the same for all who share it
     repair: Fraction | None  # the raw mark with the grader's repair
-    accepted: bool  # whether a repair is accepted
     failed: tuple[str, ...]  # the ids of the cases that it ran and did not pass
-    so_far: Fraction | None
+    dismissed: tuple[str, ...]
 
     @classmethod
     def of(cls, for_staff: Report) -> "Row":
@@ -96,52 +100,48 @@ class Row:
             tuple(concerns(result, for_staff.feedback or Feedback())),
             tuple(dict.fromkeys(problem.mistake for problem in mistakes)),
             result.repair.score if result.repair else None,
-            result.accepted is not None,
             tuple(each.case.id for each in judged if not each.passed),
-            so_far(result),
+            result.dismissed,
         )
-
-
-def so_far(result: SubmissionResult) -> Fraction | None:
-    """The final mark or, until there is one, what it would be if nothing were added."""
-    if result.score is None:
-        return None
-    return sum((each.amount for each in result.adjustments), result.score)
 
 
 @dataclass(frozen=True)
 class Overview:
-    rows: tuple[Row, ...]
-    decisions: tuple[str, ...]  # the ids of those that the rows take into account
+    rows: tuple[Row, ...] = ()
+    decisions: tuple[str, ...] = ()  # the ids of those that the rows take into account
 
 
-class Kept:
+class CohortStore:
     """Nothing that is written shows before `commit`. Use it from one thread."""
 
     def __init__(self, database: sqlite3.Connection, serialiser: Serialiser) -> None:
         self._database, self._serialiser = database, serialiser
 
     def student(self, name: str) -> Student | None:
-        return self._get("student", name)  # type: ignore[no-any-return]
+        return self._get("student", name, Student)
 
     def published(self, name: str, inputs: str) -> Published | None:
         """The student's reports, if they were made from `inputs`, which is a digest."""
-        return self._get("published", name) if self._key("published", name) == inputs else None
+        return self._get("published", name, Published) if self._key("published", name) == inputs else None
 
-    def copy(self, submission: Submission) -> SubmissionResult | None:
-        """The result of a changed program, whoever's it was."""
-        result: SubmissionResult | None = self._get("copy", submission.digest)
+    def copy(self, assignment: Assignment, submission: Submission) -> SubmissionResult | None:
+        """The result of a changed program on those cases, whoever's it was."""
+        result = self._get(
+            "copy", _copy_name(submission, [each.id for each in assignment.cases]), SubmissionResult
+        )
         return result and replace(result, submission=submission)
 
     def overview(self) -> Overview:
-        return self._get("overview", "")  # type: ignore[no-any-return]
+        """Empty if other code wrote it."""
+        return self._get("overview", _code_digest(), Overview) or Overview()
 
     def look_alikes(self) -> tuple[tuple[str, ...], ...]:
-        return self._get("look-alikes", "") or ()
+        return tuple(map(tuple, json.loads(_text(self._database, "look-alikes", "") or "[]")))
 
     def edition(self) -> str | None:
         """A digest of the overview, which is far quicker to read."""
-        return self._key("overview", "")
+        query = "SELECT key FROM records WHERE kind = 'overview'"
+        return next((key for (key,) in self._database.execute(query).fetchall()), None)
 
     def begin(self, run: Run, fresh: bool) -> None:
         """Forget what cannot hold for this run."""
@@ -150,8 +150,7 @@ class Kept:
             self._database.execute("DELETE FROM records")
         self._database.execute("DELETE FROM records WHERE kind = 'copy'")
         self._remove_all_but(run.students)
-        text = json.dumps({"code": _code_digest(), "run": self._serialiser.dumps(run)})
-        self._put("run", "", basis, text)
+        self._put("run", "", basis, self._serialiser.dumps(run))
 
     def keep_student(self, student: Student) -> None:
         """A regrade writes only those who changed. It tells without the output, which is nearly all of it."""
@@ -170,17 +169,43 @@ class Kept:
 
     def keep_copy(self, result: SubmissionResult) -> None:
         if result.score is not None:
-            self._put("copy", result.submission.digest, "", self._serialiser.dumps(result))
+            name = _copy_name(result.submission, [each.case.id for each in result.cases])
+            self._put("copy", name, "", self._serialiser.dumps(result))
 
     def keep_overview(self, overview: Overview) -> None:
         text = self._serialiser.dumps(overview)
-        self._put("overview", "", _digest(text), text)
+        self._database.execute("DELETE FROM records WHERE kind = 'overview'")
+        self._put("overview", _code_digest(), _digest(text), text)
 
     def keep_look_alikes(self, students: tuple[tuple[str, ...], ...]) -> None:
-        self._put("look-alikes", "", "", self._serialiser.dumps(students))
+        self._put("look-alikes", "", "", json.dumps(students))
 
     def commit(self) -> None:
         self._database.commit()
+
+    def upgrade(self, assignment: Assignment) -> None:
+        """From format 1, in one transaction. `assignment` is the library that the cohort was graded with."""
+        if _format(self._database) == FORMAT:
+            return
+        self._database.execute("BEGIN IMMEDIATE")
+        if _format(self._database) == FORMAT:  # another process came first
+            self._database.rollback()
+            return
+        old, people = migration.Format1(assignment), []
+        run_text = _text(self._database, "run", "") or ""
+        for (text,) in self._database.execute("SELECT text FROM records WHERE kind = 'student'").fetchall():
+            student = old.student(zlib.decompress(text).decode())
+            people.append(Identity.of(student.marked.submission))
+            self.keep_student(student)
+        copies = self._database.execute("SELECT text FROM records WHERE kind = 'copy'").fetchall()
+        self._database.execute("DELETE FROM records WHERE kind IN ('copy', 'published', 'overview')")
+        for (text,) in copies:
+            self.keep_copy(old.result(zlib.decompress(text).decode()))
+        run = Serialiser().loads(migration.run_text(run_text), Run)
+        people.sort(key=lambda each: each.id)
+        self._put("run", "", "", self._serialiser.dumps(replace(run, people=tuple(people))))
+        self._database.execute(f"PRAGMA user_version = {FORMAT}")
+        self.commit()
 
     def _remove_all_but(self, students: Collection[str]) -> None:
         names = {
@@ -195,9 +220,9 @@ class Kept:
         query = "SELECT key FROM records WHERE kind = ? AND name = ?"
         return next((key for (key,) in self._database.execute(query, [kind, ascii(name)]).fetchall()), None)
 
-    def _get(self, kind: str, name: str) -> Any:
+    def _get(self, kind: str, name: str, record: type[T]) -> T | None:
         text = _text(self._database, kind, name)
-        return text and self._serialiser.loads(text)
+        return self._serialiser.loads(text, record) if text else None
 
     def _put(self, kind: str, name: str, key: str, text: str) -> None:
         row = [kind, ascii(name), key, zlib.compress(text.encode(), 1)]
@@ -205,19 +230,19 @@ class Kept:
 
 
 @contextmanager
-def open_kept(out: Path, serialiser: Serialiser) -> Iterator[Kept]:
+def open_cohort(out: Path, serialiser: Serialiser) -> Iterator[CohortStore]:
     with _database(out) as database:
-        yield Kept(database, serialiser)
+        yield CohortStore(database, serialiser)
 
 
 @contextmanager
-def rewriting(out: Path, assignment: Assignment) -> Iterator[Kept]:
-    """For `grade`, which holds the folder's lock. A file that is damaged is made anew."""
+def rewriting(out: Path, assignment: Assignment) -> Iterator[CohortStore]:
+    """For `grade`, which holds the folder's lock. A file that is damaged, or older, is made anew."""
     path = out / FILE_NAME
     try:
         with closing(sqlite3.connect(path, timeout=60)) as database:
             is_sound = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
-            is_sound = is_sound and database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
+            is_sound = is_sound and _format(database) == FORMAT
     except sqlite3.DatabaseError:
         is_sound = False
     if not is_sound:
@@ -225,27 +250,30 @@ def rewriting(out: Path, assignment: Assignment) -> Iterator[Kept]:
         with _database(out) as database:
             database.execute(TABLE)
             database.execute(f"PRAGMA user_version = {FORMAT}")
-    with open_kept(out, Serialiser(assignment)) as kept:
-        yield kept
+    with open_cohort(out, Serialiser(assignment)) as cohort:
+        yield cohort
 
 
 def read_run(out: Path) -> Run:
+    """It names no student until a file of format 1 has had its `upgrade`."""
     if not (out / FILE_NAME).is_file():
         raise GraderError(
             f"{out} has no {FILE_NAME}. Name the folder that `grader grade` wrote, or grade again."
         )
     with _database(out) as database:
-        is_ours = database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
-        return _run(out, _text(database, "run", "") if is_ours else None)
+        database.execute("BEGIN")  # so that the format is that of the text
+        found = _format(database)
+        text = _text(database, "run", "") if found in (1, FORMAT) else None
+    if found > FORMAT:
+        raise GraderError(f"{out / FILE_NAME} has format {found}, and this grader reads {FORMAT}. {AGAIN}")
+    if text is None:
+        raise GraderError(f"{out} is unfinished. {AGAIN}")
+    return _run(text if found == FORMAT else migration.run_text(text))
 
 
 @lru_cache(maxsize=1)  # it names every student, and is read for each one who is opened
-def _run(out: Path, text: str | None) -> Run:
-    stored = json.loads(text or "{}")
-    if stored.get("code") != _code_digest():
-        raise GraderError(f"{out} is unfinished, or was written by another version of the grader. {AGAIN}")
-    run: Run = Serialiser(Assignment("", out, "", (), {}, ())).loads(stored["run"])
-    return run
+def _run(text: str) -> Run:
+    return Serialiser().loads(text, Run)
 
 
 @contextmanager
@@ -260,18 +288,24 @@ def _database(out: Path) -> Iterator[sqlite3.Connection]:
         raise GraderError(f"{path} is damaged ({error}). Delete it. {AGAIN}") from None
 
 
+def _format(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
 def _text(database: sqlite3.Connection, kind: str, name: str) -> str | None:
     query = "SELECT text FROM records WHERE kind = ? AND name = ?"
     found = database.execute(query, [kind, ascii(name)]).fetchall()
     return zlib.decompress(found[0][0]).decode() if found else None
 
 
+def _copy_name(copy: Submission, cases: list[str]) -> str:
+    return _digest(ascii((copy.digest, cases)))
+
+
 @cache
 def _code_digest() -> str:
-    """Of the code that defines the records, whose fields are stored by position."""
-    package = Path(grader.__file__).parent
-    paths = [path for folder in RECORD_FOLDERS for path in sorted((package / folder).glob("*.py"))]
-    return _digest("".join(path.read_text(encoding="utf-8") for path in paths))
+    paths = sorted(Path(grader.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _digest(text: str) -> str:

@@ -7,32 +7,22 @@ or has left side by side, read the same.
 import json
 import os
 from codecs import BOM_UTF8
+from collections.abc import Mapping
 from dataclasses import fields
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from grader.decisions import records
-from grader.decisions.ledger import Ledger
-from grader.decisions.records import Action, Decision
+from grader.course.decisions import Action, Decision
+from grader.course.ledger import Ledger
 from grader.errors import GraderError
-from grader.model.submission import Note
+from grader.model.notes import Note, NoteKind
 from grader.reporting.file_names import page_name
 
 FOLDER = "decisions"
 FORMAT = 1
-KINDS: dict[str, type[Action]] = {
-    "accept-repair": records.AcceptRepair,
-    "refuse-repair": records.RefuseRepair,
-    "mark": records.GiveMark,
-    "comment": records.Comment,
-    "adjust": records.Adjust,
-    "dismiss": records.Dismiss,
-    "saved-comment": records.SavedComment,
-    "drop-case": records.DropCase,
-    "undo": records.Undo,
-}
+KINDS: dict[str, type[Action]] = {each.KIND: each for each in get_args(Action)}
 _START = b'{"format": %d, "id": "' % FORMAT  # of every line that the grader writes
 _GIT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
@@ -75,8 +65,10 @@ def _ledger(contents: tuple[tuple[Path, bytes], ...]) -> Ledger:
                 text = (
                     f"Line {number} of {FOLDER}/{path.name} was cut short, so that decision does not count."
                 )
-                notes.append(Note("decision-cut-short", f"{text} Make it again, and delete the line."))
-            elif decisions.setdefault(decision.id, decision) != decision:
+                notes.append(Note(NoteKind.DECISION_CUT_SHORT, f"{text} Make it again, and delete the line."))
+            elif (first := decisions.setdefault(decision.id, decision)) is not decision and _plain(
+                first
+            ) != _plain(decision):
                 raise GraderError(f"{path}:{number}: another copy of this decision differs. Keep only one.")
     return Ledger(decisions.values(), notes)
 
@@ -102,32 +94,51 @@ def _read_line(line: bytes, where: str) -> Decision | None:
 
 def _plain(decision: Decision) -> dict[str, Any]:
     action = decision.action
-    (kind,) = (name for name, record in KINDS.items() if isinstance(action, record))
     plain: dict[str, Any] = {"format": FORMAT, "id": decision.id, "by": decision.by, "at": decision.at}
-    plain["kind"] = kind
+    plain["kind"] = action.KIND
     for each in fields(action):
         value = getattr(action, each.name)
         if each.type is Fraction:
             value = str(Fraction(str(value)))
         elif each.name == "files":
-            value = {name: content.decode(errors="surrogateescape") for name, content in value.items()}
+            value = _as_texts(value)
+        elif each.name == "edits":
+            value = {digest: _as_texts(files) for digest, files in value.items()}
         plain[each.name] = value
-    return plain | {"students": dict(decision.students), "replaces": list(decision.replaces)}
+    plain |= {"students": dict(decision.students), "identifiers": dict(decision.identifiers)}
+    return plain | {"replaces": list(decision.replaces)}  # last, since its bracket shows that a line is whole
 
 
 def _decision(plain: dict[str, Any]) -> Decision:
     record = KINDS[plain["kind"]]
     values = {}
     for each in fields(record):
-        value = plain[each.name]
+        value = plain.get("edits", {}) if each.name == "edits" else plain[each.name]
         if each.type is Fraction and "e" not in str(value).lower():
             value = Fraction(str(value))
         elif each.name == "files":
-            value = {name: text.encode(errors="surrogateescape") for name, text in value.items()}
+            value = _as_files(value)
+        elif each.name == "edits":
+            value = {digest: _as_files(texts) for digest, texts in value.items()}
         elif type(value) is not each.type:
             raise TypeError(each.name)
         values[each.name] = value
     students, replaces = dict(plain["students"]), tuple(plain["replaces"])
+    identifiers = {name: dict(each) for name, each in plain.get("identifiers", {}).items()}
     return Decision(
-        str(plain["id"]), str(plain["by"]), str(plain["at"]), record(**values), students, replaces
+        str(plain["id"]),
+        str(plain["by"]),
+        str(plain["at"]),
+        record(**values),
+        students,
+        replaces,
+        identifiers,
     )
+
+
+def _as_texts(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: content.decode(errors="surrogateescape") for name, content in files.items()}
+
+
+def _as_files(texts: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: text.encode(errors="surrogateescape") for name, text in texts.items()}

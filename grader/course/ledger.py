@@ -1,29 +1,18 @@
-"""All tutors' decisions together: which of them stand, and what they come to for one student."""
+"""The decisions of the review app, from all tutors together: which of them stand, and for whom."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from grader.course.rulings import GivenMark, RepairChoice, Rulings
-from grader.decisions.records import (
-    AcceptRepair,
-    Adjust,
-    Comment,
-    Decision,
-    Dismiss,
-    DropCase,
-    GiveMark,
-    RefuseRepair,
-    SavedComment,
-    Undo,
-    question,
-)
-from grader.feedback.source import Source
+from grader.course.decisions import AcceptRepair, Comment, Decision, DropCase, SavedComment, Undo
+from grader.course.identities import Identities
 from grader.intake.wording import listed
-from grader.model.results import Adjustment, format_mark
-from grader.model.submission import CONFLICT, Note, Submission
+from grader.model.notes import Note, NoteKind
+
+SOMEONE_ELSES = "unplaced"  # for a digest: the decision is on this very work, but names nobody in the cohort
 
 
 class Ledger:
@@ -43,12 +32,18 @@ class Ledger:
     def with_added(self, decisions: Iterable[Decision]) -> "Ledger":
         return Ledger([*self.decisions.values(), *decisions], self._notes)
 
+    def among(self, students: Identities) -> "Ledger":
+        """With each student under the id that they have now."""
+        return Ledger((_placed(each, students) for each in self.decisions.values()), self._notes)
+
     @cached_property
     def digest(self) -> str | None:
         """None if nothing was ever decided."""
-        if not self.decisions:
-            return None
-        return hashlib.sha256(ascii(list(self.decisions.values())).encode()).hexdigest()
+        said = [
+            (each.id, each.action.KIND, [str(value) for _, value in sorted(vars(each.action).items())])
+            for each in self.decisions.values()
+        ]
+        return hashlib.sha256(ascii(said).encode()).hexdigest() if said else None
 
     def about(self, student: str | None) -> list[Decision]:
         """Every decision on a student, or with None on the class, whether or not it stands."""
@@ -70,9 +65,9 @@ class Ledger:
         students: Collection[str | None] = decision.students or [None]
         if all(self.is_undone(decision, each) for each in students):
             return "undone"
-        if question(decision.action) and not any(decision in self.standing(each) for each in students):
-            return "replaced"
-        return ""
+        if isinstance(decision.action, Undo) or any(decision in self.standing(each) for each in students):
+            return ""
+        return "replaced"
 
     @cached_property
     def saved_comments(self) -> dict[str, list[SavedComment]]:
@@ -83,6 +78,13 @@ class Ledger:
             if isinstance(action, SavedComment) and action not in versions[action.key]:
                 versions[action.key].append(action)
         return dict(versions)
+
+    @cached_property
+    def ever_saved(self) -> frozenset[str]:
+        """The keys of the saved comments, even of those that were withdrawn."""
+        return frozenset(
+            each.action.key for each in self.about(None) if isinstance(each.action, SavedComment)
+        )
 
     @cached_property
     def dropped(self) -> frozenset[str]:
@@ -106,11 +108,6 @@ class Ledger:
         actions = (each.action for each in reversed(self.decisions.values()))
         return next((each.penalty for each in actions if isinstance(each, AcceptRepair)), Fraction())
 
-    def dismissed(self, student: str, digest: str) -> set[str]:
-        """The flags that a tutor has looked into, on this version of the work."""
-        current = (each.action for each in self.standing(student) if each.students[student] == digest)
-        return {action.flag for action in current if isinstance(action, Dismiss)}
-
     def touched_by(self, decision: Decision, everyone: Collection[str]) -> set[str]:
         """The students whose reports may depend on it."""
         action = decision.action
@@ -133,61 +130,26 @@ class Ledger:
         notes = list(self._notes)
         if self.dropped:
             text = f"Staff dropped these cases for the whole class: {listed(sorted(self.dropped), most=30)}."
-            notes.append(Note("cases-dropped", text, needs_human=False))
+            notes.append(Note(NoteKind.CASES_DROPPED, text, needs_human=False))
         known = {None, *students}
         if gone := sorted(
             str(each) for each in self._by_student if each not in known and self.standing(each)
         ):
             text = (
-                f"There are decisions for {listed(gone)}, but no student has such an id now, so they do not "
-                "count. Grade with the roster that was used when they were made."
+                f"There are decisions for {listed(gone)}, who are not in the cohort under any id. If they "
+                "should be, check the download and the roster."
             )
-            notes.append(Note("decisions-unplaced", text))
+            notes.append(Note(NoteKind.DECISIONS_UNPLACED, text))
         return notes
 
-    def rulings(self, submission: Submission) -> Rulings:
-        standing = self.standing(submission.id)
-        current = [each for each in standing if each.students[submission.id] == submission.digest]
-        rulings = sum(map(_ruling, current), self._comments(submission, current))
-        if lapsed := sorted({each.by for each in standing if each not in current}):
-            text = f"What {listed(lapsed)} decided on an earlier version of this submission has lapsed."
-            rulings += Rulings(notes=(Note("decision-lapsed", text),))
-        return rulings
 
-    def _comments(self, submission: Submission, decisions: Sequence[Decision]) -> Rulings:
-        rulings, used = Rulings(), {}
-        for decision in decisions:
-            comment = decision.action
-            if not isinstance(comment, Comment):
-                continue
-            text = comment.text
-            if versions := self.saved_comments.get(comment.saved):
-                used[comment.saved] = versions
-                text = f"{versions[0].text} {text}".strip()
-            line = Source(submission).annotate(comment.file, comment.line, text, decision.by)
-            if text and line:
-                rulings += Rulings(annotations=(line,))
-            elif text:
-                rulings += Rulings(comments=(text,))
-        return sum(map(_deduction, used.values()), rulings)
-
-
-def _ruling(decision: Decision) -> Rulings:
-    action, by = decision.action, decision.by
-    if isinstance(action, GiveMark):
-        return Rulings(marks=(GivenMark(action.criterion, action.marks, by),))
-    if isinstance(action, AcceptRepair):
-        return Rulings(repairs=(RepairChoice(True, action.penalty, action.files, action.reason, by),))
-    if isinstance(action, RefuseRepair):
-        return Rulings(repairs=(RepairChoice(False, reason=action.reason, source=by),))
-    if isinstance(action, Adjust):
-        return Rulings(adjustments=(Adjustment(action.reason, action.marks, manual=True),))
-    return Rulings()
-
-
-def _deduction(versions: Sequence[SavedComment]) -> Rulings:
-    first = versions[0]
-    if len(versions) > 1:
-        said = "; ".join(f"{each.text!r}, costing {format_mark(each.deduction)}" for each in versions)
-        return Rulings(notes=(Note(CONFLICT, f"Staff have yet to agree on a comment: {said}."),))
-    return Rulings(adjustments=(Adjustment(first.text, -first.deduction),) if first.deduction else ())
+def _placed(decision: Decision, students: Identities) -> Decision:
+    digests: dict[str, str] = {}
+    for name, digest in decision.students.items():
+        if found := students.find(name, digest, decision.identifiers.get(name, {})):
+            digests |= dict.fromkeys(found, digest)
+        elif (author := students.sole_author(digest)) and author not in decision.students:
+            digests.setdefault(author, SOMEONE_ELSES)
+        else:
+            digests[name] = digest
+    return decision if digests == decision.students else replace(decision, students=digests)
