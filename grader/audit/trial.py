@@ -56,9 +56,11 @@ def try_mutants(
     mutants = {str(number): each for number, each in enumerate(mutants_of(reference.files[reference.entry]))}
     alive = [Submission(id, {reference.entry: each.source}, reference.entry) for id, each in mutants.items()]
     stopped = 0
-    for cases in _rounds(assignment):
+    # A rule is judged on all the cases, so the rules have a last round of their own.
+    parts = [replace(hurried.with_cases(cases), rules=()) for cases in _rounds(assignment)]
+    for part in [*parts, hurried] if assignment.rules else parts:
         passing = set()
-        results = grade_many(hurried.with_cases(cases), alive, runner, max_timeouts=1)
+        results = grade_many(part, alive, runner, max_timeouts=1)
         for done, result in enumerate(results, 1):
             lost = {each.verdict for each in _sound(result).cases if _loses_marks(each)}
             if not lost and all(each.kept for each in result.rules):

@@ -1,16 +1,41 @@
-"""The rules on the source, against what was found in it. A doubtful place counts for the student."""
+"""The rules, against what the source has and what the cases showed. Doubt counts for the student."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit
 from grader.model.observation import Observation
 from grader.model.results import CaseResult
-from grader.model.rules import Construct, Fault, Finding, Rule, RuleResult
+from grader.model.rules import Construct, Fault, Finding, Place, Rule, RuleResult, Sighting
 
 _LOOPS = {"": "a loop", "for": "a `for` loop", "while": "a `while` loop", "comprehension": "a comprehension"}
+MAX_FAULTS = 10  # for one construct
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """All that is known of one construct."""
+
+    finding: Finding
+    runs: tuple[tuple[CaseResult, Sighting], ...]
+    every_public_case_ran: bool
+
+    @property
+    def defined(self) -> bool:
+        return self.finding.defined or any(sighting.entered for _, sighting in self.runs)
+
+    def seen(self, hidden: bool) -> list[Place]:
+        return [at for each, sighting in self.runs if each.case.hidden == hidden for at in sighting.places]
+
+    @property
+    def was_tried(self) -> bool:
+        """Whether it had its chance to recurse. As in a kit, the public cases decide if they can."""
+        entering = [(each, sighting) for each, sighting in self.runs if sighting.entered]
+        entering = [(each, sighting) for each, sighting in entering if not each.case.hidden] or entering
+        none_stopped = all(each.verdict in ("passed", "failed") for each, _ in entering)
+        return self.every_public_case_ran and none_stopped and any(each.whole for _, each in entering)
 
 
 def mark_rules(
@@ -21,12 +46,17 @@ def mark_rules(
     findings = trial.setup.findings if trial and trial.ready else ()
     if len(findings) != len(constructs):
         return tuple(RuleResult(rule, _title(rule), False) for rule in assignment.rules)
-    found = dict(zip(constructs, findings, strict=True))
     if cases and all(case.passed for case in cases):  # a right program is no stub, however little it takes
-        found = {construct: replace(finding, empty=False) for construct, finding in found.items()}
+        findings = tuple(replace(finding, empty=False) for finding in findings)
+    watched = [(each, each.observation.sightings) for each in cases if each.observation]
+    all_ran = not assignment.narrowed and all(each.observation or each.case.hidden for each in cases)
+    found = {
+        construct: _Evidence(finding, tuple((each, seen[number]) for each, seen in watched if seen), all_ran)
+        for number, (construct, finding) in enumerate(zip(constructs, findings, strict=True))
+    }
     results = []
     for rule in assignment.rules:
-        faults = tuple(dict.fromkeys(_faults(rule, found)))
+        faults = tuple(dict.fromkeys(_faults(rule, found))) or _hidden_faults(rule, found)
         results.append(RuleResult(rule, _title(rule), not faults, faults))
     return tuple(results)
 
@@ -40,20 +70,31 @@ def rule_credits(results: Sequence[RuleResult]) -> tuple[Credit, ...]:
     return tuple(credits)
 
 
-def _faults(rule: Rule, found: dict[Construct, Finding]) -> Iterator[Fault]:
+def _faults(rule: Rule, found: dict[Construct, _Evidence]) -> Iterator[Fault]:
     for construct in rule.constructs:
-        finding = found[construct]
+        evidence, finding = found[construct], found[construct].finding
         subject = f"`{construct.within}`" if construct.within else "Your code"
         required = construct in rule.require
-        if not finding.defined and (required or rule.marks):
+        if not evidence.defined and (required or rule.marks):
             yield Fault(f"{subject} is not defined.", None)
         elif finding.empty and rule.marks:
             yield Fault(f"{subject} does no work yet, so this rule earns nothing.", finding.home)
-        elif required and not finding.places:
-            yield Fault(f"{subject} must {_action(construct)}, and it does not.", finding.home)
         elif not required:
+            places = dict.fromkeys(at for at in (*finding.places, *evidence.seen(hidden=False)) if at.sure)
             text = f"{subject} may not {_action(construct)}."
-            yield from (Fault(text, place) for place in finding.places if place.sure)
+            yield from (Fault(text, place) for place in list(places)[:MAX_FAULTS])
+        elif evidence.seen(hidden=False) or evidence.seen(hidden=True):
+            continue
+        elif not finding.places:
+            yield Fault(f"{subject} must {_action(construct)}, and it does not.", finding.home)
+        elif construct.kind == "recursion" and evidence.was_tried:
+            yield Fault(f"{subject} must use recursion, but this call never ran.", finding.places[0])
+
+
+def _hidden_faults(rule: Rule, found: dict[Construct, _Evidence]) -> tuple[Fault, ...]:
+    """With no name and no line, since a program could spell out a hidden input by its choice of them."""
+    broken = any(place.sure for construct in rule.forbid for place in found[construct].seen(hidden=True))
+    return (Fault("Your code broke this rule while it ran a hidden case.", None),) if broken else ()
 
 
 def _title(rule: Rule) -> str:

@@ -182,6 +182,7 @@ class Assignment:
     rules: tuple[Rule, ...] = ()
     suite: Suite | None = None
     all_or_nothing: tuple[str, ...] = ()  # the criteria that earn nothing unless all their checks are earned
+    narrowed: bool = field(default=False, compare=False)  # whether some of the public cases are left out
 
     @property
     def max_score(self) -> Fraction:
@@ -209,7 +210,9 @@ class Assignment:
         return [case for case in self.cases if case.tests == "pass"]
 
     def with_cases(self, cases: Iterable[Case]) -> "Assignment":
-        return replace(self, cases=tuple(cases))
+        chosen = tuple(cases)
+        fewer = sum(not case.hidden for case in chosen) < sum(not case.hidden for case in self.cases)
+        return replace(self, cases=chosen, narrowed=self.narrowed or fewer)
 
     def public(self) -> "Assignment":
         return self.with_cases(case for case in self.cases if not case.hidden)

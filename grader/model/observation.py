@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from grader.model.content import CARRIAGE_RETURNS
-from grader.model.rules import Finding
+from grader.model.rules import Finding, Sighting
 from grader.model.submission import Submission
 from grader.model.suite import Tested
 from grader.model.values import NONE, Value
@@ -212,6 +212,7 @@ class Observation:
     seconds: float = 0.0  # not counting any wait for a core
     detail: str = ""  # the grader's sentence on any end but "finished"
     refusals: tuple[str, ...] = ()  # what confinement did not let it do, such as "use the network"
+    sightings: tuple[Sighting, ...] = ()  # from a second run: one for each construct that a rule names
 
     @property
     def ready(self) -> bool:

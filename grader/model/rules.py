@@ -45,7 +45,7 @@ class Rule:
 class Place:
     file: str  # a key of `Submission.files`
     line: int
-    sure: bool = True  # False if only running the program could tell
+    sure: bool = True  # False if it may be the student's own function or module of that name
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,15 @@ class Finding:
     defined: bool  # whether the function that it is sought in exists
     empty: bool  # whether that function, or else what the assignment asks for, is only a stub
     home: Place | None  # where that begins
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a watched run of one case showed of one construct."""
+
+    places: tuple[Place, ...]  # where it was used, or stands in a module or function that was seen to run
+    entered: bool  # whether the function that it is sought in was called, or else any function
+    whole: bool  # whether the run was watched to its end
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What the process of a case is asked to do. Each kind of action has a file in `worker/case/actions/`."""
 
+import re
 from itertools import takewhile
 from typing import Any
 
@@ -18,6 +19,8 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     actions: list[Action] = []
     if assignment.rules and not case.steps:
         actions.append(_inspect(assignment))
+    elif assignment.rules:
+        actions += _watch(assignment, case)
     if case.runs_a_script or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
     actions += [{"kind": "prepare", "source": code} for code in (assignment.setup, case.setup) if code]
@@ -47,6 +50,17 @@ def _inspect(assignment: Assignment) -> Action:
             questions.append([construct.kind, construct.name, within])
     is_main = not assignment.defines or any(case.runs_a_script for case in assignment.public().cases)
     return {"kind": "inspect", "questions": questions, "defines": assignment.defines, "is_main": is_main}
+
+
+def _watch(assignment: Assignment, case: Case) -> list[Action]:
+    """The worker leaves this out of the run that is marked, and then runs the case again with it."""
+    action = _inspect(assignment)
+    if case.runs_a_script and not action["is_main"]:
+        return []  # students cannot know that their main block is run
+    code = "\n".join([assignment.setup, case.setup, *(run for step in case.steps for run in step.runs)])
+    called = {name.rpartition(".")[2] for kind, name, _ in action["questions"] if kind == "calls"}
+    handed = called.intersection(re.findall(r"\b\w+\b(?!\()", code))  # as `max` is in `fold(max, numbers)`
+    return [action | {"watch": True, "handed": sorted(handed), "supplied": sorted(case.files)}]
 
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.model.observation import Aside, Frame, Observation, Outcome, Raised, Reads, Span, Stack
-from grader.model.rules import Finding, Place
+from grader.model.rules import Finding, Place, Sighting
 from grader.model.suite import Tested
 
 Reply = dict[str, Any]
@@ -30,6 +30,7 @@ def read_reply(reply: Reply) -> Observation:
         seconds=reply["seconds"],
         detail=reply["detail"],
         refusals=tuple(reply.get("refusals", ())),
+        sightings=tuple(map(_read_sighting, reply.get("sightings", ()))),
     )
 
 
@@ -64,6 +65,12 @@ def _read_finding(finding: dict[str, Any]) -> Finding:
     places = tuple(Place(**place) for place in finding["places"])
     home = Place(**finding["home"]) if finding["home"] else None
     return Finding(places, finding["defined"], finding["empty"], home)
+
+
+def _read_sighting(sighting: dict[str, Any]) -> Sighting:
+    return Sighting(
+        tuple(Place(**each) for each in sighting["places"]), sighting["entered"], sighting["whole"]
+    )
 
 
 def _read_raised(raised: dict[str, Any]) -> Raised:

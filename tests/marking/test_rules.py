@@ -112,9 +112,14 @@ def test_the_students_other_modules_are_followed(lines):
         ),
         (
             "require: {recursion: T.size}",
-            "class T:\n def size(t): t.left.size()",
+            "class T:\n def size(self): self.size()",
             "class T:\n def size(t): 1",
         ),
+        ("forbid: {calls: min}", "import sys\nabs(sys.float_info.min)", "def f(x): return map(min, x)"),
+        ("forbid: {calls: max}", "from datetime import date\nstr(date.max)", "def f(x): return x.max()"),
+        ("forbid: {calls: random}", "import random\nvars(random)", "import random as r\niter(r.random, 0)"),
+        ("forbid: {calls: set}", "def f(x, kind): 1\nf(1, set)", "map(set, [])"),
+        ("forbid: {calls: sort}", "def f(a): a.sort = f; a.sort()", "def f(a): a.sort()"),
         (
             "forbid: {recursion: true}",
             "class S(list):\n def __init__(self): super().__init__()\n def pop(self): self.items.pop()",

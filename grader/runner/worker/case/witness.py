@@ -154,6 +154,10 @@ class Witness:
 
         os._exit = watched
 
+    def note_for_rules(self, **details: Any) -> None:
+        """`sightings.py` reads these."""
+        self._write({"event": "rule", **details})
+
     def _note(self, event: str, places: tuple[Place, ...] | None = None, **details: Any) -> None:
         """A stack is written out once, and from then on known by its number."""
         try:

@@ -10,6 +10,7 @@ from .allowance import kills_for_memory
 from .folder import Folder, count_entries
 from .overtime import sample_and_end
 from .reply import read_outcomes, read_refusals, read_stderr
+from .sightings import read_sightings, seconds_to_watch, unwatched, watching
 from .watch import MB, Watch, next_look
 
 TYPE_CHECKING = False
@@ -61,6 +62,13 @@ class Bench:
 
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         """The observation of one case, as plain data."""
+        observation = self._observe_plainly(program, unwatched(inputs))
+        if watching(inputs) and not inputs["traced"]:
+            seconds = seconds_to_watch(observation, program["limits"]["seconds"])
+            observation["sightings"] = self._attempt(program, inputs, seconds)["sightings"]
+        return observation
+
+    def _observe_plainly(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         observation = self._attempt(program, inputs)
         if not observation["doubtful"]:
             return observation
@@ -71,8 +79,8 @@ class Bench:
             raise OSError("the machine ran out of memory. Free some, or lower --jobs")
         return observation
 
-    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
-        scratch, limits = self.scratch, program["limits"]
+    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any], seconds: float = 0) -> dict[str, Any]:
+        scratch, limits = self.scratch, program["limits"] | ({"seconds": seconds} if seconds else {})
         self.stage(program)
         files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
@@ -100,6 +108,8 @@ class Bench:
             "refusals": read_refusals(scratch, said),
             "doubtful": end == "died" and status == KILLED,
         }
+        if action := watching(inputs):
+            observation["sightings"] = read_sightings(scratch, len(action["questions"]), end == "finished")
         scratch.clear()
         self.allowance.rule_out_shortage(limits, end == "died", said)
         return observation
@@ -117,15 +127,13 @@ class Bench:
 
     def _common_to_cases(self, program: dict[str, Any]) -> dict[str, Any]:
         scratch, limits = self.scratch, program["limits"]
-        entry = scratch.path_of(program["entry"])
         return {
             "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
             "file_size": limits["disk_mb"] * MB + 1,
             "processes": limits["processes"],
             "code": scratch.work,
             "start": scratch.path_of(program["start"]),
-            "entry": entry,
-            "path": ["", *dict.fromkeys((os.path.dirname(entry), scratch.path_of("")))],
+            "entry": scratch.path_of(program["entry"]),
             "module": program["module"],
             "io": scratch.io,
             "own_modules": {program["module"], *program["own_modules"]},

@@ -94,15 +94,15 @@ def stack(frames: Any, scratch: Scratch) -> list[dict[str, Any]]:
 
 def _finding(finding: Any) -> dict[str, Any]:
     return {
-        "places": [_place(each) for each in typed(finding["places"], list)[:MAX_PLACES]],
+        "places": [place(each) for each in typed(finding["places"], list)[:MAX_PLACES]],
         "defined": typed(finding["defined"], bool),
         "empty": typed(finding["empty"], bool),
-        "home": None if finding["home"] is None else _place(finding["home"]),
+        "home": None if finding["home"] is None else place(finding["home"]),
     }
 
 
-def _place(place: Any) -> dict[str, Any]:
-    file, line, sure = place
+def place(written: Any) -> dict[str, Any]:
+    file, line, sure = written
     return {"file": text(file, MAX_PATH), "line": _counted(line), "sure": typed(sure, bool)}
 
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 import posixpath
+import sys
 
 from .scopes import Scope, read_scopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Collection
     from typing import Any
 
     # The student's own function, class or module, or else a dotted path such as "builtins.sorted".
     Meaning = Scope | str
 
 MAX_ALIASES = 50  # followed in a row
-IMPORTERS = ("builtins.__import__", "importlib.import_module")
 DISPLAYS = {ast.List: "list", ast.ListComp: "list", ast.Dict: "dict", ast.Set: "set", ast.JoinedStr: "str"}
 CONTAINERS = ("builtins.list", "builtins.dict", "builtins.set", "builtins.str")
 
@@ -29,12 +29,31 @@ class Program:
         self._modules: dict[str, Scope | None] = {}
         self._names: dict[tuple[Scope, str], set[Meaning]] = {}
         self._depth = 0
+        self._other_folders = sorted({posixpath.dirname(name) for name in files if name.endswith(".py")})
         self.scopes: list[Scope] = []
         self.entry = self._read(entry)
         for scope in self.scopes:  # which grows as the imports are followed
-            scope.imports += self._imported_by_calls(scope)
             for path, _ in scope.imports:
                 self.imported(path, scope)
+        self.imported_files = self._imported_files()
+
+    def _imported_files(self) -> set[str]:
+        """Those that Python finds with no help. Only a run shows what else the program loads."""
+        files = [self._entry]
+        for file in files:
+            module = self._modules[file]
+            for scope in module.with_inner() if module else ():
+                for path, _ in scope.imports:
+                    run = next(
+                        filter(None, (self._files_of(path, at) for at in self._roots(path, scope))), {}
+                    )
+                    files += [each for each in run.values() if each not in files]
+        return set(files)
+
+    def read_the_rest(self) -> None:
+        for file in self._files:
+            if file.endswith(".py"):
+                self._read(file)
 
     def _read(self, file: str) -> Scope | None:
         if file not in self._modules:
@@ -48,33 +67,42 @@ class Program:
             self.scopes += module.with_inner()
         return self._modules[file]
 
-    def _imported_by_calls(self, scope: Scope) -> Iterator[tuple[str, int]]:
-        for call in scope.calls:
-            name = getattr(call.args[0], "value", None) if call.args else None
-            if isinstance(name, str) and self.meanings(call.func, scope).intersection(IMPORTERS):
-                yield name, call.lineno
-
     def imported(self, path: str, scope: Scope) -> set[Meaning]:
         """A path that does not lead into the student's files stands for itself."""
-        names = path.lstrip(".").split(".")
+        for root in self._roots(path, scope):
+            if files := self._files_of(path, root):
+                return self._follow(path, files)
+        if path.partition(".")[0] in sys.stdlib_module_names or path.startswith("."):
+            return {path}
+        # The program may put another of its folders on `sys.path`.
+        elsewhere = list(filter(None, (self._files_of(path, root) for root in self._other_folders)))
+        return {each for files in elsewhere for each in self._follow(path, files)} if elsewhere else {path}
+
+    def _roots(self, path: str, scope: Scope) -> list[str]:
         if dots := len(path) - len(path.lstrip(".")):
-            roots = [posixpath.normpath(posixpath.join(scope.file, *[".."] * dots))]
-        else:
-            roots = [posixpath.dirname(self._entry), ""]
-        for root in roots:
-            found: set[Meaning] | None = None
-            for count in range(1, len(names) + 1):  # importing a module runs the packages around it
-                stem = posixpath.normpath(posixpath.join(root, *names[:count]))
-                files = [name for name in (f"{stem}/__init__.py", f"{stem}.py") if name in self._files]
-                if files and (module := self._read(files[0])):
-                    found = {module}
-                elif files:
-                    found = set()
-                elif found is not None:
-                    found = self._attributes(found, names[count - 1])
-            if found is not None:
-                return found
-        return {path}
+            return [posixpath.normpath(posixpath.join(scope.file, *[".."] * dots))]
+        top = path.partition(".")[0]
+        if top in sys.builtin_module_names or top in sys.modules:  # no file can take its name
+            return []
+        return [posixpath.dirname(self._entry), *([] if top in sys.stdlib_module_names else [""])]
+
+    def _files_of(self, path: str, root: str) -> dict[int, str]:
+        """Importing a module runs the packages around it. Each is under the place of its name in `path`."""
+        names, files = path.lstrip(".").split("."), {}
+        for place in range(len(names)):
+            stem = posixpath.normpath(posixpath.join(root, *names[: place + 1]))
+            if present := [name for name in (f"{stem}/__init__.py", f"{stem}.py") if name in self._files]:
+                files[place] = present[0]
+        return files
+
+    def _follow(self, path: str, files: dict[int, str]) -> set[Meaning]:
+        found: set[Meaning] = set()
+        for place, name in enumerate(path.lstrip(".").split(".")):
+            if place in files:
+                found = {module} if (module := self._read(files[place])) else set()
+            else:
+                found = self._attributes(found, name)
+        return found
 
     def meanings(self, node: Any, scope: Scope) -> set[Meaning]:
         """All that an expression is known to stand for. Nothing, if that takes running it."""

@@ -27,6 +27,7 @@ class Scope:
         self.stars: list[str] = []  # the modules of `from ... import *`
         self.imports: list[tuple[str, int]] = []  # each dotted path, with its line
         self.calls: list[Any] = []
+        self.attributes: set[str] = set()  # those that it assigns to, of any object
         self.loops: list[tuple[str, int]] = []  # each kind, with its line
         if parent:
             parent.inner.append(self)
@@ -38,6 +39,14 @@ class Scope:
     @property
     def is_function(self) -> bool:
         return isinstance(self.node, FUNCTIONS)
+
+    @property
+    def start(self) -> tuple[str, int, str]:
+        """The file, first line and name that its code has when it runs."""
+        if self.parent is None:
+            return self.file, 1, "<module>"
+        first = min(node.lineno for node in (self.node, *getattr(self.node, "decorator_list", ())))
+        return self.file, first, self.name or "<lambda>"
 
     def bind(self, name: str, meaning: object) -> None:
         self.bindings.setdefault(name, []).append(meaning)
@@ -91,6 +100,8 @@ def _visit(node: Any, scope: Scope) -> list[tuple[Any, Scope]]:
         _import(node, scope)
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         scope.bind(node.id, None)
+    elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+        scope.attributes.add(node.attr)
     elif isinstance(node, (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)) and node.name:
         scope.bind(node.name, None)
     elif isinstance(node, (ast.Global, ast.Nonlocal)):
