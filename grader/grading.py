@@ -23,6 +23,7 @@ from grader.reporting.report import Report
 from grader.runner.local import Pool, Runner
 from grader.runner.opening import open_runner, require_confinement
 from grader.runner.scheduler import Progress
+from grader.runner.suites import solution_submission
 from grader.scoring import check_one, grade_many, grade_one
 
 if TYPE_CHECKING:
@@ -204,4 +205,5 @@ def reference_submission(assignment: Assignment) -> Submission:
     if assignment.reference is None:
         raise GraderError(f"{assignment.folder / 'assignment.yaml'} names no reference.")
     name = assignment.file or assignment.reference.name
-    return Submission("reference", {name: assignment.reference.read_bytes()}, name)
+    others = assignment.suite.student_modules if assignment.suite else ()
+    return solution_submission(assignment.reference, name, others)

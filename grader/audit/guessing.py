@@ -31,6 +31,7 @@ def constant_guess(assignment: Assignment) -> Marks:
     """The marks, by criterion, for giving each question its most rewarding answer.
 
     A function that always raises spoils every other question that calls it, so it is tried last.
+    A suite's tests are not guessed at, since only they know what they expect.
     """
     rewards = _rewards(assignment)
     guess = {}
@@ -55,7 +56,7 @@ def _rewards(assignment: Assignment) -> dict[Question, dict[Outcome, Fraction]]:
     rewards: dict[Question, dict[Outcome, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     marked_by_line: dict[Question, list[Step]] = defaultdict(list)
     sought: dict[Question, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    scored = [step for case in assignment.cases for step in case.steps if step.marks]
+    scored = [step for case in assignment.cases if not case.test for step in case.steps if step.marks]
     for step in scored:
         worth = sum(_worth(assignment, criterion) for criterion in step.marks)
         for answer in step.answers:
@@ -95,7 +96,7 @@ def _best_mixture(assignment: Assignment, steps: list[Step]) -> tuple[Outcome, F
 
 def _marks(assignment: Assignment, guess: Guess) -> Marks:
     marks = dict.fromkeys(assignment.rubric, Fraction())
-    for case in assignment.cases:
+    for case in (case for case in assignment.cases if not case.test):
         for credit in mark_case(assignment, case, _observation(case, guess)).credits:
             marks[credit.criterion] += credit.earned * _worth(assignment, credit.criterion)
     return marks

@@ -41,6 +41,8 @@ def rubric_lines(style: Style, assignment: Assignment, guessed: Mapping[str, Fra
     share = total / (automatic or 1)
     earned = f"{format_mark(total)} of {format_mark(automatic)}"
     text = f"A constant guess earns {earned} ({float(share):.0%})."
+    if assignment.suite:
+        text += " No guess is made at the tests of the suite."
     yield ""
     if share < MOST_GUESSED:
         yield text

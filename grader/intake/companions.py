@@ -1,7 +1,7 @@
 """The files that go to the runner along with the graded one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -55,6 +55,10 @@ class Companions:
         if name.endswith(".py"):
             return name in self._names or name[:-3] in self._names
         return name in self._names
+
+    def add_named_by(self, sources: Iterable[bytes]) -> None:
+        """Take what other code names, as a suite names a second module or a report that it looks for."""
+        self._follow(b"\n".join(sources))
 
     def add_unnamed_data(self) -> None:
         """Take what the code may find by listing: a folder of data that it names, or files like `*.csv`."""

@@ -98,6 +98,7 @@ def _read_file(student: Submission, file: File, home: Folder, assignment: Assign
 
     companions = gather(chosen.source, chosen.place, is_own)
     if not among_classmates:
+        _add_for_suite(companions, assignment)
         companions.add_unnamed_data()
     return _take(student, chosen, companions, assignment)
 
@@ -121,11 +122,17 @@ def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Su
     [chosen] = best
     unread |= _unopened(found.seen, chosen.companions)
     notes = [*_rivals(chosen, found.candidates), *wording.not_read(unread)]
+    _add_for_suite(chosen.companions, assignment)
     chosen.companions.add_unnamed_data()
     chosen.companions.add_spare()
     if names := _lost_to_encoding(chosen):
         notes.append(wording.garbled(names))
     return noted(_take(student, chosen, chosen.companions, assignment), *notes)
+
+
+def _add_for_suite(companions: Companions, assignment: Assignment) -> None:
+    if suite := assignment.suite:
+        companions.add_named_by(content for path, content in suite.files.items() if path.endswith(".py"))
 
 
 def _require_permission(unread: Mapping[str, str]) -> None:

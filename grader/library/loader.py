@@ -36,7 +36,7 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
     assignment = replace(assignment, data_files=tuple(sorted({*assignment.data_files, *reading.files})))
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
-    assignment = with_suite(with_all_or_nothing(assignment))
+    assignment = with_suite(assignment)
     check_students_tests(assignment)
     for criterion in fields["all_or_nothing"].one_or_more() if "all_or_nothing" in fields else ():
         check_criteria(criterion, reading)
@@ -54,19 +54,6 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
         elif not assignment.checks[criterion.text()]:
             criterion.fail(f"the criterion {criterion.text()!r} has no checks: no step's marks name it.")
     return assignment
-
-
-def with_all_or_nothing(assignment: Assignment) -> Assignment:
-    """Each case is told, so that its credits add up rightly wherever they are taken."""
-    if not assignment.all_or_nothing:
-        return assignment
-    cases = []
-    for case in assignment.cases:
-        own = dict.fromkeys(mark for step in case.steps for mark in step.marks)
-        cases.append(
-            replace(case, all_or_nothing=tuple(each for each in own if each in assignment.all_or_nothing))
-        )
-    return assignment.with_cases(cases)
 
 
 def read_description(folder: Path) -> Assignment:

@@ -151,6 +151,8 @@ def imports(path: Path, content: bytes, sure: bool = False) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom):
             origin = "." * node.level + (f"{node.module}." if node.module else "")
             yield from (origin + alias.name for alias in node.names)
+        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "importorskip":
+            yield from (str(each.value) for each in node.args[:1] if isinstance(each, ast.Constant))
         elif not (sure and isinstance(node, ast.Try | ast.If)):
             nodes += ast.iter_child_nodes(node)
 

@@ -123,7 +123,6 @@ class Case:
     compare: Compare = EXACT
     explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
-    all_or_nothing: tuple[str, ...] = ()  # those of its criteria that the assignment lists so
 
     @cached_property
     def test(self) -> str | None:

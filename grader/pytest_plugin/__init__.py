@@ -53,6 +53,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "grader(marks, hidden): a test's weight and visibility, once imported")
     if path := _submission(config):
         from grader.pytest_plugin.collection import CasePlugin
 

@@ -14,7 +14,7 @@ from grader.reporting.formats.entries import Entry, entries
 
 class Bench:
     def __init__(self, assignment: Assignment, path: Path, python: str | None, sandbox: bool) -> None:
-        self._assignment = assignment
+        self._assignment = self._one_at_a_time = assignment
         self._submission = read_submission(path, assignment)
         self._not_loaded: SubmissionResult | None = None
         self._rules: dict[str, Entry] = {}
@@ -23,7 +23,7 @@ class Bench:
 
     def check(self, case: Case) -> tuple[Entry, list[str]]:
         """How the case went, and any notes that have not been given before."""
-        chosen = self._assignment.with_cases([case])
+        chosen = self._one_at_a_time.with_cases([case])
         if self._not_loaded:  # an import that hangs is waited for once
             result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
         else:
@@ -35,10 +35,23 @@ class Bench:
             raise GraderError(result.fault)
         if not result.started:
             self._not_loaded = result
+        elif case.test and (observation := result.cases[0].observation) and observation.end != "finished":
+            self._leave_out(case.test)
         notes = [note.text for note in result.notes if note.text not in self._told]
         self._told.update(notes)
         report = itemised(report_on(chosen, result, self.runner.machine))
         return next(entries(report)), notes
+
+    def _leave_out(self, test: str) -> None:
+        """Each later test of the suite runs after those before it, and would wait for this one again."""
+        suite = self._one_at_a_time.suite
+        assert suite
+        tests, public = (
+            tuple(each for each in run if each != test) for run in (suite.tests, suite.public_tests)
+        )
+        self._one_at_a_time = replace(
+            self._one_at_a_time, suite=replace(suite, tests=tests, public_tests=public)
+        )
 
     def check_rule(self, number: int) -> Entry:
         """Whether a stub keeps a rule depends on all the cases, so the first rule runs them together."""

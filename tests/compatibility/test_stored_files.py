@@ -76,3 +76,11 @@ def test_a_regrade_compares_with_the_stored_marks(release):
 def test_export_fills_a_sheet_from_the_stored_marks(release, command, platform):
     assert command("export", "reports", f"sheets/{platform}.csv").returncode == 0
     assert Path(f"sheets/{platform}-filled.csv").read_bytes() == Path(f"filled/{platform}.csv").read_bytes()
+
+
+def test_a_library_that_import_translated_marks_as_it_did(tmp_path):
+    library = Path(__file__).with_name("release-1.1") / "imported"
+    right = (library / "reference.py").read_text()
+    for source, score in (right, 3), (right.replace("items.pop()", "items.pop(0)"), Fraction(9, 4)):
+        (tmp_path / "stack.py").write_text(source)
+        assert grader.check(tmp_path, library, repairs=False).score == score

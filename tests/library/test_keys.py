@@ -34,6 +34,8 @@ rules:
   - {forbid: {loops: g}, costs: 2}
 compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any, prints: any}
 prompts: echo
+suite: {folder: toolkit, runner: doctest, student_folder: src, student_modules: [other]}
+all_or_nothing: a
 setup: import random
 """
 CASES = """
@@ -71,6 +73,7 @@ DERIVED = {
         "data_files",
         "checkers",
         "by_tutor",
+        "narrowed",
     },
     keys.LIMITS: set(),
     keys.CASE: {"group", "path", "line"},
@@ -117,6 +120,7 @@ def test_the_library_above_sets_every_field(table, full):
 def test_every_field_reads_back_equal(full):
     stated = {name: getattr(full, name) for name in keys.ASSIGNMENT.stored}
     paths = {name: Path(path.name) for name, path in stated.items() if isinstance(path, Path)}
+    paths["suite"] = replace(full.suite, folder=Path("toolkit"))
     cases = "\ncases:\n" + "".join(map(case_yaml, full.cases))
     assert load(full.folder, assignment_yaml(replace(full, **paths)), cases) == full
 

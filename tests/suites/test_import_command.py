@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+import grader
+
+NEEDS_A_REPORT = "class Tests(unittest.TestCase):\n def test_it(self): assert open('report.md').read()"
 TESTS = "from shop import total\ndef test_it():\n    assert total([1]) == 1\n"
 RIGHT = "def total(prices): return sum(prices)"
 
@@ -39,6 +42,7 @@ def test_a_stub_is_no_reference_and_a_failing_reference_is_named(imported):
         ("def test_it(:", "test_it.py:1: this is not valid Python"),
         ("import one, two\ndef test_it(): assert one.f()", "--module"),
         ("import it, not_installed\ndef test_it(): assert it.f()", "needs not_installed"),
+        ("import it, pytest\ndef test_it(): pytest.importorskip('absent')", "needs absent"),
         ("import it\nCASES = [mispelt]\ndef test_it(): pass", "test_it.py: NameError"),
         ("import it\ndef test_it(absent): pass", "the fixture 'absent' is not defined"),
         ("import it, pytest\n@pytest.mark.grader(mark=2)\ndef test_it(): pass", "not `mark`"),
@@ -138,3 +142,10 @@ def test_a_mistake_in_the_library_is_named(imported, command, name, old, new, ca
     library = imported({"test_shop.py": tests})
     library.edit(name, old, new)
     assert cause in command("verify", library.folder).stderr
+
+
+def test_a_file_that_only_the_tests_name_is_taken_from_the_student(imported, tmp_path):
+    library = imported({"test_shop.py": "import shop, unittest\n" + NEEDS_A_REPORT})
+    for name in ("shop.py", "report.md"):
+        (tmp_path / name).write_text("done = 1")
+    assert grader.check(tmp_path / "shop.py", library.folder, jobs=1).passed

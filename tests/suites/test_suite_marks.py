@@ -101,7 +101,8 @@ def test_okpys_files_docstrings_and_way_of_reading_examples(imported):
     suites.append({"cases": [{"question": "Why?", "answer": "So"}], "type": "concept", "scored": False})
     config = {"src": ["lab.py"], "tests": {"lab.py": "doctest", "tests/*.py": "ok_test"}}
     files = {"lab.ok": json.dumps(config), "tests/q1.py": ok_file(*suites, points=4), "tests/__init__.py": ""}
-    library = imported(files | {"lab.py": 'def f(n):\n    """Twice.\n\n    >>> f(3)\n    6\n    """'})
+    stub = 'def f(n):\n    """Twice.\n\n    >>> f(3)\n    6\n    """\ndef q1():\n    ">>> replaced"'
+    library = imported(files | {"lab.py": stub})
     assert library.assignment.rubric == {"f": 1, "q1-1": 2, "q1-2": 2} and library.hidden == ["q1-2-1"]
     assert "it is locked" in library.said and "of type concept" in library.said
     assert library.grade("def f(n):\n print('DEBUG:', n)\n return 2 * n").passed

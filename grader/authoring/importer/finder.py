@@ -37,6 +37,7 @@ class Found:
     left_out: list[Remark] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)  # the students', if okpy's configuration names them
     scored: list[str] | None = None  # the names of the tests that okpy counts, unless it counts all
+    docstrings: list[str] | None = None  # the names of those that okpy runs, unless it runs all
 
 
 def find_tests(path: Path, runner: str | None = None) -> Found:
@@ -170,6 +171,8 @@ def _from_ok_config(config: Path) -> Found:
     found.modules = [name.removesuffix(".py") for name in sources if name.endswith(".py")]
     if not found.modules:
         raise GraderError(f"{config} names no Python file for students to hand in.")
+    named = [pattern.partition(":")[2] for pattern, kind in patterns.items() if kind == "doctest"]
+    found.docstrings = named if all(named) else None
     for pattern, kind in patterns.items():
         for path in sorted(config.parent.glob(pattern.partition(":")[0])):
             if kind == "doctest" or (kind == "ok_test" and is_ok_file(path)):

@@ -40,7 +40,7 @@ class Collected:
 
 def add_cases(draft: Draft, found: Found, collected: list[Collected]) -> None:
     if found.runner == "okpy":
-        tests = _weigh_as_okpy(draft, collected, found.scored)
+        tests = _weigh_as_okpy(draft, collected, found)
     elif found.runner == "otter":
         tests = _weigh_as_otter(draft, collected)
     else:
@@ -50,6 +50,9 @@ def add_cases(draft: Draft, found: Found, collected: list[Collected]) -> None:
             _weigh_as_tmc(draft, tests)
         else:
             _weigh(draft, tests, _weights(tests))
+    for path, content in draft.files.items():
+        if path.endswith(".py") and re.search(rb"""["']/autograder\b""", content):
+            draft.remarks.append(Remark(path, "/autograder does not exist here, so make its paths relative"))
     for rows in _grouped(tests, lambda test: test.function):
         for number, test in enumerate(rows, 1):
             # A row's own id shows its inputs, and students see the id of a hidden case.
@@ -192,13 +195,18 @@ def _weigh_as_tmc(draft: Draft, tests: list[Collected]) -> None:
         _add_criterion(draft, point, Fraction(1), named, whole=True)
 
 
-def _weigh_as_okpy(draft: Draft, collected: list[Collected], scored: list[str] | None) -> list[Collected]:
+def _weigh_as_okpy(draft: Draft, collected: list[Collected], found: Found) -> list[Collected]:
     """A file's points are shared among its scored suites, each earned whole. A docstring is worth 1."""
     tests = []
+    ok_files = {test.stem for test in collected if "ok" in test.facts}
     for file in _grouped(collected, lambda test: file_of(test.id)):
         first = file[0]
         name = first.stem if "ok" in first.facts else _name(first)
-        counts = scored is None or name in scored
+        is_run = name not in ok_files and (found.docstrings is None or name in found.docstrings)
+        if "ok" not in first.facts and not is_run:  # an OK file takes the place of a docstring of its name
+            draft.left_out.append(Remark(first.id, "okpy does not run this docstring"))
+            continue
+        counts = found.scored is None or name in found.scored
         suites = _grouped(file, lambda test: tuple(names_of(test.id)[:1]))
         worth = [suite for suite in suites if counts and suite[0].facts.get("suite", {}).get("scored", True)]
         points = _number(first, first.facts.get("file", {}).get("points", 1))

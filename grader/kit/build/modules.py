@@ -20,7 +20,6 @@ FOR_STAFF = (
     "course/",
     "desk.py",
     "publishing.py",
-    "importing/",
     "kit/build/",
     "pytest_plugin/",
     "returning/",

@@ -81,7 +81,7 @@ def _carried(kit: Path, assignment: Assignment) -> tuple[Assignment, Manifest]:
 def _read(folder: Path) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
     from grader.library.checkers import find_checkers
-    from grader.library.loader import read_cases, read_description, with_all_or_nothing
+    from grader.library.loader import read_cases, read_description
     from grader.library.suite import with_suite
     from grader.library.table import Reading
 
@@ -95,4 +95,4 @@ def _read(folder: Path) -> Assignment:
         checkers=find_checkers(folder / CHECKERS, cases),
         sources=(folder / "assignment.yaml", *paths),
     )
-    return with_suite(with_all_or_nothing(assignment))
+    return with_suite(assignment)
