@@ -6,8 +6,8 @@ from timing import CORES, Benchmark, row
 
 import grader
 from grader.cohort_run import Job, Listener
+from grader.feedback.report import Report
 from grader.grading import grade_cohort, open_runner, require_confinement
-from grader.reporting.report import Report
 from grader.runner.scheduler import Progress
 
 SLOW, QUICK = 2, 40

@@ -11,8 +11,9 @@ from grader.course.assessment import Assessor, Student
 from grader.course.cohort_store import CohortStore, Run
 from grader.course.decision_files import read_ledger
 from grader.course.policy import read_policy
-from grader.diagnosing import examples_to_trace
-from grader.feedback.explain import Findings, explain, longest_search, search_inputs
+from grader.feedback.diagnosis import examples_to_trace
+from grader.feedback.report import Report
+from grader.feedback.smallest_inputs import Findings, explain, longest_search, search_inputs
 from grader.library.bundled import CASES
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment
@@ -20,7 +21,6 @@ from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.publishing import Publisher
-from grader.reporting.report import Report
 from grader.runner.batches import program_key
 from grader.runner.local import Pool
 from grader.runner.scheduler import Progress, Scheduler
@@ -185,9 +185,9 @@ class CohortRun:
         finished = not job.explain or all(each.passed for each in marked.cases if each.case.hidden)
         searched = marked.passed
         if self._seeks_repair(marked):
-            from grader.repairs.kept import with_kept_repair
+            from grader.feedback.repairs.repair_search import with_stored_repair
 
-            known = with_kept_repair(self._assignment, marked, self._pool, job.max_timeouts, self._store)
+            known = with_stored_repair(self._assignment, marked, self._pool, job.max_timeouts, self._store)
             marked, searched = known or marked, known is not None
             finished = finished and searched
         if not finished:
@@ -201,7 +201,7 @@ class CohortRun:
 
     def _search_further(self, marked: SubmissionResult) -> Student:
         if searched := self._seeks_repair(marked):
-            from grader.repairs import find_repair
+            from grader.feedback.repairs import find_repair
 
             repair = find_repair(self._assignment, marked, self._pool, self._job.max_timeouts, self._store)
             marked = replace(marked, repair=repair)

@@ -44,6 +44,7 @@ from grader.course.decisions import (
 from grader.course.ledger import Ledger
 from grader.course.validation import check, check_copy, check_drops
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.grading import open_runner, report_on, require_confinement
 from grader.model.assignment import Assignment
 from grader.model.final import HoldReason
@@ -52,7 +53,6 @@ from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.publishing import Publisher, reports_for
 from grader.reporting.changes import MarkChange
-from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 from grader.results_file import read_results
 from grader.runner.local import Runner

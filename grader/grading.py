@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.choosing import choose_assignment, choose_cases
-from grader.diagnosing import examples_to_trace, itemised, page_reports, report_on
 from grader.errors import GraderError
+from grader.feedback.diagnosis import examples_to_trace, itemised, page_reports, report_on
+from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.reporting.report import Report
 from grader.runner.local import Pool, Runner
 from grader.runner.opening import open_runner, require_confinement
 from grader.runner.scheduler import Progress
@@ -140,7 +140,7 @@ def check_work(
     to_trace = examples_to_trace(assignment, runner.machine)
     result = check_one(assignment, submission, runner, max_timeouts, on_progress, to_trace)
     if repairs and not result.passed:
-        from grader.repairs import find_repair
+        from grader.feedback.repairs import find_repair
 
         result = replace(result, repair=find_repair(assignment, result, runner, max_timeouts))
     result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))

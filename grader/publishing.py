@@ -5,11 +5,11 @@ from pathlib import Path
 
 from grader.course.assessment import Assessor, Student
 from grader.course.cohort_store import CohortStore, Overview, Published, Row, Run
-from grader.diagnosing import page_reports, provisional_report
+from grader.feedback.diagnosis import page_reports, provisional_report
+from grader.feedback.report import Report
 from grader.model.results import SubmissionResult
 from grader.reporting.changes import MarkChange
 from grader.reporting.cohort import CohortFolder, Edition
-from grader.reporting.report import Report
 
 
 def reports_for(student: Student, assessor: Assessor, reveal: bool) -> tuple[Report, Report]:

@@ -8,7 +8,7 @@ from math import ceil
 
 from grader.audit.mutants import Mutant, mutants_of
 from grader.errors import GraderError
-from grader.feedback.search import Search
+from grader.feedback.smallest_inputs import InputSearch
 from grader.library.writing import case_yaml
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
@@ -134,7 +134,7 @@ class _Hunt:
     def expose(self, survivor: Submission) -> Case | None:
         if known := next((case for case in self._found if self._costs(case, survivor)), None):
             return known
-        search = Search(self._assignment, survivor, self._runner)
+        search = InputSearch(self._assignment, survivor, self._runner)
         failure = next(filter(_loses_marks, search.find(self._seed, self._count)), None)
         if failure is None:
             return None

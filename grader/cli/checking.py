@@ -8,10 +8,10 @@ from pathlib import Path
 
 from grader.cli.progress import ProgressDisplay
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.grading import Remarks, check_work, itemised
 from grader.model.assignment import Assignment
 from grader.model.submission import Submission
-from grader.reporting.report import Report
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.style import Style, openable, show
 from grader.reporting.workflow_commands import inert, on_actions

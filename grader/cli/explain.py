@@ -12,10 +12,9 @@ from pathlib import Path
 
 from grader.cli.options import add_assignment, add_running, choose_assignment, open_runner
 from grader.errors import GraderError
-from grader.feedback import diagnose
-from grader.feedback.explain import explain, proven, search_inputs
-from grader.feedback.model import Explanation
-from grader.feedback.search import RANDOM_CASES
+from grader.feedback.cards import Explanation
+from grader.feedback.problems import diagnose
+from grader.feedback.smallest_inputs import RANDOM_CASES, explain, proven, search_inputs
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.library.toolkit import Toolkit

@@ -14,6 +14,7 @@ from grader.cohort_run import Job, Listener
 from grader.course import Course
 from grader.errors import GraderError
 from grader.feedback.reasons import reason_for
+from grader.feedback.report import Report
 from grader.grading import Graded, default_out, grade_cohort
 from grader.intake.wording import listed
 from grader.model.assignment import Assignment
@@ -21,7 +22,6 @@ from grader.model.notes import NoteKind
 from grader.model.results import format_mark
 from grader.plurals import counted
 from grader.reporting.changes import LEFT_OUT
-from grader.reporting.report import Report
 from grader.reporting.terminal.cohort import cohort_line, repair_line
 from grader.reporting.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool

@@ -8,8 +8,8 @@ from grader.course.decisions import AcceptRepair, Comment, Dismiss, GiveMark, Re
 from grader.course.final import final_mark
 from grader.course.ledger import Ledger
 from grader.course.terms import Terms
-from grader.feedback.model import Explanation
-from grader.feedback.source import Source
+from grader.feedback.cards import Explanation
+from grader.feedback.student_code import StudentCode
 from grader.intake.wording import listed
 from grader.marking import mark_submission
 from grader.model.assignment import Assignment
@@ -145,7 +145,7 @@ class Assessor:
         )
 
     def _with_copy(self, work: SubmissionResult, choice: AcceptRepair, copy: Submission) -> SubmissionResult:
-        from grader.repairs.patches import diff
+        from grader.feedback.repairs.patches import diff
 
         result = self.mark_copy(copy)
         if result.score is None:
@@ -224,7 +224,7 @@ def _with_comments(result: SubmissionResult, agreement: Agreement) -> Submission
     comments, annotations = [], []
     for decision in agreement.counting:
         if isinstance(comment := decision.action, Comment):
-            if line := Source(result.submission).annotate(
+            if line := StudentCode(result.submission).annotate(
                 comment.file, comment.line, comment.text, decision.by
             ):
                 annotations.append(line)

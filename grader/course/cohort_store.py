@@ -22,14 +22,14 @@ from grader.course.assessment import Student
 from grader.course.identities import Identities, Identity
 from grader.errors import GraderError
 from grader.feedback.attention import concerns
-from grader.feedback.cohort import NO_MISTAKES
-from grader.feedback.model import Feedback
+from grader.feedback.cards import Feedback
+from grader.feedback.common_mistakes import NO_MISTAKES
+from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 from grader.reporting.summary import Summary
 

@@ -14,7 +14,7 @@ from typing import Any
 from grader.course.assessment import Student
 from grader.course.decisions import AcceptRepair, Action, Adjust, Comment, Decision, GiveMark, RefuseRepair
 from grader.course.terms import Terms
-from grader.feedback.model import Explanation
+from grader.feedback.cards import Explanation
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
 from grader.reporting.serialising import TAG, Serialiser

@@ -9,7 +9,7 @@ from grader.course.final import ALWAYS_HELD
 from grader.course.ledger import Ledger
 from grader.course.policy import MAX_COPY_BYTES
 from grader.errors import GraderError, suggestion
-from grader.feedback.source import Source
+from grader.feedback.student_code import StudentCode
 from grader.model.assignment import Assignment
 from grader.model.notes import UNSEEN_WORK
 from grader.model.results import SubmissionResult, format_mark
@@ -90,7 +90,7 @@ def _check_comment(comment: decisions.Comment, results: Sequence[SubmissionResul
         _require(bool(comment.text.strip()), "The comment is empty.")
     if comment.file or comment.line:
         for submission in (each.submission for each in results):
-            line = Source(submission).annotate(comment.file, comment.line, "", "")
+            line = StudentCode(submission).annotate(comment.file, comment.line, "", "")
             _require(line is not None, f"{submission.id} has no line {comment.line} in {comment.file!r}.")
 
 

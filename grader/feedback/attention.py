@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.clipping import clipped
+from grader.feedback.cards import Feedback
 from grader.feedback.lookalikes import LookAlikeFinder
-from grader.feedback.model import Feedback
 from grader.feedback.reasons import reason_for, urgency
 from grader.model.assignment import Assignment
 from grader.model.notes import UNSEEN_WORK, NoteKind

@@ -20,7 +20,7 @@ BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # "printable", yet they print 
 
 
 @dataclass(frozen=True)
-class Span:
+class Segment:
     text: str  # ready to show: it holds no control or invisible character
     changed: bool = False  # the other side differs here
     symbol: bool = False  # it stands for something else: · a space, → a tab, \u200b an escape, … a cut
@@ -29,7 +29,7 @@ class Span:
 @dataclass(frozen=True)
 class Line:
     number: int  # from 1
-    spans: tuple[Span, ...]  # an empty line that differs has one symbol, to say so
+    spans: tuple[Segment, ...]  # an empty line that differs has one symbol, to say so
 
     @property
     def text(self) -> str:
@@ -55,7 +55,7 @@ def line_diff(
     first difference. A line longer than `width` is clipped around its own first difference.
     """
     expected, actual = split_lines(mismatch.expected), split_lines(mismatch.actual)
-    speller = _SpanMaker(expected, actual, width, ascii_only, not mismatch.reason, mismatch.compare)
+    speller = _SegmentMaker(expected, actual, width, ascii_only, not mismatch.reason, mismatch.compare)
     shown = islice(_worth_showing(mismatch.alignment, min(context, max_rows // 2), max_rows), max_rows + 1)
     rows: list[DiffRow] = []
     done = 0
@@ -115,7 +115,7 @@ def _changes(one: str, other: str) -> tuple[set[int], set[int]]:
 
 
 @dataclass(frozen=True)
-class _SpanMaker:
+class _SegmentMaker:
     """Turns lines into spans that can be told apart by eye."""
 
     expected: Sequence[str]
@@ -140,9 +140,9 @@ class _SpanMaker:
             return Line(index + 1, ())
         edge = range(len(text.rstrip()), min(len(text), self.width)) if differs else ()
         spans = self._spans(text, 0, set(edge))
-        return Line(index + 1, _merged(Span(span.text, differs, span.symbol) for span in spans))
+        return Line(index + 1, _merged(Segment(span.text, differs, span.symbol) for span in spans))
 
-    def _both(self, one: str, other: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+    def _both(self, one: str, other: str) -> tuple[tuple[Segment, ...], tuple[Segment, ...]]:
         first, _ = common_ends(one, other)
         start = max(0, min(first - self.width // 2, max(len(one), len(other)) - self.width))
         parts = one[start : start + self.width], other[start : start + self.width]
@@ -153,34 +153,34 @@ class _SpanMaker:
         )
         if Line(0, left).text.rstrip() == Line(0, right).text.rstrip():  # one side spells out our own symbols
             left, right = (
-                (Span(ascii(text[start : start + self.width]), True, True),) for text in (one, other)
+                (Segment(ascii(text[start : start + self.width]), True, True),) for text in (one, other)
             )
         return left, right
 
-    def _spans(self, text: str, start: int, changes: set[int]) -> Iterator[Span]:
-        cut = Span("..." if self.ascii_only else "…", symbol=True)
+    def _spans(self, text: str, start: int, changes: set[int]) -> Iterator[Segment]:
+        cut = Segment("..." if self.ascii_only else "…", symbol=True)
         if not text:
-            yield Span("(empty line)", True, True)
+            yield Segment("(empty line)", True, True)
         if start:
             yield cut
         part = text[start : start + self.width]
         if not changes and part.isascii() and part.isprintable():
-            yield Span(part)
+            yield Segment(part)
         else:
             yield from self._characters(part, changes)
         if len(text) > start + self.width:
             yield cut
 
-    def _characters(self, text: str, changes: set[int]) -> Iterator[Span]:
+    def _characters(self, text: str, changes: set[int]) -> Iterator[Segment]:
         named = 0
         for index, character in enumerate(text):
             changed = index in changes
             if symbol := self._symbol(character, changed, _between_words(text, index, changes)):
-                yield Span(symbol, changed, True)
+                yield Segment(symbol, changed, True)
                 continue
-            yield Span(character, changed)
+            yield Segment(character, changed)
             if changed and not character.isascii() and (named := named + 1) <= NAMED_PER_LINE:
-                yield Span(f"[U+{ord(character):04X}]", True, True)
+                yield Segment(f"[U+{ord(character):04X}]", True, True)
 
     def _symbol(self, character: str, changed: bool, between_words: bool) -> str:
         if character == " ":
@@ -200,6 +200,6 @@ def _between_words(text: str, index: int, changes: set[int]) -> bool:
     return lone and (index - 1 in changes or index + 1 in changes)
 
 
-def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+def _merged(spans: Iterable[Segment]) -> tuple[Segment, ...]:
     runs = groupby((span for span in spans if span.text), lambda span: (span.changed, span.symbol))
-    return tuple(Span("".join(span.text for span in run), *style) for style, run in runs)
+    return tuple(Segment("".join(span.text for span in run), *style) for style, run in runs)

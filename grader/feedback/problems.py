@@ -1,26 +1,70 @@
-"""Symptoms -> problems: each told once, with its smallest example, the costliest first."""
+"""Symptoms -> problems: each told once, with its smallest example and its cost, the costliest first."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from grader.feedback.evidence import input_size
-from grader.feedback.hidden import hidden_problems
-from grader.feedback.hints.contrast import contrast
-from grader.feedback.hints.stops import did_not_load
+from grader.feedback.cards import Failure, Feedback, Problem, input_size
+from grader.feedback.hidden_topics import Lead, find_leads, hidden_summary
+from grader.feedback.hints import symptoms
+from grader.feedback.hints.endings import did_not_load
 from grader.feedback.hints.survey import Survey
-from grader.feedback.leads import find_leads, hidden_summary
-from grader.feedback.losses import Prices, Sighting, sightings_by_key
-from grader.feedback.model import Failure, Feedback, Problem
-from grader.feedback.rules import rule_problems
-from grader.feedback.symptom import Symptom, code
+from grader.feedback.hints.wrong_output import contrast
+from grader.feedback.student_code import StudentCode
+from grader.feedback.symptoms import Symptom, code
 from grader.model.assignment import Assignment, Case
-from grader.model.results import CaseResult, SubmissionResult, credits_of
+from grader.model.credit import Credit, checks_per_weight
+from grader.model.results import CaseResult, SubmissionResult, credits_of, format_cost
+from grader.model.rules import RuleResult, rule_id
 from grader.model.submission import Submission
 from grader.plurals import counted
 
 MAX_VARIANTS = 4
 MAX_TRACED = 8  # cases of one submission
+
+# In these the program decided something about its input, so a picture of it, and the case's `why`, can help.
+ABOUT_THE_INPUT = frozenset({"wrong-answer", "same-answer", "accepted", "refused", "other-error"})
+
+IF_SLOW = "Try the largest inputs that the task allows, and check that each loop ends on every input."
+IF_WRONG = "Try inputs of your own, at the limits of what the task allows."
+
+
+@dataclass
+class Occurrence:
+    """A symptom in one step, and the checks that it loses there, by criterion."""
+
+    symptom: Symptom
+    failure: Failure
+    lost: dict[str, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
+    shared: bool = False  # whether another problem loses some of the same checks
+
+    @property
+    def skipped(self) -> bool:
+        return self.failure.result.verdict == "not-run"
+
+
+class Prices:
+    """What lost checks are worth in a mark that is made of these credits."""
+
+    def __init__(self, rubric: Mapping[str, Fraction], credits: Iterable[Credit]) -> None:
+        self._rubric = rubric
+        self._checks = checks_per_weight(credits)
+
+    def by_criterion(self, occurrences: Iterable[Occurrence]) -> dict[str, Fraction]:
+        """In rubric order."""
+        lost: dict[str, Fraction] = defaultdict(Fraction)
+        for occurrence in occurrences:
+            for criterion, checks in occurrence.lost.items():
+                lost[criterion] += checks
+        return {
+            name: weight * lost[name] / self._checks[name]
+            for name, weight in self._rubric.items()
+            if name in lost
+        }
+
+    def total(self, occurrences: Iterable[Occurrence]) -> Fraction:
+        return sum(self.by_criterion(occurrences).values(), Fraction())
 
 
 def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool = True) -> Feedback:
@@ -36,16 +80,16 @@ def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool =
         return Feedback((_blocked(assignment, survey, did_not_load(survey, result.blocker), shown),))
     prices = Prices(assignment.rubric, result.credits or credits_of(result.cases))
     problems, unshown = [], []
-    for sightings in sightings_by_key(survey, [each for each in result.cases if each.case.steps]):
-        seen = [each for each in sightings if reveal or not each.failure.case.hidden]
-        if _can_be_told(seen, sightings):
-            problems.append(_problem(survey, seen, sightings, prices))
+    for occurrences in _occurrences_by_key(survey, [each for each in result.cases if each.case.steps]):
+        seen = [each for each in occurrences if reveal or not each.failure.case.hidden]
+        if _can_be_told(seen, occurrences):
+            problems.append(_problem(survey, seen, occurrences, prices))
         else:
-            unshown += sightings
-    broken = list(rule_problems(assignment, result))
+            unshown += occurrences
+    broken = list(_rule_problems(assignment, result))
     told = {criterion for problem in problems + broken for criterion in problem.criteria}
     if unshown:
-        problems += hidden_problems(unshown, find_leads(assignment, result), prices)
+        problems += _hidden_problems(unshown, find_leads(assignment, result), prices)
     all_run = sum(each.case.hidden for each in result.cases) >= assignment.hidden_cases
     ranked = _ranked(_worth_telling(problems, all_run) + broken)
     hidden = [each for each in result.cases if each.case.hidden and not each.passed]
@@ -64,7 +108,7 @@ def diagnose_case(assignment: Assignment, submission: Submission, result: CaseRe
 def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Problem, ...]:
     """The problems in `results`, read in the light of `survey`, and priced as if there were no other case."""
     prices = Prices(survey.rubric, credits_of(results))
-    return _ranked(_problem(survey, each, each, prices) for each in sightings_by_key(survey, results))
+    return _ranked(_problem(survey, each, each, prices) for each in _occurrences_by_key(survey, results))
 
 
 def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case]:
@@ -77,9 +121,11 @@ def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case
     return list(cases.values())[:MAX_TRACED]
 
 
-def _can_be_told(seen: Sequence[Sighting], sightings: Sequence[Sighting]) -> bool:
+def _can_be_told(seen: Sequence[Occurrence], occurrences: Sequence[Occurrence]) -> bool:
     """Public cases that were not run are no example of the hidden timeout that cut them off."""
-    return any(not each.skipped for each in seen) or (bool(seen) and all(each.skipped for each in sightings))
+    return any(not each.skipped for each in seen) or (
+        bool(seen) and all(each.skipped for each in occurrences)
+    )
 
 
 def _worth_telling(problems: Sequence[Problem], all_run: bool) -> list[Problem]:
@@ -107,14 +153,16 @@ def _blocked(assignment: Assignment, survey: Survey, symptom: Symptom, cases: li
     )
 
 
-def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting], prices: Prices) -> Problem:
-    """All of its words come from the sightings that are `seen`."""
+def _problem(
+    survey: Survey, seen: Sequence[Occurrence], priced: Sequence[Occurrence], prices: Prices
+) -> Problem:
+    """All of its words come from the occurrences that are `seen`."""
     ran = [each for each in seen if not each.skipped] or list(seen)
     best, *others = sorted(ran, key=_effort)
     symptom, failure = best.symptom, best.failure
     hints = [*symptom.hints[:1], *_variants(best, others), *symptom.hints[1:]]
     if best.shared:
-        hints.append("Another problem loses the same marks, so they share the cost. Both need mending.")
+        hints.append("Another problem loses the same marks, so they share the cost. Both need fixing.")
     skipped = [each for each in priced if each.skipped]
     if skipped and symptom.kind != "not-run":
         left = counted(len(skipped), "case")
@@ -132,10 +180,10 @@ def _problem(survey: Survey, seen: Sequence[Sighting], priced: Sequence[Sighting
     )
 
 
-def _mistake(symptom: Symptom, sightings: Sequence[Sighting]) -> str:
+def _mistake(symptom: Symptom, occurrences: Sequence[Occurrence]) -> str:
     """Public cases decide it if there are any, so that staff read the title that the student does."""
-    public = [each for each in sightings if not each.failure.case.hidden]
-    shapes = {each.symptom.shape for each in public or sightings}
+    public = [each for each in occurrences if not each.failure.case.hidden]
+    shapes = {each.symptom.shape for each in public or occurrences}
     return f"{symptom.title}: {symptom.shape}" if symptom.shape and len(shapes) == 1 else symptom.title
 
 
@@ -160,28 +208,185 @@ def _contrast(symptom: Symptom, failure: Failure) -> str:
     return f"{code(call, 90)} {difference}" if difference else ""
 
 
-def _effort(sighting: Sighting) -> tuple[int, ...]:
+def _effort(occurrence: Occurrence) -> tuple[int, ...]:
     """What it takes to follow an example."""
-    case = sighting.failure.case
+    case = occurrence.failure.case
     # A mistake that valid input shows too has nothing to do with the error that a case asks for.
     invalid = any(step.answers[0].raises for step in case.steps)
     # A case with no input of its own uses a shared file, of any size, or has it all in its code.
     shared_input = not (case.files or case.given or case.stdin)
     size = input_size(case) or sum(len(step.run) for step in case.steps)
     # An unscored case, such as a worked example, may show a mistake only through another function.
-    unscored, no_line = not sighting.lost, not sighting.symptom.pointers
+    unscored, no_line = not occurrence.lost, not occurrence.symptom.pointers
     # Tests that fail on a right implementation show there, and not on the wrong ones that they lose too.
     second_hand = case.tests == "fail"
-    step = sighting.failure.step or 0
+    step = occurrence.failure.step or 0
     return case.hidden, second_hand, unscored, no_line, invalid, shared_input, size, step
 
 
-def _variants(best: Sighting, others: Sequence[Sighting]) -> list[str]:
+def _variants(best: Occurrence, others: Sequence[Occurrence]) -> list[str]:
     """A sentence on each further way in which a problem shows."""
     first = {best.symptom.variant: best}
-    for sighting in others:
-        first.setdefault(sighting.symptom.variant, sighting)
+    for occurrence in others:
+        first.setdefault(occurrence.symptom.variant, occurrence)
     return [
         each.symptom.hints[0] if each.symptom.hints else f"Also, {_contrast(each.symptom, each.failure)}"
         for each in list(first.values())[1:MAX_VARIANTS]
     ]
+
+
+# Every lost check is charged to a symptom, so that the problems' costs add up to what was lost.
+
+
+def _occurrences_by_key(survey: Survey, results: Sequence[CaseResult]) -> list[list[Occurrence]]:
+    """Cases that were not run count towards the timeout after which grading stopped."""
+    by_key: dict[str, list[Occurrence]] = defaultdict(list)
+    last_timeout = None
+    for result in results:
+        if result.passed:
+            continue
+        found = _occurrences(survey, result)
+        if result.verdict == "timeout":
+            last_timeout = found[-1].symptom.key
+        for occurrence in found:
+            key = last_timeout if occurrence.skipped and last_timeout else occurrence.symptom.key
+            by_key[key].append(occurrence)
+    return list(by_key.values())
+
+
+def _occurrences(survey: Survey, result: CaseResult) -> list[Occurrence]:
+    found: list[Occurrence] = []
+    for index, of_step in symptoms(survey, result):
+        lost = list(_lost(result, index))
+        if found and not lost and of_step[0].kind == "wrong-answer":
+            continue  # it costs nothing, and an earlier step of this case is already told
+        occurrences = [Occurrence(symptom, _failure(survey, result, index, symptom)) for symptom in of_step]
+        for check, criterion, share in lost:
+            culprits = _culprits(occurrences, check)
+            for occurrence in culprits:
+                occurrence.lost[criterion] += Fraction(share, len(culprits))
+                occurrence.shared |= any(each.symptom.key != occurrence.symptom.key for each in culprits)
+        found += occurrences
+    for step in result.case.steps[len(result.steps) :]:  # never reached, because of the last symptom
+        for criterion in step.marks:
+            found[-1].lost[criterion] += 1
+    return found
+
+
+def _culprits(occurrences: list[Occurrence], check: int) -> list[Occurrence]:
+    """A check is lost to the symptom of its own line. Failing that, those of the whole step share it."""
+    own = [each for each in occurrences if each.symptom.check == check]
+    return own or [each for each in occurrences if each.symptom.check is None] or occurrences
+
+
+def _failure(survey: Survey, result: CaseResult, index: int | None, symptom: Symptom) -> Failure:
+    criteria = survey.criteria(result.steps[index]) if index is not None else ()
+    criterion = None
+    if symptom.check is not None:
+        criterion = criteria[symptom.check]
+    elif len(set(criteria)) == 1:
+        criterion = criteria[0]
+    return Failure(result, index, criterion, about_input=symptom.kind in ABOUT_THE_INPUT)
+
+
+def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fraction | int]]:
+    """The position, criterion and lost share of each check that a step did not earn in full."""
+    if index is not None:
+        step = result.steps[index]
+        for check, (criterion, earned) in enumerate(zip(step.step.marks, step.earned, strict=True)):
+            if earned != 1:
+                yield check, criterion, 1 - earned
+
+
+# What hidden cases cost beyond the problems that public ones show. Only verdicts and topics are told.
+
+
+def _hidden_problems(
+    occurrences: Sequence[Occurrence], leads: Sequence[Lead], prices: Prices
+) -> list[Problem]:
+    """One problem for the cases that ran out of time, and one for all the others."""
+    slow = [each for each in occurrences if each.failure.result.verdict in ("timeout", "not-run")]
+    others = [each for each in occurrences if each.failure.result.verdict not in ("timeout", "not-run")]
+    problems = []
+    if slow:
+        ran_out = any(not each.skipped for each in slow)
+        title = "Hidden cases ran out of time" if ran_out else "Hidden cases were not run"
+        problems.append(_hidden_problem("hidden:timeout", title, IF_SLOW, slow, leads, prices))
+    if others:
+        title = "Failures seen only in hidden cases"
+        problems.append(_hidden_problem("hidden:failed", title, IF_WRONG, others, leads, prices))
+    return problems
+
+
+def _hidden_problem(
+    key: str,
+    title: str,
+    advice: str,
+    occurrences: Sequence[Occurrence],
+    leads: Sequence[Lead],
+    prices: Prices,
+) -> Problem:
+    by_topic = defaultdict(list)
+    for each in occurrences:
+        if not each.skipped:
+            by_topic[each.failure.case.topic.strip()].append(each)
+    own = [replace(lead, cost=prices.total(by_topic[lead.topic])) for lead in leads if lead.topic in by_topic]
+    hints = []
+    if by_topic and not any(by_topic):  # with no topic to name, all that can be told is how many
+        cases = {each.failure.case.id for each in by_topic[""]}
+        hints.append(f"This happened in {counted(len(cases), 'hidden case')}.")
+        hints.append(advice)
+    elif any(lead not in leads for lead in own):
+        hints.append("Only what the other problems do not account for is counted here.")
+    if skipped := [each for each in occurrences if each.skipped]:
+        left, cost = counted(len(skipped), "case"), format_cost(prices.total(skipped))
+        hints.append(f"To save time, grading left {left} not run, which accounts for {cost} of the cost.")
+    return Problem(
+        kind="hidden",
+        key=key,
+        mistake=title,
+        hints=tuple(hints),
+        criteria=tuple(prices.by_criterion(occurrences)),
+        cost=prices.total(occurrences),
+        leads=tuple(sorted(own, key=lambda lead: -lead.cost)),
+    )
+
+
+# Broken rules.
+
+
+def _rule_problems(assignment: Assignment, result: SubmissionResult) -> Iterator[Problem]:
+    source = StudentCode(result.submission)
+    deductions = iter(result.deductions)
+    for number, each in enumerate(result.rules, 1):
+        if not each.faults:
+            continue
+        if criterion := each.rule.marks:
+            checks = sum(credit.possible for credit in result.credits if credit.criterion == criterion)
+            yield _rule_problem(source, number, each, assignment.rubric[criterion] / checks)
+        else:
+            yield _rule_problem(source, number, each, -next(deductions).amount)
+
+
+def _rule_problem(source: StudentCode, number: int, broken: RuleResult, cost: Fraction) -> Problem:
+    rule = broken.rule
+    hints = [fault.text for fault in broken.faults if fault.place is None]
+    if rule.costs:
+        hints.append(f"Breaking this rule takes {rule.costs} off your mark.")
+    if rule.hint:
+        hints.append(rule.hint)
+    lines = (
+        source.annotate(fault.place.file, fault.place.line, fault.text, "rule")
+        for fault in broken.faults
+        if fault.place
+    )
+    annotations = tuple(filter(None, lines))
+    return Problem(
+        kind="rule",
+        key=rule_id(number),
+        mistake=f"A rule is not kept: {broken.title[0].lower()}{broken.title[1:]}",
+        hints=tuple(hints),
+        criteria=(rule.marks,) if rule.marks else (),
+        cost=cost,
+        annotations=annotations,
+    )

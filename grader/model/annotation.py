@@ -1,6 +1,6 @@
 """A remark on one line of a student's code. Reports show them all one way, whoever made them.
 
-`grader.feedback.source.Source.annotate` makes one, with the line's code filled in.
+`grader.feedback.student_code.StudentCode.annotate` makes one, with the line's code filled in.
 """
 
 from dataclasses import dataclass

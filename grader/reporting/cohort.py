@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.files import sweep_drafts, write_text
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
@@ -30,7 +31,6 @@ from grader.reporting.pages.cases import cases_page
 from grader.reporting.pages.folder import FOLDERS, PageFolders
 from grader.reporting.pages.index import Index, Unfinished
 from grader.reporting.pages.stamp import Stamper, is_current
-from grader.reporting.report import Report
 from grader.reporting.results_json import header, submission_record, write_results
 from grader.results_file import Json
 

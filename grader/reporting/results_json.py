@@ -9,7 +9,8 @@ from typing import Literal
 
 from grader import __version__
 from grader.clipping import clipped
-from grader.feedback.evidence import screen
+from grader.feedback.cards import screen
+from grader.feedback.report import Report
 from grader.files import replacing
 from grader.matchers.align import common_start
 from grader.model.assignment import Assignment
@@ -20,7 +21,6 @@ from grader.model.notes import Note
 from grader.model.repair import Repair
 from grader.model.results import AcceptedRepair, CaseResult, StepResult, SubmissionResult
 from grader.model.rules import rule_id
-from grader.reporting.report import Report
 from grader.results_file import FORMAT, Json
 
 MAX_TEXT = 600  # characters of each piece of evidence

@@ -127,12 +127,12 @@ def _record(record: Any, plain: dict[str, Any]) -> object:
 
 @cache
 def _field_readers(record: type) -> dict[str, Reader]:
-    from grader.feedback import model  # a report names these types without importing them
+    from grader.feedback import cards  # a report names these types without importing them
 
     try:
         hints = get_type_hints(record)
     except NameError:
-        hints = get_type_hints(record, localns=vars(model))
+        hints = get_type_hints(record, localns=vars(cards))
     return {each.name: _reader(hints[each.name]) for each in fields(record)}
 
 

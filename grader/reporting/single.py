@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.files import write_text
 from grader.reporting.file_names import page_name
 from grader.reporting.ownership import earlier_results, require_own_pages
 from grader.reporting.pages.student import student_page
-from grader.reporting.report import Report
 from grader.reporting.results_json import check_document
 
 

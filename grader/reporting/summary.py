@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.feedback.report import Report, Status
 from grader.model.final import Adjustment, HoldReason
 from grader.model.notes import Note
-from grader.reporting.report import Report, Status
 
 
 @dataclass(frozen=True)

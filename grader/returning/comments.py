@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.course.columns import column_headed
 from grader.course.roster import Roster
 from grader.course.sheet import Row
-from grader.reporting.report import Report
+from grader.feedback.report import Report
 from grader.reporting.terminal import printable
 from grader.returning.wording import in_short
 

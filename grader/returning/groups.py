@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
+from grader.feedback.report import Report
 from grader.model.notes import Note, NoteKind
-from grader.reporting.report import Report
 
 _T = TypeVar("_T")
 _FOR_ALL = (

@@ -14,9 +14,9 @@ from grader.course.people import Person, described, squeeze
 from grader.course.roster import Roster
 from grader.desk import Desk
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.model.results import format_mark
 from grader.model.submission import Origin
-from grader.reporting.report import Report
 from grader.returning.comments import CommentColumn
 from grader.returning.groups import group_report
 from grader.returning.platforms import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Destination, UnreachableError

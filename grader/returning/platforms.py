@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from grader.feedback.report import Report
 from grader.intake.source import is_meant_as
 from grader.model.submission import Origin
 from grader.reporting.pages.student import student_page
-from grader.reporting.report import Report
 from grader.returning.archive import packed
 from grader.returning.commented import commented
 from grader.returning.wording import in_full

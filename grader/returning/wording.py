@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from grader.clipping import clipped
+from grader.feedback.report import Report
 from grader.model.results import format_cost, format_mark
 from grader.plurals import counted
-from grader.reporting.report import Report
 from grader.reporting.terminal.check import notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.repair import repair_lines

@@ -16,7 +16,7 @@ from grader.course.people import fold
 from grader.course.validation import can_dismiss
 from grader.desk import Desk, Screen
 from grader.feedback.attention import Concern, concerns
-from grader.feedback.model import Feedback
+from grader.feedback.cards import Feedback
 from grader.feedback.reasons import reason_for, urgency
 from grader.reporting.pages.render import environment
 from grader.reporting.pages.student import student_values

@@ -37,7 +37,7 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder)
 
     imported = {line.split()[-1] for line in check(kit, "-X", "importtime").splitlines()}
     assert "grader.grading" in imported
-    assert not imported & {"yaml", "pyseccomp", "zipfile", "jinja2", "grader.feedback"}
+    assert not imported & {"yaml", "pyseccomp", "zipfile", "jinja2", "grader.feedback.cards"}
 
     (copy,) = (folder / "kits").iterdir()
     (compiled,) = copy.glob("grader/matchers/__pycache__/returns.*")

@@ -7,8 +7,7 @@ import runpy
 from dataclasses import replace
 from pathlib import Path
 
-from grader.feedback.explain import SECONDS
-from grader.feedback.search import Search
+from grader.feedback.smallest_inputs import SECONDS, InputSearch
 from grader.grading import grade_one
 from grader.library import load_assignment
 from grader.model.submission import Submission
@@ -42,7 +41,7 @@ def measure(assignment, runner):
         submission = Submission(name, {file: source.encode()}, file)
         public = grade_one(assignment.public(), submission, runner, max_timeouts=1)
         if public.passed and not grade_one(assignment, submission, runner, max_timeouts=1).passed:
-            found.append(any(Search(assignment, submission, runner).find()))
+            found.append(any(InputSearch(assignment, submission, runner).find()))
             print(f"  {'found' if found[-1] else 'NOT FOUND'}: {name}", flush=True)
     print(f"{assignment.title}: an input for {sum(found)} of {len(found)} mistakes")
 

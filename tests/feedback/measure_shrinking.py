@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from grader.feedback.evidence import input_size
-from grader.feedback.explain import explain
+from grader.feedback.cards import input_size
+from grader.feedback.smallest_inputs import explain
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.library import load_assignment

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, graded, missing, unmarked
 
-from grader.feedback import diagnose
 from grader.feedback.attention import Attention
+from grader.feedback.problems import diagnose
 from grader.model.final import Adjustment
 from grader.model.notes import UNSEEN_WORK, Note
 from grader.model.repair import Repair, RepairEdit

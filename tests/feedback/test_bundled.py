@@ -3,8 +3,8 @@
 import pytest
 import tiny
 
-from grader.feedback import diagnose
-from grader.feedback.explain import explain
+from grader.feedback.problems import diagnose
+from grader.feedback.smallest_inputs import explain
 from grader.grading import grade_one
 from grader.model.submission import Submission, source_text
 

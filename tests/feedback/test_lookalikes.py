@@ -4,8 +4,7 @@ import pytest
 import tiny
 
 from grader.feedback import lookalikes
-from grader.feedback.likeness import outline, statements
-from grader.feedback.lookalikes import LookAlikeFinder
+from grader.feedback.lookalikes import LookAlikeFinder, outline, statements
 from grader.model.submission import Submission
 
 PROGRAM = """\

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.feedback import diagnose
-from grader.feedback.explain import explain
+from grader.feedback.problems import diagnose
+from grader.feedback.smallest_inputs import explain
 from grader.grading import grade_many, grade_one, report_on
 from grader.intake import read_submission
 from grader.reporting.terminal.check import check_lines

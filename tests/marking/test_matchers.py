@@ -8,8 +8,8 @@ import tiny
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.feedback import diagnose_case
 from grader.feedback.diff import line_diff
+from grader.feedback.problems import diagnose_case
 from grader.grading import grade_one
 from grader.marking import mark_case
 from grader.matchers.align import align

@@ -8,7 +8,7 @@ import tiny
 
 from grader import load_assignment
 from grader.errors import GraderError
-from grader.feedback import diagnose
+from grader.feedback.problems import diagnose
 from grader.grading import grade_one
 from grader.model.submission import Submission
 

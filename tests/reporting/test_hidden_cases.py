@@ -18,8 +18,8 @@ from reporting.shouting import (
     secret,
 )
 
-from grader.feedback import diagnose
-from grader.feedback.model import Explanation, Recipe
+from grader.feedback.cards import Explanation, Recipe
+from grader.feedback.problems import diagnose
 from grader.grading import grade_one, report_on
 from grader.model.submission import Submission
 from grader.reporting.single import write_check

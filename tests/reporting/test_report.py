@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, adjusted, graded, missing, raises, unmarked
 
+from grader.feedback.report import Report
 from grader.grading import page_reports
 from grader.model.final import Adjustment
 from grader.reporting.pages.student import student_page
-from grader.reporting.report import Report
 from grader.reporting.serialising import Serialiser
 
 LATE = datetime(2030, 1, 2, 3, 4, tzinfo=ZoneInfo("Europe/Paris"))

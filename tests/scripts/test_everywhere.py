@@ -14,9 +14,9 @@ import tiny
 
 from grader import load_assignment
 from grader.audit.guessing import constant_guess
-from grader.feedback import diagnose
-from grader.feedback.evidence import first_failure
-from grader.feedback.recipe import recipe
+from grader.feedback.cards import first_failure
+from grader.feedback.problems import diagnose
+from grader.feedback.reproduction import recipe
 from grader.grading import grade_one
 from grader.intake import read_submission
 from grader.model.content import as_bytes

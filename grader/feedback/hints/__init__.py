@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from grader.feedback.hints.answers import wrong_answer
-from grader.feedback.hints.errors import wrong_ending
-from grader.feedback.hints.scripts import wrong_exit
-from grader.feedback.hints.stops import did_not_load, never_ran, out_of_memory, prints_on_import, stopped
+from grader.feedback.hints.endings import (
+    did_not_load,
+    never_ran,
+    out_of_memory,
+    prints_on_import,
+    stopped,
+    wrong_exit,
+)
+from grader.feedback.hints.exceptions import wrong_ending
 from grader.feedback.hints.survey import Survey
-from grader.feedback.symptom import Symptom, raisers
+from grader.feedback.hints.wrong_values import wrong_answer
+from grader.feedback.symptoms import Symptom, raisers
 from grader.model.observation import Observation, Outcome
 from grader.model.results import CaseResult, StepResult
 

@@ -1,10 +1,11 @@
 """What the public cases of one result show when taken together, which no single case can."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
-from grader.feedback.source import Source
-from grader.feedback.subject import subject
+from grader.feedback.student_code import StudentCode
+from grader.feedback.symptoms import Pointer, Symptom, code, subject
 from grader.model.assignment import Answer, Assignment, ExpectedError, Step
 from grader.model.mismatch import split_lines
 from grader.model.results import StepResult, SubmissionResult
@@ -13,6 +14,8 @@ from grader.model.values import NONE
 VARIED = 3  # this many different right answers rule out a constant that is wrong by chance
 
 _Reply = tuple[str, str | None]  # what was printed, and what was returned
+
+IN_PLACE = re.compile(r"\breturn [\w.]+\.(append|extend|insert|remove|reverse|sort)\(.*\)$")
 
 
 class Survey:
@@ -24,7 +27,7 @@ class Survey:
         self.defines = assignment.defines
         self.silent_import = assignment.silent_import
         self.submission = result.submission
-        self.source = Source(result.submission)
+        self.source = StudentCode(result.submission)
         self._cases = [each for each in result.cases if not each.case.hidden]
         self._steps = [step for each in self._cases for step in each.case.steps]
 
@@ -93,3 +96,33 @@ def _reply(step: StepResult) -> _Reply:
 def _never_varies(steps: list[StepResult]) -> bool:
     right = {(step.answer.prints, step.answer.returns, step.answer.others) for step in steps}
     return len(set(map(_reply, steps))) == 1 and len(right) >= VARIED
+
+
+# An answer of which there is no more to tell than that it is wrong, and where it came from.
+
+
+def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str = "") -> Symptom:
+    """`reason` is the matcher's own sentence, if it has one."""
+    hints = (reason,) if reason else ()
+    criteria = survey.criteria(step)
+    if criteria and len(survey.rubric) > 1:
+        return Symptom("wrong-answer", f"Wrong answer for {criteria[check]}", hints, criteria[check])
+    name = subject(step.answer.run)
+    if (
+        step.answer.script is not None or name == step.answer.run.strip()
+    ):  # it names nothing of the student's, and may hold the input
+        return Symptom("wrong-answer", "Wrong answer", hints)
+    return Symptom("wrong-answer", f"Wrong answer from {name}", hints, name)
+
+
+def returner(survey: Survey, step: StepResult) -> list[Pointer]:
+    """The line at which the student's function handed back the step's value."""
+    stack, value = step.outcome.returned_at, step.outcome.value_text
+    if not stack or value is None or step.outcome.yielded:
+        return []
+    line = survey.source.code(stack[-1].file, stack[-1].line) or ""
+    if step.outcome.gave_none and not re.search(r"(^|[:;])\s*return\b", line):
+        return [Pointer(stack, "After this line the function ended with no `return`, and so gave `None`.")]
+    if step.outcome.gave_none and (method := IN_PLACE.search(line)):
+        return [Pointer(stack, f"This returned `None`, as a list's {code(method[1])} always does.")]
+    return [Pointer(stack, f"This returned {code(value, 80)}")]

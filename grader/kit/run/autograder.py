@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from grader.errors import GraderError
+from grader.feedback.report import Report
 from grader.files import write_text
 from grader.grading import grade_one, itemised, open_runner, report_on
 from grader.intake import read_submission
@@ -20,7 +21,6 @@ from grader.model.repair import Repair
 from grader.model.submission import Submission
 from grader.plurals import counted
 from grader.reporting.formats.gradescope import feedback, scored, unscored
-from grader.reporting.report import Report
 from grader.reporting.terminal.style import printable
 from grader.results_file import Json
 from grader.runner.local import Runner

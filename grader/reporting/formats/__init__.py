@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable
 
+from grader.feedback.report import Report
 from grader.reporting.formats.ed import ed_document
 from grader.reporting.formats.gradescope import gradescope_document
 from grader.reporting.formats.junit import junit_xml
-from grader.reporting.report import Report
 from grader.reporting.results_json import check_document
 from grader.results_file import Json
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from grader.feedback.report import Report
 from grader.model.results import format_mark
 from grader.reporting.formats.entries import entries, overview
-from grader.reporting.report import Report
 from grader.results_file import Json
 
 

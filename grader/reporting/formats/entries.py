@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from grader.clipping import clipped
+from grader.feedback.report import Report
 from grader.model.assignment import Case
 from grader.model.results import CaseResult, Verdict
 from grader.model.rules import rule_id
-from grader.reporting.report import Report
 from grader.reporting.terminal.case import case_lines
 from grader.reporting.terminal.check import check_lines
 from grader.reporting.terminal.failures import Describer

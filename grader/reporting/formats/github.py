@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.feedback.model import Problem
-from grader.feedback.source import Source
-from grader.feedback.subject import subject
+from grader.feedback.cards import Problem
+from grader.feedback.report import Report
+from grader.feedback.student_code import StudentCode
+from grader.feedback.symptoms import subject
 from grader.intake.tree import ARCHIVE_SUFFIXES
 from grader.model.results import format_mark
 from grader.model.submission import Submission
 from grader.reporting.formats.entries import MAX_OVERVIEW, bounded
-from grader.reporting.report import Report
 from grader.reporting.terminal.check import details, headline, notes_to_tell, problems_to_tell
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.repair import repair_headline
@@ -67,7 +67,7 @@ def _blamed(submission: Submission, problem: Problem) -> tuple[str | None, int]:
     step = problem.example and problem.example.step_result
     if not step:
         return submission.entry, 1
-    definitions = Source(submission).definitions
+    definitions = StudentCode(submission).definitions
     called = [subject(step.answer.run)]
     if step.answer.raises or called[0] not in definitions:  # such errors are mostly a constructor's to raise
         called[:0] = re.findall(r"\w+(?=\()", step.answer.run)

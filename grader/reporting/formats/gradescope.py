@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from grader.feedback.report import Report
 from grader.model.results import format_mark, rounded
 from grader.reporting.formats.entries import entries, overview
-from grader.reporting.report import Report
 from grader.reporting.terminal.leads import hidden_verdict, lead_lines
 from grader.reporting.terminal.style import Style
 from grader.results_file import Json

@@ -2,9 +2,9 @@
 
 from xml.etree import ElementTree
 
+from grader.feedback.report import Report
 from grader.model.results import Verdict
 from grader.reporting.formats.entries import Entry, entries
-from grader.reporting.report import Report
 from grader.reporting.terminal import printable
 from grader.reporting.terminal.repair import repair_lines
 from grader.reporting.terminal.style import Style

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
+from grader.feedback.report import Report
 from grader.files import write_text
 from grader.reporting.file_names import folded, untagged
 from grader.reporting.pages.stamp import Stamper, is_current, read_stamp
-from grader.reporting.report import Report
 
 FOLDERS = ("students", "staff")
 

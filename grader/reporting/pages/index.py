@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.feedback.attention import Attention, SharedConcern
-from grader.feedback.cohort import Group, Mistakes
-from grader.feedback.model import Feedback
+from grader.feedback.cards import Feedback
+from grader.feedback.common_mistakes import CommonMistake, Mistakes
+from grader.feedback.report import Report
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
@@ -19,7 +20,6 @@ from grader.reporting.changes import MarkChange
 from grader.reporting.pages.cases import case_numbers, hidden_numbers
 from grader.reporting.pages.figures import figures
 from grader.reporting.pages.pictures import Pictures
-from grader.reporting.report import Report
 from grader.reporting.summary import Summary
 
 PICTURE_BUDGET = 400_000
@@ -137,7 +137,7 @@ class Index:
         )
 
 
-def _tag(group: Group) -> str:
+def _tag(group: CommonMistake) -> str:
     """It stays the same after a regrade, so that a filter which is remembered keeps its meaning."""
     return "m" + hashlib.sha256(ascii(group.title).encode()).hexdigest()[:8]
 

@@ -1,6 +1,6 @@
 """The pictures of one page, within a budget that keeps the page small."""
 
-from grader.feedback.model import Failure
+from grader.feedback.cards import Failure
 from grader.library.toolkit import DrawingFailed, Picture, Toolkit
 
 

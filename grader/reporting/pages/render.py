@@ -12,8 +12,8 @@ from markupsafe import Markup, escape
 
 from grader import __version__
 from grader.clipping import clipped
+from grader.feedback.cards import setup_code, unseen_stderr
 from grader.feedback.diff import line_diff
-from grader.feedback.evidence import setup_code, unseen_stderr
 from grader.model.content import as_shown
 from grader.model.mismatch import Mismatch
 from grader.model.results import Verdict, format_cost, format_mark

@@ -14,7 +14,7 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
 
 from grader.clipping import clipped
-from grader.feedback.source import MAX_BYTES, source_lines
+from grader.feedback.student_code import MAX_BYTES, source_lines
 from grader.model.annotation import Annotation
 from grader.model.submission import Submission
 from grader.reporting.pages.render import visible

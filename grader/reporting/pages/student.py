@@ -1,11 +1,11 @@
 """One student's page: the mark, what to fix, the cases and the code."""
 
+from grader.feedback.report import Report
 from grader.library.toolkit import Toolkit
 from grader.reporting.pages.pictures import Pictures
 from grader.reporting.pages.render import render
 from grader.reporting.pages.repair import MAX_ROWS, diff_rows
 from grader.reporting.pages.source import Listings
-from grader.reporting.report import Report
 
 PICTURE_BUDGET = 100_000
 

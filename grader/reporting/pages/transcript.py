@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader.feedback.evidence import screen, traceback
-from grader.feedback.model import Failure
+from grader.feedback.cards import Failure, screen, traceback
 from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content

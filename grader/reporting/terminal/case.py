@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from grader.feedback.evidence import first_failure
+from grader.feedback.cards import first_failure
+from grader.feedback.report import Report
 from grader.model.results import CaseResult
-from grader.reporting.report import Report
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.leads import hidden_verdict
 from grader.reporting.terminal.style import Style, printable

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from grader.feedback.report import Report
 from grader.model.notes import Note, NoteKind
 from grader.model.results import credits_of, format_mark
 from grader.plurals import counted
-from grader.reporting.report import Report
 from grader.reporting.terminal.repair import repair_lines
 from grader.reporting.terminal.style import Style, excerpt, indented, printable
 
 if TYPE_CHECKING:
-    from grader.feedback.model import Problem
+    from grader.feedback.cards import Problem
     from grader.reporting.terminal.failures import Describer
 
 ENOUGH_LINES = 28  # after these, a problem gets only its title, a sentence and its line

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from grader.feedback.report import Report
 from grader.model.results import format_mark
 from grader.plurals import counted
-from grader.reporting.report import Report
 from grader.reporting.terminal.style import Style, columns, printable
 
 NAME_COLUMNS = 28

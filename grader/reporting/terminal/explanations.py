@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from grader.feedback.model import Explanation
-from grader.feedback.recipe import SCRIPT
+from grader.feedback.cards import SCRIPT, Explanation
 from grader.plurals import counted
 from grader.reporting.terminal.failures import Describer
 from grader.reporting.terminal.style import indented

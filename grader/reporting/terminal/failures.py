@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from grader.clipping import clipped
-from grader.feedback.evidence import screen, setup_code, unseen_stderr
-from grader.feedback.model import Failure, Problem
+from grader.feedback.cards import Failure, Problem, screen, setup_code, unseen_stderr
 from grader.library.toolkit import DrawingFailed, Toolkit
 from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment

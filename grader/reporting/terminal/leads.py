@@ -7,7 +7,7 @@ from grader.model.results import CaseResult
 from grader.reporting.terminal.style import Style
 
 if TYPE_CHECKING:
-    from grader.feedback.leads import Lead
+    from grader.feedback.hidden_topics import Lead
 
 
 def lead_lines(leads: "Sequence[Lead]", style: Style) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from grader.clipping import clipped
+from grader.feedback.report import Report
 from grader.model.repair import Repair
 from grader.model.results import format_mark
 from grader.plurals import counted
-from grader.reporting.report import Report
 from grader.reporting.terminal.style import Colour, Style
 
 BRIEF_LINES = 14  # of the diff, unless all is asked for

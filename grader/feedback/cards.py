@@ -1,0 +1,167 @@
+"""What a report says of each problem, as immutable records, and the evidence that it shows.
+
+All text here is plain, and may quote the student: escape it for wherever it goes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.feedback.hidden_topics import Lead
+from grader.feedback.student_code import StudentCode
+from grader.feedback.symptoms import raisers
+from grader.library.toolkit import Focus
+from grader.matchers.exits import WAITING
+from grader.model.annotation import Annotation
+from grader.model.assignment import Assignment, Case
+from grader.model.content import Content
+from grader.model.observation import Outcome
+from grader.model.results import CaseResult, StepResult
+from grader.model.submission import Submission
+
+SCRIPT = "reproduce.py"  # among the files of a Recipe
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One thing that went wrong in one case."""
+
+    result: CaseResult
+    step: int | None = None  # an index into `result.steps`; None if no step is to blame
+    criterion: str | None = None  # what the wrong line or value is about, if that is known
+    about_input: bool = True  # false for a crash or a slip of form, on which a picture has nothing to say
+
+    @property
+    def case(self) -> Case:
+        return self.result.case
+
+    @property
+    def step_result(self) -> StepResult | None:
+        return None if self.step is None else self.result.steps[self.step]
+
+    @property
+    def about(self) -> str:
+        """The case's `about`, unless the case was written for another criterion than the wrong one."""
+        return self.case.about if self.criterion is None or self._is_the_point else ""
+
+    @property
+    def why(self) -> str:
+        """The case's `why`, if it explains the very thing that is wrong."""
+        return self.case.why if self.about_input and self._is_the_point else ""
+
+    @property
+    def _is_the_point(self) -> bool:
+        if self.case.explains:
+            return self.criterion in self.case.explains
+        return len({criterion for step in self.case.steps for criterion in step.marks}) <= 1
+
+    @property
+    def focus(self) -> Focus:
+        """For `Toolkit.draw(failure.case, failure.focus)`."""
+        step = self.step_result
+        if step is None:
+            return Focus(criterion=self.criterion)
+        outcome = step.outcome
+        criterion = None if outcome.returned is None else self.criterion  # a crash is about no one feature
+        return Focus(self.step or 0, criterion, step.answer.run, outcome.printed, outcome.returned)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong, told once. A case with two mistakes belongs to two problems."""
+
+    kind: str  # a stable name for programs, such as "whitespace" or "did-not-load"
+    key: str  # unique within one Feedback, and the same for the same mistake on another input
+    mistake: str  # one short line, with no full stop; the same for every student who makes it
+    place: str = ""  # such as " at line 3 of task.py"
+    contrast: str = ""  # the example's call and both values: "`f(2)` gives `3` where `4` is expected"
+    hints: tuple[str, ...] = ()  # whole sentences; `code` stands between backticks
+    cases: tuple[str, ...] = ()  # the ids of the cases that show it, in library order
+    criteria: tuple[str, ...] = ()  # those it costs marks in, in rubric order
+    cost: Fraction = Fraction()  # in marks, over all the cases of the result, hidden ones too
+    example: Failure | None = None  # the smallest input that shows it; None if no case ran
+    annotations: tuple[Annotation, ...] = ()  # the lines that the example's run points to
+    leads: tuple[Lead, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
+
+    @property
+    def title(self) -> str:
+        return self.mistake + self.place
+
+
+@dataclass(frozen=True)
+class Feedback:
+    problems: tuple[Problem, ...] = ()  # the costliest first
+    hidden_criteria: tuple[str, ...] = ()  # criteria that lost marks in hidden cases alone
+    hidden_summary: str = ""  # what a student may learn of hidden cases; empty if there is nothing to tell
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to see a failure without the grader: save the files next to the submission, and run the line."""
+
+    files: Mapping[str, Content]  # by name
+    command: str  # one line for a shell
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The smallest input that was found for one problem. It never changes a mark."""
+
+    problem: Problem  # as that input alone shows it; its `key` is that of the Problem it explains, if any
+    failure: Failure  # on that input: `problem.example`
+    recipe: Recipe
+    origin: str | None  # the id of the case it was shrunk from; None for a generated input
+    hidden: bool  # derived from a hidden case, so for staff and --reveal only
+    size_before: int  # characters of input, at the start and at the end
+    size_after: int
+    runs: int  # cases run to shrink it
+
+
+# The parts of a failure that a report shows, whatever its medium.
+
+
+def first_failure(result: CaseResult) -> Failure:
+    """The first wrong step of a case that did not pass, with the first criterion it lost."""
+    for index, step in enumerate(result.steps):
+        if not step.matched:
+            lost = (mark for mark, earned in zip(step.step.marks, step.earned, strict=False) if earned < 1)
+            return Failure(result, index, next(lost, None))
+    return Failure(result)
+
+
+def traceback(submission: Submission, outcome: Outcome) -> tuple[Annotation, ...]:
+    """Where in the submission the code raised or exited, if it did."""
+    source = StudentCode(submission)
+    return tuple(line for each in raisers(outcome) for line in source.along(each.stack, each.remark))
+
+
+def screen(step: StepResult) -> str | None:
+    """The run as a terminal would have shown it, and how it ended. None for code that needs no terminal."""
+    outcome = step.outcome
+    if step.answer.script is None and not outcome.asides:
+        return None
+    if outcome.left_waiting:
+        return outcome.until_it_asked().screen + WAITING
+    text = outcome.screen
+    endings = [str(outcome.raised)] if outcome.crashed else []
+    if outcome.exit_status and not outcome.crashed:
+        endings.append(f"(exit status {outcome.exit_status})")
+    if text and endings and not text.endswith("\n"):
+        text += "\n"
+    return text + "".join(endings)
+
+
+def unseen_stderr(result: CaseResult) -> str:
+    """What the case wrote on stderr, unless a `screen` has all of it in its place."""
+    stderr = result.observation.stderr if result.observation else ""
+    asides = "".join(aside.text for step in result.steps for aside in step.outcome.asides)
+    return "" if stderr.strip() in asides else stderr
+
+
+def setup_code(assignment: Assignment, case: Case) -> str:
+    return "\n".join(filter(None, (assignment.setup, case.setup)))
+
+
+def input_size(case: Case) -> int:
+    """In characters."""
+    return sum(map(len, case.files.values())) + sum(map(len, case.given.values())) + len(case.stdin)

@@ -1,0 +1,167 @@
+"""A program that did not load, was stopped, or ended at the wrong time or with the wrong status."""
+
+import re
+
+from grader.feedback.hints.exceptions import unexpected
+from grader.feedback.hints.survey import Survey
+from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
+from grader.model.mismatch import Mismatch
+from grader.model.observation import Frame, Observation, Outcome, Raised, Stack
+from grader.model.results import StepResult, Verdict
+from grader.model.submission import Submission
+
+GUARD = "under `if __name__ == '__main__':`"
+KEEPS_READING = 10  # reads past the end of the input; a loop that ends properly makes one
+UNDECODABLE = re.compile(
+    r"(\(unicode error\) )?'(?!unicodeescape)[\w-]+' codec can't decode|Non-UTF-8 code|unknown encoding"
+    r"|encoding problem|source code (string )?cannot contain null bytes"
+)
+
+
+def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Symptom:
+    """`outcome` is that of the code which was running."""
+    if observation.end == "grader-error":
+        return never_ran(survey, "grader-error", observation.detail)
+    reads = outcome.reads_past_end
+    if reads and reads.count >= KEEPS_READING and observation.end in ("timeout", "output-limit"):
+        hint = "There was no input left, but your code went on asking for more until it was stopped."
+        symptom = Symptom("keeps-reading", "Your code keeps calling input()", (hint,))
+        return symptom.pointing([Pointer(reads.stack, "This asked for input again and again.")])
+    if observation.end == "timeout":
+        hint = "Your code was still running when its time was up. It either never ends, or is too slow."
+        symptom = Symptom(
+            "timeout",
+            f"No answer within {survey.limits.seconds:g} s",
+            (hint,),
+            contrast="does not finish in time",
+        )
+        return symptom.pointing([Pointer(outcome.stopped_at, "Your code was here when its time ran out.")])
+    if observation.end == "memory-limit":
+        return out_of_memory(survey)
+    details = tuple(filter(None, [observation.detail]))
+    if observation.end == "output-limit":
+        last_line = outcome.printed.rstrip("\n").count("\n")
+        return Symptom("output-limit", "Too much output", details).pointing(printers(outcome, [last_line]))
+    ended = Pointer(outcome.stopped_at, "This ended the program.")
+    return Symptom("died", "Python itself stopped", details).pointing([*raisers(outcome), ended])
+
+
+def out_of_memory(survey: Survey) -> Symptom:
+    return Symptom("memory-limit", f"More than {survey.limits.memory_mb} MB of memory is needed")
+
+
+def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
+    if verdict == "missing":
+        defining = f" that defines {code(survey.defines[0])}" if survey.defines else ""
+        hint = f"What is handed in must hold exactly one readable Python file{defining}."
+        return Symptom("missing", "There is nothing to grade", (hint,))
+    if verdict == "grader-error":
+        hints = (*filter(None, [detail]), "This is not your fault, and says nothing about your code.")
+        return Symptom("grader-error", "The grader failed", hints)
+    return Symptom("not-run", "Some cases were not run", ("They earn nothing.",))
+
+
+def did_not_load(survey: Survey, observation: Observation) -> Symptom:
+    setup = observation.setup
+    raised = setup.raised
+    if raised is None or observation.end != "finished":
+        symptom = stopped(survey, observation, setup)
+        if symptom.kind == "grader-error":
+            return symptom
+        advice = _runs_on_import(survey, symptom.pointers[-1].stack if symptom.pointers else ())
+    elif undecodable := _undecodable(survey, raised):
+        symptom, advice = undecodable, ()
+    else:
+        symptom = unexpected(survey, raised, None).pointing(raisers(setup))
+        advice = _syntax(raised) if "SyntaxError" in raised.names else _runs_on_import(survey, raised.frames)
+        if symptom.kind in ("hidden-name", "missing-package"):
+            advice = ()
+        if not raised.frames:
+            advice = (f"Python says {code(str(raised))}", *advice)
+    title = f"Your file cannot be {'imported' if survey.defines else 'run'}: {_mid_sentence(symptom)}"
+    hints = (*symptom.hints, *advice)
+    return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key)
+
+
+def prints_on_import(setup: Outcome) -> Symptom:
+    hint = f"Put code that tries out your work {GUARD}"
+    symptom = Symptom("import-prints", "Your file prints while it is imported", (hint,))
+    contrast = f"comes after {code(setup.printed.strip())}, which the import printed"
+    return symptom._replace(contrast=contrast).pointing(printers(setup, range(setup.printed.count("\n") + 1)))
+
+
+def _mid_sentence(symptom: Symptom) -> str:
+    title = symptom.title
+    return title if symptom.kind in ("crash", "died", "undecodable") else title[0].lower() + title[1:]
+
+
+def _syntax(raised: Raised) -> tuple[str, ...]:
+    if "IndentationError" in raised.names:
+        return ("Line up the statements of each block, and indent with spaces alone.",)
+    return ("Python cannot read the file, so none of it runs.",)
+
+
+def _undecodable(survey: Survey, raised: Raised) -> Symptom | None:
+    """Python names no line for some of these, so the first byte that it cannot take is looked up."""
+    if not {"SyntaxError", "ValueError"} & set(raised.names) or not UNDECODABLE.match(raised.message):
+        return None
+    if "UnicodeDecodeError" in raised.names:
+        return None  # the program was reading a file of its own
+    hints = (f"Python says {code(raised.message)}", "Save the file again, with the encoding UTF-8.")
+    symptom = Symptom("undecodable", "Python cannot decode the text", hints)
+    place = _first_odd_line(survey.submission, raised)
+    if place is None:
+        return symptom.pointing([Pointer(raised.frames, "Python stopped reading here.")])
+    pointer = Pointer((place,), "This is the first line that is not UTF-8 text.")
+    return symptom._replace(place=f" at line {place.line} of {place.file}").pointing([pointer])
+
+
+def _first_odd_line(submission: Submission, raised: Raised) -> Frame | None:
+    """Python does not say which file has null bytes, as one in UTF-16 does."""
+    file = raised.frames[-1].file if raised.frames else submission.entry or ""
+    if "null bytes" in raised.message:
+        sources = (file, *(name for name in submission.files if name.endswith(".py")))
+        file = next((name for name in sources if b"\0" in submission.files.get(name, b"")), file)
+    for number, line in enumerate(submission.files.get(file, b"").splitlines(), 1):
+        if b"\0" in line or line.decode(errors="ignore").encode() != line:
+            return Frame(file, number, "")
+    return None
+
+
+def _runs_on_import(survey: Survey, stack: Stack) -> tuple[str, ...]:
+    """The statement that started it all is the last one at the top of a file."""
+    frame = next((each for each in reversed(stack) if each.function == "<module>"), None)
+    line = survey.source.code(frame.file, frame.line) if frame else None
+    if frame is None or line is None or line.startswith(("import ", "from ", "class ", "def ", "@")):
+        return ()
+    return (
+        f"Line {frame.line} of {frame.file} runs as soon as your file is imported. "
+        f"If it starts your program or tries out your work, keep it, but put it {GUARD}, "
+        "where it runs only when you run the file yourself.",
+    )
+
+
+def wrong_exit(step: StepResult, mismatch: Mismatch) -> Symptom | None:
+    """None if an exception is what went wrong, or what was expected."""
+    answer, outcome = step.answer, step.outcome
+    is_script = answer.script is not None
+    if outcome.asking or (outcome.left_waiting and is_script):
+        hint = "All of this case's input has been typed, and your program still asks for more."
+        if not outcome.asking:
+            hint += " If the task says that Ctrl-D ends the input, catch the `EOFError`."
+        stack = outcome.reads_past_end.stack if outcome.reads_past_end else ()
+        symptom = Symptom("keeps-asking", "Your program asks for more input than there is", (hint,))
+        return symptom.pointing([Pointer(stack, "This asked for more.")])
+    if outcome.crashed or answer.raises:
+        return None
+    if answer.exits == "asking":
+        hint = "After this input, your program should ask for another line. It stops instead."
+        return Symptom("does-not-ask", "Your program does not ask again", (hint,)).pointing(raisers(outcome))
+    if not is_script:
+        return None
+    if outcome.exit_status == 0:
+        hint = '`sys.exit("a message")` gives the status 1. Just ending, or a bare `sys.exit()`, gives 0.'
+        symptom = Symptom("exit-status", "Your program reports no error", (mismatch.reason, hint), "zero")
+    else:
+        symptom = Symptom("exit-status", "Your program exits with the wrong status", (mismatch.reason,))
+    return symptom.pointing(raisers(outcome))

@@ -1,0 +1,237 @@
+"""The search for a repair. Public cases alone choose the edits, and every bound on it is a count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil
+from typing import TYPE_CHECKING
+
+from grader.feedback.repairs import patches
+from grader.feedback.repairs.clues import gather
+from grader.feedback.repairs.editor.protocol import Clue, Edit
+from grader.feedback.repairs.proposals import propose
+from grader.feedback.repairs.trials import (
+    Gain,
+    MachineFault,
+    Trial,
+    TrialRunner,
+    behaviour,
+    choose_panel,
+    mark_edited,
+)
+from grader.model.assignment import Assignment, Case
+from grader.model.repair import Repair
+from grader.model.results import CaseResult, SubmissionResult
+from grader.runner.local import Pool, Receiver, ignore
+from grader.runner.store import Store
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+MAX_ROUNDS = 6
+MAX_EDITS = 8
+MAX_RUNS = 400  # of a case, before needless edits are dropped
+MAX_TIMEOUTS = 3
+WITNESSES = 3  # cases on which a proposal is screened
+SPARE_TIMEOUTS = 2  # that the edited program may have beyond the student's own, if no limit is set
+
+
+def find_repair(
+    assignment: Assignment,
+    result: SubmissionResult,
+    pool: Pool,
+    max_timeouts: int | None = None,
+    store: "Store | None" = None,
+) -> Repair | None:
+    """A few edits with which the submission earns more than `result`, which must not be redacted."""
+    if result.score is None or result.trial is None or result.passed:
+        return None
+    search = _Search(assignment, result, pool, store)
+    try:
+        edits = search.run()
+    except MachineFault:
+        return None
+    if not edits:
+        return None
+    edited = patches.apply(result.submission, edits)
+    timeouts = sum(each.verdict == "timeout" and each.observation is not None for each in result.cases)
+    allowed = max_timeouts or timeouts + SPARE_TIMEOUTS
+    after = mark_edited(assignment, result.submission, edited.files, pool, allowed, search.trials.store)
+    if after.score is None or after.score <= result.score:
+        return None
+    pairs = zip(result.cases, after.cases, strict=True)
+    return Repair(
+        submission=edited,
+        edits=patches.describe(result.submission, edits),
+        diff=patches.diff(result.submission, edited),
+        score=after.score,
+        gain=after.score - result.score,
+        mended=tuple(new.case.id for old, new in pairs if new.passed and not (old.passed or new.case.hidden)),
+        cut_short=any(each.verdict == "not-run" for each in after.cases),
+        rules=after.rules,
+        forfeited=after.forfeited,
+    )
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    edits: tuple[Edit, ...]
+    witnesses: tuple[Case, ...]  # that showed its clues
+
+
+class _Search:
+    def __init__(
+        self, assignment: Assignment, result: SubmissionResult, pool: Pool, store: "Store | None"
+    ) -> None:
+        assert result.trial
+        worth = {name: assignment.rubric[name] / checks for name, checks in assignment.checks.items()}
+        self.trials = TrialRunner(assignment.public(), worth, pool, store)
+        self._pool, self._submission = pool, result.submission
+        panel = choose_panel(assignment, result.cases)
+        self._panel = [each.case for each in panel]
+        self._start = Trial(result.submission, result.trial, tuple(panel))
+        self._witnesses: dict[Edit, tuple[Case, ...]] = {}
+        self._followed: dict[Clue, list[object]] = {}  # with what its cases did at the time
+
+    def run(self) -> list[Edit]:
+        """An edit may only clear the way for the next, so needless ones are dropped at the end."""
+        edits: list[Edit] = []
+        current = self._start
+        for _ in range(MAX_ROUNDS):
+            if self._is_spent() or len(edits) >= MAX_EDITS:
+                break
+            winners = self._screen(self._candidates(current, edits), current, edits)
+            more, current = self._adopt(winners, current, edits)
+            if not more:
+                break
+            edits += more
+        if not edits or self.trials.gain(self._start, current) <= Gain():
+            return []
+        return self._without_needless(edits, current)
+
+    def _is_spent(self) -> bool:
+        return self.trials.runs >= MAX_RUNS or self.trials.timeouts >= MAX_TIMEOUTS
+
+    def _try(self, edits: Sequence[Edit], cases: Sequence[Case]) -> Trial:
+        return self.trials.run([patches.apply(self._submission, edits)], cases)[0]
+
+    def _candidates(self, current: Trial, made: list[Edit]) -> list[_Candidate]:
+        clues = gather(self.trials.assignment, current, partial(self.trials.trace, current.submission))
+        fresh = [clue for clue in clues if self._is_fresh(clue, clues[clue], current)]
+        if not fresh:
+            return []
+        candidates: dict[tuple[Edit, ...], _Candidate] = {}
+        for proposal in propose(current.submission, fresh, self._pool, self.trials.store):
+            edits = tuple(filter(None, (patches.rebased(edit, made) for edit in proposal.edits)))
+            if len(edits) == len(proposal.edits) and not patches.clash([*made, *edits]):
+                showing = {case.id: case for position in proposal.clues for case in clues[fresh[position]]}
+                candidates.setdefault(edits, _Candidate(edits, _spread(list(showing.values()))))
+        return list(candidates.values())
+
+    def _is_fresh(self, clue: Clue, cases: list[Case], current: Trial) -> bool:
+        """A clue is followed again only if its cases now do something else, since another slip hid it."""
+        doing: list[object] = [_behaviour(each) for each in current.cases if each.case in cases]
+        doing.append(str(current.load.setup.raised))
+        before = self._followed.get(clue)
+        self._followed[clue] = doing
+        return doing != before
+
+    def _screen(self, candidates: list[_Candidate], current: Trial, made: list[Edit]) -> list[_Candidate]:
+        """Those that change what their witnesses do, for no loss, the best first.
+
+        Candidates that would change the same place are alternatives, and `_adopt` takes the first.
+        """
+        winners = []
+        for candidate in candidates:
+            if self._is_spent():
+                break
+            trial = self._try([*made, *candidate.edits], candidate.witnesses)
+            gain = self.trials.gain(current, trial)
+            if gain >= Gain() and _differs(current, trial):
+                winners.append((gain, candidate))
+        winners.sort(key=lambda pair: pair[0], reverse=True)
+        return [candidate for _, candidate in winners]
+
+    def _adopt(self, winners: list[_Candidate], current: Trial, made: list[Edit]) -> tuple[list[Edit], Trial]:
+        """All together if the whole panel allows it. Otherwise one at a time."""
+        fitting: list[_Candidate] = []
+        together: list[Edit] = []
+        for winner in winners:
+            edits = [*made, *together, *winner.edits]
+            if len(edits) <= MAX_EDITS and not patches.clash(edits):
+                fitting.append(winner)
+                together += winner.edits
+                self._witnesses |= dict.fromkeys(winner.edits, winner.witnesses)
+        if not fitting:
+            return [], current
+        trial = self._try([*made, *together], self._panel)
+        if self.trials.gain(current, trial) >= Gain():
+            return together, trial
+        adopted: list[Edit] = []
+        for winner in fitting if len(fitting) > 1 else ():
+            if self._is_spent():
+                break
+            trial = self._try([*made, *adopted, *winner.edits], self._panel)
+            if self.trials.gain(current, trial) >= Gain():
+                adopted, current = [*adopted, *winner.edits], trial
+        return adopted, current
+
+    def _without_needless(self, edits: list[Edit], current: Trial) -> list[Edit]:
+        """An edit stays only if the program does worse without it. Its witnesses mostly show that."""
+        for edit in reversed(edits):
+            others = [each for each in edits if each != edit]
+            if not others:
+                break
+            for cases in (self._witnesses[edit], self._panel):
+                without = self._try(others, cases)
+                if self.trials.gain(without, current) > Gain():
+                    break
+            else:
+                edits, current = others, without
+        return edits
+
+
+def _spread(cases: list[Case]) -> tuple[Case, ...]:
+    step = max(ceil(len(cases) / WITNESSES), 1)
+    return tuple(cases[::step])
+
+
+def _differs(before: Trial, after: Trial) -> bool:
+    if not before.load.ready:
+        return after.load.ready or str(after.load.setup.raised) != str(before.load.setup.raised)
+    earlier = {each.case.id: _behaviour(each) for each in before.cases}
+    ended = (each for each in after.cases if each.verdict not in ("timeout", "not-run"))
+    return any(_behaviour(each) != earlier[each.case.id] for each in ended)
+
+
+def _behaviour(result: CaseResult) -> list[object]:
+    return [result.verdict, *map(behaviour, result.steps)]
+
+
+# A repair at once, where the store has every run that its search would make.
+
+
+def with_stored_repair(
+    assignment: Assignment, result: SubmissionResult, pool: Pool, max_timeouts: int | None, store: Store
+) -> SubmissionResult | None:
+    """The result with its repair, if it has any. None if something would have to run to tell."""
+    try:
+        return replace(result, repair=find_repair(assignment, result, _Idle(pool), max_timeouts, store))
+    except _MustRun:
+        return None
+
+
+class _MustRun(Exception):
+    pass
+
+
+class _Idle:
+    """A pool that runs nothing."""
+
+    jobs = 1
+
+    def __init__(self, pool: Pool) -> None:
+        self.machine, self.fingerprint = pool.machine, pool.fingerprint
+
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
+        raise _MustRun

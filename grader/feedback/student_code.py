@@ -1,0 +1,66 @@
+"""The student's source as lines of text. It is searched, never parsed: a parser can be made to crash."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from grader.clipping import clipped
+from grader.model.annotation import Annotation
+from grader.model.observation import Stack
+from grader.model.submission import Submission, source_text
+
+MAX_BYTES = 150_000  # of a file that are read
+MAX_FRAMES = 6
+MAX_WIDTH = 200
+DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
+
+
+def source_lines(content: bytes, max_bytes: int = MAX_BYTES) -> list[str]:
+    """Numbered as Python does it."""
+    if len(content) > max_bytes:  # cut between lines, and so between characters
+        content = b"".join(content[:max_bytes].splitlines(keepends=True)[:-1]) or content[:max_bytes]
+    text = source_text(content)
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+class StudentCode:
+    def __init__(self, submission: Submission) -> None:
+        self._submission = submission
+        self._lines: dict[str, list[str]] = {}
+
+    def lines(self, file: str) -> list[str]:
+        if file not in self._submission.files:
+            return []
+        if file not in self._lines:
+            self._lines[file] = source_lines(self._submission.files[file])
+        return self._lines[file]
+
+    def code(self, file: str, line: int) -> str | None:
+        """A line without its indentation, if the file has it."""
+        lines = self.lines(file)
+        return clipped(lines[line - 1].strip(), MAX_WIDTH) if 1 <= line <= len(lines) else None
+
+    def annotate(self, file: str, line: int, text: str, author: str) -> Annotation | None:
+        code = self.code(file, line)
+        return None if code is None else Annotation(file, line, text, author, code)
+
+    def along(self, stack: Stack, text: str) -> tuple[Annotation, ...]:
+        """What a run showed at the end of a stack, after the calls that led there."""
+        if len(stack) > MAX_FRAMES:  # deep recursion, of which the start and the end say enough
+            stack = stack[: MAX_FRAMES // 2] + stack[-MAX_FRAMES // 2 :]
+        found = []
+        for frame in stack:
+            annotation = self.annotate(frame.file, frame.line, text if frame is stack[-1] else "", "run")
+            if annotation:
+                function = "" if frame.function == "<module>" else clipped(frame.function, 80)
+                found.append(replace(annotation, function=function, repeats=frame.repeats))
+        return tuple(found)
+
+    @cached_property
+    def definitions(self) -> dict[str, int]:
+        """The line of each class and function in the file that is imported."""
+        found = {}
+        for number, line in enumerate(self.lines(self._submission.entry or ""), 1):
+            if match := DEFINITION.match(line):
+                found[match[1]] = number
+        return found

@@ -1,0 +1,101 @@
+"""What one wrong step shows, and where in the student's code."""
+
+import builtins
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.clipping import clipped
+from grader.model.observation import Outcome, Stack
+
+MAX_PRINTERS = 3  # statements that one symptom names
+MAX_LINES_TRACED = 40
+MAX_ERROR = 500  # characters
+
+PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
+
+
+class Pointer(NamedTuple):
+    """Where in the student's code a run showed something. It becomes annotations."""
+
+    stack: Stack
+    remark: str
+
+
+class Symptom(NamedTuple):
+    """Symptoms with the same key become one Problem. No key rests on a traced run, which few cases have."""
+
+    kind: str
+    title: str
+    hints: tuple[str, ...] = ()
+    which: str = ""  # tells apart the problems of one kind
+    variant: str = ""  # one problem can show in several ways, and each deserves its first hint
+    place: str = ""  # such as " at line 3 of task.py", to follow the title
+    check: int | None = None  # an index into the step's marks, if its lines are marked one by one
+    pointers: tuple[Pointer, ...] = ()
+    contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
+    shape: str = ""  # such as "too high"; it joins the title if every example has it
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.which}" if self.which else self.kind
+
+    def pointing(self, pointers: Iterable[Pointer]) -> "Symptom":
+        return self._replace(pointers=(*self.pointers, *(each for each in pointers if each.stack)))
+
+
+def code(text: str, width: int = 120, around: int = 0) -> str:
+    """Quoted for a hint: short, on one line, and unable to end its own quotation."""
+    shown = clipped(text, width, around=around)
+    if not shown.isprintable():
+        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
+    return "`" + shown.replace("`", "\\x60") + "`"
+
+
+def quoted_line(line: str, width: int = 120) -> str:
+    return code(line, width) if line.strip() else "a blank line"
+
+
+def printers(outcome: Outcome, lines: Iterable[int]) -> list[Pointer]:
+    """The first few statements that were seen to print these lines, which count from 0."""
+    if not outcome.spans:
+        return []
+    texts = outcome.printed.split("\n")
+    found: dict[tuple[str, int], Pointer] = {}
+    for index in list(lines)[:MAX_LINES_TRACED]:
+        stacks = outcome.printers(index + 1)
+        for stack in stacks:
+            extent = "part of " if len(stacks) > 1 else ""
+            pointer = Pointer(stack, f"This printed {extent}{quoted_line(texts[index])}")
+            found.setdefault((stack[-1].file, stack[-1].line), pointer)
+    return list(found.values())[:MAX_PRINTERS]
+
+
+def raisers(outcome: Outcome) -> list[Pointer]:
+    """Where the code raised or exited, after where the exception that it was then handling came from."""
+    found = []
+    raised, handled = outcome.raised, outcome.handling
+    if handled:
+        ending = "ended" if outcome.exit_status is not None else "raised another exception"
+        remark = f"This raised {code(str(handled))}, which was still being handled when the program {ending}."
+        found.append(Pointer(handled.frames, remark))
+    if raised and "SystemExit" in raised.names:
+        found.append(Pointer(raised.frames, "This ended the program."))
+    elif raised:
+        remark = f"This raised {code(str(raised), MAX_ERROR)}"
+        if raised.variables:
+            held = ", ".join(code(f"{name} = {value}") for name, value in raised.variables)
+            remark += f", with {held}"
+        found.append(Pointer(raised.frames, remark))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def subject(run: str) -> str:
+    """The last function or attribute in `run` that is not Python's own, or else `run` itself."""
+    bare = re.sub(r"'[^']*'|\"[^\"]*\"", "", run)
+    bare = re.sub(r"\b(print|str)\(\w+\)", ".__str__", bare)
+    used = re.findall(r"(?<=\.)[^\W\d]\w*|\w+(?=\()", bare)
+    names = [name for name in used if name not in PYTHONS_OWN]
+    return names[-1] if names else run.strip()

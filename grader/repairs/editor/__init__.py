@@ -1,5 +1,0 @@
-"""Clues and source -> proposed edits. It parses what students wrote, so it runs only in the sandbox.
-
-`grader.repairs.proposing` sends this folder and parso there, as a program of their own. So it imports only
-the standard library, parso and itself. It never runs the source that it reads.
-"""
