@@ -84,7 +84,7 @@ class Row:
     summary: Summary
     digest: str  # of the submission
     flags: tuple[str, ...]  # the kinds of reason for which it needs a human
-    mistakes: tuple[str, ...]  # each `Problem.mistake`, which is the same for all who share it
+    mistakes: tuple[tuple[str, str], ...]  # the id and the title of each
     repair: Fraction | None  # the raw mark with the grader's repair
     failed: tuple[str, ...]  # the ids of the cases that it ran and did not pass
     dismissed: tuple[str, ...]
@@ -98,7 +98,7 @@ class Row:
             Summary.of(for_staff),
             result.submission.digest,
             tuple(concerns(result, for_staff.feedback or Feedback())),
-            tuple(dict.fromkeys(problem.mistake for problem in mistakes)),
+            tuple({problem.mistake_id: problem.mistake for problem in mistakes}.items()),
             result.repair.score if result.repair else None,
             tuple(each.case.id for each in judged if not each.passed),
             result.dismissed,

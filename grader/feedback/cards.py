@@ -3,6 +3,7 @@
 All text here is plain, and may quote the student: escape it for wherever it goes.
 """
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -72,7 +73,7 @@ class Problem:
 
     kind: str  # a stable name for programs, such as "whitespace" or "did-not-load"
     key: str  # unique within one Feedback, and the same for the same mistake on another input
-    mistake: str  # one short line, with no full stop; the same for every student who makes it
+    mistake: str  # one short line, with no full stop; only for showing
     place: str = ""  # such as " at line 3 of task.py"
     contrast: str = ""  # the example's call and both values: "`f(2)` gives `3` where `4` is expected"
     hints: tuple[str, ...] = ()  # whole sentences; `code` stands between backticks
@@ -82,6 +83,13 @@ class Problem:
     example: Failure | None = None  # the smallest input that shows it; None if no case ran
     annotations: tuple[Annotation, ...] = ()  # the lines that the example's run points to
     leads: tuple[Lead, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
+    which: str = ""  # tells apart the mistakes of one kind, such as by the exception's name
+    shape: str = ""  # a key of SHAPES, if every example of a wrong value has it
+
+    @property
+    def mistake_id(self) -> str:
+        """The same for everyone who makes this mistake, however it is worded. It is safe in an address."""
+        return "m" + hashlib.sha256(ascii((self.kind, self.which, self.shape)).encode()).hexdigest()[:12]
 
     @property
     def title(self) -> str:
@@ -91,7 +99,6 @@ class Problem:
 @dataclass(frozen=True)
 class Feedback:
     problems: tuple[Problem, ...] = ()  # the costliest first
-    hidden_criteria: tuple[str, ...] = ()  # criteria that lost marks in hidden cases alone
     hidden_summary: str = ""  # what a student may learn of hidden cases; empty if there is nothing to tell
 
 

@@ -23,7 +23,7 @@ class Card:
 
     student: str
     number: int  # on their staff page, from 1
-    mistake: str
+    mistake_id: str
     variant: str
     criteria: tuple[str, ...]
     cost: Fraction
@@ -43,7 +43,8 @@ class Variant:
 class CommonMistake:
     """Everyone who makes one mistake. A student can be in several groups, or alone in one."""
 
-    title: str  # `Problem.mistake`, which is the same from one run to the next
+    id: str  # `Problem.mistake_id`, which is the same from one run to the next
+    title: str
     students: tuple[str, ...]  # ids, sorted
     unaware: tuple[str, ...]  # those of them in whose work only hidden cases show it
     criteria: tuple[str, ...]
@@ -72,7 +73,7 @@ class Mistakes:
             if problem.kind in NO_MISTAKES:
                 continue
             hidden = bool(problem.example and problem.example.case.hidden)
-            mistake, variant = problem.mistake, problem.contrast
+            mistake, variant = problem.mistake_id, problem.contrast
             cards.append(Card(student, number, mistake, variant, problem.criteria, problem.cost, hidden))
             example = self._examples.get((mistake, variant))
             if example is None or student < example.student:
@@ -83,7 +84,7 @@ class Mistakes:
         by_mistake = defaultdict(list)
         for _, cards in sorted(self._cards.items()):
             for card in cards:
-                by_mistake[card.mistake].append(card)
+                by_mistake[card.mistake_id].append(card)
         groups = [self._group(mistake, cards) for mistake, cards in by_mistake.items()]
         return tuple(sorted(groups, key=lambda group: (-len(group.students), -group.cost, group.title)))
 
@@ -100,7 +101,8 @@ class Mistakes:
         told = {card.student for card in cards if not card.hidden}
         criteria = {name for card in cards for name in card.criteria}
         return CommonMistake(
-            title=mistake,
+            id=mistake,
+            title=variants[0].example.mistake,
             students=students,
             unaware=tuple(student for student in students if student not in told),
             criteria=tuple(name for name in self._assignment.rubric if name in criteria),

@@ -12,7 +12,7 @@ from grader.feedback.hints.endings import did_not_load
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.wrong_output import contrast
 from grader.feedback.student_code import StudentCode
-from grader.feedback.symptoms import Symptom, code
+from grader.feedback.symptoms import SHAPES, Symptom, code
 from grader.model.assignment import Assignment, Case
 from grader.model.credit import Credit, checks_per_weight
 from grader.model.results import CaseResult, SubmissionResult, credits_of, format_cost
@@ -97,7 +97,7 @@ def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool =
         return Feedback(ranked)
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
     criteria = tuple(name for name in short if name not in told and assignment.checks[name])
-    return Feedback(ranked, criteria, hidden_summary(hidden, criteria))
+    return Feedback(ranked, hidden_summary(hidden, criteria))
 
 
 def diagnose_case(assignment: Assignment, submission: Submission, result: CaseResult) -> tuple[Problem, ...]:
@@ -167,10 +167,11 @@ def _problem(
     if skipped and symptom.kind != "not-run":
         left = counted(len(skipped), "case")
         hints.append(f"To save time, grading left {left} not run. The cost includes their marks.")
-    costs = prices.by_criterion(priced)
+    costs, shape = prices.by_criterion(priced), _shared_shape(symptom, ran)
     return replace(
         _told(survey, symptom),
-        mistake=_mistake(symptom, ran),
+        mistake=f"{symptom.title}: {SHAPES[shape]}" if shape else symptom.title,
+        shape=shape,
         contrast=_contrast(symptom, failure),
         hints=tuple(dict.fromkeys(hints)),
         cases=tuple(dict.fromkeys(each.failure.case.id for each in ran)),
@@ -180,11 +181,11 @@ def _problem(
     )
 
 
-def _mistake(symptom: Symptom, occurrences: Sequence[Occurrence]) -> str:
+def _shared_shape(symptom: Symptom, occurrences: Sequence[Occurrence]) -> str:
     """Public cases decide it if there are any, so that staff read the title that the student does."""
     public = [each for each in occurrences if not each.failure.case.hidden]
     shapes = {each.symptom.shape for each in public or occurrences}
-    return f"{symptom.title}: {symptom.shape}" if symptom.shape and len(shapes) == 1 else symptom.title
+    return symptom.shape if len(shapes) == 1 else ""
 
 
 def _told(survey: Survey, symptom: Symptom) -> Problem:
@@ -192,6 +193,7 @@ def _told(survey: Survey, symptom: Symptom) -> Problem:
     return Problem(
         kind=symptom.kind,
         key=symptom.key,
+        which=symptom.which,
         mistake=symptom.title,
         place=symptom.place,
         hints=symptom.hints,
@@ -344,6 +346,7 @@ def _hidden_problem(
     return Problem(
         kind="hidden",
         key=key,
+        which=key,
         mistake=title,
         hints=tuple(hints),
         criteria=tuple(prices.by_criterion(occurrences)),
@@ -384,7 +387,8 @@ def _rule_problem(source: StudentCode, number: int, broken: RuleResult, cost: Fr
     return Problem(
         kind="rule",
         key=rule_id(number),
-        mistake=f"A rule is not kept: {broken.title[0].lower()}{broken.title[1:]}",
+        which=rule_id(number),
+        mistake=f"A rule is broken: {broken.title[0].lower()}{broken.title[1:]}",
         hints=tuple(hints),
         criteria=(rule.marks,) if rule.marks else (),
         cost=cost,

@@ -252,8 +252,8 @@ def _again(problem: Problem, survey: Survey, trial: CaseResult) -> list[Problem]
     """The same kind of failure in another case. An unscored wrong answer has no criterion to keep to."""
     loose = problem.kind == "wrong-answer" and not problem.criteria
     found = find_problems(survey, [trial])
-    if problem.kind == "wrong-answer" and not loose:  # what the title says must hold of the new input too
-        found = tuple(each for each in found if each.mistake.startswith(problem.mistake))
+    if problem.shape and not loose:  # what the title says must hold of the new input too
+        found = tuple(each for each in found if each.shape == problem.shape)
     return [each for each in found if each.key == problem.key or (loose and each.kind == problem.kind)]
 
 

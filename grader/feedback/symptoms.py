@@ -12,6 +12,18 @@ from grader.model.observation import Outcome, Stack
 MAX_PRINTERS = 3  # statements that one symptom names
 MAX_LINES_TRACED = 40
 MAX_ERROR = 500  # characters
+# How a wrong value can stand to the right one, with the words that a title has for it.
+SHAPES = {
+    "high": "too high",
+    "low": "too low",
+    "true": "True where it should be False",
+    "false": "False where it should be True",
+    "not-list": "not a list",
+    "not-tuple": "not a tuple",
+    "long": "too many items",
+    "short": "too few items",
+    "order": "the right items in the wrong order",
+}
 
 PYTHONS_OWN = {name for owner in (builtins, str, list) for name in dir(owner) if not name.startswith("_")}
 
@@ -29,17 +41,18 @@ class Symptom(NamedTuple):
     kind: str
     title: str
     hints: tuple[str, ...] = ()
-    which: str = ""  # tells apart the problems of one kind
+    which: str = ""  # tells apart the mistakes of one kind; made of names, and never of the title
     variant: str = ""  # one problem can show in several ways, and each deserves its first hint
     place: str = ""  # such as " at line 3 of task.py", to follow the title
     check: int | None = None  # an index into the step's marks, if its lines are marked one by one
     pointers: tuple[Pointer, ...] = ()
     contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
-    shape: str = ""  # such as "too high"; it joins the title if every example has it
+    shape: str = ""  # a key of SHAPES; it is part of the mistake if every example has it
+    instance: str = ""  # tells apart one student's problems that are the same mistake, such as by their line
 
     @property
     def key(self) -> str:
-        return f"{self.kind}:{self.which}" if self.which else self.kind
+        return ":".join(filter(None, (self.kind, self.which, self.instance)))
 
     def pointing(self, pointers: Iterable[Pointer]) -> "Symptom":
         return self._replace(pointers=(*self.pointers, *(each for each in pointers if each.stack)))

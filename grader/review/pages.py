@@ -21,7 +21,7 @@ from grader.feedback.reasons import reason_for, urgency
 from grader.reporting.pages.render import environment
 from grader.reporting.pages.student import student_values
 from grader.review.editing import as_text, editable
-from grader.review.queue import SHARES, STATES, Filter, Place, Queue, mistake_key
+from grader.review.queue import SHARES, STATES, Filter, Place, Queue
 from grader.review.wording import describe, when
 
 PAGE_LENGTH = 100  # rows
@@ -210,7 +210,6 @@ def _templates() -> Environment:
     templates.globals = {
         **reports.globals,
         "describe": describe,
-        "mistake_key": mistake_key,
         "paged": _paged,
         "quick_marks": _quick_marks,
         "reason_for": reason_for,

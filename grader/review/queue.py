@@ -1,6 +1,5 @@
 """Who comes first, and the filters."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -50,7 +49,7 @@ class Filter:
 
     state: str = ""
     flag: str = ""
-    mistake: str = ""  # its `mistake_key`
+    mistake: str = ""  # its id
     case: str = ""  # that they failed
     work: str = ""  # the digest of their submission
     share: str = ""  # "2/3" is the second of three tutors' shares
@@ -92,35 +91,36 @@ class Queue:
         return Counter(case for each in self.places for case in each.row.failed)
 
     @cached_property
+    def titles(self) -> dict[str, str]:
+        """Of the mistakes, by id."""
+        return dict(mistake for place in self.places for mistake in place.row.mistakes)
+
+    @cached_property
     def mistakes(self) -> dict[str, list[Place]]:
-        """Who makes each, the most widely shared first."""
+        """By the id of each, who makes it, the most widely shared first."""
         found = defaultdict(list)
         for place in self.places:
-            for mistake in place.row.mistakes:
+            for mistake, _ in place.row.mistakes:
                 found[mistake].append(place)
-        return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
-
-    def mistake(self, key: str) -> str | None:
-        return next((title for title in self.mistakes if mistake_key(title) == key), None)
+        return dict(sorted(found.items(), key=lambda item: (-len(item[1]), self.titles[item[0]])))
 
     def chosen(self, wanted: Filter) -> list[Place]:
         if wanted not in self._chosen:
-            mistake = self.mistake(wanted.mistake) if wanted.mistake else None
-            self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted, mistake)]
+            self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted)]
         return self._chosen[wanted]
 
     def _open_flags(self, row: Row) -> tuple[str, ...]:
         is_alike = row.summary.id in self.look_alikes and "look-alike" not in row.dismissed
         return tuple(sorted([*row.flags, "look-alike"] if is_alike else row.flags, key=urgency))
 
-    def _passes(self, place: Place, wanted: Filter, mistake: str | None) -> bool:
+    def _passes(self, place: Place, wanted: Filter) -> bool:
         if wanted.state and not (
             place.is_unmarked if wanted.state == "unmarked" else place.state == wanted.state
         ):
             return False
         if wanted.flag and wanted.flag not in place.flags:
             return False
-        if wanted.mistake and mistake not in place.row.mistakes:
+        if wanted.mistake and wanted.mistake not in dict(place.row.mistakes):
             return False
         if wanted.case and wanted.case not in place.row.failed:
             return False
@@ -135,10 +135,6 @@ class Queue:
         """By id alone, so that the shares are the same for every tutor, whatever has been marked."""
         count = SHARES.get(share)
         return count is not None and share == f"{self._numbers[place.id] % count + 1}/{count}"
-
-
-def mistake_key(title: str) -> str:
-    return hashlib.sha256(ascii(title).encode()).hexdigest()[:12]
 
 
 def _rank(place: Place) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import pytest
 from grader.feedback.common_mistakes import Mistakes
 from grader.feedback.diff import line_diff
 from grader.feedback.problems import diagnose
+from grader.feedback.symptoms import SHAPES
 
 SIZE = "return sum(map(len, self.rows))"
 
@@ -58,7 +59,7 @@ def test_neither_the_order_of_arrival_nor_a_second_arrival_changes_anything(tall
 
 def test_no_problem_is_dropped_however_many_a_student_has(tally, cohort):
     feedback = diagnose(tally, cohort[0])
-    problems = tuple(replace(feedback.problems[0], mistake=f"Mistake {n}") for n in range(100))
+    problems = tuple(replace(feedback.problems[0], which=str(n)) for n in range(100))
     mistakes = Mistakes(tally)
     mistakes.add("s", replace(feedback, problems=problems))
     assert sorted(group.variants[0].cards[0].number for group in mistakes.groups()) == list(range(1, 101))
@@ -74,3 +75,18 @@ def test_the_diff_of_a_clipped_example_can_still_be_drawn(tally, grade):
     rows = line_diff(*group.variants[0].example.example.step_result.mismatches, max_rows=10_000)
     assert 900 < len(rows) < 1_100
     assert (rows[0].kind, rows[0].actual.text) == ("extra", "x")
+
+
+def test_a_mistake_is_the_same_however_it_is_worded(tally, cohort, monkeypatch):
+    before = grouped(tally, cohort)
+    monkeypatch.setitem(SHAPES, "high", "more than it should be")
+    after = grouped(tally, cohort)
+    assert after[0].title != before[0].title
+    assert [group.id for group in after] == [group.id for group in before]
+
+
+def test_two_crashes_are_two_problems_but_one_mistake(tally, grade):
+    result = grade(SIZE, "if len(self.rows) == 1: return [][0]\n        return [][0]")
+    one, other = diagnose(tally, result).problems
+    assert one.key != other.key
+    assert one.mistake_id == other.mistake_id

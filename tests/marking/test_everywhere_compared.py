@@ -86,7 +86,7 @@ def test_every_format_tells_of_the_rules_and_agrees_on_the_mark(command, tmp_pat
         return command("check", WRONG, *options, env=env).stdout
 
     assert re.search(
-        r"^::error file=\S+walks.py,line=9,title=A rule is not kept", check("github"), re.MULTILINE
+        r"^::error file=\S+walks.py,line=9,title=A rule is broken", check("github"), re.MULTILINE
     )
     suite = ElementTree.fromstring(check("junit")).find("testsuite")
     assert "return sorted(heights)" in suite.find("testcase[@name='rule-2']/failure").text

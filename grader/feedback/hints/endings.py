@@ -80,7 +80,9 @@ def did_not_load(survey: Survey, observation: Observation) -> Symptom:
             advice = (f"Python says {code(str(raised))}", *advice)
     title = f"Your file cannot be {'imported' if survey.defines else 'run'}: {_mid_sentence(symptom)}"
     hints = (*symptom.hints, *advice)
-    return symptom._replace(kind="did-not-load", title=title, hints=hints, which=symptom.key)
+    return symptom._replace(
+        kind="did-not-load", title=title, hints=hints, which=f"{symptom.kind}:{symptom.which}"
+    )
 
 
 def prints_on_import(setup: Outcome) -> Symptom:

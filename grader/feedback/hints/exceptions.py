@@ -84,7 +84,7 @@ def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "")
     if "EOFError" in names and message == "EOF when reading a line":
         if case and case.stdin:
             hint = "`input()` is called after the last line of input has been read."
-            return Symptom("input", "More input is read than there is", (hint,))
+            return Symptom("input", "More input is read than there is", (hint,), "exhausted")
         return Symptom(
             "input", "Your code waits for input()", ("Nobody types anything while this code runs.",)
         )
@@ -96,7 +96,10 @@ def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "")
         )
         return Symptom("missing-package", f"The module {module} is missing", (hint,), module)
     name, place = clipped(raised.name, 60), _place(survey, raised)
-    return Symptom("crash", name, meaning(raised) if place else (), name + place, place=place)
+    if not place:
+        return Symptom("crash", name, which=name)
+    frame = raised.frames[-1]
+    return Symptom("crash", name, meaning(raised), name, place=place, instance=f"{frame.file}:{frame.line}")
 
 
 def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
@@ -174,7 +177,7 @@ def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised, loose:
 def _wrong_class(wanted: ExpectedError, raised: Raised) -> Symptom:
     hint = f"The message is right, but the class must be named {code(wanted.name)}, not {code(raised.name)}."
     title = f"{clipped(raised.name, 60)} is raised in place of {wanted.name}"
-    return Symptom("wrong-class", title, (hint,), wanted.name)
+    return Symptom("wrong-class", title, (hint,), f"{clipped(raised.name, 60)}:{wanted.name}")
 
 
 def _refused(survey: Survey, raised: Raised) -> Symptom | None:
@@ -190,9 +193,9 @@ def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
         return None
     error = f"{raised.name}: {raised.message[:MAX_MESSAGE]}"
     if match := re.match(r"NameError: name '(\w+)' is not defined", error):
-        return _undefined(match[1], f"The name {clipped(match[1])} is not defined")
+        return _undefined(match[1])
     if match := re.match(r"AttributeError: '(?!NoneType')(\w+)' object has no attribute '(\w+)'", error):
-        return _undefined(match[2], f"{clipped(match[1])} has no {clipped(match[2])}")
+        return _undefined(match[2], owner=clipped(match[1]))
     if match := re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got) ", error):
         name = clipped(match[1])
         hint = f"Its parameters do not fit the call {code(step.answer.run)}."
@@ -200,9 +203,11 @@ def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
     return None
 
 
-def _undefined(name: str, title: str) -> Symptom:
+def _undefined(name: str, owner: str = "") -> Symptom:
     hint = f"The case uses {code(name)}, with exactly that spelling and letter case."
-    return Symptom("undefined-name", title, (hint,), clipped(name))
+    name = clipped(name)
+    title = f"{owner} has no {name}" if owner else f"The name {name} is not defined"
+    return Symptom("undefined-name", title, (hint,), f"{owner}.{name}" if owner else name)
 
 
 def _place(survey: Survey, raised: Raised) -> str:
@@ -227,7 +232,8 @@ def hidden_module(survey: Survey, raised: Raised) -> Symptom | None:
     if module not in sys.stdlib_module_names or always_pythons or not files:
         return None
     hint = f"`import {module}` finds your own {code(files[0])} first. Rename that file, or delete it."
-    return Symptom("hidden-name", f"Your file {module}.py hides Python's module {module}", (hint,), module)
+    title = f"Your file {module}.py hides Python's module {module}"
+    return Symptom("hidden-name", title, (hint,), f"{module}.py")
 
 
 def hidden_name(survey: Survey, raised: Raised, run: str) -> Symptom | None:

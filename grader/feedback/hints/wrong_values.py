@@ -44,7 +44,7 @@ def _about_tests(step: StepResult) -> Symptom:
     if step.answer.tests == "pass" or step.mismatches[-1] == tests.UNTRUSTED:
         hints = tuple(dict.fromkeys((reason, tests.UNTRUSTED.reason)))
         return Symptom("wrong-answer", "Your tests do not pass on a right implementation", hints, "right")
-    return Symptom("wrong-answer", "Your tests miss a mistake", (reason,), reason)
+    return Symptom("wrong-answer", "Your tests miss a mistake", (reason,), "missed", instance=reason)
 
 
 def _wrong_channel(survey: Survey, step: StepResult) -> Symptom | None:
@@ -81,7 +81,8 @@ def _no_str(step: StepResult) -> Symptom | None:
     if match is None:
         return None
     hint = "Define `__str__`, with exactly that spelling."
-    return Symptom("undefined-name", f"{clipped(match[1])} has no __str__", (hint,), "__str__")
+    owner = clipped(match[1])
+    return Symptom("undefined-name", f"{owner} has no __str__", (hint,), f"{owner}.__str__")
 
 
 def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
@@ -123,22 +124,22 @@ def _other_value(survey: Survey, step: StepResult, expected: Value, actual: Valu
 
 
 def shape(expected: Value, actual: Value) -> str:
-    """Such as "too many items", or nothing if there is no plain way to put it."""
+    """A key of SHAPES, or nothing if there is no plain way to put it."""
     right, wrong = expected.data, actual.data
     kind = type(right)
     if kind is not type(wrong):
-        return f"not a {kind.__name__}" if kind in (list, tuple) and _is_known(actual) else ""
+        return f"not-{kind.__name__}" if kind in (list, tuple) and _is_known(actual) else ""
     if kind is bool and right != wrong:
-        return f"{wrong} where it should be {right}"
+        return "true" if wrong else "false"
     if kind is int:
-        return "too high" if wrong > right else "too low"
+        return "high" if wrong > right else "low"
     if kind not in (list, tuple):
         return ""
     if len(right) != len(wrong):
-        return "too many items" if len(wrong) > len(right) else "too few items"
+        return "long" if len(wrong) > len(right) else "short"
     if expected == actual or sorted(map(literal, right)) != sorted(map(literal, wrong)):
         return ""
-    return "the right items in the wrong order"
+    return "order"
 
 
 def _is_known(value: Value) -> bool:
@@ -158,10 +159,9 @@ def wrong_type(expected: Value, actual: Value) -> Symptom | None:
         right, wrong = _type_name(expected.data), _type_name(actual.data)
     if not right or not wrong or right == wrong:
         return None
-    right, wrong = _with_article(right), _with_article(wrong)
-    title = f"{wrong.capitalize()} where {right} is expected"
+    title = f"{_with_article(wrong).capitalize()} where {_with_article(right)} is expected"
     hint = f"The type counts too: {code(actual.text, 40)} is not {code(expected.text, 40)}."
-    return Symptom("wrong-type", title, (hint,), f"{wrong} for {right}")
+    return Symptom("wrong-type", title, (hint,), f"{wrong}:{right}")
 
 
 def _list_for_tuple(expected: Any, actual: Any) -> tuple[type, type] | None:

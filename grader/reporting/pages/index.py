@@ -1,6 +1,5 @@
 """The cohort's page, for staff."""
 
-import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,7 +8,7 @@ from fractions import Fraction
 
 from grader.feedback.attention import Attention, SharedConcern
 from grader.feedback.cards import Feedback
-from grader.feedback.common_mistakes import CommonMistake, Mistakes
+from grader.feedback.common_mistakes import Mistakes
 from grader.feedback.report import Report
 from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment
@@ -100,7 +99,7 @@ class Index:
         tags = defaultdict(list)  # what the table's filter goes by
         for group in groups:
             for student in group.students:
-                tags[student].append(_tag(group))
+                tags[student].append(group.id)
         for finding in findings:
             for student in finding.students:
                 tags[student].append(finding.kind)
@@ -124,7 +123,6 @@ class Index:
             case_numbers=case_numbers(self._assignment),
             hidden_numbers=hidden_numbers(self._assignment),
             groups=groups,
-            tag=_tag,
             examples_each=max(min(EXAMPLES_EACH, MAX_EXAMPLES // max(len(groups), 1)), 1),
             standing=_standing,
             people=self._summaries,
@@ -135,11 +133,6 @@ class Index:
             pending=sorted(self._names.keys() - self._summaries.keys(), key=natural_order),
             pictures=Pictures(Toolkit(self._assignment), PICTURE_BUDGET),
         )
-
-
-def _tag(group: CommonMistake) -> str:
-    """It stays the same after a regrade, so that a filter which is remembered keeps its meaning."""
-    return "m" + hashlib.sha256(ascii(group.title).encode()).hexdigest()[:8]
 
 
 def _standing(row: Summary) -> str:

@@ -173,7 +173,7 @@ def test_another_answer_is_never_called_a_near_miss(expected, actual):
 def test_a_student_who_fails_only_hidden_cases_learns_the_criteria_and_nothing_else(tally, grade):
     result = grade('.count("*")', '.replace("****", "*").count("*")').redacted()
     feedback = diagnose(tally, result)
-    assert (feedback.problems, feedback.hidden_criteria) == ((), ("stars",))
+    assert feedback.problems == ()
     assert "stars" in feedback.hidden_summary
 
 

@@ -8,6 +8,7 @@ import tiny
 from grader.feedback.hints.exceptions import meaning
 from grader.feedback.hints.wrong_values import shape, wrong_type
 from grader.feedback.problems import diagnose
+from grader.feedback.symptoms import SHAPES
 from grader.grading import grade_one
 from grader.model.assignment import ExpectedError
 from grader.model.observation import Raised
@@ -47,7 +48,7 @@ def doubles(number, **fields):
     ],
 )
 def test_the_shape_of_a_difference(expected, actual, words):
-    assert shape(Value(expected), Value(actual)) == words
+    assert SHAPES.get(shape(Value(expected), Value(actual)), "") == words
 
 
 def test_a_title_has_a_shape_only_if_every_public_example_has_it(problems):
