@@ -114,6 +114,10 @@ class CohortRun:
     @in_turn()
     def mark(self, submissions: Sequence[Submission], listener: Listener) -> None:
         """Observe, mark and publish each. While any are slow, staff get everyone's results so far."""
+        if submissions or not self.publisher.folder.has_same_students:
+            # From here until the marks are written, nothing shows one that this run may change.
+            self._cohort.suspend()
+            self.publisher.folder.withdraw([each.id for each in submissions])
         spared = (len(self._course.submissions) - len(submissions)) * len(self._assignment.cases)
         next_interim, only_slow_left = monotonic() + INTERIM_SECONDS, False
 
@@ -195,9 +199,11 @@ class CohortRun:
         return self._publish(self._student(marked, searched, explain_hidden=False), finished)
 
     def _seeks_repair(self, marked: SubmissionResult) -> bool:
-        """A repair that would count is sought whatever the options say, since no option may change a mark."""
+        """A repair that could count is sought whatever the options say, since no option may change a mark."""
         terms = self._course.terms[marked.submission.id]
-        return not marked.passed and (self._job.repairs or self._assessor.needs_search(marked, terms))
+        # The rule for everyone applies again as soon as a decision on this student is undone.
+        may_count = terms.repairs is not None or self._assessor.needs_search(marked, terms)
+        return not marked.passed and (self._job.repairs or may_count)
 
     def _search_further(self, marked: SubmissionResult) -> Student:
         if searched := self._seeks_repair(marked):

@@ -402,10 +402,16 @@ def _graders_edit(result: SubmissionResult) -> dict[str, bytes]:
 
 
 def is_stale(out: Path) -> bool:
-    """Whether the decisions are other than those that results.json was written with."""
-    return (
-        read_results(out / "results.json").get("decisions_digest") != decision_files.read_ledger(out).digest
-    )
+    """Whether results.json was written with other decisions, or a run that was stopped has taken it away."""
+    return _written_with(out) != [decision_files.read_ledger(out).digest]
+
+
+def _written_with(out: Path) -> list[str | None]:
+    """The digest of the decisions in results.json, if that file is there."""
+    try:
+        return [read_results(out / "results.json").get("decisions_digest")]
+    except FileNotFoundError:
+        return []
 
 
 def catch_up(reports: Path) -> None:
@@ -419,7 +425,5 @@ def catch_up(reports: Path) -> None:
     except GraderError:
         # The results of release 1.1 stand as they are if they have every decision, and cannot be made anew.
         decisions = decision_files.read_ledger(out).decisions.values()
-        if read_results(out / "results.json").get("decisions_digest") != migration.decisions_digest(
-            decisions
-        ):
+        if _written_with(out) != [migration.decisions_digest(decisions)]:
             raise

@@ -48,6 +48,31 @@ def write_bytes(path: Path, content: bytes, *, executable: bool = False) -> None
         draft.write_bytes(content)
 
 
+class Staging:
+    """New versions of some files in a folder, which take the places of the old ones all together."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._stage = folder, folder / f"{_DRAFT}staged"
+        self._drafts: dict[Path, Path] = {}
+
+    def __contains__(self, path: Path) -> bool:
+        return path in self._drafts
+
+    def draft_of(self, path: Path) -> Path:
+        """Where to write the new version."""
+        return self._drafts.setdefault(path, self._stage / path.relative_to(self._folder))
+
+    def swap(self) -> None:
+        """Every old file goes before any new one comes, so that a stop never leaves a mixture."""
+        for path in self._drafts:
+            path.unlink(missing_ok=True)
+        for path, draft in self._drafts.items():
+            path.parent.mkdir(exist_ok=True)
+            draft.replace(path)
+        self._drafts.clear()
+        _remove(self._stage)
+
+
 def is_draft(path: Path) -> bool:
     return path.name.startswith(_DRAFT)
 

@@ -75,6 +75,8 @@ def open_course(
                 repairs=rules.repairs,
             )
             submission = _read(enrolment, assignment, rules, case, own)
+            has_times = bool(submission.origin or (class_list and "time" in class_list.columns))
+            submission = noted(submission, *_unknown_time(submission, own, has_times))
             submissions.append(submission)
             people.append(Identity.of(submission, enrolment.download_id))
             terms[submission.id] = own
@@ -90,7 +92,7 @@ def open_course(
     submissions.sort(key=lambda each: each.id)
     people.sort(key=lambda each: each.id)
     notes += deadlines.notes()
-    notes += _untimed(submissions, rules, download.layout)
+    notes += _untimed(submissions, rules)
     notes += _disputed(submissions, terms)
     return Course(tuple(submissions), tuple(notes), download.layout, terms, tuple(people), versions)
 
@@ -187,11 +189,28 @@ def _read(
     if case.submitted and any(note.kind == NoteKind.NO_SUBMISSION for note in submission.notes):
         text = "The policy has a submission time for this student, but no work was found."
         return replace(submission, notes=(Note(NoteKind.NOT_IN_DOWNLOAD, text),))
-    if submission.marked_late and not time and submission.entry:
-        cause = "it gives no time" if policy.due else "no policy gives a due time"
-        text = f"The platform marks this late. No penalty was applied, since {cause}."
-        return noted(submission, Note(NoteKind.LATE_WITHOUT_TIME, text))
     return submission
+
+
+def _unknown_time(submission: Submission, terms: Terms, has_times: bool) -> Iterator[Note]:
+    """If neither a platform nor the roster `has_times`, work is late only where the policy says so."""
+    has_work = submission.entry or any(note.kind == NoteKind.CODE_NOT_RUN for note in submission.notes)
+    if submission.submitted_at or not has_work:
+        return
+    if not (terms.due and (terms.late.per_day or terms.late.cut_off is not None)):
+        if submission.marked_late:
+            text = "The platform marks this late. No policy sets a penalty for that."
+            yield Note(NoteKind.LATE_WITHOUT_TIME, text)
+    elif submission.marked_late:
+        text = "The platform marks this late but gives no time, so the penalty is not known."
+        yield Note(NoteKind.TIME_UNKNOWN, text)
+    elif has_times and not _is_canvas(submission):
+        yield Note(NoteKind.TIME_UNKNOWN, "It is not known when this was handed in, or whether it was late.")
+
+
+def _is_canvas(submission: Submission) -> bool:
+    """Canvas gives no times, but what it does not mark as late was on time."""
+    return submission.origin is not None and submission.origin.platform == "Canvas"
 
 
 def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandIn:
@@ -206,13 +225,12 @@ def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandI
     return replace(hand_in, attempts=chosen or hand_in.attempts)
 
 
-def _untimed(submissions: Sequence[Submission], policy: Policy, layout: str) -> Iterator[Note]:
-    # Canvas gives no times either, but what it does not mark as late was on time.
+def _untimed(submissions: Sequence[Submission], policy: Policy) -> Iterator[Note]:
     untimed = [each for each in submissions if each.entry and not each.submitted_at]
-    ids = [each.id for each in untimed if each.marked_late or layout != "Canvas"]
+    ids = [each.id for each in untimed if each.marked_late or not _is_canvas(each)]
     if policy.due and ids:
         text = (
-            f"No submission time is known, so no late penalty was applied, for {listed(ids)}. "
+            f"No submission time is known, so no late penalty can be worked out, for {listed(ids)}. "
             "Give times in the roster's 'Submitted at' column, or as 'submitted' in the policy."
         )
         yield Note(NoteKind.NO_TIMES, text)

@@ -4,16 +4,15 @@ import json
 import os
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
 
 from grader.errors import GraderError
 from grader.feedback.report import Report
-from grader.files import sweep_drafts, write_text
+from grader.files import Staging, sweep_drafts, write_text
 from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.submission import Note
@@ -21,6 +20,7 @@ from grader.reporting.changes import MarkChange, earlier_marks, mark_changes, re
 from grader.reporting.file_names import page_names
 from grader.reporting.grades_csv import write_grades
 from grader.reporting.ownership import (
+    SET_ASIDE,
     earlier_results,
     file_digest,
     keep_if_edited,
@@ -51,8 +51,9 @@ class Edition:
 
 
 def claim_folder(out: Path, assignment: Assignment, students: Iterable[str]) -> Json | None:
-    """Refuse a folder where anyone's file would be lost. Returns what `earlier_results` finds there."""
-    earlier = earlier_results(out)
+    """Refuse a folder where anyone's file would be lost. Returns the results of the last whole run."""
+    latest = earlier_results(out)
+    earlier = earlier_results(out, SET_ASIDE) or latest
     if earlier and earlier["command"] == "grade" and earlier["assignment"] != assignment.name:
         raise GraderError(
             f"{out} holds the marks of another assignment, {earlier['assignment']!r}. "
@@ -69,14 +70,17 @@ def claim_folder(out: Path, assignment: Assignment, students: Iterable[str]) -> 
 class CohortFolder:
     """Takes each student's reports in any order, and writes the same files whatever the order.
 
-    The caller holds the folder's lock.
+    Wherever it is stopped, the folder holds marks of the last run or of this one, and never of both.
+    New files wait out of sight until `write_marks`, unless `withdraw` has taken the old ones away.
+    results.json is the first to go and the last to come. The caller holds the folder's lock.
     """
 
     def __init__(self, out: Path, edition: Edition, fresh: bool = False) -> None:
         self._out, self._edition = out, edition
         earlier = claim_folder(out, edition.assignment, edition.students)
         self._earlier_marks = (earlier and earlier_marks(earlier)) or {}
-        self._grades_digest = (earlier or {}).get("grades_digest")
+        latest = earlier_results(out) if (out / SET_ASIDE).exists() else earlier
+        self._grades_digest = (latest or {}).get("grades_digest")
         self.warnings = regrade_warnings(earlier, edition.roster, edition.policy, edition.marks)
         self.stamper, self._fresh = Stamper(edition.assignment), fresh
         self._names = page_names(edition.students)
@@ -84,19 +88,34 @@ class CohortFolder:
         self._index = Index(edition.assignment, edition.machine, edition.revealed, self._names)
         out.mkdir(parents=True, exist_ok=True)
         sweep_drafts(out)
-        self._write_page(
-            "cases.html", self.stamper.stamp(edition.assignment), partial(cases_page, edition.assignment)
-        )
+        self._staging, self._withdrawn = Staging(out), False
+        stamp = self.stamper.stamp(edition.assignment)
+        if fresh or not is_current(out / "cases.html", stamp):
+            write_text(out / "cases.html", cases_page(edition.assignment, stamp))
         # Records wait on disk, next to their destination, since a system's temporary folder may be memory.
         self._spool = tempfile.TemporaryFile(dir=out)  # noqa: SIM115
         self._close = weakref.finalize(self, _discard, self._spool)
         self._offsets: dict[str, int] = {}
         self._stamps: dict[str, tuple[str, str]] = {}
 
+    @property
+    def has_same_students(self) -> bool:
+        return self._earlier_marks.keys() == self._names.keys()
+
+    def withdraw(self, students: Collection[str]) -> None:
+        """Remove every file that shows an old mark of these students. New pages then come at once."""
+        self.warnings += keep_if_edited(self._out / "grades.csv", self._grades_digest)
+        self._set_results_aside()
+        for name in ("grades.csv", "index.html"):
+            (self._out / name).unlink(missing_ok=True)
+        self._pages.remove(self._names[student] for student in students)
+        self._pages.remove_all_but(set(self._names.values()))
+        self._withdrawn = True
+
     def add(self, for_student: Report, for_staff: Report) -> tuple[str, str]:
-        """Write one student's two pages now, and return their stamps. Later reports replace earlier ones."""
+        """Write one student's two pages, and return their stamps. Later reports replace earlier ones."""
         name = self._names[for_staff.result.submission.id]
-        stamps = self._pages.write(name, for_student), self._pages.write(name, for_staff)
+        stamps = self._write_page(name, for_student), self._write_page(name, for_staff)
         self.enter(for_staff, stamps)
         return stamps
 
@@ -116,12 +135,13 @@ class CohortFolder:
         """The index and staff's pages alone, so that no part of a mark reaches a student or a gradebook."""
         unfinished = []
         for for_staff in provisional:
-            self._pages.write(self._names[for_staff.result.submission.id], for_staff)
+            self._write_page(self._names[for_staff.result.submission.id], for_staff)
             unfinished.append(Unfinished.of(for_staff))
         write_text(self._out / "index.html", self._index.page(self._notes, (), unfinished))
 
     def finish(self) -> list[MarkChange]:
         changes = self.write_marks()
+        (self._out / SET_ASIDE).unlink(missing_ok=True)
         self._close()
         return changes
 
@@ -131,12 +151,25 @@ class CohortFolder:
         changes = mark_changes(self._earlier_marks, summaries)
         self.warnings += keep_if_edited(grades, self._grades_digest)
         self._write_index(changes)
-        write_grades(grades, self._edition.assignment, summaries)
+        write_grades(draft := self._staging.draft_of(grades), self._edition.assignment, summaries)
+        self._grades_digest = file_digest(draft)
+        results = self._staging.draft_of(self._out / "results.json")
+        write_results(results, self._header(self._grades_digest), self._records())
+        self._set_results_aside()
         self._pages.remove_all_but(set(self._names.values()))
-        # Last, so that a run which is stopped before here still has the old marks to compare with.
-        self._grades_digest = file_digest(grades)
-        write_results(self._out / "results.json", self._header(self._grades_digest), self._records())
+        self._staging.swap()
+        self._withdrawn = False
         return changes
+
+    def _set_results_aside(self) -> None:
+        results, aside = self._out / "results.json", self._out / SET_ASIDE
+        # What this run wrote itself is nothing to compare with.
+        if self._earlier_marks and results.exists() and not aside.exists():
+            results.replace(aside)
+        results.unlink(missing_ok=True)
+
+    def _write_page(self, name: str, report: Report) -> str:
+        return self._pages.write(name, report, None if self._withdrawn else self._staging)
 
     @property
     def look_alikes(self) -> tuple[tuple[str, ...], ...] | None:
@@ -161,11 +194,9 @@ class CohortFolder:
             edition.machine,
             edition.revealed,
         )
-        self._write_page("index.html", stamp, partial(self._index.page, self._notes, changes, ()))
-
-    def _write_page(self, name: str, stamp: str, make: Callable[[str], str]) -> None:
-        if self._fresh or not is_current(self._out / name, stamp):
-            write_text(self._out / name, make(stamp))
+        path = self._out / "index.html"
+        if self._fresh or not is_current(path, stamp):
+            write_text(self._staging.draft_of(path), self._index.page(self._notes, changes, (), stamp))
 
     def _header(self, grades_digest: str) -> Json:
         edition = self._edition

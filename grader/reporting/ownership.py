@@ -21,13 +21,15 @@ _STAMP = b'<meta name="grader-stamp"'
 # The headings of grades.csv, also after a spreadsheet has saved it again.
 _GRADES = re.compile(rb"\W*id\W.*\Wtotal\W+final\W+name\W+status\W+adjustments")
 LEDGER = ".grader-wrote-1"  # format 1: the SHA-256 of a file on each line
+# While a run is unfinished, the results.json of the last whole one. It serves only to list what has changed.
+SET_ASIDE = ".earlier-results.json"
 _ADVICE = "Move it, or choose another folder with --out."
 
 
-def earlier_results(out: Path) -> Json | None:
+def earlier_results(out: Path, name: str = "results.json") -> Json | None:
     """The results.json that a new one would replace: None if there is none, and empty if it is damaged."""
     try:
-        return read_results(out / "results.json")
+        return read_results(out / name)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except DamagedResults:

@@ -117,9 +117,26 @@ def test_no_mark_stays_no_mark(settle):
     assert (result.final, result.adjustments) == (None, ())
 
 
-def test_late_with_no_time_is_flagged_and_not_penalised(settle):
-    result = settle(files={"ab_LATE_007_88_tally.py": RIGHT})
-    assert (result.final, kinds(result)) == (8, ["late-without-time"])
+@pytest.mark.parametrize(
+    ("name", "options", "final", "notes"),
+    [
+        ("ab_LATE_007_88_tally.py", {}, None, ["time-unknown"]),
+        ("ab_LATE_007_88_tally.py", {"own": "{extension: 2 days}"}, None, ["time-unknown", "extension"]),
+        ("ab_LATE_007_88_tally.py", {"own": "{submitted: 2026-04-04 09:00}"}, 7.5, ["late"]),
+        ("ab_LATE_007_88_tally.py", {"policy": "format: 1\n"}, 8, ["late-without-time"]),
+        ("ab_007_88_tally.py", {}, 8, []),
+        ("A B_007_assignsubmission_file/tally.py", {}, None, ["time-unknown"]),
+        ("007/tally.py", {}, 8, []),
+    ],
+)
+def test_a_penalty_that_cannot_be_worked_out_holds_the_mark(settle, name, options, final, notes):
+    result = settle(files={name: RIGHT}, **options)
+    assert (result.final, kinds(result)) == (final, notes)
+    assert all("`submitted`" in reason.settled_by for reason in result.held)
+
+
+def test_so_does_an_empty_cell_among_the_rosters_times(settle):
+    assert settle("").final is None
 
 
 def test_the_platforms_clock_can_be_in_another_zone(settle):
