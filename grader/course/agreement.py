@@ -94,7 +94,8 @@ def _changed_work(decisions: Sequence[Decision], submission: Submission) -> Iter
         return listed(names) if names else ""
 
     if names := said(unplaced=False):
-        yield Note(NoteKind.OUT_OF_DATE, f"The work has changed since staff decided on {names}.")
+        now = f"It is now submission {submission.digest[:12]}."
+        yield Note(NoteKind.OUT_OF_DATE, f"The work has changed since staff decided on {names}. {now}")
     if names := said(unplaced=True):
         text = f"Staff decided on {names} for these very files, but under an id that nobody has now."
         yield Note(NoteKind.DECISIONS_UNPLACED, text)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import contextmanager
 
 import pytest
 import tiny
@@ -20,7 +21,7 @@ class Class:
 
     def write(self, name, text):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
 
@@ -33,6 +34,14 @@ class Class:
 
     def desk(self):
         return Desk(self.out)
+
+    @contextmanager
+    def apart(self, tutor):
+        """Meanwhile, that tutor's file of decisions has not arrived."""
+        path = self.out / "decisions" / f"{tutor}.jsonl"
+        away = path.rename(self.folder / path.name)
+        yield
+        away.rename(path)
 
     def record(self, student):
         records = json.loads((self.out / "results.json").read_bytes())["submissions"]

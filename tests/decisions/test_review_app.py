@@ -223,6 +223,64 @@ def test_two_changes_of_one_comment_are_shown_as_a_conflict(tutor):
     assert tutor.finals() == {"half": 2, "right": 6, "slip": 0}
 
 
+def test_a_reused_comment_has_the_deduction_that_another_tutor_has_just_given_it(tutor, cohort):
+    tutor.give_style("half")
+    tutor.decide("half", kind="comment", text="Unclear", deduction="1")
+    offered = json.loads(re.search("data-reuse='(.*?)'", json.loads(tutor.get("suggestions"))["html"])[1])
+    other = Tutor(cohort, "c")
+    other.post(
+        "decide",
+        json.loads(re.search("data-fixed='(.*?)'", other.get("comments"))[1]),
+        text="Unclear",
+        deduction="2",
+    )
+    tutor.decide("half", kind="comment", file="task.py", line=1, **offered)
+    assert tutor.finals()["half"] == 2
+
+
+def test_a_decision_from_any_route_can_be_kept_after_a_resubmission(tutor, cohort):
+    files = {
+        "policy": "students: {half: {adjustments: {marks: -1, reason: Rude}}}",
+        "marks": "id,style\nhalf,2\n",
+    }
+    cohort.grade(**files)
+    tutor.decide("half", kind="comment", text="Unclear", deduction="0.5")
+    cohort.write("work/half/task.py", RIGHT)
+    cohort.grade(**files)
+    forms = [json.loads(each) for each in re.findall("data-fixed='(.*?)'", tutor.get("student/half.html"))]
+    keeps = [each for each in forms if each["kind"] == "keep"]
+    assert len(keeps) == 3
+    for form in keeps:
+        assert tutor.finals()["half"] is None
+        tutor.decide("half", **form)
+    assert tutor.finals()["half"] == cohort.grade(**files).finals["half"] == Fraction("8.5")
+
+
+def test_a_dismissed_flag_comes_back_after_a_resubmission_and_holds_nothing(tutor, cohort):
+    tutor.decide("slip", kind="dismiss", flag="zero")
+    assert tutor.queue("?flag=zero") == []
+    cohort.write("work/slip/task.py", "def solve(n):\n    return 0\n")
+    cohort.grade()
+    assert tutor.queue("?flag=zero") == ["slip"]
+    tutor.give_style("slip")
+    assert tutor.finals()["slip"] == 0
+
+
+def test_drops_that_clash_leave_every_page_open_and_can_be_undone(tutor, cohort):
+    tutor.give_style("half", "right", "slip")
+    for case in ("n1", "n2"):
+        tutor.post("decide", kind="drop-case", case=case)
+    with cohort.apart("a"):
+        last = [Tutor(cohort, "c").post("decide", kind="drop-case", case=case) for case in ("n3", "n4")][-1]
+    assert set(tutor.finals().values()) == set(cohort.grade().finals.values()) == {None}
+    assert "nobody could earn the marks for only" in tutor.get()
+    for path in PAGES:
+        tutor.get(path)
+    undo = tutor.post("decide", kind="undo", decision=last["id"])
+    assert tutor.finals() == {"half": 0, "right": 8, "slip": 0}
+    assert "nobody could earn" in tutor.post("decide", kind="undo", decision=undo["id"])["error"]
+
+
 def test_work_with_no_code_can_be_opened_and_given_a_copy(tutor, cohort):
     cohort.write("work/empty/notes.txt", "Sorry")
     cohort.grade()
