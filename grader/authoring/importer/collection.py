@@ -12,7 +12,7 @@ from grader.authoring.importer.layout import Layout, lay_out
 from grader.authoring.importer.weights import Collected, add_cases
 from grader.errors import GraderError
 from grader.library.suite import needs_of
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Limits
 from grader.model.submission import Submission
 from grader.model.suite import Suite
 from grader.runner.batches import Inputs
@@ -21,6 +21,7 @@ from grader.runner.local import Pool
 from grader.runner.suites import COLLECTION, SuiteRun, solution_submission
 
 FOLDER = "suite"
+LIMITS = Limits(processes=8)  # a file of tests may start a program as it loads
 # With no solution, the tests are collected on a module that has whatever they ask of it.
 STAND_IN = b"""\
 from unittest.mock import MagicMock
@@ -51,7 +52,7 @@ def _collect(found: Found, layout: Layout, reference: Path | None, pool: Pool) -
     file = f"{layout.module}.py"
     suite = Suite(found.root, found.runner, layout.student_folder, tuple(layout.student_modules))
     suite = replace(suite, files=layout.files, tests=tuple(layout.test_files))
-    assignment = Assignment("", found.root, "", (), {}, (), file, suite=suite)
+    assignment = Assignment("", found.root, "", (), {}, (), file, suite=suite, limits=LIMITS)
     assignment = replace(assignment, suite=replace(suite, needs=needs_of(assignment)))
     inputs = Inputs.of_test(SuiteRun.of(assignment, hidden=True), COLLECTION)
 

@@ -1,7 +1,8 @@
 """A draft -> the folder of a library, tried on the solution if there is one."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from grader.model.submission import Submission
 from grader.runner.suites import solution_submission
 
 LEFT_OUT = "left-out.txt"
+PROCESSES = (8, 64)  # the limits that are tried, in turn; the first leaves room for a shell's pipeline
+STARTS_PROCESSES = re.compile(rb"\b(subprocess|multiprocessing|pexpect|os\.(system|popen|fork))\b")
 Grade = Callable[[Assignment, Submission], SubmissionResult]
 
 
@@ -42,7 +45,7 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
         if solution:
             others = assignment.suite.student_modules if assignment.suite else ()
             submission = solution_submission(solution, f"{draft.module}.py", others)
-            result = grade(assignment, submission)
+            result = _grade_with_processes(draft, assignment, submission, grade)
             if result.fault:
                 faults = (run for each in result.cases if (run := each.observation) and run.detail)
                 raise GraderError(
@@ -52,10 +55,35 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
             trial = SolutionRun(solution, failed, is_reference=bool(reference) or not failed)
             if trial.is_reference:
                 _write(draft, unfinished, submission.files)
+        if not (trial and trial.is_reference):  # then only the tests' text can tell
+            sources = (content for name, content in draft.files.items() if name.endswith(".py"))
+            if any(map(STARTS_PROCESSES.search, sources)) and "limits" not in draft.settings:
+                _allow_processes(draft, PROCESSES[0])
+            _write(draft, unfinished, {})
         require_room(folder)
         if folder.exists():
             folder.rmdir()
     return trial
+
+
+def _grade_with_processes(
+    draft: Draft, assignment: Assignment, solution: Submission, grade: Grade
+) -> SubmissionResult:
+    """The draft allows child processes if the solution passes more cases with them."""
+    best = latest = grade(assignment, solution)
+    for most in PROCESSES:
+        failed = [each.observation for each in latest.cases if each.observation and not each.passed]
+        if any(run.refusals or run.end == "memory-limit" for run in failed):
+            latest = grade(replace(assignment, limits=replace(assignment.limits, processes=most)), solution)
+            if sum(each.passed for each in latest.cases) > sum(each.passed for each in best.cases):
+                best = latest
+                _allow_processes(draft, most)
+    return best
+
+
+def _allow_processes(draft: Draft, most: int) -> None:
+    draft.settings["limits"] = {"processes": most}
+    draft.remarks.append(Remark("limits.processes", f"a case may have {most} child processes at once"))
 
 
 def _why(result: CaseResult) -> str:
