@@ -12,7 +12,7 @@ from functools import partial
 from contestants import CONTESTANTS
 from timing import ENVIRONMENT, Benchmark, row
 
-from grader import cache
+from grader.model import cache
 
 Timer = Callable[[], float]  # does it once, and gives the seconds
 

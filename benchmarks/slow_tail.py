@@ -5,9 +5,9 @@ from time import perf_counter
 from timing import CORES, Benchmark, row
 
 import grader
-from grader.cohort_run import Job, Listener
 from grader.feedback.report import Report
-from grader.grading import grade_cohort, open_runner, require_confinement
+from grader.pipeline.cohort_run import Job, Listener
+from grader.pipeline.grading import grade_cohort, open_runner, require_confinement
 from grader.runner.scheduler import Progress
 
 SLOW, QUICK = 2, 40

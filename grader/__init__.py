@@ -2,13 +2,18 @@
 
 TYPE_CHECKING = False  # everything is imported on use, so that importing the package costs nothing
 if TYPE_CHECKING:
-    from grader.errors import GraderError
-    from grader.grading import check, grade
-    from grader.library import load_assignment
+    from grader.assignment import load_assignment
+    from grader.model.errors import GraderError
+    from grader.pipeline.grading import check, grade
 
 __version__ = "1.1.0"
 __all__ = ["GraderError", "check", "grade", "load_assignment"]
-_HOMES = {"GraderError": "errors", "check": "grading", "grade": "grading", "load_assignment": "library"}
+_HOMES = {
+    "GraderError": "model.errors",
+    "check": "pipeline.grading",
+    "grade": "pipeline.grading",
+    "load_assignment": "assignment",
+}
 
 
 def __getattr__(name: str) -> object:

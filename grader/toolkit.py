@@ -3,14 +3,14 @@
 docs/authors/authoring.md shows how to write a toolkit.
 """
 
-from grader.author_code.modules import import_file
-from grader.library.code import split_code
-from grader.library.toolkit import Focus, Picture, reference_module
-from grader.library.translation import translate
-from grader.library.writing import case_yaml
-from grader.literal import literal
+from grader.assignment.code import split_code
+from grader.assignment.toolkit import Focus, Picture, reference_module
+from grader.assignment.translation import translate
+from grader.assignment.writing import case_yaml
+from grader.judge.author_code.modules import import_file
 from grader.model.assignment import Answer, Assignment, Case, Expectation, ExpectedError, Limits, Step
 from grader.model.compare import Compare, Tolerance
+from grader.model.literal import literal
 
 __all__ = [
     "Answer",

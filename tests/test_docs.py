@@ -16,11 +16,11 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # What the guide says in words, as lines to add at the end of each module.
 REGISTRATIONS = {
-    "matchers/__init__.py": "from . import ends_with\nMATCHERS += (ends_with.MATCHER,)\n",
-    "intake/platforms/__init__.py": (
+    "judge/matchers/__init__.py": "from . import ends_with\nMATCHERS += (ends_with.MATCHER,)\n",
+    "submissions/platforms/__init__.py": (
         "from . import dropbox\n_BY_NAME += (Platform('Drop box', dropbox.labels),)\n"
     ),
-    "reporting/formats/__init__.py": "from .tap import tap\nRENDERERS['tap'] = tap\n",
+    "reports/formats/__init__.py": "from .tap import tap\nRENDERERS['tap'] = tap\n",
     "cli/check.py": "FORMATS += ('tap',)\n",
 }
 

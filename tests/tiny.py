@@ -4,9 +4,9 @@ import textwrap
 from fractions import Fraction
 from pathlib import Path
 
-from grader.grading import grade_one
 from grader.model.assignment import Answer, Assignment, Case, Limits, Step
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one
 
 
 def step(run, marks=("only",), by_line=False, **answer):

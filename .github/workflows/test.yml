@@ -54,4 +54,4 @@ jobs:
         run: |
           grader kit labyrinth --out "$RUNNER_TEMP/kit"
           python -S "$RUNNER_TEMP/kit/check.pyz" submissions/labyrinth/correct --out "$RUNNER_TEMP/report"
-      - run: python -m pytest tests/library tests/marking tests/kit
+      - run: python -m pytest tests/assignment tests/judge tests/kit

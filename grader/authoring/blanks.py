@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from grader.library.answers import ACTIONS
-from grader.library.contents import source_path
-from grader.library.keys import ANSWER
-from grader.library.nodes import Node
-from grader.library.writing import block_lines, one_line
+from grader.assignment.answers import ACTIONS
+from grader.assignment.contents import source_path
+from grader.assignment.keys import ANSWER
+from grader.assignment.nodes import Node
+from grader.assignment.writing import block_lines, one_line
 
 _ALIAS = re.compile(r"\s*:\s*\*[\w-]+")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")

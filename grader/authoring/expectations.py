@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.clipping import clipped
-from grader.library.code import split_code
-from grader.library.contents import MAX_EXPECTED
-from grader.library.steps import uncovered
-from grader.matchers.yields import MAX_ITEMS
+from grader.assignment.code import split_code
+from grader.assignment.contents import MAX_EXPECTED
+from grader.assignment.steps import uncovered
+from grader.judge.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Expectation, ExpectedError, Step
 from grader.model.compare import Compare
 from grader.model.content import Content, as_content
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
+from grader.model.text import clipped
 from grader.model.values import Value
 
 SURE_DIGITS = 12  # of a float; the order of the operations decides the few after these

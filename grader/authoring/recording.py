@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from grader.assignment.writing import answer_entries
 from grader.authoring.blanks import Address, Blank, fill_blanks, find_blanks
 from grader.authoring.expectations import Unrecordable, doubts, expected_answer
-from grader.errors import GraderError
-from grader.files import write_bytes
-from grader.grading import reference_submission
-from grader.library.writing import answer_entries
-from grader.matchers.matcher import Terms
+from grader.judge.matchers.matcher import Terms
 from grader.model.assignment import Answer, Assignment, Case, Expectation, Step
 from grader.model.content import as_bytes
+from grader.model.errors import GraderError
+from grader.model.files import write_bytes
 from grader.model.observation import Observation, Outcome
 from grader.model.submission import Submission
+from grader.pipeline.grading import reference_submission
 from grader.runner import Runner
-from grader.scoring import grade_one
+from grader.runner.results import grade_one
 
 RUNS = 2  # more than one, to notice an answer that depends on chance or on the time
 

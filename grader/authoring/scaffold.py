@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from grader.errors import GraderError
-from grader.files import write_text
-from grader.library.bundled import CASES
-from grader.library.schemas import schema_files
-from grader.library.writing import scalar
+from grader.assignment.bundled import CASES
+from grader.assignment.schemas import schema_files
+from grader.assignment.writing import scalar
+from grader.model.errors import GraderError
+from grader.model.files import write_text
 
 KINDS = ("function", "class", "script")  # each has a folder in templates/
 SCHEMAS = ".schemas"  # copies lie beside the cases, so editors need no network and the folder can move

@@ -11,11 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.cli import options
-from grader.errors import GraderError
-from grader.files import write_text
-from grader.grading import choose_assignment, reference_submission
-from grader.plurals import counted
-from grader.reporting.terminal.style import Style, show
+from grader.model.errors import GraderError
+from grader.model.files import write_text
+from grader.model.text import counted
+from grader.pipeline.grading import choose_assignment, reference_submission
+from grader.reports.terminal.style import Style, show
 
 RANDOM_INPUTS = 300
 
@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _refuse_early(args)
     # These need the extra, so they cannot be imported until it is known to be there.
-    from grader.audit import report
-    from grader.audit.guessing import constant_guess
-    from grader.audit.trial import try_mutants
+    from grader.authoring.audit import report
+    from grader.authoring.audit.guessing import constant_guess
+    from grader.authoring.audit.trial import try_mutants
 
     assignment = choose_assignment(args.name, None, args.timeout)
     reference = reference_submission(assignment)

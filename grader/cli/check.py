@@ -4,16 +4,16 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader import intake
-from grader.choosing import choose_assignment, choose_cases, outline_assignment
+from grader import submissions
 from grader.cli import options
-from grader.errors import GraderError
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.pipeline.choosing import choose_assignment, choose_cases, outline_assignment
 from grader.runner.local import Runner
 
 if TYPE_CHECKING:
     from grader.cli.checking import Checker
-    from grader.grading import Remarks
+    from grader.pipeline.grading import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
 
@@ -88,7 +88,7 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
     with open_runner(outline) as runner:
         # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
         assignment = load()
-        submission = intake.read_submission(args.path, assignment)
+        submission = submissions.read_submission(args.path, assignment)
         runner.get_ready(assignment, submission)
         checker = _checker(args, assignment, remarks)
         report = checker.check(submission, runner)

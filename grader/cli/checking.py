@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.cli.progress import ProgressDisplay
-from grader.errors import GraderError
 from grader.feedback.report import Report
-from grader.grading import Remarks, check_work, itemised
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.submission import Submission
-from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.style import Style, openable, show
-from grader.reporting.workflow_commands import inert, on_actions
+from grader.pipeline.grading import Remarks, check_work, itemised
+from grader.reports.terminal.check import check_lines
+from grader.reports.terminal.style import Style, openable, show
+from grader.reports.workflow_commands import inert, on_actions
 from grader.runner.local import Runner
 from grader.runner.scheduler import Progress
 
@@ -57,13 +57,13 @@ def _render(args: argparse.Namespace, report: Report) -> None:
         lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
         show(for_log(args, line) for line in lines)
     else:
-        from grader.reporting.formats import RENDERERS
+        from grader.reports.formats import RENDERERS
 
         print(RENDERERS[args.format](itemised(report)))
     if args.format == "github":
         _report_to_github(report, args.path)
     if args.out:
-        from grader.reporting.single import write_check
+        from grader.reports.single import write_check
 
         page = write_check(args.out, report)
         if args.format in FOR_PEOPLE:
@@ -71,7 +71,7 @@ def _render(args: argparse.Namespace, report: Report) -> None:
 
 
 def _report_to_github(report: Report, path: Path) -> None:
-    from grader.reporting.formats.github import annotations, step_summary
+    from grader.reports.formats.github import annotations, step_summary
 
     show(annotations(report, path))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):

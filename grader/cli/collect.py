@@ -10,11 +10,11 @@ from pathlib import Path
 from grader.cli.options import add_assignment, choose_assignment
 from grader.course import open_course
 from grader.course.people import described
-from grader.errors import GraderError
-from grader.files import drafting
+from grader.model.errors import GraderError
+from grader.model.files import drafting
 from grader.model.submission import Submission
-from grader.reporting.file_names import folded, page_name, tagged_name
-from grader.reporting.terminal import printable
+from grader.reports.file_names import folded, page_name, tagged_name
+from grader.reports.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,8 +2,8 @@
 
 import argparse
 
+from grader.assignment.bundled import SAMPLES, bundled_names
 from grader.cli import grade
-from grader.library.bundled import SAMPLES, bundled_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

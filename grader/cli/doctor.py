@@ -6,10 +6,10 @@ import textwrap
 from termcolor import colored
 
 from grader import __version__
-from grader.library import describe_assignment
+from grader.assignment import describe_assignment
 from grader.model.assignment import Limits
 from grader.model.machine import Machine
-from grader.reporting.terminal import printable
+from grader.reports.terminal import printable
 from grader.runner.fitness import why_unfit
 from grader.runner.local import Runner
 from grader.runner.probes import try_promises

@@ -10,22 +10,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment.toolkit import Toolkit
+from grader.assignment.writing import case_yaml
 from grader.cli.options import add_assignment, add_running, choose_assignment, open_runner
-from grader.errors import GraderError
 from grader.feedback.cards import Explanation
 from grader.feedback.problems import diagnose
 from grader.feedback.smallest_inputs import RANDOM_CASES, explain, proven, search_inputs
-from grader.grading import grade_one
-from grader.intake import read_submission
-from grader.library.toolkit import Toolkit
-from grader.library.writing import case_yaml
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.results import SubmissionResult
-from grader.plurals import counted
-from grader.reporting.ownership import write_own_files
-from grader.reporting.terminal.explanations import explanation_lines
-from grader.reporting.terminal.failures import Describer
-from grader.reporting.terminal.style import Style, show
+from grader.model.text import counted
+from grader.pipeline.grading import grade_one
+from grader.reports.ownership import write_own_files
+from grader.reports.terminal.explanations import explanation_lines
+from grader.reports.terminal.failures import Describer
+from grader.reports.terminal.style import Style, show
+from grader.submissions import read_submission
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,16 +12,16 @@ from pathlib import Path
 from grader.course.columns import Column, choose_column, column_headed
 from grader.course.gradebook import Filling, Remark, fill, scale_for
 from grader.course.marks import read_marks
+from grader.course.returning import archive
+from grader.course.returning.plan import Returns, prepare
 from grader.course.roster import read_roster
-from grader.desk import catch_up
-from grader.errors import GraderError
-from grader.files import write_bytes
+from grader.model.errors import GraderError
+from grader.model.files import write_bytes
 from grader.model.results import format_mark
-from grader.plurals import counted
-from grader.reporting.terminal import printable
-from grader.reporting.terminal.style import openable
-from grader.returning import archive
-from grader.returning.plan import Returns, prepare
+from grader.model.text import counted
+from grader.reports.terminal import printable
+from grader.reports.terminal.style import openable
+from grader.review.desk import catch_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,26 +7,26 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 
-from grader.cautions import Caution
+from grader.authoring.lint import Caution
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, time_left
-from grader.cohort_run import Job, Listener
 from grader.course import Course
-from grader.errors import GraderError
 from grader.feedback.reasons import reason_for
 from grader.feedback.report import Report
-from grader.grading import Graded, default_out, grade_cohort
-from grader.intake.wording import listed
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark
-from grader.plurals import counted
-from grader.reporting.changes import LEFT_OUT
-from grader.reporting.terminal.cohort import cohort_line, repair_line
-from grader.reporting.terminal.style import Style, openable, printable, show
+from grader.model.text import counted
+from grader.pipeline.cohort_run import Job, Listener
+from grader.pipeline.grading import Graded, default_out, grade_cohort
+from grader.reports.changes import LEFT_OUT
+from grader.reports.terminal.cohort import cohort_line, repair_line
+from grader.reports.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
 from grader.runner.opening import secrets_of
 from grader.runner.scheduler import Progress
+from grader.submissions.wording import listed
 
 SHOWN_CAUTIONS = 10
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TextIO, TypeVar
 
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 Arguments = TypeVar("Arguments")
 
@@ -98,7 +98,7 @@ def _status_of(run: Callable[[Arguments], int], args: Arguments) -> int:
 
 
 def _stop(message: str, status: int) -> int:
-    from grader.reporting.terminal import printable
+    from grader.reports.terminal import printable
 
     print("grader:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
     return status

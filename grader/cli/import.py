@@ -6,22 +6,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment import load_assignment
+from grader.assignment.public_view import PublicView
 from grader.authoring.importer.collection import from_suite
 from grader.authoring.importer.draft import Draft, Remark
 from grader.authoring.importer.finder import PAIRS, find_tests
 from grader.authoring.importer.folder import LEFT_OUT, SolutionRun, require_room, write_library
 from grader.authoring.importer.pairs import from_pairs
 from grader.cli import options
-from grader.errors import GraderError
-from grader.grading import grade_one
-from grader.library import load_assignment
-from grader.library.public_view import PublicView
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.model.observation import Observation
 from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
 from grader.model.suite import RUNNERS, Suite, file_of
-from grader.plurals import counted
-from grader.reporting.terminal import printable
+from grader.model.text import counted
+from grader.pipeline.grading import grade_one
+from grader.reports.terminal import printable
+from grader.runner.confirmation import Confirmer
+from grader.runner.local import Pool
 
 MOST_LISTED = 20
 
@@ -65,18 +68,49 @@ def run(args: argparse.Namespace) -> int:
 
         def grade(assignment: Assignment, solution: Submission) -> SubmissionResult:
             opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
-            if args.timeout:
-                opened = replace(opened, limits=replace(opened.limits, seconds=args.timeout))
-            return grade_one(opened, solution, runner, 2)
+            return grade_one(_with_timeout(opened, args.timeout), solution, runner, 2)
 
         trial = write_library(draft, args.out, args.reference, grade)
-    print(*map(printable, _summary(draft, args.out, trial)), sep="\n")
+        assignment = load_assignment(args.out.resolve())
+        on_confirming = list(_on_confirming(_with_timeout(assignment, args.timeout), runner))
+    print(*map(printable, _summary(draft, assignment, args.out, trial, on_confirming)), sep="\n")
     return 1 if trial and trial.is_reference and trial.failed else 0
 
 
-def _summary(draft: Draft, out: Path, trial: SolutionRun | None) -> Iterator[str]:
+def _with_timeout(assignment: Assignment, seconds: float | None) -> Assignment:
+    return replace(assignment, limits=replace(assignment.limits, seconds=seconds)) if seconds else assignment
+
+
+def _on_confirming(assignment: Assignment, runner: Pool) -> Iterator[str]:
+    if assignment.suite is None:
+        return
+    if assignment.reference is None:
+        yield "Without a reference, no pass can be confirmed, so a program could forge one."
+        return
+    unconfirmable = Confirmer(assignment, runner).unconfirmable
+    if not unconfirmable:
+        yield "`grader grade` can confirm every test's pass, with the student's code in another process."
+    remarks = [
+        Remark(case.id, _ending(run))
+        for case in assignment.cases
+        if (run := unconfirmable.get(case.test or ""))
+    ]
+    heading = (
+        f"`grader grade` cannot confirm a pass of {counted(len(remarks), 'test')}, which the reference fails "
+        "when it runs in another process. A program could forge these:"
+    )
+    yield from _listed(heading, remarks, most=len(remarks))
+
+
+def _ending(run: Observation) -> str:
+    raised = next((each.raised for each in run.outcomes if each.raised), None)
+    return str(raised or run.detail or "it earns less").partition("\n")[0][:200]
+
+
+def _summary(
+    draft: Draft, assignment: Assignment, out: Path, trial: SolutionRun | None, on_confirming: list[str]
+) -> Iterator[str]:
     folder = shlex.quote(str(out) if len(out.parts) > 1 else f"./{out}")
-    assignment = load_assignment(out.resolve())
     tests = counted(len(draft.cases) + len(draft.left_out), "test")
     worth = f"{assignment.hidden_cases} hidden, {format_mark(assignment.max_score)} marks in all"
     yield f"Imported {len(draft.cases)} of {tests} into {folder}: {worth}."
@@ -99,6 +133,7 @@ def _summary(draft: Draft, out: Path, trial: SolutionRun | None) -> Iterator[str
     else:
         failed = counted(len(trial.failed), "case")
         yield f"{trial.solution} does not pass {failed}, so it was not taken for the reference."
+    yield from on_confirming
     yield f"To grade: grader grade SUBMISSIONS --assignment {folder}"
 
 
@@ -124,8 +159,8 @@ def _of_the_suite(suite: Suite) -> Iterator[str]:
         yield from _listed("What stays visible to students, of the files that hold hidden tests:", mixed)
 
 
-def _listed(heading: str, remarks: Sequence[Remark]) -> Iterator[str]:
+def _listed(heading: str, remarks: Sequence[Remark], most: int = MOST_LISTED) -> Iterator[str]:
     if remarks:
-        yield from ("", heading, *(f"  {remark}" for remark in remarks[:MOST_LISTED]))
-    if len(remarks) > MOST_LISTED:
-        yield f"  and {len(remarks) - MOST_LISTED} more"
+        yield from ("", heading, *(f"  {remark}" for remark in remarks[:most]))
+    if len(remarks) > most:
+        yield f"  and {len(remarks) - most} more"

@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 
 from grader.cli import options, student
-from grader.errors import GraderError
 from grader.kit.build.gradescope import AUTOGRADER, MOST_MINUTES, Platform, autograder_zip, write_autograder
 from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.modules import too_new
 from grader.kit.run.library import Manifest
 from grader.model.assignment import Assignment
-from grader.plurals import counted
-from grader.reporting.terminal.style import printable, show
+from grader.model.errors import GraderError
+from grader.model.text import counted
+from grader.reports.terminal.style import printable, show
 from grader.runner.local import Runner
 
 COMMON_PACKAGES = ("numpy",)

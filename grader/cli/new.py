@@ -4,9 +4,9 @@ import argparse
 import shlex
 from pathlib import Path
 
+from grader.assignment import bundled_names
 from grader.authoring.scaffold import KINDS, copy_bundled, scaffold, write_schemas
-from grader.library import bundled_names
-from grader.reporting.terminal import printable
+from grader.reports.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

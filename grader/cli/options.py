@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from grader import choosing
 from grader.model.assignment import Assignment
+from grader.pipeline import choosing
 from grader.runner import opening
 from grader.runner.local import Runner
 

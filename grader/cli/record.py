@@ -8,15 +8,14 @@ import argparse
 import os
 from dataclasses import replace
 
+from grader.assignment import load_assignment
+from grader.authoring.lint import cautions, names_for_content
 from grader.authoring.recording import Recording, record
-from grader.cautions import cautions, names_for_content
 from grader.cli import options
-from grader.clipping import clipped
-from grader.errors import GraderError
-from grader.library import load_assignment
 from grader.model.assignment import Answer
-from grader.plurals import counted
-from grader.reporting.terminal.style import printable, show
+from grader.model.errors import GraderError
+from grader.model.text import clipped, counted
+from grader.reports.terminal.style import printable, show
 
 SHOWN = 57  # characters of a piece of code or of an expectation
 

@@ -15,9 +15,9 @@ import webbrowser
 from functools import partial
 from pathlib import Path
 
-from grader.desk import Desk
-from grader.errors import GraderError
-from grader.reporting.terminal import printable
+from grader.model.errors import GraderError
+from grader.reports.terminal import printable
+from grader.review.desk import Desk
 
 LOOPBACK = "127.0.0.1"
 

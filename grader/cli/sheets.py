@@ -12,12 +12,12 @@ from pathlib import Path
 from grader.course.blank_sheets import is_blank, split
 from grader.course.marks import Mark, read_marks
 from grader.course.roster import read_roster
-from grader.errors import GraderError
-from grader.files import write_text
-from grader.plurals import counted
-from grader.reporting.file_names import page_names
-from grader.reporting.grades_csv import as_text
-from grader.reporting.terminal import printable
+from grader.model.errors import GraderError
+from grader.model.files import write_text
+from grader.model.text import counted
+from grader.reports.file_names import page_names
+from grader.reports.grades_csv import as_text
+from grader.reports.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

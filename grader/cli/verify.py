@@ -4,19 +4,19 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.cautions import cautions
+from grader.assignment import bundled_names
+from grader.authoring.lint import cautions
 from grader.cli import options
-from grader.errors import GraderError
 from grader.feedback.hints.survey import Survey
 from grader.feedback.problems import find_problems
-from grader.grading import choose_assignment, grade_one, reference_submission
-from grader.library import bundled_names
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import SubmissionResult
-from grader.reporting.terminal import printable
-from grader.reporting.terminal.failures import Describer
-from grader.reporting.terminal.style import Style, show
+from grader.pipeline.grading import choose_assignment, grade_one, reference_submission
+from grader.reports.terminal import printable
+from grader.reports.terminal.failures import Describer
+from grader.reports.terminal.style import Style, show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,13 +13,13 @@ from typing import NamedTuple, NoReturn
 
 from grader.cli.checking import Checker
 from grader.cli.guard import output_is_lost
-from grader.errors import GraderError
-from grader.intake import read_submission
-from grader.intake.tree import ARCHIVE_SUFFIXES, is_clutter
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.submission import Submission
-from grader.reporting.terminal.style import printable, show
+from grader.reports.terminal.style import printable, show
 from grader.runner.local import Runner
+from grader.submissions import read_submission
+from grader.submissions.tree import ARCHIVE_SUFFIXES, is_clutter
 
 PAUSE = 0.01  # seconds between two looks, at least
 LOOKING_SHARE = 0.02  # of the time, at most: a large or slow folder is looked at less often, up to 1 s

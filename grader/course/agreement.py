@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from grader.clipping import clipped
 from grader.course.decisions import (
     AcceptRepair,
     Action,
@@ -24,11 +23,12 @@ from grader.course.decisions import (
     SavedComment,
 )
 from grader.course.ledger import SOMEONE_ELSES, Ledger
-from grader.intake.wording import listed
 from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
 from grader.model.submission import Submission
+from grader.model.text import clipped
+from grader.submissions.wording import listed
 
 A = TypeVar("A")
 

@@ -10,8 +10,7 @@ from grader.course.ledger import Ledger
 from grader.course.terms import Terms
 from grader.feedback.cards import Explanation
 from grader.feedback.student_code import StudentCode
-from grader.intake.wording import listed
-from grader.marking import mark_submission
+from grader.judge import mark_submission
 from grader.model.assignment import Assignment
 from grader.model.credit import Credit, add_up
 from grader.model.machine import Machine
@@ -19,6 +18,7 @@ from grader.model.notes import Note, NoteKind
 from grader.model.observation import Observed
 from grader.model.results import AcceptedRepair, SubmissionResult, raw_mark
 from grader.model.submission import Submission
+from grader.submissions.wording import listed
 
 MarkCopy = Callable[[Assignment, Submission], SubmissionResult]  # runs a program confined, and marks it
 

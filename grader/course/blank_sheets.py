@@ -11,8 +11,8 @@ from grader.course.matching import match
 from grader.course.people import fold, squeeze
 from grader.course.roster import Roster
 from grader.course.tutor_sheets import open_tutor_sheet
-from grader.errors import GraderError
-from grader.intake.wording import listed
+from grader.model.errors import GraderError
+from grader.submissions.wording import listed
 
 UNASSIGNED = "unassigned"
 ABOUT = ("id", "name", "page", "submission")  # the columns that come filled

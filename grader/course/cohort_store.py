@@ -20,18 +20,18 @@ import grader
 from grader.course import migration
 from grader.course.assessment import Student
 from grader.course.identities import Identities, Identity
-from grader.errors import GraderError
 from grader.feedback.attention import concerns
 from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import NO_MISTAKES
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.machine import Machine
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.reporting.serialising import Serialiser
-from grader.reporting.summary import Summary
+from grader.reports.serialising import Serialiser
+from grader.reports.summary import Summary
 
 FILE_NAME = "cohort.sqlite"
 FORMAT = 2

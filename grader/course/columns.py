@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from grader.course.people import squeeze
 from grader.course.roster import Roster, points_row
-from grader.errors import GraderError
-from grader.intake.wording import listed
+from grader.model.errors import GraderError
+from grader.submissions.wording import listed
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
 _MARK_HEADINGS = (

@@ -16,9 +16,9 @@ from typing import Any, get_args
 
 from grader.course.decisions import Action, Decision
 from grader.course.ledger import Ledger
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
-from grader.reporting.file_names import page_name
+from grader.reports.file_names import page_name
 
 FOLDER = "decisions"
 FORMAT = 1

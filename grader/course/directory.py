@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from grader.assignment.nodes import Node
 from grader.course.people import fold
-from grader.errors import GraderError, suggestion
-from grader.intake.wording import listed
-from grader.library.nodes import Node
+from grader.model.errors import GraderError, suggestion
+from grader.submissions.wording import listed
 
 
 class Directory:

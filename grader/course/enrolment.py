@@ -12,11 +12,11 @@ from grader.course.people import INTERNAL, PUBLIC, Person, described, fold
 from grader.course.policy import SpecialCase
 from grader.course.roster import Roster
 from grader.course.worksheet import Standing
-from grader.intake.handin import Download, HandIn, with_unique_ids
-from grader.intake.reading import noted
-from grader.intake.wording import listed
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
+from grader.submissions.handin import Download, HandIn, with_unique_ids
+from grader.submissions.reading import noted
+from grader.submissions.wording import listed
 
 OTHER_NAME = Note(NoteKind.OTHER_NAME, "The id matches, but the work was handed in under quite another name.")
 _NOT_ON_ROSTER = Note(

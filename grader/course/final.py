@@ -7,10 +7,10 @@ from grader.course.agreement import Agreement
 from grader.course.decisions import Adjust, GiveMark
 from grader.course.terms import Terms, percent
 from grader.feedback.reasons import reason_for
-from grader.intake.wording import listed
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
 from grader.model.results import AcceptedRepair, SubmissionResult, format_mark
+from grader.submissions.wording import listed
 
 # A note of any of these kinds holds the mark for as long as it is there.
 _HOLDING_NOTES = (

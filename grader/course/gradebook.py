@@ -13,10 +13,10 @@ from grader.course.roster import Roster
 from grader.course.sheet import Row
 from grader.course.worksheet import why_work_is_elsewhere
 from grader.course.zeros import LooseWork
-from grader.errors import GraderError
-from grader.intake.wording import listed
+from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark, rounded
+from grader.submissions.wording import listed
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _WORTH_A_LOOK = {

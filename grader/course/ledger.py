@@ -9,8 +9,8 @@ from functools import cached_property
 
 from grader.course.decisions import AcceptRepair, Comment, Decision, DropCase, SavedComment, Undo
 from grader.course.identities import Identities
-from grader.intake.wording import listed
 from grader.model.notes import Note, NoteKind
+from grader.submissions.wording import listed
 
 SOMEONE_ELSES = "unplaced"  # for a digest: the decision is on this very work, but names nobody in the cohort
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.course.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
-from grader.intake.platforms.canvas import CANVAS_ENTRY
+from grader.submissions.platforms.canvas import CANVAS_ENTRY
 
 
 @dataclass

@@ -17,14 +17,14 @@ from grader.course.roster import read_roster
 from grader.course.terms import Terms
 from grader.course.tutor_sheets import read_tutor_sheets
 from grader.course.versions import Statement, Versions
-from grader.errors import GraderError, suggestion
-from grader.intake.cohort import in_zone, open_download, read_hand_in
-from grader.intake.handin import HandIn
-from grader.intake.reading import noted
-from grader.intake.wording import listed
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError, suggestion
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
+from grader.submissions.cohort import in_zone, open_download, read_hand_in
+from grader.submissions.handin import HandIn
+from grader.submissions.reading import noted
+from grader.submissions.wording import listed
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
+from grader.assignment import kinds
+from grader.assignment.nodes import Node
+from grader.assignment.table import Key, Keys, Plain, Reading
 from grader.course.decisions import AcceptRepair, Adjust, Dismiss, RefuseRepair
 from grader.course.lateness import in_utc
 from grader.course.versions import DIGEST, Statement
-from grader.intake.times import parse_time
-from grader.library import kinds
-from grader.library.nodes import Node
-from grader.library.table import Key, Keys, Plain, Reading
+from grader.submissions.times import parse_time
 
 MAX_COPY_BYTES = 5_000_000
 _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from grader.course.people import INTERNAL, PUBLIC, Person, squeeze
 from grader.course.sheet import Row, Sheet, read_sheet
-from grader.errors import GraderError
-from grader.intake.times import parse_time
+from grader.model.errors import GraderError
+from grader.submissions.times import parse_time
 
 # Compared without case, spaces or punctuation. Of two columns for one thing, the first listed here is used.
 _HEADINGS = {

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 MAX_BYTES = 50_000_000
 _SEPARATORS = ",;\t|"

@@ -11,7 +11,7 @@ from grader.model.final import Adjustment
 from grader.model.notes import Note, NoteKind
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.plurals import counted
+from grader.model.text import counted
 
 _LEAST_ZONE_GAP = timedelta(minutes=14)  # zones differ by a quarter of an hour or more
 

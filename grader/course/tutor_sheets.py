@@ -13,8 +13,8 @@ from grader.course.people import fold, squeeze
 from grader.course.roster import identifier_in, is_id_heading
 from grader.course.sheet import Row, Sheet, read_sheet
 from grader.course.versions import DIGEST, Statement
-from grader.errors import GraderError
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.results import format_mark
 
 _COMMENT = ("comment", "comments", "feedback", "feedbackcomments")

@@ -8,9 +8,9 @@ from grader.course.decisions import Action
 from grader.course.final import ALWAYS_HELD
 from grader.course.ledger import Ledger
 from grader.course.policy import MAX_COPY_BYTES
-from grader.errors import GraderError, suggestion
 from grader.feedback.student_code import StudentCode
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError, suggestion
 from grader.model.notes import UNSEEN_WORK
 from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission

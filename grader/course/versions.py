@@ -15,10 +15,10 @@ from typing import Any
 
 from grader.course.decisions import AcceptRepair, Action, Adjust, Comment, Decision, GiveMark
 from grader.course.identities import Identities
-from grader.errors import GraderError
-from grader.files import write_text
+from grader.model.errors import GraderError
+from grader.model.files import write_text
 from grader.model.submission import Submission
-from grader.results_file import Json, read_results
+from grader.reports.results_file import Json, read_results
 
 FILE = Path("decisions", "versions.json")  # in the reports
 REPAIRS_FILE = Path("decisions", "policy-repairs.json")  # release 1.1 recorded only repairs, and there

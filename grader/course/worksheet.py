@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 from grader.course.lateness import LATE, ON_TIME, Lateness
 from grader.course.roster import Roster
-from grader.errors import GraderError
-from grader.intake.times import parse_time
+from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
+from grader.submissions.times import parse_time
 
 _UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}  # in seconds
 _AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})")

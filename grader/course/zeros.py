@@ -7,7 +7,7 @@ from grader.course.marks import Marks
 from grader.course.matching import Matching
 from grader.course.people import Person, described
 from grader.course.roster import Roster
-from grader.intake.wording import listed
+from grader.submissions.wording import listed
 
 
 class LooseWork:

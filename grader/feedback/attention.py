@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.clipping import clipped
 from grader.feedback.cards import Feedback
 from grader.feedback.lookalikes import LookAlikeFinder
 from grader.feedback.reasons import reason_for, urgency
 from grader.model.assignment import Assignment
 from grader.model.notes import UNSEEN_WORK, NoteKind
 from grader.model.results import CaseResult, SubmissionResult, format_mark
-from grader.plurals import counted
+from grader.model.text import clipped, counted
 
 ALMOST_EVERYBODY = Fraction(4, 5)
 MIN_STUDENTS = 5  # among fewer, a case that all fail says little

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.assignment.toolkit import Focus
 from grader.feedback.hidden_topics import Lead
 from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import raisers
-from grader.library.toolkit import Focus
-from grader.matchers.exits import WAITING
+from grader.judge.matchers.exits import WAITING
 from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment, Case
 from grader.model.content import Content

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from grader.clipping import clipped
 from grader.feedback.cards import Feedback, Problem
 from grader.model.assignment import Assignment
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 from grader.model.results import StepResult
+from grader.model.text import clipped
 
 MAX_EXCESS = 2_000  # characters of an example's answer beyond the length of the right one
 NOTHING = Outcome(returned="None")

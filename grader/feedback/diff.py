@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, chain, groupby, islice
 from typing import Literal
 
-from grader.matchers.align import common_ends
-from grader.matchers.lines import counted_changes
+from grader.judge.matchers.align import common_ends
+from grader.judge.matchers.lines import counted_changes
 from grader.model.compare import Compare
 from grader.model.mismatch import LineKind, Mismatch, Stretch, split_lines
 

@@ -18,7 +18,7 @@ from grader.model.credit import Credit, checks_per_weight
 from grader.model.results import CaseResult, SubmissionResult, credits_of, format_cost
 from grader.model.rules import RuleResult, rule_id
 from grader.model.submission import Submission
-from grader.plurals import counted
+from grader.model.text import counted
 
 MAX_VARIANTS = 4
 MAX_TRACED = 8  # cases of one submission

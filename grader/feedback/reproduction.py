@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from grader.assignment.code import command_line
 from grader.feedback.cards import SCRIPT, Failure, Recipe, setup_code
 from grader.feedback.student_code import StudentCode
-from grader.library.code import command_line
-from grader.matchers.yields import MAX_ITEMS
+from grader.judge.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.results import StepResult
 from grader.model.submission import Submission

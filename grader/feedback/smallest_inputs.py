@@ -12,16 +12,16 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
+from grader.assignment.toolkit import Toolkit
 from grader.feedback.cards import Explanation, Problem, input_size
 from grader.feedback.hints.survey import Survey
 from grader.feedback.problems import diagnose, find_problems
 from grader.feedback.reproduction import recipe
-from grader.library.toolkit import Toolkit
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
 from grader.runner.local import Pool
-from grader.scoring import grade_one
+from grader.runner.results import grade_one
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
 SECONDS = 2  # for a trial, in place of the assignment's limit

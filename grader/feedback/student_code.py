@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from grader.clipping import clipped
 from grader.model.annotation import Annotation
 from grader.model.observation import Stack
 from grader.model.submission import Submission, source_text
+from grader.model.text import clipped
 
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 6

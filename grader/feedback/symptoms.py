@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.clipping import clipped
 from grader.model.observation import Outcome, Stack
+from grader.model.text import clipped
 
 MAX_PRINTERS = 3  # statements that one symptom names
 MAX_LINES_TRACED = 40

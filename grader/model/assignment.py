@@ -55,7 +55,7 @@ class Answer:
 
     run: str
     prints: str = ""
-    returns: str | None = None  # as `grader.literal.literal` spells it; None accepts any value
+    returns: str | None = None  # as `grader.model.literal.literal` spells it; None accepts any value
     raises: ExpectedError | None = None
     exits: int | Literal["nonzero", "asking"] | None = None  # the exit status
     others: tuple[Expectation, ...] = ()  # for the matchers that have no field above

@@ -213,6 +213,7 @@ class Observation:
     detail: str = ""  # the grader's sentence on any end but "finished"
     refusals: tuple[str, ...] = ()  # what confinement did not let it do, such as "use the network"
     sightings: tuple[Sighting, ...] = ()  # from a second run: one for each construct that a rule names
+    apart: "Observation | None" = None  # of a suite's test: the second run, if it did not confirm this pass
 
     @property
     def ready(self) -> bool:

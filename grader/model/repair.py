@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.model.rules import RuleResult
 from grader.model.submission import Submission
-from grader.plurals import counted
+from grader.model.text import counted
 
 MAX_LINES_NAMED = 6
 

@@ -117,6 +117,11 @@ class SubmissionResult:
         return all(case.passed for case in self.cases) and all(each.kept for each in self.rules)
 
     @property
+    def unconfirmed(self) -> tuple[CaseResult, ...]:
+        """The suite's tests that earned marks, and earned less with the student's code in another process."""
+        return tuple(each for each in self.cases if each.observation and each.observation.apart)
+
+    @property
     def deductions(self) -> tuple[Adjustment, ...]:
         """What broken rules cost. `score` is the sum of these and the criteria."""
         return deductions(self.criteria, self.rules)

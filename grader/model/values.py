@@ -29,7 +29,7 @@ class Opaque:
 class Value:
     """Two are equal if they are spelt alike. A student's process may have written any text at all."""
 
-    text: str  # as `grader.literal.literal` spells it
+    text: str  # as `grader.model.literal.literal` spells it
 
     @cached_property
     def data(self) -> Any:

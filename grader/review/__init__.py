@@ -1,4 +1,4 @@
-"""The web app of `grader review`. It shows a `grader.desk.Desk`, and docs/instructors/review.md describes it.
+"""The web app of `grader review`, which docs/instructors/review.md describes.
 
 app.py         puts the parts together
 guard.py       who is let in

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from grader.desk import Desk
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 from grader.review.deciding import Deciding
+from grader.review.desk import Desk
 from grader.review.guard import Guard
 from grader.review.pages import Pages
 

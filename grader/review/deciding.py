@@ -2,9 +2,9 @@
 
 from flask import request
 
-from grader.desk import Desk
-from grader.plurals import counted
-from grader.reporting.pages.student import student_values
+from grader.model.text import counted
+from grader.reports.pages.student import student_values
+from grader.review.desk import Desk
 from grader.review.forms import Form
 from grader.review.pages import Pages
 from grader.review.wording import describe

@@ -4,8 +4,8 @@ import io
 import tokenize
 from collections.abc import Mapping
 
-from grader.errors import GraderError
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.model.submission import Submission
 
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from grader.course import decisions
 from grader.course.decisions import Action, SavedComment
 from grader.course.people import fold
-from grader.desk import Desk
-from grader.errors import GraderError
+from grader.model.errors import GraderError
+from grader.review.desk import Desk
 from grader.review.editing import changed_files, editable
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})")

@@ -14,12 +14,12 @@ from grader.course import decisions
 from grader.course.ledger import Ledger
 from grader.course.people import fold
 from grader.course.validation import can_dismiss
-from grader.desk import Desk, Screen
 from grader.feedback.attention import Concern, concerns
 from grader.feedback.cards import Feedback
 from grader.feedback.reasons import reason_for, urgency
-from grader.reporting.pages.render import environment
-from grader.reporting.pages.student import student_values
+from grader.reports.pages.render import environment
+from grader.reports.pages.student import student_values
+from grader.review.desk import Desk, Screen
 from grader.review.editing import as_text, editable
 from grader.review.queue import SHARES, STATES, Filter, Place, Queue
 from grader.review.wording import describe, when

@@ -9,8 +9,8 @@ from grader.course.cohort_store import Row
 from grader.course.people import fold
 from grader.feedback.reasons import urgency
 from grader.model.notes import NoteKind
-from grader.reporting.file_names import page_names
-from grader.reporting.pages.index import natural_order
+from grader.reports.file_names import page_names
+from grader.reports.pages.index import natural_order
 
 STATES = {"human": "Needs a human", "unmarked": "Unmarked", "done": "Done"}  # in the queue's order
 SHARES = {f"{number}/{count}": count for count in range(2, 9) for number in range(1, count + 1)}

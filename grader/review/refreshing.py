@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.course import decision_files
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 
 class Refresher:

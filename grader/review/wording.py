@@ -3,12 +3,12 @@
 from datetime import datetime
 from fractions import Fraction
 
-from grader.clipping import clipped
 from grader.course import decisions
 from grader.course.decisions import Action
 from grader.course.ledger import Ledger
 from grader.feedback.reasons import reason_for
 from grader.model.results import format_mark
+from grader.model.text import clipped
 
 
 def describe(action: Action, ledger: Ledger) -> str:

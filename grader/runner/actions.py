@@ -4,9 +4,9 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from grader.library.code import split_code
-from grader.matchers import MATCHERS
-from grader.matchers.matcher import Terms
+from grader.assignment.code import split_code
+from grader.judge.matchers import MATCHERS
+from grader.judge.matchers.matcher import Terms
 from grader.model.assignment import Assignment, Case
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value

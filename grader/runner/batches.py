@@ -23,6 +23,7 @@ WARM = """
     abc argparse array bisect collections collections.abc contextlib copy csv dataclasses datetime decimal
     enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
     re statistics string textwrap threading time traceback typing""".split()
+RUNNING_APART = "worker.case.apart.separation"
 IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
 
 
@@ -87,7 +88,7 @@ def _runner_version() -> str:
     """A digest of the code that runs cases, which nobody can forget to raise."""
     from importlib.resources import files  # the kit's code lies in a zip
 
-    sources, folders = [files("grader") / "literal.py"], [files("grader") / "runner"]
+    sources, folders = [files("grader") / "model/literal.py"], [files("grader") / "runner"]
     for folder in folders:
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
         sources += [entry for entry in entries if entry.name.endswith(".py")]
@@ -105,6 +106,8 @@ def make_batch(
     module = _module_name(assignment, submission)
     if package := layout.package_of(submission):
         module = f"{package}.{module}"
+    # A library imported ahead would not pick up a student's module that takes a standard one's name.
+    libraries = [] if any(map(layout.is_library, (module, *own))) else _warm(assignment, sources)
     program = {
         "files": {name: _for_json(content) for name, content in submission.files.items()},
         "entry": submission.entry,
@@ -114,8 +117,7 @@ def make_batch(
         "own_modules": sorted(own),
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
-        # A library imported ahead would not pick up a student's module that takes a standard one's name.
-        "warm": [] if any(map(layout.is_library, (module, *own))) else _warm(assignment, sources),
+        "warm": [*libraries, RUNNING_APART] if assignment.suite else libraries,
     }
     cases = list(cases)
     runs = {case.run.key: case.run.json for case in cases if case.run}

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from grader import __version__
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 from grader.model.machine import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.local import Receiver, Replies, Runner, fault, ignore

@@ -36,7 +36,8 @@ def observe_each(
 
     # A batch may come back unfinished, and what is left of it then goes out again.
     while missing := list({run.key: run for run in runs if run.key not in replies}.values()):
-        batches = [missing[worker :: pool.jobs] for worker in range(min(pool.jobs, len(missing)))]
+        workers = 1 if missing[0].run else min(pool.jobs, len(missing))  # a suite's tests share a process
+        batches = [missing[worker::workers] for worker in range(workers)]
         for batch in batches:
             pool.submit(make_batch(assignment, submission, batch), partial(answer, batch))
         for _ in batches:

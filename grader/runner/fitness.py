@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from queue import SimpleQueue
 
-from grader.errors import GraderError
 from grader.model.assignment import Answer, Assignment, Case, Limits, Step
+from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.runner.batches import Inputs, make_batch
 from grader.runner.capacity import MB, memory_installed

@@ -8,8 +8,8 @@ import sys
 from dataclasses import astuple, dataclass
 from functools import cached_property
 
-from grader import cache
-from grader.errors import GraderError
+from grader.model import cache
+from grader.model.errors import GraderError
 
 INTERPRETERS = "interpreters"  # in the cache
 # It imports only what every interpreter has already, and is valid in versions that we go on to refuse.

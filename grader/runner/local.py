@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 import grader
-from grader import cache
-from grader.library import bundled
+from grader.assignment import bundled
+from grader.model import cache
 from grader.model.assignment import Assignment, Limits
 from grader.model.machine import Machine
 from grader.model.submission import Submission

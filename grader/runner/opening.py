@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
 from grader.runner.local import Runner
 from grader.runner.sandbox.means import WHERE_TO_CONFINE
 

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 FILE_NAME = "observations.sqlite"
 FORMAT = 1

@@ -26,6 +26,9 @@ class SuiteRun:
     needs: tuple[str, ...]
     setup: str
     hidden: bool  # whether it holds hidden tests
+    # With these, the files of all the tests, the student's code runs in a process that cannot read them.
+    apart: tuple[str, ...] = ()
+    attempt: int = 1  # so that a second one is not answered from the store
 
     @classmethod
     def of(cls, assignment: Assignment, hidden: bool) -> "SuiteRun":

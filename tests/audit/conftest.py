@@ -11,7 +11,7 @@ def fee(age: int) -> int:
 '''
 TOOLKIT = """\
 from grader.model.assignment import Answer, Case, Step
-from grader.library.toolkit import reference_module
+from grader.assignment.toolkit import reference_module
 
 
 def case_for(assignment, age):

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from grader.audit.guessing import constant_guess
-from grader.library import bundled_names, load_assignment
+from grader.assignment import bundled_names, load_assignment
+from grader.authoring.audit.guessing import constant_guess
 
 
 def guessed(library, *steps, **options):

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from grader.audit.mutants import mutants_of
+from grader.authoring.audit.mutants import mutants_of
 
 
 def changes(source):

@@ -4,8 +4,8 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.cautions import cautions, names_for_content
-from grader.library import bundled_names
+from grader.assignment import bundled_names
+from grader.authoring.lint import cautions, names_for_content
 
 IDLE = "an empty function earns"
 NOTHING = "expects nothing"

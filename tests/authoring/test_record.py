@@ -4,10 +4,10 @@ import os
 import pytest
 import tiny
 
+from grader.assignment import load_assignment
 from grader.authoring.recording import record
-from grader.errors import GraderError
-from grader.grading import grade_one, reference_submission
-from grader.library import load_assignment
+from grader.model.errors import GraderError
+from grader.pipeline.grading import grade_one, reference_submission
 
 DESCRIPTION = "format: 1\ntitle: T\ndefines: echo\nreference: reference.py\nrubric: {a: 1}\n"
 REFERENCE = """\

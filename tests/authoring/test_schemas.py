@@ -6,11 +6,11 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
+from grader.assignment import load_assignment
+from grader.assignment.bundled import CASES
+from grader.assignment.schemas import schema_files
 from grader.authoring.scaffold import scaffold
-from grader.errors import GraderError
-from grader.library import load_assignment
-from grader.library.bundled import CASES
-from grader.library.schemas import schema_files
+from grader.model.errors import GraderError
 
 ASSIGNMENT = json.loads(schema_files()["assignment.schema.json"])
 CASE_FILE = json.loads(schema_files()["cases.schema.json"])

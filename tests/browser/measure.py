@@ -10,10 +10,10 @@ from statistics import median
 
 from headless import start_chromium
 
+from grader.assignment import load_assignment
 from grader.course import open_course
-from grader.grading import grade_many, page_reports
-from grader.library import load_assignment
-from grader.reporting.cohort import CohortFolder, Edition
+from grader.pipeline.grading import grade_many, page_reports
+from grader.reports.cohort import CohortFolder, Edition
 from grader.runner import Runner
 
 STUDENTS = 2000

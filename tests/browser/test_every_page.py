@@ -6,14 +6,14 @@ from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
 import pytest
-from reporting.shouting import adjusted, graded, prints, raises, report
+from reports.shouting import adjusted, graded, prints, raises, report
 from selenium.webdriver import ActionChains, Keys
 
-from grader.grading import grade_one
-from grader.intake import read_submission
-from grader.library import load_assignment
+from grader.assignment import load_assignment
 from grader.model.final import Adjustment
 from grader.model.notes import Note
+from grader.pipeline.grading import grade_one
+from grader.submissions import read_submission
 
 MARKUP = (
     "\"'></title></pre></style></script><script>window.ran = 1</script>"

@@ -2,7 +2,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, case, graded, missing, report, unmarked
+from reports.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, case, graded, missing, report, unmarked
 from selenium.webdriver import Keys
 
 from grader.model.final import Adjustment

@@ -4,7 +4,7 @@ import threading
 from fractions import Fraction
 
 import pytest
-from decisions.conftest import HALF, cohort, graded_once  # noqa: F401
+from review.conftest import HALF, cohort, graded_once  # noqa: F401
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from werkzeug.serving import make_server

@@ -1,6 +1,6 @@
 import pytest
 
-from grader import cache
+from grader.model import cache
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from tiny import outcome
 
-from grader import GraderError, cache
+from grader import GraderError
+from grader.model import cache
 from grader.runner import Runner, interpreter
 from grader.runner.sandbox import means
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 from tiny import write_doubling
 
-from grader import cache
 from grader.kit.run import unpacking
+from grader.model import cache
 
 PASSED = "2 of 2 public cases passed"
 
@@ -36,13 +36,13 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder)
     assert second == first == check(kit)
 
     imported = {line.split()[-1] for line in check(kit, "-X", "importtime").splitlines()}
-    assert "grader.grading" in imported
+    assert "grader.pipeline.grading" in imported
     assert not imported & {"yaml", "pyseccomp", "zipfile", "jinja2", "grader.feedback.cards"}
 
     (copy,) = (folder / "kits").iterdir()
-    (compiled,) = copy.glob("grader/matchers/__pycache__/returns.*")
+    (compiled,) = copy.glob("grader/judge/matchers/__pycache__/returns.*")
     compiled.write_bytes(compiled.read_bytes()[:40])
-    (copy / "grader/literal.py").unlink()
+    (copy / "grader/model/literal.py").unlink()
     (copy / "json.py").write_text("raise SystemExit('a stray file')")
     (cases,) = copy.glob("assignment/cases/*/*.yaml")
     cases.write_text(cases.read_text().replace("2", "3"))

@@ -4,7 +4,7 @@ import pytest
 from tiny import write_library
 
 from grader import GraderError, load_assignment
-from grader.library import bundled_names, describe_assignment, kept, loader
+from grader.assignment import bundled_names, describe_assignment, kept, loader
 
 CASES = """
     cases:

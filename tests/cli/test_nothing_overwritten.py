@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import tiny
 
-from grader.errors import GraderError
-from grader.reporting.ownership import write_own_files
-from grader.reporting.terminal.style import openable
+from grader.model.errors import GraderError
+from grader.reports.ownership import write_own_files
+from grader.reports.terminal.style import openable
 
 GRADE = ["grade", "class", "--assignment", "double", "--out", "out", "--jobs", "1"]
 CHECK = ["check", "class/a", "--assignment", "double", "--out", "out"]
@@ -113,7 +113,7 @@ def test_marks_are_written_whatever_becomes_of_the_output(project, redirection, 
     assert json.loads((project / "out/results.json").read_bytes())["submissions"][0]["score"] == 1
 
 
-@pytest.mark.parametrize("module", ["argparse", "grader.errors", "grader.grading"])
+@pytest.mark.parametrize("module", ["argparse", "grader.model.errors", "grader.pipeline.grading"])
 def test_ctrl_c_during_start_up_gives_no_traceback(module):
     script = f"""
 import runpy, sys

@@ -7,7 +7,7 @@ import pytest
 from downloads import write_tree
 
 from grader.cli import export
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 CANVAS = "Student,ID,Section,Tally (7)\nPoints Possible,,,10\nA,1,S,{}\n"
 

@@ -146,7 +146,7 @@ def test_a_full_disk_during_intake_is_no_mark_and_is_not_kept(command, tmp_path,
 
     write_tree(tmp_path, LIBRARY | {"d/a/w.zip": zipped({"tally.py": RIGHT}), "d/b/tally.py": RIGHT})
     with monkeypatch.context() as patch:
-        patch.setattr("grader.intake.archives.tempfile", SimpleNamespace(TemporaryFile=full_disk))
+        patch.setattr("grader.submissions.archives.tempfile", SimpleNamespace(TemporaryFile=full_disk))
         done, marks = grade()
     assert (done.returncode, marks) == (2, [None, 10]) and "No space left" in done.stderr
     assert grade()[1] == [10, 10]

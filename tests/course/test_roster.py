@@ -8,7 +8,7 @@ from downloads import RIGHT, TALLY, WRONG, kinds, write_tree
 from grader.course import open_course
 from grader.course.people import Person
 from grader.course.roster import read_roster
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 
 @pytest.fixture

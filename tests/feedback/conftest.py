@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import tiny
 
-from grader.grading import grade_one
-from grader.library import load_assignment
+from grader.assignment import load_assignment
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one
 
 TALLY = Path(__file__).with_name("tally")
 

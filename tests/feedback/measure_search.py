@@ -7,10 +7,10 @@ import runpy
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment import load_assignment
 from grader.feedback.smallest_inputs import SECONDS, InputSearch
-from grader.grading import grade_one
-from grader.library import load_assignment
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one
 from grader.runner import Runner
 
 TESTS = Path(__file__).parents[1]

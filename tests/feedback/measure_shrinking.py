@@ -5,13 +5,13 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
+from grader.assignment import load_assignment
 from grader.feedback.cards import input_size
 from grader.feedback.smallest_inputs import explain
-from grader.grading import grade_one
-from grader.intake import read_submission
-from grader.library import load_assignment
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.submissions import read_submission
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, graded, missing, unmarked
+from reports.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, graded, missing, unmarked
 
 from grader.feedback.attention import Attention
 from grader.feedback.problems import diagnose

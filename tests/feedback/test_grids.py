@@ -2,11 +2,11 @@
 
 import pytest
 
-from grader.matchers.values import compare_values
+from grader.judge.matchers.values import compare_values
 from grader.model.compare import EXACT
 from grader.model.values import Value
-from grader.reporting.terminal.diffs import diff_lines
-from grader.reporting.terminal.style import Style
+from grader.reports.terminal.diffs import diff_lines
+from grader.reports.terminal.style import Style
 
 
 def mismatch(expected, actual):

@@ -6,17 +6,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from reporting.shouting import ASSIGNMENT, ECHO, MACHINE, case, graded, prints, raises
+from reports.shouting import ASSIGNMENT, ECHO, MACHINE, case, graded, prints, raises
 
 from grader import load_assignment
-from grader.grading import itemised, report_on
+from grader.assignment.translation import translate
 from grader.kit.build.library import library_files
-from grader.library.translation import translate
 from grader.model.results import CaseResult
-from grader.reporting.formats import RENDERERS
-from grader.reporting.pages.student import student_page
-from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.style import Style
+from grader.pipeline.grading import itemised, report_on
+from grader.reports.formats import RENDERERS
+from grader.reports.pages.student import student_page
+from grader.reports.terminal.check import check_lines
+from grader.reports.terminal.style import Style
 
 BUNDLED = ("labyrinth", "perfect-maze", "perfect-doolhof")
 NO_DIGITS = prints(lambda text: text.upper() if text.replace(" ", "").isalpha() else "?")

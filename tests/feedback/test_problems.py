@@ -6,8 +6,8 @@ import pytest
 import tiny
 
 from grader.feedback.problems import diagnose
-from grader.grading import grade_one, report_on
-from grader.reporting.pages.student import student_page
+from grader.pipeline.grading import grade_one, report_on
+from grader.reports.pages.student import student_page
 
 RUBRIC = {"size": 6, "half": 6}
 RIGHT = "def solve(n):\n    print(f'The size is {n}.')\n    print(f'Half of it is {n // 2}.')\n"

@@ -6,11 +6,11 @@ import pytest
 
 from grader.feedback.problems import diagnose
 from grader.feedback.smallest_inputs import explain
-from grader.grading import grade_many, grade_one, report_on
-from grader.intake import read_submission
-from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.style import Style, show
+from grader.pipeline.grading import grade_many, grade_one, report_on
+from grader.reports.terminal.check import check_lines
+from grader.reports.terminal.style import Style, show
 from grader.runner.store import Store
+from grader.submissions import read_submission
 
 SAMPLES = Path(__file__).parents[2] / "submissions"
 TOLD = {

@@ -3,14 +3,14 @@ import sys
 from dataclasses import replace
 
 import pytest
-from reporting.shouting import MACHINE
+from reports.shouting import MACHINE
 
-from grader.grading import itemised, report_on
 from grader.model.notes import Note
-from grader.reporting.terminal.case import case_lines
-from grader.reporting.terminal.check import check_lines
-from grader.reporting.terminal.cohort import cohort_line
-from grader.reporting.terminal.style import Style, printable, show
+from grader.pipeline.grading import itemised, report_on
+from grader.reports.terminal.case import case_lines
+from grader.reports.terminal.check import check_lines
+from grader.reports.terminal.cohort import cohort_line
+from grader.reports.terminal.style import Style, printable, show
 
 SKY = 'print(f"The sky has {phrase}.")'
 SIZE = "return sum(map(len, self.rows))"

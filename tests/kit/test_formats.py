@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from grader.assignment import load_assignment
 from grader.cli import main
 from grader.cli.check import FORMATS
-from grader.grading import grade_one, itemised, report_on
-from grader.intake import read_submission
-from grader.library import load_assignment
 from grader.model.notes import Note
-from grader.reporting.formats import RENDERERS
+from grader.pipeline.grading import grade_one, itemised, report_on
+from grader.reports.formats import RENDERERS
+from grader.submissions import read_submission
 
 RIGHT = "def solve(n):\n    return n * 2\n"
 HALF_RIGHT = (

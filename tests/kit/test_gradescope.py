@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from tiny import write_library
 
+from grader.assignment import load_assignment
 from grader.kit.build.gradescope import Platform, autograder_zip
 from grader.kit.run.library import Manifest
-from grader.library import load_assignment
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 NO_LANDLOCK = """

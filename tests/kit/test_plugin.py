@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.library import load_assignment
-from grader.library.bundled import CASES, SAMPLES
+from grader.assignment import load_assignment
+from grader.assignment.bundled import CASES, SAMPLES
 
 WRONG = "def solve(n):\n    return 4 if n == 2 else n\n"
 
@@ -109,6 +109,6 @@ def test_a_path_on_the_command_line_is_refused(run_pytest, library, trap):
 def test_it_imports_nothing_unless_asked(run_pytest, tmp_path):
     (tmp_path / "test_modules.py").write_text(
         "import sys\ndef test_modules():\n"
-        "    assert [m for m in sys.modules if m.startswith('grader.')] == ['grader.pytest_plugin']\n"
+        "    assert [m for m in sys.modules if m.startswith('grader.')] == ['grader.cli.pytest_plugin']\n"
     )
     assert run_pytest().returncode == 0

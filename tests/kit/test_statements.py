@@ -6,7 +6,7 @@ import runpy
 
 import pytest
 
-from grader.library import load_assignment
+from grader.assignment import load_assignment
 
 
 def statement_and_reference(name):

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from grader.assignment import bundled_names, load_assignment
+from grader.assignment.bundled import SAMPLES
+from grader.assignment.toolkit import Focus, Toolkit
 from grader.cli import main
 from grader.kit.build.modules import LIBRARIES
 from grader.kit.run.differences import differences
 from grader.kit.run.library import Manifest, unpacked
-from grader.library import bundled_names, load_assignment
-from grader.library.bundled import SAMPLES
-from grader.library.toolkit import Focus, Toolkit
 from grader.model.machine import Machine
 from grader.model.submission import Submission
 

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.library import load_assignment
-from grader.library.toolkit import Toolkit, reference_module
+from grader.assignment import load_assignment
+from grader.assignment.toolkit import Toolkit, reference_module
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 from labyrinth import naive
 from labyrinth.mistakes import MISTAKES, RARE, Program, with_mistake
 
-from grader.library.toolkit import import_file
+from grader.assignment.toolkit import import_file
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.grading import grade_one, reference_submission
 from grader.model.results import format_mark
+from grader.pipeline.grading import grade_one, reference_submission
 
 SAMPLES = Path(__file__).parents[2] / "submissions" / "labyrinth"
 LINES = {"gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"}

@@ -8,7 +8,7 @@ import pytest
 from labyrinth import naive
 from labyrinth.mistakes import COUNTING, Program, with_mistake
 
-from grader.library.toolkit import Focus
+from grader.assignment.toolkit import Focus
 from grader.model.assignment import Answer, Step
 
 LINES = ["gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"]

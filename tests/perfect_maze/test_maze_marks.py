@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import pytest
 
-from grader.grading import grade_one, reference_submission
-from grader.intake import read_submission
-from grader.library.bundled import SAMPLES
+from grader.assignment.bundled import SAMPLES
 from grader.model.results import format_mark
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one, reference_submission
+from grader.submissions import read_submission
 
 # The marks in each criterion that is not full.
 EXPECTED = {

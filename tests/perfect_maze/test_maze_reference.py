@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from perfect_maze import naive
 
-from grader.library.toolkit import reference_module
+from grader.assignment.toolkit import reference_module
 
 EXAMPLE = Path(__file__).with_name("example")
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from perfect_maze import naive
 
-from grader.grading import grade_one, reference_submission
-from grader.library.toolkit import Focus, Toolkit
+from grader.assignment.toolkit import Focus, Toolkit
 from grader.model.assignment import Answer, Case, Step
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one, reference_submission
 
 
 def case_called(assignment, name):

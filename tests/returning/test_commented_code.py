@@ -5,7 +5,7 @@ import codecs
 
 import pytest
 
-from grader.returning.commented import commented
+from grader.course.returning.commented import commented
 
 PROGRAM = """\
 name = 'caf\xe9'

@@ -12,7 +12,7 @@ from downloads import DUE, LIBRARY, POLICY, RIGHT, WRONG, moodle_time, rows_of, 
 
 import grader
 from grader.course.decisions import AcceptRepair, Adjust, Comment, GiveMark
-from grader.desk import Desk
+from grader.review.desk import Desk
 
 HIDDEN = """\
 cases:

@@ -3,7 +3,7 @@
 import pytest
 import tiny
 
-from grader.grading import grade_one
+from grader.pipeline.grading import grade_one
 
 
 @pytest.mark.parametrize(

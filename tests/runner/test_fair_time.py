@@ -4,7 +4,7 @@ import sys
 import pytest
 import tiny
 
-from grader.grading import grade_many, grade_one
+from grader.pipeline.grading import grade_many, grade_one
 from grader.runner import Runner, launching
 from grader.runner.capacity import _memory_bounds, default_jobs
 

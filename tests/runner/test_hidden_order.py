@@ -3,7 +3,7 @@
 import pytest
 import tiny
 
-from grader.grading import grade_many
+from grader.pipeline.grading import grade_many
 from grader.runner.hurrying import Hurry
 
 SOURCE = """

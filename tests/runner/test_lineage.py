@@ -5,7 +5,7 @@ import json
 import pytest
 import tiny
 
-from grader.grading import grade_many, grade_one
+from grader.pipeline.grading import grade_many, grade_one
 from grader.runner.local import Runner
 from grader.runner.worker.case.records import as_json
 

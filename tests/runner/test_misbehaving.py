@@ -18,7 +18,7 @@ import tiny
 import yaml
 
 import grader
-from grader.grading import grade_one
+from grader.pipeline.grading import grade_one
 from grader.runner import Runner
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these submissions use Linux")

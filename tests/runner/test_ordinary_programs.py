@@ -7,8 +7,8 @@ import textwrap
 import pytest
 import tiny
 
-from grader.grading import grade_one
 from grader.model.observation import Frame
+from grader.pipeline.grading import grade_one
 
 DEPTH = """
     import sys

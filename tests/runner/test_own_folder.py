@@ -6,8 +6,8 @@ import sys
 import pytest
 import tiny
 
-from grader.grading import grade_one
-from grader.intake import read_submission
+from grader.pipeline.grading import grade_one
+from grader.submissions import read_submission
 
 HERE = "import glob, os, pathlib\nhere = pathlib.Path(__file__).parent\n"
 UTIL = "def seven(): return 7"

@@ -10,9 +10,9 @@ import textwrap
 import pytest
 import tiny
 
-from grader.grading import grade_one
-from grader.intake import read_submission
+from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.submissions import read_submission
 
 PYTHON = os.environ.get("GRADER_PACKAGES_PYTHON")
 pytestmark = pytest.mark.skipif(not PYTHON, reason="GRADER_PACKAGES_PYTHON is not set")

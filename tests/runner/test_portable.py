@@ -4,9 +4,9 @@ import pytest
 import tiny
 from interpreters import python_that_starts_with
 
+from grader.assignment import bundled, load_assignment
 from grader.course import open_course
-from grader.grading import grade_many, grade_one
-from grader.library import bundled, load_assignment
+from grader.pipeline.grading import grade_many, grade_one
 from grader.runner import Runner
 
 # These run at the start of every interpreter in the worker's environment.

@@ -7,8 +7,8 @@ import threading
 import pytest
 import tiny
 
-from grader.grading import grade_many, grade_one
 from grader.model.machine import Machine
+from grader.pipeline.grading import grade_many, grade_one
 from grader.runner.local import fault
 from grader.runner.store import Store
 

@@ -9,8 +9,8 @@ from queue import SimpleQueue
 import pytest
 import tiny
 
-from grader.grading import grade_many
 from grader.model.machine import Machine
+from grader.pipeline.grading import grade_many
 from grader.runner import forecast, scheduler
 from grader.runner.batches import Inputs, make_batch
 from grader.runner.worker import SLOW_CASE_SECONDS

@@ -4,7 +4,7 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.grading import grade_one
+from grader.pipeline.grading import grade_one
 from grader.runner import Runner
 
 

@@ -13,13 +13,13 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.audit.guessing import constant_guess
+from grader.authoring.audit.guessing import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe
-from grader.grading import grade_one
-from grader.intake import read_submission
 from grader.model.content import as_bytes
+from grader.pipeline.grading import grade_one
+from grader.submissions import read_submission
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TICKETS, LAPS = EXAMPLES / "ticket-machine", EXAMPLES / "lap-times"

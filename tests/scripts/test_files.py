@@ -6,8 +6,8 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.errors import GraderError
-from grader.grading import grade_one, open_runner
+from grader.model.errors import GraderError
+from grader.pipeline.grading import grade_one, open_runner
 from grader.runner.batches import Inputs, make_batch, program_key
 
 BINARY = bytes(range(256)) + b"\r\n"

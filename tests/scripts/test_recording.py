@@ -3,10 +3,10 @@
 import pytest
 
 from grader import load_assignment
+from grader.authoring.lint import cautions
 from grader.authoring.recording import record
-from grader.cautions import cautions
-from grader.errors import GraderError
-from grader.grading import grade_one, reference_submission
+from grader.model.errors import GraderError
+from grader.pipeline.grading import grade_one, reference_submission
 
 REFERENCE = """
 import sys

@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.grading import grade_one
+from grader.pipeline.grading import grade_one
 
 BOTH_WAYS = pytest.mark.parametrize("bench", ["runner", "portable"], indirect=True)
 IGNORE = "prompts: ignore\n"

@@ -14,9 +14,9 @@ from sequences import rulebook
 from sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, HELD, PROGRAMS, REFUSED, Inputs, Word, Work
 from sequences.stopping import run_stopped
 
-from grader.desk import Desk
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 from grader.review.app import create_app
+from grader.review.desk import Desk
 
 NAMES = {"5011": "First", "5012": "Second", "5013": "Third"}  # by Canvas id; a roster puts z in front
 GRADEBOOK = "Student,ID,SIS User ID,Section,Tiny (7)\nPoints Possible,,,,10\n" + "".join(

@@ -9,7 +9,7 @@ import shutil
 import signal
 import sys
 
-_PRELOADED = ["grader.cli.grade", "grader.cli.review", "grader.reporting.pages.student"]
+_PRELOADED = ["grader.cli.grade", "grader.cli.review", "grader.reports.pages.student"]
 
 
 def run_stopped(arguments, folder, how, changes):

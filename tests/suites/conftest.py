@@ -4,9 +4,9 @@ from textwrap import dedent
 
 import pytest
 
-from grader.library import load_assignment
+from grader.assignment import load_assignment
 from grader.model.submission import Submission
-from grader.scoring import grade_one
+from grader.runner.results import grade_one
 
 
 def as_bytes(content):

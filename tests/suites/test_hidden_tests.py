@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from grader.library.public_view import PublicView
+from grader.assignment.public_view import PublicView
 from grader.runner.batches import Inputs, make_batch
 
 GRADESCOPE = """

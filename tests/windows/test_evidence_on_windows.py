@@ -13,7 +13,7 @@ PROBE = """
 import json, tiny
 from grader.runner import Runner
 from grader.runner.tracing import trace
-from grader.scoring import grade_one
+from grader.runner.results import grade_one
 
 work = tiny.submission('''import re, time
 def loop():

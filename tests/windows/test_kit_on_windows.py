@@ -10,8 +10,8 @@ from pathlib import PureWindowsPath
 import pytest
 from tiny import write_doubling, write_library
 
+from grader.assignment.bundled import SAMPLES
 from grader.cli import main
-from grader.library.bundled import SAMPLES
 
 RIGHT = "def solve(n):\n    return 2 * n\n"
 UNRULY = """

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.assignment.suite import needs_of
 from grader.authoring.importer.draft import Draft, Entries, Remark
 from grader.authoring.importer.finder import Found
 from grader.authoring.importer.layout import Layout, lay_out
 from grader.authoring.importer.weights import Collected, add_cases
-from grader.errors import GraderError
-from grader.library.suite import needs_of
 from grader.model.assignment import Assignment, Limits
+from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.model.suite import Suite
 from grader.runner.batches import Inputs

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
+from grader.assignment.suite import imports, parse
 from grader.authoring.importer.draft import Remark
 from grader.authoring.importer.pairs import inputs_in
-from grader.errors import GraderError
-from grader.library.suite import imports, parse
+from grader.model.errors import GraderError
 
 PAIRS = "pairs"  # in place of a runner
 MAX_FILES = 20_000

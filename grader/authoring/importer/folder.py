@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.assignment import load_assignment
+from grader.assignment.kinds import FORMAT
+from grader.assignment.schemas import schema_files
+from grader.assignment.writing import block_lines
 from grader.authoring.importer.draft import Draft, Entries, Remark
-from grader.errors import GraderError
-from grader.files import drafting, write_bytes, write_text
-from grader.library import load_assignment
-from grader.library.kinds import FORMAT
-from grader.library.schemas import schema_files
-from grader.library.writing import block_lines
 from grader.model.assignment import Assignment
+from grader.model.errors import GraderError
+from grader.model.files import drafting, write_bytes, write_text
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
 from grader.runner.suites import solution_submission

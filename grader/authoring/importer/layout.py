@@ -12,9 +12,9 @@ from fnmatch import fnmatchcase
 from importlib.util import find_spec
 from pathlib import Path
 
+from grader.assignment.suite import imports, parse
 from grader.authoring.importer.finder import TEST_FOLDERS, Found, files_in, is_ok_file, pytest_configs
-from grader.errors import GraderError
-from grader.library.suite import imports, parse
+from grader.model.errors import GraderError
 from grader.runner.worker.case.suites.doctests import DOCSTRINGS
 
 # Nobody hands these in, whether or not they are installed.

@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.authoring.importer.draft import Draft, Entries, Remark, slug
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 ANSWERS = (".out", ".ans")
 MAX_INLINE = 1000  # bytes; a longer text stays in a file

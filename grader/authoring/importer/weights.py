@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
+from grader.assignment.public_view import says_hidden
+from grader.assignment.suite import parse
 from grader.authoring.importer.draft import Draft, Entries, Remark, slug, unused
 from grader.authoring.importer.finder import Found
-from grader.errors import GraderError
-from grader.library.public_view import says_hidden
-from grader.library.suite import parse
+from grader.model.errors import GraderError
 from grader.model.suite import file_of, names_of
 
 

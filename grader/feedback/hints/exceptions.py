@@ -5,7 +5,6 @@ import sys
 from importlib.machinery import FrozenImporter
 from pathlib import PurePosixPath
 
-from grader.clipping import clipped
 from grader.feedback.hints.survey import Survey, plainly_wrong, returner
 from grader.feedback.hints.wrong_output import slip
 from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
@@ -13,6 +12,7 @@ from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Frame, Raised
 from grader.model.results import StepResult
+from grader.model.text import clipped
 from grader.model.values import Opaque
 
 MAX_MESSAGE = 1_000  # characters that are searched

@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from grader.clipping import clipped
 from grader.feedback.hints.survey import Survey, plainly_wrong, returner
 from grader.feedback.hints.wrong_output import Differences, spacing, wrong_output
 from grader.feedback.symptoms import Symptom, code, printers, subject
-from grader.literal import literal
-from grader.matchers import tests
+from grader.judge.matchers import tests
+from grader.model.literal import literal
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import StepResult
+from grader.model.text import clipped
 from grader.model.values import Opaque, Value, scalars
 
 NAMED = (list, tuple, str, bytes, int, float, bool)

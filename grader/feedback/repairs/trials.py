@@ -15,8 +15,8 @@ from grader.model.submission import Submission
 from grader.runner.extra import observe_each
 from grader.runner.local import Pool
 from grader.runner.replies import Reply
+from grader.runner.results import grade_many
 from grader.runner.tracing import second_run
-from grader.scoring import grade_many
 
 if TYPE_CHECKING:
     from grader.runner.store import Store

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.files import write_bytes
+from grader.model.files import write_bytes
 
 Files = Mapping[str, bytes]  # by POSIX path
 UNIX = 3

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.kit.build.archive import save, zipped
 from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import Manifest
 from grader.model.assignment import Assignment
-from grader.reporting.formats.gradescope import unscored
+from grader.model.errors import GraderError
+from grader.reports.formats.gradescope import unscored
 
 AUTOGRADER = "autograder.zip"
 OWN_MEMORY_MB = 256  # for the grader, its worker, Gradescope's harness, and a case's overshoot

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.kit.build.archive import Files, save
 from grader.kit.build.zipapp import filled, zipapp
 from grader.kit.run.library import MANIFEST, Manifest
 from grader.model.assignment import Assignment
 from grader.model.content import as_bytes
-from grader.reporting.file_names import page_name
+from grader.model.errors import GraderError
+from grader.reports.file_names import page_name
 
 CHECKER = "check.pyz"
 

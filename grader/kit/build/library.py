@@ -9,14 +9,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError
+from grader.assignment.toolkit import DrawingFailed, Focus, Picture, Toolkit
+from grader.assignment.writing import assignment_yaml, case_yaml
+from grader.judge.matchers.checker import checker_names
 from grader.kit.run.gallery import PICTURES, picture_key
 from grader.kit.run.library import CHECKERS
-from grader.library.toolkit import DrawingFailed, Focus, Picture, Toolkit
-from grader.library.writing import assignment_yaml, case_yaml
-from grader.matchers.checker import checker_names
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content, as_bytes
+from grader.model.errors import GraderError
 
 MAX_INLINE = 10_000
 SUITE = "suite"

@@ -7,22 +7,19 @@ from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
 
 import grader
-from grader.errors import GraderError
+from grader.model.errors import GraderError
 
 OLDEST_PYTHON = (3, 10)
-OWN_FILES = ("**/*.py", "reporting/pages/templates/[!.]*")
+OWN_FILES = ("**/*.py", "reports/pages/templates/[!.]*")
 # `bundled` is where an installed grader keeps the references and the hidden cases.
 FOR_STAFF = (
-    "audit/",
     "authoring/",
     "bundled/",
-    "cohort_run.py",
+    "cli/pytest_plugin/",
     "course/",
-    "desk.py",
-    "publishing.py",
     "kit/build/",
-    "pytest_plugin/",
-    "returning/",
+    "pipeline/cohort_run.py",
+    "pipeline/publishing.py",
     "review/",
 )
 # Each library's files. All work as pure Python, and are carried unchanged.

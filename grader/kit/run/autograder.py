@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
-from grader.errors import GraderError
 from grader.feedback.report import Report
-from grader.files import write_text
-from grader.grading import grade_one, itemised, open_runner, report_on
-from grader.intake import read_submission
 from grader.kit.run.deadline import Tally
 from grader.kit.run.library import Manifest, minor, unpacked
 from grader.model.assignment import Answer, Assignment, Case, ExpectedError, Step
+from grader.model.errors import GraderError
+from grader.model.files import write_text
 from grader.model.repair import Repair
 from grader.model.submission import Submission
-from grader.plurals import counted
-from grader.reporting.formats.gradescope import feedback, scored, unscored
-from grader.reporting.terminal.style import printable
-from grader.results_file import Json
+from grader.model.text import counted
+from grader.pipeline.grading import grade_one, itemised, open_runner, report_on
+from grader.reports.formats.gradescope import feedback, scored, unscored
+from grader.reports.results_file import Json
+from grader.reports.terminal.style import printable
 from grader.runner.local import Runner
+from grader.submissions import read_submission
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
 REPAIR_SECONDS = 30

@@ -7,14 +7,14 @@ from functools import partial
 from time import monotonic
 
 from grader.feedback.repairs import find_repair
-from grader.grading import examples_to_trace, grade_one
-from grader.marking.score import mark_submission
+from grader.judge.score import mark_submission
 from grader.model.assignment import Assignment, Case
 from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
 from grader.model.repair import Repair
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
+from grader.pipeline.grading import examples_to_trace, grade_one
 from grader.runner.local import Receiver, Runner, ignore
 from grader.runner.scheduler import Progress
 

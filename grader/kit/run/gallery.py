@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.library.toolkit import Focus, Picture
+from grader.assignment.toolkit import Focus, Picture
 from grader.model.assignment import Assignment, Case
 
 PICTURES = "pictures.json"

@@ -1,6 +1,6 @@
 """Running a kit from a copy in the cache, where Python keeps the code that it compiles, as in no zip.
 
-This file and `grader.cache` are compiled anew on every run, so they stay small.
+This file and `grader.model.cache` are compiled anew on every run, so they stay small.
 """
 
 import os
@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from grader import cache
+from grader.model import cache
 
 KITS, CHECKSUMS = "kits", "kit-checksums"
 Checksums = dict[str, int]  # by each file's path in the kit, as a zip spells both
@@ -69,7 +69,7 @@ def _mend(copy: Path, zipapp: str, found: Checksums, vouched_for: Checksums) -> 
     """File by file, and never by removing one of the kit's, since another run may be using the copy."""
     import zipfile
 
-    from grader.files import is_draft, write_bytes
+    from grader.model.files import is_draft, write_bytes
 
     sound = {}
     with zipfile.ZipFile(zipapp) as archive:

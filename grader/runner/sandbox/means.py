@@ -5,8 +5,8 @@ import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from grader import cache
-from grader.errors import GraderError
+from grader.model import cache
+from grader.model.errors import GraderError
 
 FILTERS = "filters"  # in the cache
 PROMISES = {

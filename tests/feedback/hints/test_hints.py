@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from grader.feedback.hints.wrong_output import slip
 from grader.feedback.problems import diagnose
-from grader.grading import grade_one
-from grader.marking import mark_case
+from grader.judge import mark_case
 from grader.model.annotation import Annotation
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.submission import Submission
+from grader.pipeline.grading import grade_one
 
 SKY = 'print(f"The sky has {phrase}.")'
 ROWS = 'print(f"Rows counted: {len(self.rows)}")'

@@ -5,9 +5,9 @@ import json
 import pytest
 import tiny
 
-from grader.grading import examples_to_trace, grade_many, grade_one, report_on
 from grader.model.assignment import ExpectedError
-from grader.reporting.pages.student import student_page
+from grader.pipeline.grading import examples_to_trace, grade_many, grade_one, report_on
+from grader.reports.pages.student import student_page
 from grader.runner.store import Store
 
 TWO = tiny.step("solve()", returns="2")

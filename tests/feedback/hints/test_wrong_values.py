@@ -9,10 +9,10 @@ from grader.feedback.hints.exceptions import meaning
 from grader.feedback.hints.wrong_values import shape, wrong_type
 from grader.feedback.problems import diagnose
 from grader.feedback.symptoms import SHAPES
-from grader.grading import grade_one
 from grader.model.assignment import ExpectedError
 from grader.model.observation import Raised
 from grader.model.values import Value
+from grader.pipeline.grading import grade_one
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from tiny import write_cohort, write_doubling
 
-from grader import cohort_run
 from grader.feedback.repairs.trials import mark_edited
+from grader.pipeline import cohort_run
 from grader.runner import Runner
 from tests.feedback.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
 

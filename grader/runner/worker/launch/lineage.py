@@ -45,6 +45,8 @@ class Lineage:
 
     def _be_nursery(self, seed: int, modules: list[str]) -> None:
         _volunteer_for_oom_killer()
+        # Our own files cannot be read once it is confined.
+        serving.import_ahead([name for name in modules if name.startswith("worker.")])
         self._confinement.prepare()
         die_with(seed)
         serving.import_ahead(modules)

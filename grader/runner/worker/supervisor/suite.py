@@ -101,7 +101,7 @@ class SuiteBench:
         self, tests: list[str], wanted: list[str], own: dict[str, bytes], found: list[Reply] | None = None
     ) -> tuple[dict[str, Reply], str | None]:
         """The reply for each test or file that ended, and the name of any that the process ended in."""
-        action = self._action(tests, wanted)
+        action = self._action(tests, wanted) | {"own": list(own)}
         laps = _Laps(self._scratch, 2 * (len(tests) + len(action["test_files"]) + 1))
         request = {"setup": [action], "steps": [], "traced": False}
         kills_before = kills_for_memory()
@@ -134,6 +134,8 @@ class SuiteBench:
             "collecting": wanted == [COLLECTION],
             "test_files": list(dict.fromkeys(test.partition("::")[0] for test in tests)),
             "module": run["file"].removesuffix(".py"),
+            "processes": self._limits["processes"],
+            "top": self._scratch.work,
             "entry": self._overlay.entry,
             "config": self._overlay.config,
             "path": list(filter(None, sys.path)),
@@ -186,6 +188,8 @@ class SuiteBench:
     def _unless_broken(self, name: str, reply: Reply, is_loading: bool) -> Reply:
         """An error is the author's if it comes just the same in a process with none of the student's code."""
         raised = reply["outcomes"][0].get("raised")
+        if self._run["apart"]:  # the student's frames are in the other process
+            return reply
         if not raised or raised["frames"] or "AssertionError" in raised["names"] or _is_skip(raised):
             return reply
         if not is_loading and not {"NameError", "ImportError"} & set(raised["names"]):

@@ -1,6 +1,6 @@
 """A toolkit that has nothing to do with mazes."""
 
-from grader.library.toolkit import Picture
+from grader.assignment.toolkit import Picture
 from grader.model.assignment import Answer, Case, Step
 
 

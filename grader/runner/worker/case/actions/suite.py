@@ -26,6 +26,11 @@ def perform(action: dict[str, Any], session: Session) -> None:
     students = os.path.normpath(session.folder + action["student_folder"])
     os.chdir(session.folder)
     sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, EntryFinder)]
+    if action["apart"]:
+        sys.path[:], already_imported = action["path"], set(sys.modules)
+        from ..apart.separation import separate
+
+        separate(session.folder, action, already_imported)
     sys.path[:] = [*dict.fromkeys((os.path.normpath(session.folder), students)), *action["path"]]
     if "gradescope_utils" in action["needs"]:
         _move_gradescopes_submission(students)

@@ -43,7 +43,9 @@ def run(action: dict[str, Any], journal: Journal) -> None:
     plugins = installed_plugins()
     sys.path[:] = path
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    options = ["-c", action["config"] or os.devnull, "--rootdir", ".", "--confcutdir", ".", *OPTIONS]
+    top = action["top"]  # in a run apart, it is not the working directory
+    config = top + action["config"] if action["config"] else os.devnull
+    options = ["-c", config, "--rootdir", top, "--confcutdir", top, *OPTIONS]
     if "xdist" in plugins:
         options.append("-n0")
     journal.begin(EVERYTHING)
@@ -54,7 +56,7 @@ def run(action: dict[str, Any], journal: Journal) -> None:
     pytest.hookimpl(trylast=True)(_Recorder.pytest_collection_modifyitems)
     pytest.hookimpl(wrapper=True)(_Recorder.pytest_load_initial_conftests)
     files = sorted(action["test_files"], key=lambda file: file.split("/"))
-    status = pytest.main([*options, *files], plugins=[recorder])
+    status = pytest.main([*options, *(top + file for file in files)], plugins=[recorder])
     if recorder.error and not recorder.has_begun:
         raise recorder.error
     if status not in (0, 1, 5):  # it stopped before the end

@@ -1,0 +1,253 @@
+"""Every key of the case library. Reading, writing, translation and the editors' schemas all follow this.
+
+To add a key, give its record in `grader.model.assignment` a field with a default, and add a `Key` of the
+same name here. Keys are written in the order in which they stand. A matcher needs no entry.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from grader.assignment import contents, kinds
+from grader.assignment.answers import AnswerKeys
+from grader.assignment.nodes import Node
+from grader.assignment.rubric import RUBRIC, AssignmentKeys
+from grader.assignment.rules import CONSTRUCTS, COST, RuleKeys
+from grader.assignment.steps import StepKeys
+from grader.assignment.suite import SUITE
+from grader.assignment.table import Key, Keys, ListOf, Reading, Schema
+from grader.judge.matchers import MATCHERS
+from grader.model.assignment import Assignment, Case, Limits
+from grader.model.compare import Compare
+
+COMPARE = Keys(
+    Compare,
+    [
+        Key(
+            "spaces",
+            kinds.choice("exact", "trailing", "any"),
+            "trailing ignores spaces that end a line and blank lines that end the text. any ignores all.",
+        ),
+        Key("case", kinds.choice("exact", "any"), "any takes capital and small letters for the same."),
+        Key(
+            "order",
+            kinds.choice("exact", "any", "strict"),
+            "any frees the lines of a text and the items of a list. strict also fixes a dict's keys.",
+        ),
+        Key("tolerance", kinds.TOLERANCE, "How far a number may be off, relatively or absolutely."),
+        Key("types", kinds.choice("exact", "any"), "any takes 1, 1.0 and True for the same, as == does."),
+        Key("prints", kinds.choice("exact", "any"), "any lets a step with no `prints` print what it likes."),
+    ],
+)
+_COMPARE = Key("compare", COMPARE, "Which differences count. Assignment, case and step add up, key by key.")
+
+ANSWER = AnswerKeys(
+    [
+        Key(
+            "run", kinds.CODE, "Python code. If it ends in an expression, that is its value.", translated=True
+        ),
+        Key("script", kinds.ARGUMENTS, "Runs the file as a program, with these arguments. Give [] for none."),
+        Key(
+            "prints",
+            contents.OUTPUT,
+            "The exact output. Without it, the code must print nothing.",
+            translated=True,
+        ),
+        Key(
+            "returns",
+            kinds.LITERAL,
+            """A Python literal. A string needs quotes of its own, as in "'yes'".""",
+            translated=True,
+        ),
+        Key(
+            "raises",
+            kinds.ERROR,
+            "`Name: message`, or `Name` for any message. A base class matches too.",
+            translated=True,
+        ),
+        Key("exits", kinds.STATUS, "The exit status: a number, nonzero, or asking if it wants more input."),
+        Key(
+            "writes", contents.WRITTEN, "The files that it must write, as name and content.", translated=True
+        ),
+        Key("original_only", kinds.FLAG, "Whether translations leave this answer out.", stored=False),
+    ],
+    MATCHERS,
+)
+
+STEP = StepKeys(
+    ANSWER,
+    [
+        Key(
+            "any_of",
+            ListOf(ANSWER, "'any_of' is empty."),
+            "Several right answers. The first is the one shown.",
+            stored=False,
+        ),
+        Key(
+            "marks",
+            kinds.CRITERIA,
+            "A criterion, or a list with one for each line or block of `prints`. Without it, it is unscored.",
+        ),
+        Key("empty_ok", kinds.FLAG, "Whether an empty function is meant to earn it, so that nothing warns."),
+        _COMPARE,
+    ],
+)
+
+
+class _CaseKeys(Keys):
+    def read(self, node: Node, reading: Reading) -> Any:
+        """A case also knows where it stands."""
+        case = super().read(node, reading)
+        for name in case.explains:
+            if name not in reading.criteria:
+                node.mapping()["explains"].fail(f"{name!r} is not in the rubric.")
+        return replace(case, group=node.path.stem, path=node.path, line=node.line)
+
+
+CASE = _CaseKeys(
+    Case,
+    [
+        Key(
+            "id",
+            kinds.ID,
+            "Unique in the library: one word with no comma. Students can see the ids of hidden cases.",
+            required=True,
+        ),
+        Key("about", kinds.PROSE, "What the case is for, in a line.", translated=True),
+        Key("why", kinds.PROSE, "Why its answer is right.", translated=True),
+        Key("explains", kinds.LABELS, "The criteria that `why` is about, if the case checks several."),
+        Key("hint", kinds.PROSE, "The rule that it tests, for a student who fails it.", translated=True),
+        Key(
+            "topic",
+            kinds.PROSE,
+            "What kind of input it has, in a few words. Students see this even if the case is hidden.",
+            translated=True,
+        ),
+        Key("hidden", kinds.FLAG, "Whether students see only its verdict and its topic."),
+        Key("files", contents.FILES, "Files in its working directory, as name and content."),
+        Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
+        _COMPARE,
+        Key("stdin", contents.INPUT, "Its standard input. Empty by default."),
+        Key(
+            "setup",
+            kinds.CODE,
+            "Python code that runs before the student's, such as a seed.",
+            translated=True,
+        ),
+        Key(
+            "steps",
+            ListOf(STEP, "a case needs at least one step."),
+            "They run in order and share one namespace, which starts as `from <module> import *` leaves it.",
+            required=True,
+            translated=True,
+        ),
+    ],
+)
+
+FORMAT = Key("format", kinds.VERSION, "The version of this format.", stored=False)
+CASES = Key("cases", ListOf(CASE), "The cases, in the order they are shown.", required=True, stored=False)
+CASE_FILE = Keys(None, [FORMAT, CASES])
+
+LIMITS = Keys(
+    Limits,
+    [
+        Key("seconds", kinds.SECONDS, "Time."),
+        Key("memory_mb", kinds.COUNT, "Memory."),
+        Key("output_kb", kinds.COUNT, "Printed output."),
+        Key("disk_mb", kinds.COUNT, "Files written."),
+        Key("processes", kinds.PROCESSES, "Child processes at once."),
+    ],
+)
+
+TRANSLATES = Keys(
+    None,
+    [
+        Key("from", kinds.PATH, "The folder whose cases are taken.", required=True, stored=False),
+        Key(
+            "words",
+            kinds.TEXTS,
+            "Each whole word to replace, and its translation.",
+            required=True,
+            stored=False,
+        ),
+        Key(
+            "texts",
+            kinds.TEXTS,
+            "Each whole `about`, `why`, `hint` or `topic` to replace, and its translation.",
+            stored=False,
+        ),
+    ],
+)
+
+
+class _AssignmentKeys(AssignmentKeys):
+    """The work is known by what it defines, or by the name of its file."""
+
+    def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
+        if "defines" not in fields and "file" not in fields:
+            fields["format"].fail("'defines' is missing. For a script, give the name of its 'file' instead.")
+        return {"defines": (), **super().values(fields, reading), "data_files": tuple(reading.files)}
+
+    def write(self, value: Assignment) -> dict[str, Any]:
+        return {name: entry for name, entry in super().write(value).items() if entry != []}
+
+    def schema(self) -> Schema:
+        return {**super().schema(), "anyOf": [{"required": ["defines"]}, {"required": ["file"]}]}
+
+
+RULE = RuleKeys(
+    [
+        Key("require", CONSTRUCTS, "What the source must have, all of it."),
+        Key("forbid", CONSTRUCTS, "What the source must not have, any of it."),
+        Key("marks", kinds.TEXT, "The criterion of which this rule is one check."),
+        Key("costs", COST, "What breaking it takes off the raw mark: a share such as 50%, or marks."),
+        Key("hint", kinds.PROSE, "Told to a student who breaks it."),
+    ]
+)
+
+ASSIGNMENT = _AssignmentKeys(
+    Assignment,
+    [
+        replace(FORMAT, required=True),
+        Key("title", kinds.TEXT, "The name shown in reports.", required=True),
+        Key(
+            "defines",
+            kinds.NAMES,
+            "The class or function to define, or a list of accepted names. Steps use the first.",
+        ),
+        Key(
+            "rubric",
+            RUBRIC,
+            "Each criterion and its weight. It needs a check, unless it is `{marks: 2, by: tutor}`.",
+            required=True,
+        ),
+        Key(
+            "file",
+            kinds.MODULE_FILE,
+            "The name of the file to submit. Without it, whichever file defines the name is graded.",
+        ),
+        Key("reference", kinds.PATH, "The path of the model answer. Grading never runs it."),
+        Key("task", kinds.PATH, "The path of the assignment's statement, which goes into the kit."),
+        Key("starter", kinds.PATH, "The path of the file that the students' kit gives them to start from."),
+        Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),
+        Key("limits", LIMITS, "What each case may use."),
+        Key("max_bytes", kinds.COUNT, "The largest submitted file. A larger one is graded and flagged."),
+        Key("files", contents.FILES, "Files in every working directory, as name and content."),
+        Key(
+            "silent_import",
+            kinds.FLAG,
+            "Whether what a module prints while imported counts as output of each case's first step.",
+        ),
+        _COMPARE,
+        Key(
+            "prompts",
+            kinds.choice("keep", "ignore", "echo"),
+            "What input() prints: keep its prompt, ignore it, or echo the line too.",
+        ),
+        Key("setup", kinds.CODE, "Python code that runs first in every case."),
+        Key("rules", ListOf(RULE), "Imports, calls, loops and recursion that are required or forbidden."),
+        Key("suite", SUITE, "Existing tests, which their own runner runs. A case names one with `passes`."),
+        Key("all_or_nothing", kinds.LABELS, "The criteria that earn nothing unless every check is earned."),
+        Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
+    ],
+)

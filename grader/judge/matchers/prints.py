@@ -1,0 +1,15 @@
+"""`prints`: the output, line for line."""
+
+from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.text import compare_texts
+from grader.model.assignment import Answer
+from grader.model.content import plain_lines
+from grader.model.mismatch import Mismatch
+from grader.model.observation import Outcome
+
+
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+    return compare_texts("output", "Output", plain_lines(answer.prints), outcome.printed, terms.compare)
+
+
+MATCHER = Matcher("prints", "Exactly what the code prints.", "output", compare, built_in=True)

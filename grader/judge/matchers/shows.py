@@ -1,0 +1,17 @@
+"""`shows`: the value's `repr()`, as Python's prompt shows it."""
+
+from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.text import compare_texts
+from grader.model.assignment import Answer
+from grader.model.mismatch import Mismatch
+from grader.model.observation import Outcome
+
+
+def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+    wanted = MATCHER.expectation(answer).text
+    return compare_texts("value", "Value, as repr() shows it", wanted, outcome.shown or "", terms.compare)
+
+
+MATCHER = Matcher(
+    "shows", "The text that repr() gives for the value.", "value", compare, needs=lambda _: {"show": True}
+)

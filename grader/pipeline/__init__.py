@@ -1,0 +1,1 @@
+"""Checking one submission, and grading a cohort."""

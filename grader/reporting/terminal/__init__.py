@@ -1,5 +1,0 @@
-"""Reports as text. Whatever a student wrote is spelt out, so that no escape sequence reaches the terminal."""
-
-from grader.reporting.terminal.style import printable
-
-__all__ = ["printable"]

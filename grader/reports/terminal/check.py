@@ -1,0 +1,143 @@
+"""What `grader check` prints: the score, then what to fix first."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from grader.feedback.report import Report
+from grader.model.notes import Note, NoteKind
+from grader.model.results import credits_of, format_mark
+from grader.model.text import counted
+from grader.reports.terminal.repair import repair_lines
+from grader.reports.terminal.style import Style, excerpt, indented, printable
+
+if TYPE_CHECKING:
+    from grader.feedback.cards import Problem
+    from grader.reports.terminal.failures import Describer
+
+ENOUGH_LINES = 28  # after these, a problem gets only its title, a sentence and its line
+NAMED = 6
+TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
+
+
+def check_lines(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    yield style.paint(headline(report), "green" if report.result.passed else "red", "bold")
+    yield from details(report, style, verbose)
+
+
+def headline(report: Report) -> str:
+    result = report.result
+    if result.score is None:
+        figure = "no score, because the grader failed"
+    elif not report.marks:
+        figure = "unscored"
+    else:
+        figure = f"{format_mark(result.score)} / {format_mark(report.out_of)}"
+    passed = sum(each.passed for each in result.cases)
+    total = counted(len(result.cases), "case" if report.hidden else "public case")
+    tally = f"{passed} of {total} passed"
+    if not_run := sum(each.verdict == "not-run" for each in result.cases):
+        figure = f"at least {figure}" if report.marks else figure
+        tally += f", {not_run} not run"
+    return f"{report.assignment.title}: {figure}, {tally}"
+
+
+def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    yield from _about_the_figure(report, style)
+    yield from _notes(report, style, verbose)
+    yield from repair_lines(report, style, verbose)
+    if not report.result.passed:
+        yield from _problems(report, style, verbose or len(report.result.cases) == 1)
+
+
+def notes_to_tell(report: Report) -> list[Note]:
+    return [note for note in report.result.notes if note.kind not in TOLD_AS_PROBLEMS]
+
+
+def problems_to_tell(report: Report) -> "list[Problem]":
+    """A note says that cases were not run."""
+    return [problem for problem in report.problems if problem.kind != "not-run"]
+
+
+def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
+    if left := report.hidden_not_run:
+        what = "This figure is for the cases run" if report.hidden else "This is the public figure"
+        yield from style.wrap(f"{what}, not a mark: marking also uses {counted(left, 'hidden case')}.")
+    if by_tutor := report.assignment.by_tutor:
+        worth = (f"{name} ({format_mark(report.assignment.rubric[name])})" for name in by_tutor)
+        yield from style.wrap(f"Not in this figure, since a tutor gives these marks: {', '.join(worth)}.")
+    not_run = (each for each in report.result.cases if each.verdict == "not-run")
+    unsettled = {credit.criterion for credit in credits_of(not_run)}
+    short = [
+        f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
+        + (" (not all run)" if mark.criterion in unsettled else "")
+        for mark in report.marks
+        if mark.earned < mark.worth
+    ]
+    if report.result.score and short and len(report.marks) > 1:
+        yield from style.wrap("Short of full: " + ", ".join(short), "  ", "")
+    for each in report.result.deductions:
+        yield from style.wrap(f"{each.reason} ({format_mark(each.amount)})", "  ", "")
+
+
+def _notes(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    result = report.result
+    for note in notes_to_tell(report):
+        yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
+        if note.kind == NoteKind.IMPORT_PRINTS:
+            yield from indented(excerpt(style, result.setup.printed, 20 if verbose else 2), "      ")
+    if result.trial and result.trial.stderr.strip() and (result.passed or not result.started):
+        yield "Importing your file wrote this on stderr, which is not compared:"
+        yield from indented(excerpt(style, result.trial.stderr, 20 if verbose else 3))
+
+
+def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    # Imported here, so that a submission that passes does not wait for it.
+    from grader.reports.terminal.failures import Describer
+
+    describer = Describer(report.assignment, report.result.submission, style, verbose)
+    problems = problems_to_tell(report)
+    in_full = _in_full(describer, problems)
+    for lines in in_full:
+        yield from lines
+    yield from _in_brief(describer, problems[len(in_full) :], first_number=len(in_full) + 1)
+    if len(report.result.cases) == 1 and (rule := report.result.cases[0].case.hint):
+        yield from ("", *style.wrap(f"The rule that this case tests: {rule.strip()}"))
+    if report.hidden_summary:
+        yield from ("", *style.wrap(f"{report.hidden_summary} The costs above include them."))
+    if sum(bool(problem.cost) for problem in problems) > 1:
+        yield from ("", "Figures are rounded, so they may not add up exactly.")
+    examples = [problem.example.case.id for problem in problems if problem.example]
+    if examples and not verbose:
+        option = f"--case {printable(examples[0])}"
+        yield from (
+            "",
+            *style.wrap(f"To see more, add `{option}` for one case or `--verbose` for everything."),
+        )
+
+
+def _in_full(describer: "Describer", problems: "Sequence[Problem]") -> list[list[str]]:
+    """The lines of each of the first problems, until they fill a screen."""
+    told: list[list[str]] = []
+    shown: set[tuple[str, int | None]] = set()
+    for number, problem in enumerate(problems, 1):
+        if sum(map(len, told)) >= ENOUGH_LINES and not describer.verbose:
+            break
+        told.append(["", *describer.problem(number, problem, shown)])
+        if problem.example:
+            shown.add((problem.example.case.id, problem.example.step))
+    return told
+
+
+def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_number: int) -> Iterator[str]:
+    from grader.reports.terminal.failures import extent
+
+    if problems:
+        yield ""
+    for number, problem in enumerate(problems[:NAMED], first_number):
+        aside = extent(problem)
+        if problem.example:
+            aside += f"; see --case {problem.example.case.id}"
+        yield from describer.heading(number, problem.title, aside)
+        yield from indented(describer.in_brief(problem), "   ")
+    if len(problems) > NAMED:
+        yield f"... and {counted(len(problems) - NAMED, 'more problem')}"
