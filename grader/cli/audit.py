@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _refuse_early(args)
     # These need the extra, so they cannot be imported until it is known to be there.
-    from grader.authoring.audit import report
-    from grader.authoring.audit.guessing import constant_guess
-    from grader.authoring.audit.trial import try_mutants
+    from grader.authoring.audit import findings as report
+    from grader.authoring.audit.constant_guess import constant_guess
+    from grader.authoring.audit.survivors import try_mutants
 
     assignment = choose_assignment(args.name, None, args.timeout)
     reference = reference_submission(assignment)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 
-from grader.authoring.lint import Caution
+from grader.authoring.lint import LintWarning
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, time_left
 from grader.course import Course
@@ -112,7 +112,7 @@ class _Console(Listener):
     def on_waiting(self) -> None:
         print(printable(f"Another run is using {self._job.out}. Waiting for it to finish."), file=sys.stderr)
 
-    def on_cautions(self, cautions: list[Caution]) -> None:
+    def on_cautions(self, cautions: list[LintWarning]) -> None:
         self._cautions = len(cautions)
         with self._display.paused():
             for caution in cautions[:SHOWN_CAUTIONS]:

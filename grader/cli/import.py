@@ -9,9 +9,8 @@ from pathlib import Path
 from grader.assignment import load_assignment
 from grader.assignment.public_view import PublicView
 from grader.authoring.importer.collection import from_suite
-from grader.authoring.importer.draft import Draft, Remark
-from grader.authoring.importer.finder import PAIRS, find_tests
-from grader.authoring.importer.folder import LEFT_OUT, SolutionRun, require_room, write_library
+from grader.authoring.importer.discovery import PAIRS, find_tests
+from grader.authoring.importer.draft import LEFT_OUT, Draft, Remark, SolutionRun, require_room, write_library
 from grader.authoring.importer.pairs import from_pairs
 from grader.cli import options
 from grader.model.assignment import Assignment

@@ -11,8 +11,8 @@ from pathlib import Path
 from grader.cli import options, student
 from grader.kit.build.gradescope import AUTOGRADER, MOST_MINUTES, Platform, autograder_zip, write_autograder
 from grader.kit.build.handout import CHECKER, handout, write_handout
-from grader.kit.build.modules import too_new
-from grader.kit.run.library import Manifest
+from grader.kit.build.zipapp import too_new
+from grader.kit.run.contents import Manifest
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.text import counted

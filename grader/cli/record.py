@@ -9,8 +9,8 @@ import os
 from dataclasses import replace
 
 from grader.assignment import load_assignment
-from grader.authoring.lint import cautions, names_for_content
-from grader.authoring.recording import Recording, record
+from grader.authoring.lint import lint, names_for_content
+from grader.authoring.recorder import Recording, record
 from grader.cli import options
 from grader.model.assignment import Answer
 from grader.model.errors import GraderError
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         left = sum(1 for entry in entries if entry.answer is None)
         # Read again for its new lines. A step that was left has been named already.
         written = load_assignment(folder, unfinished=True)
-        warnings = list(names_for_content(written)) if left else cautions(written, runner)
+        warnings = list(names_for_content(written)) if left else lint(written, runner)
     lines = [line for entry in entries for line in _describe(entry)]
     lines += [str(warning) for warning in warnings]
     show([*map(printable, lines), _summary(len(entries) - left, left)])

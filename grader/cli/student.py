@@ -36,8 +36,8 @@ def _main(name: str) -> int:
 
 def _run(args: "argparse.Namespace") -> int:
     from grader.cli.check import run_checking
+    from grader.kit.run.contents import unpacked
     from grader.kit.run.differences import differences
-    from grader.kit.run.library import unpacked
 
     kit = Path(__file__).parents[2]  # the zipapp, or its copy in the cache
     with unpacked(kit) as (assignment, manifest):

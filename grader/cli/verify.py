@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.assignment import bundled_names
-from grader.authoring.lint import cautions
+from grader.authoring.lint import lint
 from grader.cli import options
 from grader.feedback.hints.survey import Survey
 from grader.feedback.problems import find_problems
@@ -42,7 +42,7 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
     opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
     with options.open_runner(args, assignment) as runner:
         result = grade_one(opened, reference, runner)
-        warnings = cautions(assignment, runner)
+        warnings = lint(assignment, runner)
     for note in result.notes:
         if note.kind in (NoteKind.DID_NOT_LOAD, NoteKind.GRADER_ERROR):
             raise GraderError(f"{assignment.reference}: {note.text}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 
 from grader.assignment.bundled import CASES
-from grader.authoring.lint import Caution
+from grader.authoring.lint import LintWarning
 from grader.course import Course
 from grader.course.assessment import Assessor, Student
 from grader.course.cohort_store import CohortStore, Run
@@ -67,7 +67,7 @@ class Listener:
     def on_waiting(self) -> None:
         """Another run holds the folder."""
 
-    def on_cautions(self, cautions: list[Caution]) -> None:
+    def on_cautions(self, cautions: list[LintWarning]) -> None:
         """About the library."""
 
     def on_progress(self, progress: Progress) -> None:

@@ -154,7 +154,7 @@ def grade_cohort(
     listener: "Listener",
 ) -> Graded:
     """Each student's pages are written as soon as their cases end, and the cohort's files at the end."""
-    from grader.authoring.lint import cautions
+    from grader.authoring.lint import lint
     from grader.course import open_course
     from grader.course.cohort_store import rewriting
     from grader.pipeline.cohort_run import CohortRun
@@ -177,7 +177,7 @@ def grade_cohort(
         ):
             run = CohortRun(assignment, job, course, pool, store, cohort)
             if listener.wants_cautions:
-                listener.on_cautions(cautions(assignment, pool, store))
+                listener.on_cautions(lint(assignment, pool, store))
             changed = run.keep_unchanged(listener)
             if is_regrade and changed:
                 require_fit_machine(pool, assignment.limits)

@@ -7,7 +7,7 @@ import sys
 import pytest
 from tiny import write_doubling
 
-from grader.kit.run import unpacking
+from grader.kit.run import cached_copy as unpacking
 from grader.model import cache
 
 PASSED = "2 of 2 public cases passed"

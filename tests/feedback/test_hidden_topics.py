@@ -10,7 +10,7 @@ from reports.shouting import ASSIGNMENT, ECHO, MACHINE, case, graded, prints, ra
 
 from grader import load_assignment
 from grader.assignment.translation import translate
-from grader.kit.build.library import library_files
+from grader.kit.build.packed_library import library_files
 from grader.model.results import CaseResult
 from grader.pipeline.grading import itemised, report_on
 from grader.reports.formats import RENDERERS

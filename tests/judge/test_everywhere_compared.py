@@ -18,7 +18,7 @@ from jsonschema import Draft7Validator
 
 from grader import load_assignment
 from grader.assignment.schemas import schema_files
-from grader.authoring.audit.guessing import constant_guess
+from grader.authoring.audit.constant_guess import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe

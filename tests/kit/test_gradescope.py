@@ -15,7 +15,7 @@ from tiny import write_library
 
 from grader.assignment import load_assignment
 from grader.kit.build.gradescope import Platform, autograder_zip
-from grader.kit.run.library import Manifest
+from grader.kit.run.contents import Manifest
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 NO_LANDLOCK = """

@@ -16,9 +16,9 @@ from grader.assignment import bundled_names, load_assignment
 from grader.assignment.bundled import SAMPLES
 from grader.assignment.toolkit import Focus, Toolkit
 from grader.cli import main
-from grader.kit.build.modules import LIBRARIES
+from grader.kit.build.zipapp import LIBRARIES
+from grader.kit.run.contents import Manifest, unpacked
 from grader.kit.run.differences import differences
-from grader.kit.run.library import Manifest, unpacked
 from grader.model.machine import Machine
 from grader.model.submission import Submission
 

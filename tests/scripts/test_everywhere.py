@@ -13,7 +13,7 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.authoring.audit.guessing import constant_guess
+from grader.authoring.audit.constant_guess import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe

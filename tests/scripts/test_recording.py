@@ -3,8 +3,8 @@
 import pytest
 
 from grader import load_assignment
-from grader.authoring.lint import cautions
-from grader.authoring.recording import record
+from grader.authoring.lint import lint
+from grader.authoring.recorder import record
 from grader.model.errors import GraderError
 from grader.pipeline.grading import grade_one, reference_submission
 
@@ -107,6 +107,6 @@ def test_grading_needs_the_expected_file(library):
 )
 def test_warnings(keys, warning, library, runner):
     folder = library(f"- {{id: a, {keys}}}", files={"data": b"\xff", "name": "data"})
-    found = [caution.text for caution in cautions(load_assignment(folder), runner)]
+    found = [warning.text for warning in lint(load_assignment(folder), runner)]
     assert len(found) == bool(warning)
     assert all(warning in text for text in found)

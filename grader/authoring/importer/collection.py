@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.suite import needs_of
+from grader.authoring.importer.discovery import Found
 from grader.authoring.importer.draft import Draft, Entries, Remark
-from grader.authoring.importer.finder import Found
-from grader.authoring.importer.layout import Layout, lay_out
+from grader.authoring.importer.suite_files import Layout, lay_out
 from grader.authoring.importer.weights import Collected, add_cases
 from grader.model.assignment import Assignment, Limits
 from grader.model.errors import GraderError

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from grader.assignment.public_view import says_hidden
 from grader.assignment.suite import parse
+from grader.authoring.importer.discovery import Found
 from grader.authoring.importer.draft import Draft, Entries, Remark, slug, unused
-from grader.authoring.importer.finder import Found
 from grader.model.errors import GraderError
 from grader.model.suite import file_of, names_of
 

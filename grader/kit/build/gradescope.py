@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.kit.build.archive import save, zipped
-from grader.kit.build.zipapp import filled, zipapp
-from grader.kit.run.library import Manifest
+from grader.kit.build.zipapp import filled, save, zipapp, zipped
+from grader.kit.run.contents import Manifest
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.reports.formats.gradescope import unscored

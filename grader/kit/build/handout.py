@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from grader.kit.build.archive import Files, save
-from grader.kit.build.zipapp import filled, zipapp
-from grader.kit.run.library import MANIFEST, Manifest
+from grader.kit.build.zipapp import Files, filled, save, zipapp
+from grader.kit.run.contents import MANIFEST, Manifest
 from grader.model.assignment import Assignment
 from grader.model.content import as_bytes
 from grader.model.errors import GraderError

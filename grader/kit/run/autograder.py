@@ -1,29 +1,128 @@
-"""One run on Gradescope. `run_autograder` starts it, having closed the platform's folders to other users."""
+"""One run on Gradescope. `run_autograder` starts it, having closed the platform's folders to other users.
+
+It grades against the clock: the quick cases first, so that slow ones cost no marks but their own.
+"""
 
 import json
 import os
 import sys
 import traceback
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from grader.feedback.repairs import find_repair
 from grader.feedback.report import Report
-from grader.kit.run.deadline import Tally
-from grader.kit.run.library import Manifest, minor, unpacked
+from grader.judge.score import mark_submission
+from grader.kit.run.contents import Manifest, minor, unpacked
 from grader.model.assignment import Answer, Assignment, Case, ExpectedError, Step
 from grader.model.errors import GraderError
 from grader.model.files import write_text
+from grader.model.notes import NoteKind
+from grader.model.observation import Observation, Observed
 from grader.model.repair import Repair
+from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.model.text import counted
-from grader.pipeline.grading import grade_one, itemised, open_runner, report_on
+from grader.pipeline.grading import examples_to_trace, grade_one, itemised, open_runner, report_on
 from grader.reports.formats.gradescope import feedback, scored, unscored
 from grader.reports.results_file import Json
 from grader.reports.terminal.style import printable
-from grader.runner.local import Runner
+from grader.runner.local import Receiver, Runner, ignore
+from grader.runner.scheduler import Progress
 from grader.submissions import read_submission
+
+TRIAL_SECONDS = (0.5, 4)  # a case that outlasts one of these is tried again later, with the next
+
+
+class _TimeIsUp(Exception):
+    pass
+
+
+class _Timed:
+    """A pool that starts nothing after a monotonic time."""
+
+    def __init__(self, runner: Runner, until: float) -> None:
+        self._runner, self._until = runner, until
+        self.machine, self.fingerprint, self.jobs = runner.machine, runner.fingerprint, runner.jobs
+
+    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
+        if monotonic() >= self._until:
+            raise _TimeIsUp
+        self._runner.submit(batch, done, slow)
+
+
+@dataclass
+class Tally:
+    """What has been observed of one submission. Only a timeout under the full limit counts as one."""
+
+    submission: Submission
+    _load: Observation | None = None
+    _cases: dict[str, Observation] = field(default_factory=dict)
+
+    def left(self, assignment: Assignment) -> list[Case]:
+        """The cases that have yet to run."""
+        if self.submission.entry is None or (self._load and not self._load.ready):
+            return []
+        return [case for case in assignment.cases if case.id not in self._cases]
+
+    @property
+    def started(self) -> bool:
+        return self._load is not None or self.submission.entry is None
+
+    def result(self, assignment: Assignment, runner: Runner) -> SubmissionResult:
+        """The cases that are left are `not-run`, and earn nothing."""
+        load = self._load
+        if not self.started:
+            load = Observation("timeout", detail="The time ran out before it had been imported.")
+        cases = tuple(self._cases.get(case.id) for case in assignment.cases)
+        result = mark_submission(assignment, Observed(self.submission, load, cases), runner.machine)
+        # That note would blame a count of timeouts.
+        return replace(result, notes=tuple(note for note in result.notes if note.kind != NoteKind.CUT_SHORT))
+
+    def observe(
+        self, assignment: Assignment, runner: Runner, until: float, on_news: Callable[[], None]
+    ) -> None:
+        """Run what is left until that monotonic time. A case may then be running: close the runner."""
+        told = len(self._cases)
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal told
+            if len(self._cases) > told:
+                told = len(self._cases)
+                on_news()
+            if monotonic() >= until:
+                raise _TimeIsUp
+
+        full = assignment.limits.seconds
+        with suppress(_TimeIsUp):
+            for seconds in (*(trial for trial in TRIAL_SECONDS if 2 * trial < full), full):
+                if left := self.left(assignment):
+                    limits = replace(assignment.limits, seconds=seconds)
+                    trial = replace(assignment, cases=tuple(left), limits=limits)
+                    keep = partial(self._keep, seconds == full)
+                    to_trace = examples_to_trace(trial, runner.machine)
+                    grade_one(trial, self.submission, runner, None, on_progress, keep, to_trace)
+
+    def repair(self, public: Assignment, runner: Runner, until: float) -> Repair | None:
+        """On the public cases, if all have run. The search is given up at that monotonic time."""
+        if self.left(public) or not self.started:
+            return None
+        with suppress(_TimeIsUp):
+            return find_repair(public, self.result(public, runner), _Timed(runner, until), max_timeouts=1)
+        return None
+
+    def _keep(self, in_full: bool, case: Case | None, observation: Observation) -> None:
+        if observation.end == "timeout" and not in_full:
+            return
+        if case:
+            self._cases[case.id] = observation
+        elif self._load is None or observation.end == "grader-error":
+            self._load = observation
+
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
 REPAIR_SECONDS = 30

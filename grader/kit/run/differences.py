@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from grader.kit.run.library import Manifest, minor, package_key
+from grader.kit.run.contents import Manifest, minor, package_key
 from grader.model.machine import Machine
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission

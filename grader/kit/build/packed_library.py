@@ -12,8 +12,8 @@ from typing import Any
 from grader.assignment.toolkit import DrawingFailed, Focus, Picture, Toolkit
 from grader.assignment.writing import assignment_yaml, case_yaml
 from grader.judge.matchers.checker import checker_names
+from grader.kit.run.contents import CHECKERS
 from grader.kit.run.gallery import PICTURES, picture_key
-from grader.kit.run.library import CHECKERS
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.content import Content, as_bytes
 from grader.model.errors import GraderError
@@ -24,7 +24,7 @@ STARTER = "starter.txt"  # by which a check tells the work from an untouched cop
 
 
 def library_files(assignment: Assignment) -> dict[str, bytes]:
-    """What `grader.kit.run.library` reads back."""
+    """What `grader.kit.run.contents` reads back."""
     stored = {STARTER: assignment.starter.read_bytes()} if assignment.starter else {}
     texts = {
         "assignment.yaml": _description(assignment, _Shelf("", stored)),

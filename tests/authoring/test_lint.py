@@ -5,7 +5,7 @@ import tiny
 
 from grader import load_assignment
 from grader.assignment import bundled_names
-from grader.authoring.lint import cautions, names_for_content
+from grader.authoring.lint import lint, names_for_content
 
 IDLE = "an empty function earns"
 NOTHING = "expects nothing"
@@ -58,7 +58,7 @@ def test_scored_steps_that_take_no_work_are_named_and_no_others(tmp_path, runner
     """
     folder = tiny.write_library(tmp_path, cases, "starter: start.py")
     (folder / "start.py").write_text("def IsOdd(number): ...")
-    warned, marked = warned_and_marked(folder, cautions(load_assignment(folder), runner))
+    warned, marked = warned_and_marked(folder, lint(load_assignment(folder), runner))
     assert warned == marked
 
 
@@ -74,7 +74,7 @@ def test_a_criterion_that_a_crash_or_endless_asking_earns_is_named(tmp_path, run
           - {id: g, steps: [{script: [], exits: nonzero, empty_ok: true, marks: meant}]}
     """
     folder = tiny.write_library(tmp_path, cases, rubric="{usage: 1, again: 1, mixed: 1, told: 1, meant: 1}")
-    warned, marked = warned_and_marked(folder, cautions(load_assignment(folder), runner))
+    warned, marked = warned_and_marked(folder, lint(load_assignment(folder), runner))
     assert warned == marked
 
 
@@ -104,7 +104,7 @@ def test_the_name_of_a_file_in_the_place_of_its_text_is_named(tmp_path):
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_the_bundled_libraries_get_no_warning(name, runner):
-    assert cautions(load_assignment(name), runner) == []
+    assert lint(load_assignment(name), runner) == []
 
 
 @pytest.fixture

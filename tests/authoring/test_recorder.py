@@ -5,7 +5,7 @@ import pytest
 import tiny
 
 from grader.assignment import load_assignment
-from grader.authoring.recording import record
+from grader.authoring.recorder import record
 from grader.model.errors import GraderError
 from grader.pipeline.grading import grade_one, reference_submission
 

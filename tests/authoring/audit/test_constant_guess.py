@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from grader.assignment import bundled_names, load_assignment
-from grader.authoring.audit.guessing import constant_guess
+from grader.authoring.audit.constant_guess import constant_guess
 
 
 def guessed(library, *steps, **options):

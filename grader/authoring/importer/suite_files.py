@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.assignment.suite import imports, parse
-from grader.authoring.importer.finder import TEST_FOLDERS, Found, files_in, is_ok_file, pytest_configs
+from grader.authoring.importer.discovery import TEST_FOLDERS, Found, files_in, is_ok_file, pytest_configs
 from grader.model.errors import GraderError
 from grader.runner.worker.case.suites.doctests import DOCSTRINGS
 

@@ -25,7 +25,7 @@ def running_unpacked(zipapp: str) -> Iterator[None]:
         copy = cache.entry(KITS, digest)
         sound, vouched_for = _checksums(copy, {}), cache.read(CHECKSUMS, digest)
         if sound != vouched_for:
-            sound = _mend(copy, zipapp, sound, vouched_for or {})
+            sound = _restore(copy, zipapp, sound, vouched_for or {})
             cache.write(CHECKSUMS, digest, sound)
         cache.mark_used(copy)
     except OSError:
@@ -65,7 +65,7 @@ def _checksums(folder: str | Path, known: Checksums, prefix: str = "") -> Checks
     return found
 
 
-def _mend(copy: Path, zipapp: str, found: Checksums, vouched_for: Checksums) -> Checksums:
+def _restore(copy: Path, zipapp: str, found: Checksums, vouched_for: Checksums) -> Checksums:
     """File by file, and never by removing one of the kit's, since another run may be using the copy."""
     import zipfile
 

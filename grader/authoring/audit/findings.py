@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from grader.assignment.toolkit import Toolkit
 from grader.assignment.writing import case_yaml
-from grader.authoring.audit.trial import MutationRun, Survivor
+from grader.authoring.audit.survivors import MutationRun, Survivor
 from grader.model.assignment import Assignment, Case
 from grader.model.results import format_mark
 from grader.model.text import counted
