@@ -14,7 +14,7 @@ def main(arguments: "Sequence[str] | None" = None) -> int:
         return as_own_process(lambda: main(sys.argv[1:]), is_check=sys.argv[1:2] == ["check"])
     try:
         from grader.cli.commands import dispatch
-        from grader.cli.guard import run_guarded
+        from grader.cli.exit_status import run_guarded
 
         return run_guarded(dispatch, arguments)
     except KeyboardInterrupt:
@@ -29,7 +29,7 @@ def as_own_process(run: "Callable[[], int]", *, is_check: bool) -> int:
         atexit.register(gc.freeze)
         from contextlib import nullcontext
 
-        from grader.cli.guard import fill_closed_descriptors
+        from grader.cli.exit_status import fill_closed_descriptors
         from grader.runner.spares import starting_spares
 
         fill_closed_descriptors()

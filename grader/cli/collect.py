@@ -13,7 +13,7 @@ from grader.course.people import described
 from grader.model.errors import GraderError
 from grader.model.files import drafting
 from grader.model.submission import Submission
-from grader.reports.file_names import folded, page_name, tagged_name
+from grader.reports.page_names import folded, page_name, tagged_name
 from grader.reports.terminal import printable
 
 

@@ -22,8 +22,7 @@ from grader.model.results import SubmissionResult
 from grader.model.text import counted
 from grader.pipeline.grading import grade_one
 from grader.reports.ownership import write_own_files
-from grader.reports.terminal.explanations import explanation_lines
-from grader.reports.terminal.failures import Describer
+from grader.reports.terminal.failures import Describer, explanation_lines
 from grader.reports.terminal.style import Style, show
 from grader.submissions import read_submission
 

@@ -11,7 +11,7 @@ from grader.authoring.lint import LintWarning
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, time_left
 from grader.course import Course
-from grader.feedback.reasons import reason_for
+from grader.feedback.attention import reason_for
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
@@ -20,8 +20,8 @@ from grader.model.results import format_mark
 from grader.model.text import counted
 from grader.pipeline.cohort_run import Job, Listener
 from grader.pipeline.grading import Graded, default_out, grade_cohort
-from grader.reports.changes import LEFT_OUT
-from grader.reports.terminal.cohort import cohort_line, repair_line
+from grader.reports.mark_changes import LEFT_OUT
+from grader.reports.terminal.grade import cohort_line, repair_line
 from grader.reports.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
 from grader.runner.opening import secrets_of

@@ -8,7 +8,8 @@ import re
 import sys
 from pathlib import Path
 
-from grader.cli import options, student
+from grader.cli import options
+from grader.cli.check import zipapp as student
 from grader.kit.build.gradescope import AUTOGRADER, MOST_MINUTES, Platform, autograder_zip, write_autograder
 from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.zipapp import too_new

@@ -50,8 +50,7 @@ def run(args: argparse.Namespace) -> int:
 def _serve(desk: Desk, args: argparse.Namespace) -> None:
     from waitress.server import create_server
 
-    from grader.review.app import create_app
-    from grader.review.refreshing import Refresher
+    from grader.review.app import Refresher, create_app
 
     tutor, token = _tutor(args.tutor), secrets.token_urlsafe(24)
     refresher = Refresher(args.reports, partial(_refresh_apart, args))

@@ -15,8 +15,8 @@ from grader.course.roster import read_roster
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.text import counted
-from grader.reports.file_names import page_names
 from grader.reports.grades_csv import as_text
+from grader.reports.page_names import page_names
 from grader.reports.terminal import printable
 
 

@@ -30,7 +30,7 @@ from grader.model.machine import Machine
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.reports.serialising import Serialiser
+from grader.reports.serialiser import Serialiser
 from grader.reports.summary import Summary
 
 FILE_NAME = "cohort.sqlite"

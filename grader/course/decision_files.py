@@ -18,7 +18,7 @@ from grader.course.decisions import Action, Decision
 from grader.course.ledger import Ledger
 from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
-from grader.reports.file_names import page_name
+from grader.reports.page_names import page_name
 
 FOLDER = "decisions"
 FORMAT = 1

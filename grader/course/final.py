@@ -6,7 +6,7 @@ from fractions import Fraction
 from grader.course.agreement import Agreement
 from grader.course.decisions import Adjust, GiveMark
 from grader.course.terms import Terms, percent
-from grader.feedback.reasons import reason_for
+from grader.feedback.attention import reason_for
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
 from grader.model.results import AcceptedRepair, SubmissionResult, format_mark

@@ -10,7 +10,7 @@ from grader.model.errors import GraderError
 from grader.model.final import HoldReason
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
-from grader.reports.results_file import final_of, held_reasons, read_results
+from grader.reports.results_json import final_of, held_reasons, read_results
 
 # Each of these can leave a row with the wrong mark, so `export` repeats them.
 _WARNINGS = ("no-times", "stray-entry", "stray-work", "garbled-names", "platform-zone")

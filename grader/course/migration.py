@@ -17,7 +17,7 @@ from grader.course.terms import Terms
 from grader.feedback.cards import Explanation
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
-from grader.reports.serialising import TAG, Serialiser
+from grader.reports.serialiser import TAG, Serialiser
 
 _FIELDS = {
     "Adjustment": "reason amount manual",

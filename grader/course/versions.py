@@ -18,7 +18,7 @@ from grader.course.identities import Identities
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.submission import Submission
-from grader.reports.results_file import Json, read_results
+from grader.reports.results_json import Json, read_results
 
 FILE = Path("decisions", "versions.json")  # in the reports
 REPAIRS_FILE = Path("decisions", "policy-repairs.json")  # release 1.1 recorded only repairs, and there

@@ -8,8 +8,8 @@ from grader.course.cohort_store import CohortStore, Overview, Published, Row, Ru
 from grader.feedback.diagnosis import page_reports, provisional_report
 from grader.feedback.report import Report
 from grader.model.results import SubmissionResult
-from grader.reports.changes import MarkChange
 from grader.reports.cohort import CohortFolder, Edition
+from grader.reports.mark_changes import MarkChange
 
 
 def reports_for(student: Student, assessor: Assessor, reveal: bool) -> tuple[Report, Report]:

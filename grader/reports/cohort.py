@@ -16,9 +16,8 @@ from grader.model.errors import GraderError
 from grader.model.files import Staging, sweep_drafts, write_text
 from grader.model.machine import Machine
 from grader.model.submission import Note
-from grader.reports.changes import MarkChange, earlier_marks, mark_changes, regrade_warnings
-from grader.reports.file_names import page_names
 from grader.reports.grades_csv import write_grades
+from grader.reports.mark_changes import MarkChange, earlier_marks, mark_changes, regrade_warnings
 from grader.reports.ownership import (
     SET_ASIDE,
     earlier_results,
@@ -27,12 +26,11 @@ from grader.reports.ownership import (
     require_own_grades,
     require_own_pages,
 )
-from grader.reports.pages.cases import cases_page
+from grader.reports.page_names import page_names
 from grader.reports.pages.folder import FOLDERS, PageFolders
-from grader.reports.pages.index import Index, Unfinished
+from grader.reports.pages.index import Index, Unfinished, cases_page
 from grader.reports.pages.stamp import Stamper, is_current
-from grader.reports.results_file import Json
-from grader.reports.results_json import header, submission_record, write_results
+from grader.reports.results_json import Json, header, submission_record, write_results
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NoReturn
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes, write_text
 from grader.model.submission import Note
-from grader.reports.results_file import DamagedResults, ForeignResults, Json, read_results
+from grader.reports.results_json import DamagedResults, ForeignResults, Json, read_results
 
 # Every page begins with this head, and goes on with its stamp or else with this policy.
 _HEAD = b'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'

@@ -1,14 +1,19 @@
-"""The app's parts, put together."""
+"""The Flask app: its routes, who is let in, and the thread that keeps the reports up to date."""
 
-from collections.abc import Callable
+import re
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from secrets import compare_digest
+from typing import TYPE_CHECKING
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import Forbidden, HTTPException
 
+from grader.course import decision_files
 from grader.model.errors import GraderError
-from grader.review.deciding import Deciding
 from grader.review.desk import Desk
-from grader.review.guard import Guard
+from grader.review.forms import Posts
 from grader.review.pages import Pages
 
 MAX_REQUEST = 16_000_000  # bytes
@@ -19,6 +24,8 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+# Any port, so that an SSH tunnel works. A web site could point any other name at this machine.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 
 
 def create_app(desk: Desk, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
@@ -27,7 +34,7 @@ def create_app(desk: Desk, tutor: str, token: str, fault: Callable[[], str] = st
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.wsgi_app = Guard(app.wsgi_app, token)  # type: ignore[method-assign]
     pages = Pages(desk, tutor, fault)
-    deciding = Deciding(desk, tutor, pages)
+    posts = Posts(desk, tutor, pages)
     app.get("/")(pages.queue)
     app.get("/student/<page>")(pages.student)
     app.get("/edit/<page>")(pages.edit)
@@ -39,9 +46,9 @@ def create_app(desk: Desk, tutor: str, token: str, fault: Callable[[], str] = st
     app.get("/history")(pages.history)
     app.get("/<any('index.html', 'cases.html', 'grades.csv', 'results.json'):name>")(pages.report)
     app.get("/<any(students, staff):folder>/<name>")(pages.report)
-    app.post("/preview")(deciding.preview)
-    app.post("/decide")(deciding.decide)
-    app.post("/run")(deciding.run)
+    app.post("/preview")(posts.preview)
+    app.post("/decide")(posts.decide)
+    app.post("/run")(posts.run)
 
     @app.errorhandler(GraderError)
     @app.errorhandler(HTTPException)
@@ -59,3 +66,64 @@ def create_app(desk: Desk, tutor: str, token: str, fault: Callable[[], str] = st
         return response
 
     return app
+
+
+if TYPE_CHECKING:
+    from _typeshed.wsgi import StartResponse, WSGIApplication, WSGIEnvironment
+
+
+class Guard:
+    """The token is the first part of every path. A cookie would also go to other servers on this machine."""
+
+    def __init__(self, app: "WSGIApplication", token: str) -> None:
+        self._app, self._token = app, token
+
+    def __call__(self, environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+        token, _, path = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
+        if refusal := self._refusal(environ, token):
+            return Forbidden(refusal)(environ, start_response)
+        return self._app({**environ, "SCRIPT_NAME": f"/{token}", "PATH_INFO": f"/{path}"}, start_response)
+
+    def _refusal(self, environ: "WSGIEnvironment", token: str) -> str | None:
+        host, origin = environ.get("HTTP_HOST", ""), environ.get("HTTP_ORIGIN")
+        only_reads = environ["REQUEST_METHOD"] in ("GET", "HEAD")
+        if not _OWN_HOST.fullmatch(host):
+            return "This app answers only at 127.0.0.1 and localhost."
+        if not compare_digest(token.encode(), self._token.encode()):
+            return "Open the link that grader review printed. It is new each time the app starts."
+        if origin != f"http://{host}" and not (only_reads and origin is None):
+            return "This request did not come from the app's own pages."
+        return None
+
+
+class Refresher:
+    """A context in which `refresh` follows any change of the decisions. It is also called at the end."""
+
+    def __init__(self, out: Path, refresh: Callable[[], object], seconds: float = 1) -> None:
+        self.fault = ""  # why the last refresh failed
+        self._out, self._refresh, self._seconds = out, refresh, seconds
+        self._sizes: dict[Path, int] | None = None
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> "Refresher":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stopped.set()
+        self._thread.join()
+        self._catch_up()
+
+    def _watch(self) -> None:
+        while not self._stopped.wait(self._seconds * (10 if self.fault else 1)):
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        try:
+            sizes = {path: path.stat().st_size for path in decision_files.paths(self._out)}  # they only grow
+            if sizes != self._sizes or self.fault:
+                self._refresh()
+            self._sizes, self.fault = sizes, ""
+        except (GraderError, OSError) as error:
+            self.fault = str(error)

@@ -52,9 +52,9 @@ from grader.model.submission import Submission
 from grader.pipeline.choosing import choose_assignment
 from grader.pipeline.grading import open_runner, report_on, require_confinement
 from grader.pipeline.publishing import Publisher, reports_for
-from grader.reports.changes import MarkChange
-from grader.reports.results_file import read_results
-from grader.reports.serialising import Serialiser
+from grader.reports.mark_changes import MarkChange
+from grader.reports.results_json import read_results
+from grader.reports.serialiser import Serialiser
 from grader.runner.local import Runner
 from grader.runner.results import grade_many
 from grader.runner.store import Store

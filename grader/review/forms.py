@@ -1,4 +1,4 @@
-"""A form's fields, as review.js sends them -> what the desk takes."""
+"""What the pages send: a decision, its preview, or an edited copy to run. Each answer is JSON."""
 
 import re
 from collections.abc import Mapping
@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from flask import request
+
 from grader.course import decisions
 from grader.course.decisions import Action, SavedComment
 from grader.course.people import fold
 from grader.model.errors import GraderError
+from grader.model.text import counted
+from grader.reports.pages.student import student_values
+from grader.review.code_editor import changed_files, editable
 from grader.review.desk import Desk
-from grader.review.editing import changed_files, editable
+from grader.review.pages import Pages, describe
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})")
 T = TypeVar("T")
@@ -119,3 +124,38 @@ class Form:
         if type(value) is not type(default):
             raise GraderError(f"The form's {name} cannot be understood. Load the page again.")
         return value
+
+
+class Posts:
+    def __init__(self, desk: Desk, tutor: str, pages: Pages) -> None:
+        self._desk, self._tutor, self._pages = desk, tutor, pages
+
+    def preview(self) -> dict[str, str]:
+        proposal = self._form().proposal()
+        changes = self._desk.preview(proposal.action, proposal.digests, proposal.seen, proposal.saving)
+        html = self._pages.render(
+            "preview.html",
+            title=describe(proposal.saving or proposal.action, self._desk.ledger()),
+            named=len(proposal.digests),
+            changes=changes,
+            places=self._pages.last_queue().by_id,
+        )
+        return {"html": html}
+
+    def decide(self) -> dict[str, str]:
+        proposal = self._form().proposal()
+        made = self._desk.decide(
+            self._tutor, proposal.action, proposal.digests, proposal.seen, proposal.digests, proposal.saving
+        )
+        text = describe(made.action, self._desk.ledger())
+        if left_out := len(proposal.digests) - len(made.students):
+            text += f", leaving out {counted(left_out, 'student')} with nothing to grade"
+        return {"id": made.id, "text": text}
+
+    def run(self) -> dict[str, str]:
+        form = self._form()
+        report = self._desk.try_copy(form.student(), form.files())
+        return {"html": self._pages.render("run.html", **student_values(report))}
+
+    def _form(self) -> Form:
+        return Form(request.get_json(), self._desk)

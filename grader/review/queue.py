@@ -7,9 +7,9 @@ from functools import cached_property
 
 from grader.course.cohort_store import Row
 from grader.course.people import fold
-from grader.feedback.reasons import urgency
+from grader.feedback.attention import urgency
 from grader.model.notes import NoteKind
-from grader.reports.file_names import page_names
+from grader.reports.page_names import page_names
 from grader.reports.pages.index import natural_order
 
 STATES = {"human": "Needs a human", "unmarked": "Unmarked", "done": "Done"}  # in the queue's order

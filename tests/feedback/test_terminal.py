@@ -7,9 +7,9 @@ from reports.shouting import MACHINE
 
 from grader.model.notes import Note
 from grader.pipeline.grading import itemised, report_on
-from grader.reports.terminal.case import case_lines
 from grader.reports.terminal.check import check_lines
-from grader.reports.terminal.cohort import cohort_line
+from grader.reports.terminal.failures import case_lines
+from grader.reports.terminal.grade import cohort_line
 from grader.reports.terminal.style import Style, printable, show
 
 SKY = 'print(f"The sky has {phrase}.")'

@@ -86,7 +86,7 @@ def test_a_python_without_pytest_gives_no_mark(tmp_path):
 
 
 def test_the_pytest_plugin_counts_no_false_catch(tmp_path):
-    from grader.cli.pytest_plugin.bench import Bench
+    from grader.cli.pytest_plugin.collection import Bench
 
     assignment = load_assignment(EXAMPLE)
     for work, passes in ((MISTAKEN, False), (EXAMPLE / "samples" / "misses-the-edges", True)):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reports.shouting import contents, graded, report
 
-from grader.reports.file_names import folded, page_name, tagged_name
+from grader.reports.page_names import folded, page_name, tagged_name
 
 
 @pytest.mark.parametrize(

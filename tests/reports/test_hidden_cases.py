@@ -22,7 +22,7 @@ from grader.feedback.cards import Explanation, Recipe
 from grader.feedback.problems import diagnose
 from grader.model.submission import Submission
 from grader.pipeline.grading import grade_one, report_on
-from grader.reports.single import write_check
+from grader.reports.check_folder import write_check
 
 ECHOES = {
     "prints": "print(seen)",

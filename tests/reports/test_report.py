@@ -12,7 +12,7 @@ from grader.feedback.report import Report
 from grader.model.final import Adjustment
 from grader.pipeline.grading import page_reports
 from grader.reports.pages.student import student_page
-from grader.reports.serialising import Serialiser
+from grader.reports.serialiser import Serialiser
 
 LATE = datetime(2030, 1, 2, 3, 4, tzinfo=ZoneInfo("Europe/Paris"))
 RESULTS = [

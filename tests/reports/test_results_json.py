@@ -26,8 +26,8 @@ from grader.model.errors import GraderError
 from grader.model.final import Adjustment
 from grader.model.notes import Note
 from grader.pipeline.grading import report_on
+from grader.reports.check_folder import write_check
 from grader.reports.results_json import check_document
-from grader.reports.single import write_check
 
 
 def document(out, results, **options):

@@ -20,8 +20,8 @@ from grader.model.final import Adjustment
 from grader.model.notes import Note
 from grader.model.submission import Submission
 from grader.pipeline.grading import report_on
-from grader.reports.pages.source import MAX_LINES, Listings
-from grader.reports.single import write_check
+from grader.reports.check_folder import write_check
+from grader.reports.pages.student import MAX_LINES, Listings
 
 
 def page(out, result, assignment=ASSIGNMENT):

@@ -16,9 +16,8 @@ from review.conftest import HALF, RIGHT
 from grader.course import decision_files
 from grader.course.decisions import GiveMark
 from grader.model.errors import GraderError
-from grader.review.app import create_app
-from grader.review.editing import as_text, changed_files
-from grader.review.refreshing import Refresher
+from grader.review.app import Refresher, create_app
+from grader.review.code_editor import as_text, changed_files
 
 OWN = {"Origin": "http://localhost"}
 MARKUP = "<img src=x onerror=alert(1)>'\"{{ 7 * 7 }}"

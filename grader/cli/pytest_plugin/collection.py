@@ -1,8 +1,9 @@
-"""Case files as pytest's files, and cases as its items."""
+"""Case files as pytest's files, and cases as its items, each run when pytest asks for it."""
 
 import argparse
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,77 @@ import pytest
 
 from grader.assignment.bundled import CASES, DESCRIPTION, bundled_names
 from grader.cli.options import seconds
-from grader.cli.pytest_plugin.bench import Bench
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
+from grader.model.results import CaseResult, SubmissionResult
 from grader.model.rules import rule_id
-from grader.pipeline.grading import choose_assignment
+from grader.pipeline.grading import (
+    choose_assignment,
+    examples_to_trace,
+    grade_one,
+    itemised,
+    open_runner,
+    report_on,
+)
+from grader.reports.formats.entries import Entry, entries
 from grader.reports.terminal import printable
-from grader.reports.workflow_commands import inert, on_actions
+from grader.reports.terminal.style import inert, on_actions
 from grader.runner.opening import Unconfined
+from grader.submissions import read_submission
 
 NOTE = "grader-note"  # a property of a report, which is how it gets out of an xdist worker
+
+
+class CaseRunner:
+    def __init__(self, assignment: Assignment, path: Path, python: str | None, sandbox: bool) -> None:
+        self._assignment = self._one_at_a_time = assignment
+        self._submission = read_submission(path, assignment)
+        self._not_loaded: SubmissionResult | None = None
+        self._rules: dict[str, Entry] = {}
+        self._told: set[str] = set()
+        self.runner = open_runner(assignment, [path], jobs=1, python=python, sandbox=sandbox)
+
+    def check(self, case: Case) -> tuple[Entry, list[str]]:
+        """How the case went, and any notes that have not been given before."""
+        chosen = self._one_at_a_time.with_cases([case])
+        if self._not_loaded:  # an import that hangs is waited for once
+            result = replace(self._not_loaded, cases=(CaseResult(case, self._not_loaded.cases[0].verdict),))
+        else:
+            if case.tests == "fail":
+                chosen = chosen.with_cases([case, *self._assignment.public().right_implementations])
+            to_trace = examples_to_trace(chosen, self.runner.machine)
+            result = grade_one(chosen, self._submission, self.runner, to_trace=to_trace)
+        if result.fault:
+            raise GraderError(result.fault)
+        if not result.started:
+            self._not_loaded = result
+        elif case.test and (observation := result.cases[0].observation) and observation.end != "finished":
+            self._leave_out(case.test)
+        notes = [note.text for note in result.notes if note.text not in self._told]
+        self._told.update(notes)
+        report = itemised(report_on(chosen, result, self.runner.machine))
+        return next(entries(report)), notes
+
+    def _leave_out(self, test: str) -> None:
+        """Each later test of the suite runs after those before it, and would wait for this one again."""
+        suite = self._one_at_a_time.suite
+        assert suite
+        tests, public = (
+            tuple(each for each in run if each != test) for run in (suite.tests, suite.public_tests)
+        )
+        self._one_at_a_time = replace(
+            self._one_at_a_time, suite=replace(suite, tests=tests, public_tests=public)
+        )
+
+    def check_rule(self, number: int) -> Entry:
+        """Whether a stub keeps a rule depends on all the cases, so the first rule runs them together."""
+        if not self._rules:
+            result = grade_one(self._assignment, self._submission, self.runner, max_timeouts=1)
+            if result.fault:
+                raise GraderError(result.fault)
+            report = itemised(report_on(self._assignment, result, self.runner.machine))
+            self._rules = {entry.name: entry for entry in entries(report)}
+        return self._rules[rule_id(number)]
 
 
 class CasePlugin:
@@ -28,7 +90,7 @@ class CasePlugin:
         self._start = config.invocation_params.dir
         self._path, self._python = path, python
         self._assignments: dict[Path, Assignment] = {}
-        self._benches: dict[Path, Bench] = {}
+        self._case_runners: dict[Path, CaseRunner] = {}
         self._stack = ExitStack()
         self._notes: dict[str, None] = {}
         with _as_usage_error():
@@ -50,16 +112,16 @@ class CasePlugin:
             self._assignments[folder] = whole if self._config.option.submission_hidden else whole.public()
         return self._assignments[folder]
 
-    def bench(self, assignment: Assignment) -> Bench:
-        if assignment.folder not in self._benches:
+    def case_runner(self, assignment: Assignment) -> CaseRunner:
+        if assignment.folder not in self._case_runners:
             sandbox = not self._config.option.submission_no_sandbox
             try:
-                bench = Bench(assignment, self._path, self._python, sandbox)
+                case_runner = CaseRunner(assignment, self._path, self._python, sandbox)
             except Unconfined as refusal:
                 raise GraderError(refusal.message("--submission-no-sandbox")) from None
-            self._stack.enter_context(bench.runner)
-            self._benches[assignment.folder] = bench
-        return self._benches[assignment.folder]
+            self._stack.enter_context(case_runner.runner)
+            self._case_runners[assignment.folder] = case_runner
+        return self._case_runners[assignment.folder]
 
     def pytest_report_header(self) -> str:
         return _for_log(printable(f"grader: checking {self._path}"))
@@ -122,7 +184,9 @@ class CaseItem(pytest.Item):
 
     def runtest(self) -> None:
         with _as_interruption():
-            entry, notes = self._plugin.bench(self._plugin.assignment(self.path.parent)).check(self._case)
+            entry, notes = self._plugin.case_runner(self._plugin.assignment(self.path.parent)).check(
+                self._case
+            )
         self.user_properties += [(NOTE, _for_log(printable(note))) for note in notes]
         if not entry.result.passed:
             text = f"{entry.text} (hidden case)" if self._case.hidden else entry.text
@@ -140,7 +204,9 @@ class RuleItem(pytest.Item):
 
     def runtest(self) -> None:
         with _as_interruption():
-            entry = self._plugin.bench(self._plugin.assignment(self.path.parent)).check_rule(self._number)
+            entry = self._plugin.case_runner(self._plugin.assignment(self.path.parent)).check_rule(
+                self._number
+            )
         if not entry.result.passed:
             pytest.fail(_for_log(entry.text), pytrace=False)
 

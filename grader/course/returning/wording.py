@@ -6,9 +6,8 @@ from fractions import Fraction
 from grader.feedback.report import Report
 from grader.model.results import format_cost, format_mark
 from grader.model.text import clipped, counted
-from grader.reports.terminal.check import notes_to_tell, problems_to_tell
+from grader.reports.terminal.check import notes_to_tell, problems_to_tell, repair_lines
 from grader.reports.terminal.failures import Describer
-from grader.reports.terminal.repair import repair_lines
 from grader.reports.terminal.style import Style
 
 MOST_PROBLEMS = 3  # in the short text

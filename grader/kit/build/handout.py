@@ -13,7 +13,7 @@ from grader.kit.run.contents import MANIFEST, Manifest
 from grader.model.assignment import Assignment
 from grader.model.content import as_bytes
 from grader.model.errors import GraderError
-from grader.reports.file_names import page_name
+from grader.reports.page_names import page_name
 
 CHECKER = "check.pyz"
 

@@ -29,7 +29,7 @@ from grader.model.submission import Submission
 from grader.model.text import counted
 from grader.pipeline.grading import examples_to_trace, grade_one, itemised, open_runner, report_on
 from grader.reports.formats.gradescope import feedback, scored, unscored
-from grader.reports.results_file import Json
+from grader.reports.results_json import Json
 from grader.reports.terminal.style import printable
 from grader.runner.local import Receiver, Runner, ignore
 from grader.runner.scheduler import Progress

@@ -7,8 +7,7 @@ from grader.feedback.report import Report
 from grader.reports.formats.ed import ed_document
 from grader.reports.formats.gradescope import gradescope_document
 from grader.reports.formats.junit import junit_xml
-from grader.reports.results_file import Json
-from grader.reports.results_json import check_document
+from grader.reports.results_json import Json, check_document
 
 
 def _as_json(document: Json) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grader.feedback.report import Report
 from grader.model.results import format_mark
 from grader.reports.formats.entries import entries, overview
-from grader.reports.results_file import Json
+from grader.reports.results_json import Json
 
 
 def ed_document(report: Report) -> Json:

@@ -9,10 +9,8 @@ from grader.model.assignment import Case
 from grader.model.results import CaseResult, Verdict
 from grader.model.rules import rule_id
 from grader.model.text import clipped
-from grader.reports.terminal.case import case_lines
 from grader.reports.terminal.check import check_lines
-from grader.reports.terminal.failures import Describer
-from grader.reports.terminal.leads import hidden_verdict
+from grader.reports.terminal.failures import Describer, case_lines, hidden_verdict
 from grader.reports.terminal.style import Style
 
 MAX_CASE_TEXT = 8_000  # characters

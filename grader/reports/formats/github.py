@@ -12,11 +12,9 @@ from grader.feedback.symptoms import subject
 from grader.model.results import format_mark
 from grader.model.submission import Submission
 from grader.reports.formats.entries import MAX_OVERVIEW, bounded
-from grader.reports.terminal.check import details, headline, notes_to_tell, problems_to_tell
+from grader.reports.terminal.check import details, headline, notes_to_tell, problems_to_tell, repair_headline
 from grader.reports.terminal.failures import Describer
-from grader.reports.terminal.repair import repair_headline
-from grader.reports.terminal.style import Style, printable
-from grader.reports.workflow_commands import command
+from grader.reports.terminal.style import Style, inert, printable
 from grader.submissions.tree import ARCHIVE_SUFFIXES
 
 MAX_ANNOTATIONS = 10  # of each level in a step; GitHub drops the rest
@@ -90,3 +88,12 @@ def _place(path: Path, submission: Submission, file: str | None, line: int) -> d
     if found is None or not found.resolve().is_relative_to(root):
         return {}
     return {"file": found.resolve().relative_to(root).as_posix(), "line": str(line)}
+
+
+def command(name: str, message: str, **properties: str) -> str:
+    listed = ",".join(f"{key}={_percent_encoded(value, ':,')}" for key, value in properties.items())
+    return f"::{name} {listed}".rstrip() + f"::{_percent_encoded(message)}"
+
+
+def _percent_encoded(text: str, more: str = "") -> str:
+    return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", inert(text))

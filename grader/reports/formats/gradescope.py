@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from grader.feedback.report import Report
 from grader.model.results import format_mark, rounded
 from grader.reports.formats.entries import entries, overview
-from grader.reports.results_file import Json
-from grader.reports.terminal.leads import hidden_verdict, lead_lines
+from grader.reports.results_json import Json
+from grader.reports.terminal.failures import hidden_verdict, lead_lines
 from grader.reports.terminal.style import Style
 
 _PLAIN = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")

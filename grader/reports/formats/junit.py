@@ -6,7 +6,7 @@ from grader.feedback.report import Report
 from grader.model.results import Verdict
 from grader.reports.formats.entries import Entry, entries
 from grader.reports.terminal import printable
-from grader.reports.terminal.repair import repair_lines
+from grader.reports.terminal.check import repair_lines
 from grader.reports.terminal.style import Style
 
 _ELEMENTS: dict[Verdict, str] = {"not-run": "skipped", "grader-error": "error"}  # any other is a failure

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.feedback.report import Report
 from grader.model.files import Staging, write_text
-from grader.reports.file_names import folded, untagged
+from grader.reports.page_names import folded, untagged
 from grader.reports.pages.stamp import Stamper, is_current, read_stamp
 
 FOLDERS = ("students", "staff")

@@ -1,10 +1,13 @@
-"""The cohort's page, for staff."""
+"""The staff's two pages about the whole cohort: index.html with its statistics, and cases.html."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
+from statistics import median
+from textwrap import dedent
 
 from grader.assignment.toolkit import Toolkit
 from grader.feedback.attention import Attention, SharedConcern
@@ -15,12 +18,10 @@ from grader.model.assignment import Assignment
 from grader.model.machine import Machine
 from grader.model.notes import Note
 from grader.model.results import Verdict
-from grader.reports.changes import MarkChange
-from grader.reports.pages.cases import case_numbers, hidden_numbers
-from grader.reports.pages.figures import figures
-from grader.reports.pages.pictures import Pictures
+from grader.reports.mark_changes import MarkChange
 from grader.reports.summary import Summary
 
+MAX_BARS = 15
 PICTURE_BUDGET = 400_000
 MAX_EXAMPLES = 150  # of variants. A mistake always has one, and each student links to their own.
 EXAMPLES_EACH = 3
@@ -91,7 +92,10 @@ class Index:
         stamp: str = "",
     ) -> str:
         """Whoever has not come yet is listed as still to grade."""
-        from grader.reports.pages.render import render  # a regrade that changes nothing renders nothing
+        from grader.reports.pages.render import (  # a regrade that changes nothing renders nothing
+            Pictures,
+            render,
+        )
 
         rows = sorted(self._summaries.values(), key=lambda summary: natural_order(summary.id))
         groups, findings = self._mistakes.groups(), self._attention.findings()
@@ -148,3 +152,78 @@ def _standing(row: Summary) -> str:
 def natural_order(student_id: str) -> tuple[str, str]:
     """s2 before s10, and letter case aside."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), student_id.casefold()), student_id
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The marks from `low` up to but not including `high`. Full marks have a bar of their own."""
+
+    low: Fraction
+    high: Fraction
+    count: int
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    weight: Fraction
+    mean: Fraction
+    full: int  # students who lost nothing in it
+
+
+@dataclass(frozen=True)
+class Figures:
+    count: int
+    mean: Fraction
+    median: Fraction
+    bars: tuple[Bar, ...]
+    criteria: tuple[Criterion, ...]
+
+
+def figures(assignment: Assignment, rows: Iterable[Summary]) -> Figures | None:
+    counted = [row for row in rows if row.counted]
+    scores = [row.score for row in counted if row.score is not None]
+    if not scores:
+        return None
+    criteria = []
+    for name, weight in assignment.rubric.items():
+        marks = [row.criteria.get(name, Fraction()) for row in counted]
+        criteria.append(Criterion(name, weight, _mean(marks), marks.count(weight)))
+    bars = _bars(scores, assignment.max_score)
+    return Figures(len(scores), _mean(scores), median(scores), bars, tuple(criteria))
+
+
+def _bars(scores: Sequence[Fraction], top: Fraction) -> tuple[Bar, ...]:
+    widths = (Fraction(10) ** power * digit for power in range(-1, 99) for digit in (1, 2, 5))
+    width = next(width for width in widths if top <= width * MAX_BARS)
+    counts = Counter(score // width for score in scores if score < top)
+    bars = (Bar(n * width, min((n + 1) * width, top), counts[n]) for n in range(ceil(top / width)))
+    return (*bars, Bar(top, top, len(scores) - counts.total()))
+
+
+def _mean(marks: Sequence[Fraction]) -> Fraction:
+    return sum(marks, Fraction()) / len(marks)
+
+
+def cases_page(assignment: Assignment, stamp: str = "") -> str:
+    from grader.assignment.writing import case_yaml
+    from grader.reports.pages.render import render
+
+    return render(
+        "cases.html",
+        stamp=stamp,
+        assignment=assignment,
+        hidden_numbers=hidden_numbers(assignment),
+        written=lambda case: dedent(case_yaml(case)),
+    )
+
+
+def case_numbers(assignment: Assignment) -> dict[str, int]:
+    """By id: the N of each page's anchor `case-N`."""
+    return {case.id: number for number, case in enumerate(assignment.cases, 1)}
+
+
+def hidden_numbers(assignment: Assignment) -> dict[str, int]:
+    """By id: the number by which students know each hidden case."""
+    hidden = (case for case in assignment.cases if case.hidden)
+    return {case.id: number for number, case in enumerate(hidden, 1)}

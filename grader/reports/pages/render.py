@@ -1,8 +1,9 @@
-"""The templates, and what they all share."""
+"""The Jinja environment, and what every page shares: filters, transcripts of cases, and pictures."""
 
 import base64
 import hashlib
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from urllib.parse import quote
@@ -11,14 +12,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader import __version__
-from grader.feedback.cards import setup_code, unseen_stderr
+from grader.assignment.toolkit import DrawingFailed, Picture, Toolkit
+from grader.feedback.cards import Failure, screen, setup_code, traceback, unseen_stderr
 from grader.feedback.diff import line_diff
-from grader.model.content import as_shown
+from grader.model.annotation import Annotation
+from grader.model.assignment import Answer, Assignment, Case
+from grader.model.content import Content, as_shown
 from grader.model.mismatch import Mismatch
-from grader.model.results import Verdict, format_cost, format_mark
+from grader.model.results import CaseResult, Verdict, format_cost, format_mark
+from grader.model.submission import Submission
 from grader.model.text import clipped, counted
-from grader.reports.pages.transcript import case_turns, example_turns, files_used
 
+MAX_WRONG_STEPS = 3
 # A sign as well as a word, so that no verdict rests on its colour.
 VERDICTS: dict[Verdict, tuple[str, str]] = {
     "passed": ("✓", "passed"),
@@ -118,3 +123,66 @@ def environment() -> Environment:
         version=__version__,
     )
     return templates
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A wrong step, with the code that led up to it."""
+
+    before: tuple[Answer, ...]
+    answer: Answer
+    screen: str | None
+    mismatches: tuple[Mismatch, ...]
+    context: int  # equal lines to show around a difference
+    max_rows: int
+    annotations: tuple[Annotation, ...] = ()
+
+
+def files_used(assignment: Assignment, case: Case) -> dict[str, Content]:
+    """The case's own files, and those of every working directory that its code names."""
+    shared = assignment.files.items()
+    named = {name: text for name, text in shared if any(name in step.run for step in case.steps)}
+    return {**named, **case.shown_files}
+
+
+def example_turns(failure: Failure) -> list[Turn]:
+    """The one step that shows a problem, at length. The problem brings its own annotations."""
+    step = failure.step_result
+    if step is None:
+        return []
+    before = tuple(each.answer for each in failure.result.steps[: failure.step])
+    return [Turn(before, step.answer, screen(step), step.mismatches, context=15, max_rows=50)]
+
+
+def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
+    """The first wrong steps of a case, in brief, since a page may hold a hundred cases."""
+    turns, start = [], 0
+    for index in [index for index, step in enumerate(result.steps) if not step.matched][:MAX_WRONG_STEPS]:
+        step = result.steps[index]
+        before = tuple(each.answer for each in result.steps[start:index])
+        lines = traceback(submission, step.outcome)
+        turns.append(
+            Turn(
+                before, step.answer, screen(step), step.mismatches, context=2, max_rows=14, annotations=lines
+            )
+        )
+        start = index + 1
+    return turns
+
+
+class Pictures:
+    def __init__(self, toolkit: Toolkit, budget: int) -> None:
+        self._toolkit = toolkit
+        self._room = budget  # in characters; the picture that uses it up is the last
+
+    def draw(self, failure: Failure) -> Picture | None:
+        if self._room <= 0:
+            return None
+        try:
+            picture = self._toolkit.draw(failure.case, failure.focus)
+        except DrawingFailed as fault:  # a fault in an illustration must not hold up anyone's mark
+            if fault.was_stopped:
+                self._room = 0
+            return Picture("", f"No picture: the assignment's drawing code {fault.cause}.")
+        self._room -= len(picture.svg) if picture else 0
+        return picture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import grader
 from grader.model.assignment import Assignment
-from grader.reports.serialising import Serialiser
+from grader.reports.serialiser import Serialiser
 
 _STAMP = re.compile(rb'<meta name="grader-stamp" content="([\w-]+)">')
 

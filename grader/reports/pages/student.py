@@ -1,13 +1,46 @@
-"""One student's page: the mark, what to fix, the cases and the code."""
+"""One student's page: the mark, what to fix, the cases, the highlighted code and a repair's diff."""
+
+import html
+import keyword
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import groupby
+from typing import Literal
+
+from markupsafe import Markup
+from pygments.lexer import inherit
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
 
 from grader.assignment.toolkit import Toolkit
 from grader.feedback.report import Report
-from grader.reports.pages.pictures import Pictures
-from grader.reports.pages.render import render
-from grader.reports.pages.repair import MAX_ROWS, diff_rows
-from grader.reports.pages.source import Listings
+from grader.feedback.student_code import MAX_BYTES, source_lines
+from grader.judge.matchers.align import common_ends
+from grader.model.annotation import Annotation
+from grader.model.submission import Submission
+from grader.model.text import clipped
+from grader.reports.pages.render import Pictures, render, visible
 
 PICTURE_BUDGET = 100_000
+MAX_FILES = 12
+MAX_LINES = 3_000  # of all files together, as is MAX_BYTES here
+MAX_HIGHLIGHTED = 50_000  # bytes, likewise; the rest is shown plain
+MAX_WIDTH = 500
+MAX_DIFF_ROWS = 200
+MAX_DIFF_WIDTH = 300
+HUNK = re.compile(r"@@ -(?P<start>\d+)(?:,(?P<old>\d+))? \+\d+(?:,(?P<new>\d+))? @@")
+_CLASSES = {
+    Comment: "c",
+    Keyword: "k",
+    Operator.Word: "k",
+    String: "s",
+    Number: "n",
+    Name.Function: "f",
+    Name.Class: "f",
+}
 
 
 def student_page(report: Report, stamp: str = "") -> str:
@@ -33,5 +66,139 @@ def student_values(report: Report) -> dict[str, object]:
         "remarks": source.remarks(report.annotations),
         "pictures": Pictures(Toolkit(report.assignment), PICTURE_BUDGET),
         "diff_rows": diff_rows,
-        "MAX_DIFF_ROWS": MAX_ROWS,
+        "MAX_DIFF_ROWS": MAX_DIFF_ROWS,
     }
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    number: int  # stands for the name in anchors
+    lines: tuple[Markup, ...]
+    cut: bool  # whether the file goes on
+
+
+class Listings:
+    def __init__(self, submission: Submission) -> None:
+        self._submission = submission
+        code = (name for name in submission.files if name.endswith(".py") or name == submission.entry)
+        self._names = sorted(code, key=lambda name: (name != submission.entry, name.count("/"), name))
+
+    @cached_property
+    def listings(self) -> dict[str, Listing]:
+        return {listing.name: listing for listing in self._listings()}
+
+    @property
+    def not_shown(self) -> list[str]:
+        return sorted(name for name in self._submission.files if name not in self.listings)
+
+    def anchor(self, place: Annotation) -> str | None:
+        listing = self.listings.get(place.file)
+        return f"L{listing.number}-{place.line}" if listing and 0 < place.line <= len(listing.lines) else None
+
+    def remarks(self, annotations: Iterable[Annotation]) -> dict[str, list[Annotation]]:
+        """Those with something to say, by the anchor of their line."""
+        found = defaultdict(list)
+        for annotation in dict.fromkeys(annotations):
+            if annotation.text and (anchor := self.anchor(annotation)):
+                found[anchor].append(annotation)
+        return dict(found)
+
+    def _listings(self) -> Iterator[Listing]:
+        size = length = 0
+        for number, name in enumerate(self._names[:MAX_FILES]):
+            if size >= MAX_BYTES or length >= MAX_LINES:
+                return
+            content = self._submission.files[name]
+            lines = source_lines(content, MAX_BYTES - size)
+            shown = lines[: MAX_LINES - length]
+            size, length = size + len(content), length + len(shown)
+            text = "\n".join(map(_readable, shown))
+            marked_up = _highlighted(text) if size <= MAX_HIGHLIGHTED else html.escape(text)
+            cut = size > MAX_BYTES or len(shown) < len(lines)
+            yield Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut)
+
+
+def _readable(line: str) -> str:
+    text = line.rstrip(" \t")
+    return visible(clipped(text, MAX_WIDTH, "…"))
+
+
+@lru_cache(maxsize=MAX_FILES)  # a student's two pages are made one after the other
+def _highlighted(text: str) -> str:
+    """With no element left open at the end of a line."""
+    parts = []
+    tokens = _lexer().get_tokens_unprocessed(text + "\n")
+    for style, run in groupby(tokens, key=lambda token: _style(token[1])):
+        piece = html.escape("".join([words for _, _, words in run]))
+        start = f'<i class="{style}">'
+        parts.append(start + piece.replace("\n", "</i>\n" + start) + "</i>" if style else piece)
+    return "".join(parts).rpartition("\n")[0]
+
+
+class _Lexer(PythonLexer):
+    """Most of a program gets no colour. Passing over that first spares dozens of patterns for each token."""
+
+    _keywords = "|".join([*keyword.kwlist, "match", "case"])
+    _name = rf"(?!(?:{_keywords})\b)[A-Za-z]\w*(?![\w'\"])"  # and no string's prefix
+    _plain = rf"(?:{_name}|[][(),:=+*<>-]|\.(?![\d.])|(?<=[^\n]) +)+"
+    tokens = {"root": [(_plain, Text), inherit]}  # noqa: RUF012
+
+
+@cache
+def _lexer() -> PythonLexer:
+    return _Lexer()
+
+
+@cache
+def _style(token: _TokenType) -> str:
+    return next((style for kind, style in _CLASSES.items() if token[: len(kind)] == kind), "")
+
+
+@dataclass(frozen=True)
+class PatchRow:
+    kind: Literal["file", "gap", "same", "old", "new"]
+    number: int | None = None  # in the file as it was handed in
+    start: str = ""
+    marked: str = ""
+    end: str = ""
+
+
+def diff_rows(diff: str) -> list[PatchRow]:
+    rows: list[PatchRow] = []
+    number = left = 0  # `left` counts the lines to come in this hunk, on both sides
+    for line in diff.removesuffix("\n").split("\n"):
+        text = clipped(line[1:], MAX_DIFF_WIDTH)
+        if left and line.startswith("+"):
+            rows.append(PatchRow("new", None, text))
+            left -= 1
+        elif left:
+            rows.append(PatchRow("old" if line.startswith("-") else "same", number, text))
+            number += 1
+            left -= 1 if line.startswith("-") else 2
+        elif hunk := HUNK.match(line):
+            number = int(hunk["start"])
+            left = int(hunk["old"] or 1) + int(hunk["new"] or 1)
+            if rows and rows[-1].kind != "file":
+                rows.append(PatchRow("gap"))
+        elif line.startswith("--- a/"):
+            rows.append(PatchRow("file", None, line.removeprefix("--- a/")))
+    marked: list[PatchRow] = []
+    for _, run in groupby(rows, key=lambda row: row.kind in ("old", "new")):
+        marked += _with_marks(list(run))
+    return marked
+
+
+def _with_marks(rows: list[PatchRow]) -> list[PatchRow]:
+    """Where lines are changed one for one, so that even a space at the end of a text can be seen."""
+    old, new = ([row for row in rows if row.kind == kind] for kind in ("old", "new"))
+    if not old or len(old) != len(new):
+        return rows
+    return [*map(_against, old, new), *map(_against, new, old)]
+
+
+def _against(row: PatchRow, other: PatchRow) -> PatchRow:
+    text = row.start
+    head, tail = common_ends(text, other.start)
+    end = len(text) - tail
+    return PatchRow(row.kind, row.number, text[:head], text[head:end], text[end:])

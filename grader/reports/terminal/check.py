@@ -1,14 +1,14 @@
-"""What `grader check` prints: the score, then what to fix first."""
+"""What `grader check` prints: the score, any repair, then what to fix first."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from grader.feedback.report import Report
 from grader.model.notes import Note, NoteKind
+from grader.model.repair import Repair
 from grader.model.results import credits_of, format_mark
-from grader.model.text import counted
-from grader.reports.terminal.repair import repair_lines
-from grader.reports.terminal.style import Style, excerpt, indented, printable
+from grader.model.text import clipped, counted
+from grader.reports.terminal.style import Colour, Style, excerpt, indented, printable
 
 if TYPE_CHECKING:
     from grader.feedback.cards import Problem
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 ENOUGH_LINES = 28  # after these, a problem gets only its title, a sentence and its line
 NAMED = 6
 TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
+BRIEF_LINES = 14  # of the diff, unless all is asked for
+MOST_LINES = 200
+COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def check_lines(report: Report, style: Style, verbose: bool) -> Iterator[str]:
@@ -141,3 +144,33 @@ def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_numbe
         yield from indented(describer.in_brief(problem), "   ")
     if len(problems) > NAMED:
         yield f"... and {counted(len(problems) - NAMED, 'more problem')}"
+
+
+def repair_headline(report: Report, repair: Repair) -> str:
+    score = f"{'at least ' if repair.cut_short else ''}{format_mark(repair.score)}"
+    edits = counted(len(repair.edits), "small edit")
+    return f"With {edits}, this would earn {score} / {format_mark(report.out_of)}"
+
+
+def repair_lines(report: Report, style: Style, verbose: bool) -> Iterator[str]:
+    repair = report.result.repair
+    if repair is None:
+        return
+    yield ""
+    yield style.paint(
+        f"{repair_headline(report, repair)}. That was run on a copy of your code.", None, "bold"
+    )
+    for edit in repair.edits:
+        yield from style.wrap(f"{edit.place}: {edit.text}", "    ", "  - ")
+    lines = repair.diff.removesuffix("\n").split("\n")
+    if not verbose:
+        lines = [
+            line
+            for line in lines
+            if line.startswith(("+", "-")) and not line.startswith(("--- a/", "+++ b/"))
+        ]
+    most = MOST_LINES if verbose else BRIEF_LINES
+    for line in lines[:most]:
+        yield "    | " + style.paint(clipped(line.expandtabs(4), style.width - 6), COLOURS.get(line[0]))
+    if len(lines) > most:
+        yield f"    ... and {counted(len(lines) - most, 'more line')}"

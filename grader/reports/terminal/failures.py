@@ -1,21 +1,37 @@
-"""Problems and single cases as lines of text."""
+"""Problems, single cases, smallest inputs and diffs as lines of text.
+
+In a diff, signs and carets carry the meaning, and colour only repeats it.
+"""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from pathlib import Path
 
 from grader.assignment.toolkit import DrawingFailed, Toolkit
-from grader.feedback.cards import Failure, Problem, screen, setup_code, unseen_stderr
+from grader.feedback.cards import (
+    SCRIPT,
+    Explanation,
+    Failure,
+    Problem,
+    first_failure,
+    screen,
+    setup_code,
+    unseen_stderr,
+)
+from grader.feedback.diff import DiffRow, Line, line_diff
+from grader.feedback.hidden_topics import Lead
+from grader.feedback.report import Report
 from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment
 from grader.model.content import Content, as_shown
+from grader.model.mismatch import Mismatch, split_lines
 from grader.model.results import CaseResult, format_cost
 from grader.model.submission import Submission
 from grader.model.text import clipped, counted
-from grader.reports.terminal.diffs import diff_lines
-from grader.reports.terminal.leads import lead_lines
-from grader.reports.terminal.style import Style, columns, excerpt, indented, printable
+from grader.reports.terminal.style import Colour, Style, columns, excerpt, indented, printable
 
+LEGEND = {"·": "· is a space", "→": "→ is a tab"}
 MAX_CALLS = 4
 # The input is beside the point of these kinds of problem.
 WHATEVER_THE_INPUT = frozenset(
@@ -195,3 +211,143 @@ def _prompted(answer: Answer) -> Iterator[str]:
     first = ">>> " if answer.script is None else "$ "
     for number, line in enumerate(answer.run.strip().split("\n")):
         yield ("... " if number else first) + printable(line)
+
+
+def case_lines(report: Report, result: CaseResult) -> Iterator[str]:
+    """One case of an itemised report, in full. Of a hidden case, only the verdict and the topic."""
+    case, style = result.case, Style()
+    if case.hidden:
+        yield printable(f"{case.id}: {hidden_verdict(result)} (hidden case)")
+        return
+    yield printable(f"{case.id}: {result.verdict}")
+    if result.passed:
+        return
+    describer = Describer(report.assignment, report.result.submission, style, verbose=True)
+    problems = report.case_problems[case.id]
+    if case.about:
+        yield from style.wrap(case.about.strip())
+    if result.observation:
+        yield from describer.input(first_failure(result))
+        failures = {problem.example.step: problem.example for problem in problems if problem.example}
+        for step in sorted(failures, key=lambda index: index or 0):
+            yield from describer.evidence(failures[step])
+    for problem in problems:
+        yield from describer.hints([f"{problem.title}.", *problem.hints])
+        yield from describer.annotations(problem.annotations)
+    if case.hint:
+        yield from style.wrap(f"The rule that this case tests: {case.hint.strip()}")
+    if any(problem.example and problem.example.why for problem in problems):
+        yield from style.wrap(f"Why: {case.why.strip()}")
+
+
+def explanation_lines(
+    describer: Describer, number: int, explanation: Explanation, saved: Path | None
+) -> list[str]:
+    problem, failure, recipe = explanation.problem, explanation.failure, explanation.recipe
+    body = [*describer.hints(problem.hints), ""] if problem.hints else []
+    body += describer.annotations(problem.annotations)
+    texts = recipe.files if SCRIPT in recipe.files else {**failure.case.given, **recipe.files}
+    body += describer.with_picture(describer.texts(texts), failure)
+    body += describer.evidence(failure)
+    names = " and ".join(recipe.files)
+    if not names:
+        advice = "To reproduce it, run this in the folder of your code:"
+    elif saved:
+        advice = f"To reproduce it, copy {names} from {saved} to the folder of your code, and run:"
+    else:
+        advice = f"To reproduce it, save {names} in the folder of your code, and run:"
+    body += ["", *describer.style.wrap(advice), "  " + describer.style.paint(recipe.command, None, "bold")]
+    return [*describer.heading(number, problem.title, _origin(explanation)), *indented(body, "   ")]
+
+
+def _origin(explanation: Explanation) -> str:
+    origin = "a random input"
+    if explanation.origin:
+        origin = f"hidden case {explanation.origin}" if explanation.hidden else f"case {explanation.origin}"
+    if explanation.size_after >= explanation.size_before:
+        return origin
+    return (
+        f"{origin}, shrunk from {explanation.size_before:,} to {counted(explanation.size_after, 'character')}"
+    )
+
+
+def lead_lines(leads: Sequence[Lead], style: Style) -> Iterator[str]:
+    """Nothing if no case has a topic, since the marks then say as much."""
+    if not any(lead.topic for lead in leads):
+        return
+    yield "The topics that failed:"
+    for lead in leads:
+        text = f"{lead.topic or 'other topics'}: {lead.extent}"
+        if lead.cost:
+            text += f", which costs {lead.price}"
+        yield from style.wrap(text, "    ", "  - ")
+
+
+def hidden_verdict(result: CaseResult) -> str:
+    """All that is told of one hidden case."""
+    topic = result.case.topic.strip()
+    return f"{result.verdict}, on the topic: {topic}" if topic else result.verdict
+
+
+def diff_lines(style: Style, mismatch: Mismatch, verbose: bool) -> list[str]:
+    is_one_value = mismatch.channel == "value" and len(split_lines(mismatch.expected)) == 1
+    rows = line_diff(
+        mismatch,
+        context=20 if verbose else 2,
+        max_rows=100 if verbose else 9,
+        width=style.width - 8 if is_one_value and not verbose else max(style.width, 120),
+        ascii_only=not style.unicode,
+    )
+    sides = [line for row in rows for line in (row.expected, row.actual) if line]
+    symbols = "".join(span.text for line in sides for span in line.spans if span.symbol)
+    legend = ["- expected", "+ yours", *(meaning for symbol, meaning in LEGEND.items() if symbol in symbols)]
+    lines = [f"{mismatch.label} ({', '.join(legend)}):"]
+    lines += _grid_rows(style, rows) if mismatch.is_grid else _rows(style, rows)
+    return lines if mismatch.actual else [*lines, style.paint("+ (nothing)", "red")]
+
+
+def _rows(style: Style, rows: Iterable[DiffRow]) -> Iterator[str]:
+    for row in rows:
+        if row.kind == "skipped":
+            yield style.paint(f"  ... {counted(row.skipped, 'line')} not shown", None, "dark")
+        elif row.kind == "same" and row.expected:
+            yield style.paint(f"  {row.expected.text}", None, "dark")
+        else:
+            yield from _differing(style, row)
+
+
+def _grid_rows(style: Style, rows: Iterable[DiffRow]) -> Iterator[str]:
+    """Neighbouring rows that differ stand as two blocks, since interleaving them would lose the picture."""
+    for changed, group in groupby(rows, lambda row: row.kind == "changed"):
+        run = list(group)
+        if changed and len(run) > 1:
+            yield from (_side(style, "- ", row.expected, "green", True) for row in run if row.expected)
+            yield from (_side(style, "+ ", row.actual, "red", True) for row in run if row.actual)
+        else:
+            yield from _rows(style, run)
+
+
+def _differing(style: Style, row: DiffRow) -> Iterator[str]:
+    both = row.kind == "changed"
+    above, below = (_carets(style, line) if line and both else "" for line in (row.expected, row.actual))
+    if row.expected:
+        yield _side(style, "- ", row.expected, "green", both)
+    if above and above.find("^") != below.find("^"):
+        yield style.paint(f"  {above}", "green")
+    if row.actual:
+        yield _side(style, "+ ", row.actual, "red", both)
+    if below:
+        yield style.paint(f"  {below}", "red")
+
+
+def _side(style: Style, sign: str, line: Line, colour: Colour, mark: bool) -> str:
+    return style.paint(sign, colour) + "".join(
+        style.paint(span.text, colour, "reverse") if span.changed and mark else style.paint(span.text, colour)
+        for span in line.spans
+    )
+
+
+def _carets(style: Style, line: Line) -> str:
+    """Nothing if they would underline the whole line, or wrap and so point at the wrong place."""
+    carets = "".join(("^" if span.changed else " ") * columns(span.text) for span in line.spans)
+    return carets.rstrip() if " " in carets and len(carets) <= style.width - 2 else ""

@@ -1,4 +1,4 @@
-"""Text that is safe on any terminal, and colour where it is wanted."""
+"""Text that is safe on any terminal and in a CI log, and colour where it is wanted."""
 
 import os
 import re
@@ -96,3 +96,16 @@ def excerpt(style: Style, text: str, max_lines: int) -> list[str]:
     if len(lines) > max_lines:
         shown.append(f"... and {counted(len(lines) - max_lines, 'more line')}")
     return shown
+
+
+def on_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def inert(text: str) -> str:
+    """With a backslash in whatever GitHub Actions would run as a command.
+
+    That is `::name` at the start of a line, and `##[name]` anywhere in one.
+    Unlike `::stop-commands::`, this holds in any excerpt of the output, and on stdout and stderr alike.
+    """
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1:\\", text).replace("##[", r"##\[")

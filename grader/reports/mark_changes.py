@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
-from grader.reports.results_file import Json, final_of
+from grader.reports.results_json import Json, final_of
 from grader.reports.summary import Summary
 
 LEFT_OUT = ("policy-left-out", "roster-left-out", "marks-left-out")  # kinds of Note

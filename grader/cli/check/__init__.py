@@ -12,7 +12,7 @@ from grader.pipeline.choosing import choose_assignment, choose_cases, outline_as
 from grader.runner.local import Runner
 
 if TYPE_CHECKING:
-    from grader.cli.checking import Checker
+    from grader.cli.check.session import Checker
     from grader.pipeline.grading import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
@@ -64,7 +64,7 @@ def run_checking(
     try:
         return _check(args, carried, remarks)
     except GraderError as error:  # it may quote the name of a student's file
-        from grader.cli.checking import for_log
+        from grader.cli.check.session import for_log
 
         raise GraderError(for_log(args, str(error))) from None
 
@@ -82,7 +82,7 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
         return choose_cases(whole, args.hidden, patterns)
 
     if args.watch:
-        from grader.cli.watching import Watcher
+        from grader.cli.check.watch import Watcher
 
         Watcher(args, lambda: _checker(args, load(), remarks), open_runner, carried is None).run()
     with open_runner(outline) as runner:
@@ -96,6 +96,6 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
 
 
 def _checker(args: argparse.Namespace, assignment: Assignment, remarks: "Remarks") -> "Checker":
-    from grader.cli.checking import Checker
+    from grader.cli.check.session import Checker
 
     return Checker(args, assignment, remarks)

@@ -13,8 +13,7 @@ from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.pipeline.grading import Remarks, check_work, itemised
 from grader.reports.terminal.check import check_lines
-from grader.reports.terminal.style import Style, openable, show
-from grader.reports.workflow_commands import inert, on_actions
+from grader.reports.terminal.style import Style, inert, on_actions, openable, show
 from grader.runner.local import Runner
 from grader.runner.scheduler import Progress
 
@@ -63,7 +62,7 @@ def _render(args: argparse.Namespace, report: Report) -> None:
     if args.format == "github":
         _report_to_github(report, args.path)
     if args.out:
-        from grader.reports.single import write_check
+        from grader.reports.check_folder import write_check
 
         page = write_check(args.out, report)
         if args.format in FOR_PEOPLE:

@@ -11,8 +11,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from grader.cli.checking import Checker
-from grader.cli.guard import output_is_lost
+from grader.cli.check.session import Checker
+from grader.cli.exit_status import output_is_lost
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grader import __version__
 from grader.cli import as_own_process
-from grader.cli.guard import run_guarded
+from grader.cli.exit_status import run_guarded
 
 if TYPE_CHECKING:
     import argparse
@@ -39,6 +39,6 @@ def _run(args: "argparse.Namespace") -> int:
     from grader.kit.run.contents import unpacked
     from grader.kit.run.differences import differences
 
-    kit = Path(__file__).parents[2]  # the zipapp, or its copy in the cache
+    kit = Path(__file__).parents[3]  # the zipapp, or its copy in the cache
     with unpacked(kit) as (assignment, manifest):
         return run_checking(args, assignment, partial(differences, manifest))

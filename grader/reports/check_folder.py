@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.feedback.report import Report
 from grader.model.errors import GraderError
 from grader.model.files import write_text
-from grader.reports.file_names import page_name
 from grader.reports.ownership import earlier_results, require_own_pages
+from grader.reports.page_names import page_name
 from grader.reports.pages.student import student_page
 from grader.reports.results_json import check_document
 
