@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from grader.cli import options
-from grader.cli.check import zipapp as student
+from grader.cli.check import zipapp
 from grader.kit.build.gradescope import AUTOGRADER, MOST_MINUTES, Platform, autograder_zip, write_autograder
 from grader.kit.build.handout import CHECKER, handout, write_handout
 from grader.kit.build.zipapp import too_new
@@ -94,7 +94,7 @@ def _for_students(
     _keep_apart(out, AUTOGRADER)
     if (out / "assignment.yaml").exists():
         raise GraderError(f"{out} holds an assignment, which is not for students. Choose another --out.")
-    files = handout(assignment, manifest, packages, student.__name__)
+    files = handout(assignment, manifest, packages, zipapp.__name__)
     write_handout(out, files)
     public = counted(len(assignment.public().cases), "public case")
     return [
