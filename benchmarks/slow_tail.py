@@ -6,8 +6,8 @@ from timing import CORES, Benchmark, row
 
 import grader
 from grader.feedback.report import Report
-from grader.pipeline.cohort_run import Job, Listener
-from grader.pipeline.grading import grade_cohort, open_runner, require_confinement
+from grader.pipeline.grade import Job, Listener, grade_cohort
+from grader.runner.opening import open_runner, require_confinement
 from grader.runner.scheduler import Progress
 
 SLOW, QUICK = 2, 40

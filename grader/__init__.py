@@ -4,14 +4,15 @@ TYPE_CHECKING = False  # everything is imported on use, so that importing the pa
 if TYPE_CHECKING:
     from grader.assignment import load_assignment
     from grader.model.errors import GraderError
-    from grader.pipeline.grading import check, grade
+    from grader.pipeline.check import check
+    from grader.pipeline.grade import grade
 
 __version__ = "1.1.0"
 __all__ = ["GraderError", "check", "grade", "load_assignment"]
 _HOMES = {
     "GraderError": "model.errors",
-    "check": "pipeline.grading",
-    "grade": "pipeline.grading",
+    "check": "pipeline.check",
+    "grade": "pipeline.grade",
     "load_assignment": "assignment",
 }
 

@@ -32,7 +32,7 @@ from grader.model.observation import Observation, Outcome, Raised
 from grader.model.submission import Submission
 from grader.model.text import clipped
 from grader.model.values import Value
-from grader.pipeline.grading import reference_submission
+from grader.pipeline.check import reference_submission
 from grader.runner import Runner
 from grader.runner.results import grade_one
 

@@ -14,7 +14,8 @@ from grader.cli import options
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.text import counted
-from grader.pipeline.grading import choose_assignment, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.pipeline.selection import choose_assignment
 from grader.reports.terminal.style import Style, show
 
 RANDOM_INPUTS = 300

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.cli.options import add_assignment, choose_assignment
 from grader.course import open_course
-from grader.course.people import described
+from grader.course.roster.people import described
 from grader.model.errors import GraderError
 from grader.model.files import drafting
 from grader.model.submission import Submission

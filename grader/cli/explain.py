@@ -20,10 +20,10 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.results import SubmissionResult
 from grader.model.text import counted
-from grader.pipeline.grading import grade_one
 from grader.reports.ownership import write_own_files
 from grader.reports.terminal.failures import Describer, explanation_lines
 from grader.reports.terminal.style import Style, show
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 

@@ -9,19 +9,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.course.columns import Column, choose_column, column_headed
-from grader.course.gradebook import Filling, Remark, fill, scale_for
-from grader.course.marks import read_marks
-from grader.course.returning import archive
-from grader.course.returning.plan import Returns, prepare
-from grader.course.roster import read_roster
+from grader.course.export import uploads as archive
+from grader.course.export.feedback import Returns, prepare
+from grader.course.export.gradebook import Column, Filling, Remark, choose_column, fill, scale_for
+from grader.course.export.marks import read_marks
+from grader.course.roster.class_list import column_headed, read_roster
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes
 from grader.model.results import format_mark
 from grader.model.text import counted
+from grader.pipeline.graded_cohort import catch_up, own_reports
 from grader.reports.terminal import printable
 from grader.reports.terminal.style import openable
-from grader.review.desk import catch_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     returns = None
     if args.feedback:
         archive.require_replaceable(args.feedback, out)
-        returns = prepare(args.reports, roster, column, marks, filling)
+        returns = prepare(own_reports(args.reports), roster, column, marks, filling)
         for line, cells in returns.cells.items():
             filling.values[line] |= cells
     _write(out, roster.sheet.with_cells(filling.values))

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 
-from grader.authoring.lint import LintWarning
+from grader.authoring.lint import lint
 from grader.cli import options
 from grader.cli.progress import ProgressDisplay, time_left
 from grader.course import Course
@@ -18,14 +18,14 @@ from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark
 from grader.model.text import counted
-from grader.pipeline.cohort_run import Job, Listener
-from grader.pipeline.grading import Graded, default_out, grade_cohort
+from grader.pipeline.grade import Graded, Job, Listener, default_out, grade_cohort
 from grader.reports.mark_changes import LEFT_OUT
 from grader.reports.terminal.grade import cohort_line, repair_line
 from grader.reports.terminal.style import Style, openable, printable, show
 from grader.runner.local import Pool
 from grader.runner.opening import secrets_of
 from grader.runner.scheduler import Progress
+from grader.runner.store import Store
 from grader.submissions.wording import listed
 
 SHOWN_CAUTIONS = 10
@@ -89,8 +89,6 @@ def _open_pool(args: argparse.Namespace, assignment: Assignment, job: Job) -> Ab
 
 
 class _Console(Listener):
-    wants_cautions = True
-
     def __init__(self, assignment: Assignment, display: ProgressDisplay, job: Job) -> None:
         self._assignment, self._display, self._job = assignment, display, job
         self._warnings: Counter[str] = Counter()
@@ -112,7 +110,8 @@ class _Console(Listener):
     def on_waiting(self) -> None:
         print(printable(f"Another run is using {self._job.out}. Waiting for it to finish."), file=sys.stderr)
 
-    def on_cautions(self, cautions: list[LintWarning]) -> None:
+    def on_open(self, pool: Pool, store: Store) -> None:
+        cautions = lint(self._assignment, pool, store)
         self._cautions = len(cautions)
         with self._display.paused():
             for caution in cautions[:SHOWN_CAUTIONS]:

@@ -20,10 +20,10 @@ from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
 from grader.model.suite import RUNNERS, Suite, file_of
 from grader.model.text import counted
-from grader.pipeline.grading import grade_one
 from grader.reports.terminal import printable
 from grader.runner.confirmation import Confirmer
 from grader.runner.local import Pool
+from grader.runner.results import grade_one
 
 MOST_LISTED = 20
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from grader.model.assignment import Assignment
-from grader.pipeline import choosing
+from grader.pipeline import selection as choosing
 from grader.runner import opening
 from grader.runner.local import Runner
 

@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 
 from grader.model.errors import GraderError
+from grader.pipeline.graded_cohort import GradedCohort
 from grader.reports.terminal import printable
-from grader.review.desk import Desk
 
 LOOPBACK = "127.0.0.1"
 
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    desk = Desk(args.reports, args.assignment, python=args.python, sandbox=not args.no_sandbox)
+    desk = GradedCohort(args.reports, args.assignment, python=args.python, sandbox=not args.no_sandbox)
     if args.refresh:
         for change in desk.refresh():
             print(printable(str(change)))
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _serve(desk: Desk, args: argparse.Namespace) -> None:
+def _serve(desk: GradedCohort, args: argparse.Namespace) -> None:
     from waitress.server import create_server
 
     from grader.review.app import Refresher, create_app

@@ -9,9 +9,9 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.course.blank_sheets import is_blank, split
-from grader.course.marks import Mark, read_marks
-from grader.course.roster import read_roster
+from grader.course.export.marks import Mark, read_marks
+from grader.course.roster.class_list import read_roster
+from grader.course.tutor_sheets import is_blank, split
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.text import counted

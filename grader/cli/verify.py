@@ -13,10 +13,12 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import SubmissionResult
-from grader.pipeline.grading import choose_assignment, grade_one, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.pipeline.selection import choose_assignment
 from grader.reports.terminal import printable
 from grader.reports.terminal.failures import Describer
 from grader.reports.terminal.style import Style, show
+from grader.runner.results import grade_one
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,6 +9,6 @@
 be made without the download.
 """
 
-from grader.course.opening import Course, open_course
+from grader.course.enrolment import Course, open_course
 
 __all__ = ["Course", "open_course"]

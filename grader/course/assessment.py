@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
-from grader.course.agreement import Agreement, agree
-from grader.course.decisions import AcceptRepair, Comment, Dismiss, GiveMark, RefuseRepair
-from grader.course.final import final_mark
-from grader.course.ledger import Ledger
-from grader.course.terms import Terms
+from grader.course.decisions.actions import AcceptRepair, Comment, Dismiss, GiveMark, RefuseRepair
+from grader.course.decisions.agreement import Agreement, agree
+from grader.course.decisions.ledger import Ledger
+from grader.course.final_mark import final_mark
+from grader.course.lateness import Terms
 from grader.feedback.cards import Explanation
 from grader.feedback.student_code import StudentCode
 from grader.judge import mark_submission

@@ -19,7 +19,7 @@ from typing import TypeVar
 import grader
 from grader.course import migration
 from grader.course.assessment import Student
-from grader.course.identities import Identities, Identity
+from grader.course.roster.people import Identities, Identity
 from grader.feedback.attention import concerns
 from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import NO_MISTAKES

@@ -12,8 +12,16 @@ from dataclasses import is_dataclass, replace
 from typing import Any
 
 from grader.course.assessment import Student
-from grader.course.decisions import AcceptRepair, Action, Adjust, Comment, Decision, GiveMark, RefuseRepair
-from grader.course.terms import Terms
+from grader.course.decisions.actions import (
+    AcceptRepair,
+    Action,
+    Adjust,
+    Comment,
+    Decision,
+    GiveMark,
+    RefuseRepair,
+)
+from grader.course.lateness import Terms
 from grader.feedback.cards import Explanation
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult

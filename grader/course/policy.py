@@ -13,9 +13,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from grader.assignment import kinds
 from grader.assignment.nodes import Node
 from grader.assignment.table import Key, Keys, Plain, Reading
-from grader.course.decisions import AcceptRepair, Adjust, Dismiss, RefuseRepair
-from grader.course.lateness import in_utc
-from grader.course.versions import DIGEST, Statement
+from grader.course.decisions.actions import AcceptRepair, Adjust, Dismiss, RefuseRepair
+from grader.course.decisions.versions import DIGEST, Statement
 from grader.submissions.times import parse_time
 
 MAX_COPY_BYTES = 5_000_000
@@ -81,6 +80,11 @@ class _Repair:
     reason: str = ""
     file: Path | None = None
     submission: str = ""
+
+
+def in_utc(time: datetime) -> datetime:
+    """Python compares and subtracts two times of one zone by their clocks, ignoring daylight saving."""
+    return time.astimezone(timezone.utc)
 
 
 def read_policy(path: Path) -> Policy:

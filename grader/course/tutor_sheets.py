@@ -1,4 +1,4 @@
-"""Tutors' sheets: `id`, a column for each tutor's criterion, `comment` and `submission`."""
+"""Tutors' sheets, blank and filled: `id`, a column for each tutor's criterion, `comment` and `submission`."""
 
 import re
 from collections import defaultdict
@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.decisions import Action, Comment, GiveMark
-from grader.course.directory import Directory
-from grader.course.people import fold, squeeze
-from grader.course.roster import identifier_in, is_id_heading
-from grader.course.sheet import Row, Sheet, read_sheet
-from grader.course.versions import DIGEST, Statement
+from grader.course.decisions.actions import Action, Comment, GiveMark
+from grader.course.decisions.versions import DIGEST, Statement
+from grader.course.export.marks import Mark
+from grader.course.roster.class_list import Roster, column_headed, identifier_in, is_id_heading
+from grader.course.roster.matches import match
+from grader.course.roster.people import Directory, fold, person_of, squeeze
+from grader.course.roster.spreadsheet import Row, Sheet, read_sheet
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.results import format_mark
+from grader.submissions.wording import listed
 
 _COMMENT = ("comment", "comments", "feedback", "feedbackcomments")
 _NO_MARK = ("", "-", "n/a")
@@ -130,3 +132,35 @@ def _student(cell: str, where: str, students: Directory) -> int:
         raise GraderError(f"{where}: the row has no id.")
     text = cell if students.has(cell) else identifier_in(where, "id", cell)
     return students.find_in_sheet(text, where)
+
+
+UNASSIGNED = "unassigned"
+ABOUT = ("id", "name", "page", "submission")  # the columns that come filled
+
+
+def split(students: Sequence[Mark], roster: Roster, heading: str) -> dict[str, list[Mark]]:
+    """By each one's cell in a column of the roster, letter case and spacing aside."""
+    column = column_headed(roster, heading)
+    if column is None:
+        known = listed((repr(cell) for cell in roster.sheet.header.cells if cell), most=30)
+        raise GraderError(f"{roster.sheet.path} has no column {heading!r}. It has {known}.")
+    matching = match([person_of(each.student) for each in students], roster.people, {})
+    spellings: dict[str, str] = {}
+    parts = defaultdict(list)
+    for number, student in enumerate(students):
+        people = matching.rows.get(number)
+        cell = " ".join(roster.rows[people[0]][0][column].split()) if people else ""
+        name = cell or UNASSIGNED
+        parts[spellings.setdefault(fold(name), name)].append(student)
+    return dict(sorted(parts.items()))
+
+
+def is_blank(path: Path, criteria: Sequence[str]) -> bool:
+    """Whether it is a sheet of marks in which nobody has written, so that it can be replaced."""
+    try:
+        sheet = open_tutor_sheet(path, criteria).sheet
+    except GraderError:
+        return False
+    about = {n for n, heading in enumerate(sheet.header.cells) if squeeze(heading) in ABOUT}
+    written = (cell.strip() for row in sheet.rows for n, cell in enumerate(row.cells) if n not in about)
+    return sheet.header.line == 1 and not any(written)

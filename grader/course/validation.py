@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from grader.course import decisions
 from grader.course.assessment import why_not_dropped
-from grader.course.decisions import Action
-from grader.course.final import ALWAYS_HELD
-from grader.course.ledger import Ledger
+from grader.course.decisions import actions as decisions
+from grader.course.decisions.actions import Action
+from grader.course.decisions.ledger import Ledger
+from grader.course.final_mark import ALWAYS_HELD
 from grader.course.policy import MAX_COPY_BYTES
 from grader.feedback.student_code import StudentCode
 from grader.model.assignment import Assignment

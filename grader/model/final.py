@@ -1,6 +1,6 @@
 """What goes on a student's record: a mark with its working, or the reasons for which there is none yet.
 
-`grader.course.final.final_mark` alone decides which. Whatever shows a mark takes it from here.
+`grader.course.final_mark.final_mark` alone decides which. Whatever shows a mark takes it from here.
 """
 
 from dataclasses import dataclass, field

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from flask import Flask, Response, request
 from werkzeug.exceptions import Forbidden, HTTPException
 
-from grader.course import decision_files
+from grader.course.decisions import ledger as decision_files
 from grader.model.errors import GraderError
-from grader.review.desk import Desk
+from grader.pipeline.graded_cohort import GradedCohort
 from grader.review.forms import Posts
 from grader.review.pages import Pages
 
@@ -28,7 +28,7 @@ HEADERS = {
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 
 
-def create_app(desk: Desk, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
+def create_app(desk: GradedCohort, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
     """`fault` says why the reports could not be brought up to date, if they could not."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST

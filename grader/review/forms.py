@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from flask import request
 
-from grader.course import decisions
-from grader.course.decisions import Action, SavedComment
-from grader.course.people import fold
+from grader.course.decisions import actions as decisions
+from grader.course.decisions.actions import Action, SavedComment
+from grader.course.roster.people import fold
 from grader.model.errors import GraderError
 from grader.model.text import counted
+from grader.pipeline.graded_cohort import GradedCohort
 from grader.reports.pages.student import student_values
 from grader.review.code_editor import changed_files, editable
-from grader.review.desk import Desk
 from grader.review.pages import Pages, describe
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})")
@@ -31,7 +31,7 @@ class Proposal:
 
 
 class Form:
-    def __init__(self, fields: object, desk: Desk) -> None:
+    def __init__(self, fields: object, desk: GradedCohort) -> None:
         if not isinstance(fields, dict):
             raise GraderError("The request is not a form. Load the page again.")
         self._fields: dict[str, Any] = fields
@@ -127,7 +127,7 @@ class Form:
 
 
 class Posts:
-    def __init__(self, desk: Desk, tutor: str, pages: Pages) -> None:
+    def __init__(self, desk: GradedCohort, tutor: str, pages: Pages) -> None:
         self._desk, self._tutor, self._pages = desk, tutor, pages
 
     def preview(self) -> dict[str, str]:

@@ -11,19 +11,19 @@ from typing import TypeVar
 from flask import Response, abort, g, request, send_file, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-from grader.course import decisions
-from grader.course.decisions import Action
-from grader.course.ledger import Ledger
-from grader.course.people import fold
+from grader.course.decisions import actions as decisions
+from grader.course.decisions.actions import Action
+from grader.course.decisions.ledger import Ledger
+from grader.course.roster.people import fold
 from grader.course.validation import can_dismiss
 from grader.feedback.attention import Concern, concerns, reason_for, urgency
 from grader.feedback.cards import Feedback
 from grader.model.results import format_mark
 from grader.model.text import clipped
+from grader.pipeline.graded_cohort import GradedCohort, Screen
 from grader.reports.pages.render import environment
 from grader.reports.pages.student import student_values
 from grader.review.code_editor import as_text, editable
-from grader.review.desk import Desk, Screen
 from grader.review.queue import SHARES, STATES, Filter, Place, Queue
 
 PAGE_LENGTH = 100  # rows
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class Pages:
-    def __init__(self, desk: Desk, tutor: str, fault: Callable[[], str]) -> None:
+    def __init__(self, desk: GradedCohort, tutor: str, fault: Callable[[], str]) -> None:
         self._desk, self._tutor, self._fault = desk, tutor, fault
         self._queue: Queue | None = None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 
 from grader.course.cohort_store import Row
-from grader.course.people import fold
+from grader.course.roster.people import fold
 from grader.feedback.attention import urgency
 from grader.model.notes import NoteKind
 from grader.reports.page_names import page_names

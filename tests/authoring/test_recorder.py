@@ -7,7 +7,8 @@ import tiny
 from grader.assignment import load_assignment
 from grader.authoring.recorder import record
 from grader.model.errors import GraderError
-from grader.pipeline.grading import grade_one, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.runner.results import grade_one
 
 DESCRIPTION = "format: 1\ntitle: T\ndefines: echo\nreference: reference.py\nrubric: {a: 1}\n"
 REFERENCE = """\

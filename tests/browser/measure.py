@@ -12,9 +12,10 @@ from headless import start_chromium
 
 from grader.assignment import load_assignment
 from grader.course import open_course
-from grader.pipeline.grading import grade_many, page_reports
+from grader.feedback.diagnosis import page_reports
 from grader.reports.cohort import CohortFolder, Edition
 from grader.runner import Runner
+from grader.runner.results import grade_many
 
 STUDENTS = 2000
 AFTER_NEXT_FRAME = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() / 1000)))"

@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from werkzeug.serving import make_server
 
-from grader.course.decisions import GiveMark
+from grader.course.decisions.actions import GiveMark
 from grader.review.app import create_app
 
 

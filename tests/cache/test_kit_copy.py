@@ -36,7 +36,7 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder)
     assert second == first == check(kit)
 
     imported = {line.split()[-1] for line in check(kit, "-X", "importtime").splitlines()}
-    assert "grader.pipeline.grading" in imported
+    assert "grader.pipeline.check" in imported
     assert not imported & {"yaml", "pyseccomp", "zipfile", "jinja2", "grader.feedback.cards"}
 
     (copy,) = (folder / "kits").iterdir()

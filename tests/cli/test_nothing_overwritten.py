@@ -113,7 +113,7 @@ def test_marks_are_written_whatever_becomes_of_the_output(project, redirection, 
     assert json.loads((project / "out/results.json").read_bytes())["submissions"][0]["score"] == 1
 
 
-@pytest.mark.parametrize("module", ["argparse", "grader.model.errors", "grader.pipeline.grading"])
+@pytest.mark.parametrize("module", ["argparse", "grader.model.errors", "grader.pipeline.check"])
 def test_ctrl_c_during_start_up_gives_no_traceback(module):
     script = f"""
 import runpy, sys

@@ -4,7 +4,7 @@ import pytest
 from tiny import edited, write_cohort, write_doubling
 
 import grader
-from grader.pipeline import cohort_run
+from grader.pipeline import grade as cohort_run
 
 RIGHT, WRONG = "def solve(n): return n + n", "def solve(n): print(2 * n)"
 

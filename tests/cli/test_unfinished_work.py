@@ -7,9 +7,9 @@ from tiny import write_cohort, write_doubling
 
 import grader
 from grader.feedback.smallest_inputs import Findings
-from grader.pipeline import cohort_run
-from grader.pipeline.cohort_run import Job, Listener
-from grader.pipeline.grading import grade_cohort, open_runner
+from grader.pipeline import grade as cohort_run
+from grader.pipeline.grade import Job, Listener, grade_cohort
+from grader.runner.opening import open_runner
 from grader.runner.side_by_side import side_by_side
 from grader.runner.turns import in_turn, waiting
 

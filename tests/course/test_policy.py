@@ -8,7 +8,7 @@ from downloads import POLICY, RIGHT, TALLY, WRONG, kinds, write_tree
 
 from grader.course import open_course
 from grader.course.assessment import Assessor, Student
-from grader.course.ledger import Ledger
+from grader.course.decisions.ledger import Ledger
 from grader.model.errors import GraderError
 from grader.model.results import SubmissionResult
 

@@ -6,8 +6,8 @@ import pytest
 from downloads import RIGHT, TALLY, WRONG, kinds, write_tree
 
 from grader.course import open_course
-from grader.course.people import Person
-from grader.course.roster import read_roster
+from grader.course.roster.class_list import read_roster
+from grader.course.roster.people import Person
 from grader.model.errors import GraderError
 
 

@@ -6,7 +6,7 @@ import tiny
 
 from grader.assignment import load_assignment
 from grader.model.submission import Submission
-from grader.pipeline.grading import grade_one
+from grader.runner.results import grade_one
 
 TALLY = Path(__file__).with_name("tally")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from grader.assignment import load_assignment
 from grader.feedback.smallest_inputs import SECONDS, InputSearch
 from grader.model.submission import Submission
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 
 TESTS = Path(__file__).parents[1]
 LABYRINTH = runpy.run_path(str(TESTS / "labyrinth/mistakes.py"))

@@ -9,8 +9,8 @@ from grader.assignment import load_assignment
 from grader.feedback.cards import input_size
 from grader.feedback.smallest_inputs import explain
 from grader.model.submission import Submission
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 ROOT = Path(__file__).parents[2]

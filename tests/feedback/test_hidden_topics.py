@@ -10,9 +10,9 @@ from reports.shouting import ASSIGNMENT, ECHO, MACHINE, case, graded, prints, ra
 
 from grader import load_assignment
 from grader.assignment.translation import translate
+from grader.feedback.diagnosis import itemised, report_on
 from grader.kit.build.packed_library import library_files
 from grader.model.results import CaseResult
-from grader.pipeline.grading import itemised, report_on
 from grader.reports.formats import RENDERERS
 from grader.reports.pages.student import student_page
 from grader.reports.terminal.check import check_lines

@@ -5,9 +5,10 @@ from fractions import Fraction
 import pytest
 import tiny
 
+from grader.feedback.diagnosis import report_on
 from grader.feedback.problems import diagnose
-from grader.pipeline.grading import grade_one, report_on
 from grader.reports.pages.student import student_page
+from grader.runner.results import grade_one
 
 RUBRIC = {"size": 6, "half": 6}
 RIGHT = "def solve(n):\n    print(f'The size is {n}.')\n    print(f'Half of it is {n // 2}.')\n"

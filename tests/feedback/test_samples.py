@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from grader.feedback.diagnosis import report_on
 from grader.feedback.problems import diagnose
 from grader.feedback.smallest_inputs import explain
-from grader.pipeline.grading import grade_many, grade_one, report_on
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, show
+from grader.runner.results import grade_many, grade_one
 from grader.runner.store import Store
 from grader.submissions import read_submission
 

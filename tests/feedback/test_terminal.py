@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from reports.shouting import MACHINE
 
+from grader.feedback.diagnosis import itemised, report_on
 from grader.model.notes import Note
-from grader.pipeline.grading import itemised, report_on
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.failures import case_lines
 from grader.reports.terminal.grade import cohort_line

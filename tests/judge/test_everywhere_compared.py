@@ -22,8 +22,8 @@ from grader.authoring.audit.constant_guess import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 ROOT = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.pipeline.choosing import choose_cases
-from grader.pipeline.grading import grade_many, grade_one
+from grader.pipeline.selection import choose_cases
+from grader.runner.results import grade_many, grade_one
 from grader.runner.store import Store
 
 NO_SORTING = "forbid: {imports: [heapq], calls: [sorted, sort]}"

@@ -8,9 +8,10 @@ import pytest
 from grader.assignment import load_assignment
 from grader.cli import main
 from grader.cli.check import FORMATS
+from grader.feedback.diagnosis import itemised, report_on
 from grader.model.notes import Note
-from grader.pipeline.grading import grade_one, itemised, report_on
 from grader.reports.formats import RENDERERS
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 RIGHT = "def solve(n):\n    return n * 2\n"

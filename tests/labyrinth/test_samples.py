@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from grader.model.results import format_mark
-from grader.pipeline.grading import grade_one, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.runner.results import grade_one
 
 SAMPLES = Path(__file__).parents[2] / "submissions" / "labyrinth"
 LINES = {"gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"}

@@ -10,7 +10,8 @@ from perfect_maze import naive
 from grader.assignment.toolkit import Focus, Toolkit
 from grader.model.assignment import Answer, Case, Step
 from grader.model.submission import Submission
-from grader.pipeline.grading import grade_one, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.runner.results import grade_one
 
 
 def case_called(assignment, name):

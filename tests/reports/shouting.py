@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.feedback.diagnosis import page_reports
 from grader.judge import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.final import FinalMark
@@ -11,7 +12,6 @@ from grader.model.machine import Machine
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
-from grader.pipeline.grading import page_reports
 from grader.reports.cohort import CohortFolder, Edition
 
 MACHINE = Machine("3.11.7", "linux", {"numpy": "2.0"}, "landlock+seccomp", {"no-network": True})

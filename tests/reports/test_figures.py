@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from reports.shouting import ASSIGNMENT, ECHO, FIRST_WORD, MACHINE, graded, missing, unmarked
 
-from grader.pipeline.grading import report_on
+from grader.feedback.diagnosis import report_on
 from grader.reports.pages.index import MAX_BARS, figures
 from grader.reports.summary import Summary
 

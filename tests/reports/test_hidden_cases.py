@@ -19,10 +19,11 @@ from reports.shouting import (
 )
 
 from grader.feedback.cards import Explanation, Recipe
+from grader.feedback.diagnosis import report_on
 from grader.feedback.problems import diagnose
 from grader.model.submission import Submission
-from grader.pipeline.grading import grade_one, report_on
 from grader.reports.check_folder import write_check
+from grader.runner.results import grade_one
 
 ECHOES = {
     "prints": "print(seen)",

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from reports.shouting import ASSIGNMENT, ECHO, MACHINE, adjusted, graded, missing, raises, unmarked
 
+from grader.feedback.diagnosis import page_reports
 from grader.feedback.report import Report
 from grader.model.final import Adjustment
-from grader.pipeline.grading import page_reports
 from grader.reports.pages.student import student_page
 from grader.reports.serialiser import Serialiser
 

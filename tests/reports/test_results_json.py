@@ -22,10 +22,10 @@ from reports.shouting import (
 )
 
 from grader import __version__
+from grader.feedback.diagnosis import report_on
 from grader.model.errors import GraderError
 from grader.model.final import Adjustment
 from grader.model.notes import Note
-from grader.pipeline.grading import report_on
 from grader.reports.check_folder import write_check
 from grader.reports.results_json import check_document
 

@@ -16,10 +16,10 @@ from reports.shouting import (
     unmarked,
 )
 
+from grader.feedback.diagnosis import report_on
 from grader.model.final import Adjustment
 from grader.model.notes import Note
 from grader.model.submission import Submission
-from grader.pipeline.grading import report_on
 from grader.reports.check_folder import write_check
 from grader.reports.pages.student import MAX_LINES, Listings
 

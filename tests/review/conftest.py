@@ -6,7 +6,7 @@ import pytest
 import tiny
 
 import grader
-from grader.review.desk import Desk
+from grader.pipeline.graded_cohort import GradedCohort
 
 RIGHT = "def solve(n):\n    return 2 * n\n"
 SLIP = "def solve(n)\n    return 2 * n\n"
@@ -33,7 +33,7 @@ class Class:
         return grader.grade(self.folder / "work", self.library, out=self.out, jobs=1, **options)
 
     def desk(self):
-        return Desk(self.out)
+        return GradedCohort(self.out)
 
     @contextmanager
     def apart(self, tutor):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.course.decisions import (
+from grader.course.decisions.actions import (
     AcceptRepair,
     Adjust,
     Comment,

@@ -11,8 +11,16 @@ from review.conftest import HALF, RIGHT, SLIP, Class
 
 from grader.assignment import load_assignment
 from grader.course.assessment import why_not_dropped
-from grader.course.decisions import AcceptRepair, Adjust, Comment, DropCase, GiveMark, SavedComment, Undo
-from grader.course.identities import Identities, Identity
+from grader.course.decisions.actions import (
+    AcceptRepair,
+    Adjust,
+    Comment,
+    DropCase,
+    GiveMark,
+    SavedComment,
+    Undo,
+)
+from grader.course.roster.people import Identities, Identity
 from grader.model.errors import GraderError
 
 STYLE = "id,style\nright,2\nslip,2\nhalf,2\n"
@@ -201,7 +209,7 @@ def test_a_classmate_does_not_inherit_the_decisions_of_one_who_has_left():
 
 def test_an_accepted_repair_needs_no_search(cohort, final, monkeypatch):
     cohort.desk().decide("a", AcceptRepair(Fraction(1, 5)), ["slip"])
-    monkeypatch.setattr("grader.pipeline.cohort_run.CohortRun._seeks_repair", lambda *_: False)
+    monkeypatch.setattr("grader.pipeline.grade.CohortRun._seeks_repair", lambda *_: False)
     cohort.grade(marks=STYLE, fresh=True)
     assert (cohort.record("slip")["repair"], final(cohort, "slip")) == (None, 8)
 

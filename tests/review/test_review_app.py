@@ -13,8 +13,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from review.conftest import HALF, RIGHT
 
-from grader.course import decision_files
-from grader.course.decisions import GiveMark
+from grader.course.decisions import ledger as decision_files
+from grader.course.decisions.actions import GiveMark
 from grader.model.errors import GraderError
 from grader.review.app import Refresher, create_app
 from grader.review.code_editor import as_text, changed_files

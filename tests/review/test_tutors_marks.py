@@ -9,8 +9,8 @@ import tiny
 
 import grader
 from grader.assignment import load_assignment
-from grader.course.decisions import Comment, GiveMark
-from grader.course.directory import Directory
+from grader.course.decisions.actions import Comment, GiveMark
+from grader.course.roster.people import Directory
 from grader.course.tutor_sheets import read_tutor_sheets
 from grader.model.errors import GraderError
 

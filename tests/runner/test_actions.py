@@ -3,7 +3,7 @@
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_one
+from grader.runner.results import grade_one
 
 
 @pytest.mark.parametrize(

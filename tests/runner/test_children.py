@@ -11,8 +11,8 @@ from textwrap import dedent
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these programs use Linux")
 
@@ -177,7 +177,7 @@ def until(found):
 def test_nothing_outlives_a_kill(confined, killed, tmp_path):
     code = f"""
 import tiny
-from grader.pipeline.grading import grade_one
+from grader.runner.results import grade_one
 from grader.runner import Runner
 case = tiny.case("__import__('os').system({DAEMON + "; sleep 20"!r})")
 grade_one(tiny.assignment(case, limits={{"processes": 4}}), tiny.submission("x = 1"), Runner(jobs=1))

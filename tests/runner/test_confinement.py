@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 import tiny
 
-from grader.pipeline.cohort_run import Job
-from grader.pipeline.grading import grade_many, grade_one
+from grader.pipeline.grade import Job
 from grader.runner import Runner
 from grader.runner.opening import open_runner
 from grader.runner.probes import try_promises
+from grader.runner.results import grade_many, grade_one
 
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
 
@@ -235,7 +235,7 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     """The code is imported first, since it may lie where that user cannot go."""
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
-        from grader.pipeline.grading import grade_one
+        from grader.runner.results import grade_one
         from grader.runner import Runner, launching, probes
         from grader.runner.sandbox import paths, syscalls
         home = tempfile.mkdtemp()

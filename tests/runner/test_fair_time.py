@@ -4,9 +4,9 @@ import sys
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_many, grade_one
 from grader.runner import Runner, launching
 from grader.runner.capacity import _memory_bounds, default_jobs
+from grader.runner.results import grade_many, grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells waiting from working")
 

@@ -3,8 +3,8 @@
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_many
 from grader.runner.hurrying import Hurry
+from grader.runner.results import grade_many
 
 SOURCE = """
     import time

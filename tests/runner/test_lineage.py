@@ -5,8 +5,8 @@ import json
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_many, grade_one
 from grader.runner.local import Runner
+from grader.runner.results import grade_many, grade_one
 from grader.runner.worker.case.records import as_json
 
 # It joins the two halves only to search, so that its own text does not hold the word.

@@ -11,8 +11,8 @@ import tiny
 
 from grader import GraderError
 from grader.model.assignment import Limits
-from grader.pipeline.grading import grade_many, grade_one
 from grader.runner import Runner, capacity, fitness
+from grader.runner.results import grade_many, grade_one
 from grader.runner.sandbox import means
 from grader.runner.store import Store
 

@@ -18,8 +18,8 @@ import tiny
 import yaml
 
 import grader
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these submissions use Linux")
 PROGRAMS = sorted((Path(__file__).parent / "misbehaving").glob("*.py"))

@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from grader.model.observation import Frame
-from grader.pipeline.grading import grade_one
+from grader.runner.results import grade_one
 
 DEPTH = """
     import sys

@@ -10,8 +10,8 @@ import textwrap
 import pytest
 import tiny
 
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 PYTHON = os.environ.get("GRADER_PACKAGES_PYTHON")

@@ -6,8 +6,8 @@ from interpreters import python_that_starts_with
 
 from grader.assignment import bundled, load_assignment
 from grader.course import open_course
-from grader.pipeline.grading import grade_many, grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_many, grade_one
 
 # These run at the start of every interpreter in the worker's environment.
 NO_PROC = """

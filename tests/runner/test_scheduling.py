@@ -8,8 +8,8 @@ import pytest
 import tiny
 
 from grader.model.machine import Machine
-from grader.pipeline.grading import grade_many, grade_one
 from grader.runner.local import fault
+from grader.runner.results import grade_many, grade_one
 from grader.runner.store import Store
 
 CASES = [tiny.case(tiny.step(str(n), returns=str(n)), name=f"n{n}") for n in range(12)]

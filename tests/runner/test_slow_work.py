@@ -10,9 +10,9 @@ import pytest
 import tiny
 
 from grader.model.machine import Machine
-from grader.pipeline.grading import grade_many
 from grader.runner import forecast, scheduler
 from grader.runner.batches import Inputs, make_batch
+from grader.runner.results import grade_many
 from grader.runner.worker import SLOW_CASE_SECONDS
 from grader.runner.worker.supervisor.loop import BATCH_SECONDS
 

@@ -7,7 +7,7 @@ import pytest
 import tiny
 
 from grader import GraderError
-from grader.pipeline.grading import grade_many
+from grader.runner.results import grade_many
 from grader.runner.store import FILE_NAME, Store
 
 # Exactly what format 1 stores. Every later release must still open such a store.

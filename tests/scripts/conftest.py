@@ -4,8 +4,8 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.pipeline.grading import grade_one
 from grader.runner import Runner
+from grader.runner.results import grade_one
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import tiny
 
 from grader import load_assignment
 from grader.model.errors import GraderError
-from grader.pipeline.grading import grade_one, open_runner
 from grader.runner.batches import Inputs, make_batch, program_key
+from grader.runner.opening import open_runner
+from grader.runner.results import grade_one
 
 BINARY = bytes(range(256)) + b"\r\n"
 WRITES = "steps: [{script: [], writes: {out.txt: {from: want}}, marks: only}]"

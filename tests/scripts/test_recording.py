@@ -6,7 +6,8 @@ from grader import load_assignment
 from grader.authoring.lint import lint
 from grader.authoring.recorder import record
 from grader.model.errors import GraderError
-from grader.pipeline.grading import grade_one, reference_submission
+from grader.pipeline.check import reference_submission
+from grader.runner.results import grade_one
 
 REFERENCE = """
 import sys

@@ -15,8 +15,8 @@ from sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, HELD, PROGRAMS, REFUSED,
 from sequences.stopping import run_stopped
 
 from grader.model.errors import GraderError
+from grader.pipeline.graded_cohort import GradedCohort
 from grader.review.app import create_app
-from grader.review.desk import Desk
 
 NAMES = {"5011": "First", "5012": "Second", "5013": "Third"}  # by Canvas id; a roster puts z in front
 GRADEBOOK = "Student,ID,SIS User ID,Section,Tiny (7)\nPoints Possible,,,,10\n" + "".join(
@@ -166,7 +166,7 @@ class Classroom:
         self.decisions, self.unmerged = [*self.decisions, *self.unmerged], []
 
     def _post(self, out, tutor, student, form):
-        client = create_app(Desk(out), tutor, "token").test_client()
+        client = create_app(GradedCohort(out), tutor, "token").test_client()
         screen = client.get(f"/token/student/{'z' * self.graded.roster}{student}.html").text
         scope = json.loads(re.search("data-scope='(.*?)'", screen)[1])
         answer = client.post("/token/decide", json=scope | form, headers={"Origin": "http://localhost"}).json
@@ -222,7 +222,7 @@ def in_files(out):
 def in_app(out):
     """None if the app refuses."""
     try:
-        client = create_app(Desk(out), "here", "token").test_client()
+        client = create_app(GradedCohort(out), "here", "token").test_client()
     except GraderError as error:
         assert "grader grade" in str(error)
         return None

@@ -8,12 +8,12 @@ from grader import submissions
 from grader.cli import options
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.pipeline.choosing import choose_assignment, choose_cases, outline_assignment
+from grader.pipeline.selection import choose_assignment, choose_cases, outline_assignment
 from grader.runner.local import Runner
 
 if TYPE_CHECKING:
     from grader.cli.check.session import Checker
-    from grader.pipeline.grading import Remarks
+    from grader.pipeline.check import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
 

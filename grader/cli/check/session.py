@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.cli.progress import ProgressDisplay
+from grader.feedback.diagnosis import itemised
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
-from grader.pipeline.grading import Remarks, check_work, itemised
+from grader.pipeline.check import Remarks, check_work
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, inert, on_actions, openable, show
 from grader.runner.local import Runner

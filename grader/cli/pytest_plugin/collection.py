@@ -11,22 +11,17 @@ import pytest
 
 from grader.assignment.bundled import CASES, DESCRIPTION, bundled_names
 from grader.cli.options import seconds
+from grader.feedback.diagnosis import examples_to_trace, itemised, report_on
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.rules import rule_id
-from grader.pipeline.grading import (
-    choose_assignment,
-    examples_to_trace,
-    grade_one,
-    itemised,
-    open_runner,
-    report_on,
-)
+from grader.pipeline.selection import choose_assignment
 from grader.reports.formats.entries import Entry, entries
 from grader.reports.terminal import printable
 from grader.reports.terminal.style import inert, on_actions
-from grader.runner.opening import Unconfined
+from grader.runner.opening import Unconfined, open_runner
+from grader.runner.results import grade_one
 from grader.submissions import read_submission
 
 NOTE = "grader-note"  # a property of a report, which is how it gets out of an xdist worker

@@ -83,8 +83,9 @@ FOR_STAFF = (
     "cli/pytest_plugin/",
     "course/",
     "kit/build/",
-    "pipeline/cohort_run.py",
-    "pipeline/publishing.py",
+    "pipeline/grade.py",
+    "pipeline/graded_cohort.py",
+    "pipeline/publisher.py",
     "review/",
 )
 # Each library's files. All work as pure Python, and are carried unchanged.

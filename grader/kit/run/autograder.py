@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from grader.feedback.diagnosis import examples_to_trace, itemised, report_on
 from grader.feedback.repairs import find_repair
 from grader.feedback.report import Report
 from grader.judge.score import mark_submission
@@ -27,11 +28,12 @@ from grader.model.repair import Repair
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.model.text import counted
-from grader.pipeline.grading import examples_to_trace, grade_one, itemised, open_runner, report_on
 from grader.reports.formats.gradescope import feedback, scored, unscored
 from grader.reports.results_json import Json
 from grader.reports.terminal.style import printable
 from grader.runner.local import Receiver, Runner, ignore
+from grader.runner.opening import open_runner
+from grader.runner.results import grade_one
 from grader.runner.scheduler import Progress
 from grader.submissions import read_submission
 

@@ -7,7 +7,7 @@ import pytest
 from tiny import write_cohort, write_doubling
 
 from grader.feedback.repairs.trials import mark_edited
-from grader.pipeline import cohort_run
+from grader.pipeline import grade as cohort_run
 from grader.runner import Runner
 from tests.feedback.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
 

@@ -1,28 +1,37 @@
-"""The stages of grading a cohort. `grader.pipeline.grading.grade_cohort` takes them in order."""
+"""Grading a cohort: read, run, mark, decide the final mark, diagnose, write the reports.
 
-from collections.abc import Iterable, Iterator, Sequence
+`grade` is the Python API. The command calls `grade_cohort`, which takes the stages in order.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from time import monotonic
 
 from grader.assignment.bundled import CASES
-from grader.authoring.lint import LintWarning
-from grader.course import Course
+from grader.course import Course, open_course
 from grader.course.assessment import Assessor, Student
-from grader.course.cohort_store import CohortStore, Run
-from grader.course.decision_files import read_ledger
+from grader.course.cohort_store import CohortStore, Run, rewriting
+from grader.course.decisions.ledger import read_ledger
 from grader.course.policy import read_policy
 from grader.feedback.diagnosis import examples_to_trace
 from grader.feedback.report import Report
 from grader.feedback.smallest_inputs import Findings, explain, longest_search, search_inputs
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment
+from grader.model.notes import Note
 from grader.model.observation import Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.pipeline.publishing import Publisher
+from grader.pipeline.publisher import Publisher
+from grader.pipeline.selection import choose_assignment, require_positive
+from grader.reports.cohort import claim_folder
 from grader.runner.batches import program_key
-from grader.runner.local import Pool
+from grader.runner.fitness import require_fit_machine
+from grader.runner.local import Pool, Runner
+from grader.runner.opening import open_runner, require_confinement
 from grader.runner.results import grade_many, mark_public
 from grader.runner.scheduler import Progress, Scheduler
 from grader.runner.side_by_side import side_by_side
@@ -59,16 +68,14 @@ class Job:
 class Listener:
     """Someone watching a cohort being graded. This one takes no notice."""
 
-    wants_cautions = False
-
     def on_start(self, course: Course, pool: Pool) -> None:
         """The submissions have been read."""
 
     def on_waiting(self) -> None:
         """Another run holds the folder."""
 
-    def on_cautions(self, cautions: list[LintWarning]) -> None:
-        """About the library."""
+    def on_open(self, pool: Pool, store: Store) -> None:
+        """The folder is this run's, and nothing has been graded yet."""
 
     def on_progress(self, progress: Progress) -> None:
         """Of the cases that the marks rest on."""
@@ -81,6 +88,101 @@ class Listener:
 
     def on_searched(self, for_staff: Report) -> None:
         """It has ended for one of those students."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    """What became of a cohort. The rest is in the reports."""
+
+    out: Path
+    scores: dict[str, Fraction | None]  # the raw mark by student id; None after a fault of the grader
+    finals: dict[str, Fraction | None]  # after course policy
+    changes: tuple[str, ...]  # against the results that `out` held before, a sentence for each
+    notes: tuple[Note, ...]  # about no one student, such as a stray entry or a policy that was left out
+
+
+def grade(
+    path: str | Path,
+    assignment: str | Path | Assignment | None = None,
+    *,
+    out: str | Path | None = None,
+    roster: str | Path | None = None,
+    policy: str | Path | None = None,
+    timeout: float | None = None,
+    max_timeouts: int | None = None,
+    jobs: int | None = None,
+    python: str | None = None,
+    sandbox: bool = True,
+    fresh: bool = False,
+    reveal: bool = False,
+    explain: bool = False,
+    repairs: bool = True,
+    marks: str | Path | Iterable[str | Path] = (),
+) -> Graded:
+    """Grade a cohort on every case, and write its reports to `out`."""
+
+    require_positive(timeout=timeout, max_timeouts=max_timeouts, jobs=jobs)
+    chosen = choose_assignment(assignment, Path(path), timeout)
+    job = Job(
+        Path(path),
+        Path(out) if out else default_out(chosen),
+        Path(roster) if roster else None,
+        Path(policy) if policy else None,
+        max_timeouts,
+        fresh,
+        reveal,
+        explain,
+        repairs,
+        tuple(map(Path, [marks] if isinstance(marks, str | Path) else marks)),
+    )
+
+    def open_pool() -> Runner:
+        runner = open_runner(chosen, job.private, jobs=jobs, python=python, sandbox=sandbox)
+        if sandbox:
+            require_confinement(runner)
+        return runner
+
+    return grade_cohort(chosen, job, open_pool, Listener())
+
+
+def grade_cohort(
+    assignment: Assignment,
+    job: Job,
+    open_pool: Callable[[], AbstractContextManager[Pool]],
+    listener: Listener,
+) -> Graded:
+    """Each student's pages are written as soon as their cases end, and the cohort's files at the end."""
+
+    course = open_course(job.path, assignment, job.roster, job.policy, [job.out], job.marks, job.out)
+    students = [each.id for each in course.submissions]
+    claim_folder(job.out, assignment, students)  # before the store is put there, or emptied
+    with open_pool() as pool:
+        listener.on_start(course, pool)
+        # A regrade tries the machine only once it has work for it. Otherwise that comes before any file.
+        is_regrade = (job.out / "results.json").exists() and not job.fresh
+        if not is_regrade:
+            require_fit_machine(pool, assignment.limits)
+        with (
+            Store(job.out, job.fresh, listener.on_waiting) as store,
+            rewriting(job.out, assignment) as cohort,
+        ):
+            run = CohortRun(assignment, job, course, pool, store, cohort)
+            listener.on_open(pool, store)
+            changed = run.keep_unchanged(listener)
+            if is_regrade and changed:
+                require_fit_machine(pool, assignment.limits)
+            run.mark(changed, listener)
+            run.search(listener)
+            changes = run.publisher.finish()
+    rows = run.publisher.rows
+    scores = {student: rows[student].summary.score for student in students}
+    finals = {student: rows[student].summary.final for student in students}
+    notes = (*run.publisher.notes, *run.publisher.folder.warnings)
+    return Graded(job.out, scores, finals, tuple(map(str, changes)), notes)
+
+
+def default_out(assignment: Assignment) -> Path:
+    return Path("reports", assignment.name)
 
 
 class CohortRun:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import ClassVar
 
-from grader.course.people import words_of
+from grader.course.roster.people import words_of
 
 
 def new_id() -> str:

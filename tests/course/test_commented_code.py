@@ -5,7 +5,7 @@ import codecs
 
 import pytest
 
-from grader.course.returning.commented import commented
+from grader.course.export.feedback_text import commented
 
 PROGRAM = """\
 name = 'caf\xe9'

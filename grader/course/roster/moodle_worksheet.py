@@ -5,16 +5,43 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from grader.course.lateness import LATE, ON_TIME, Lateness
-from grader.course.roster import Roster
+from grader.course.roster.class_list import Roster
 from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
 from grader.submissions.times import parse_time
 
+_MINUTE = timedelta(minutes=1)
+
+_AGES = timedelta(days=10_000_000)
 _UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}  # in seconds
 _AMOUNT = re.compile(rf"(\d{{1,3}}) ({'|'.join(_UNITS)})")
 _LATE = re.compile(r"\d.* late\b")
 _EXTENSION = "extension granted until:"
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """How long after the due time work came, as closely as a platform says."""
+
+    least: timedelta
+    most: timedelta
+
+    def gap_to(self, delay: timedelta) -> timedelta:
+        """How far `delay` lies outside this range. It may have been counted from a time without seconds."""
+        if delay > self.most:
+            return delay - self.most
+        if delay + _MINUTE <= self.least or delay <= timedelta() < self.least:
+            return self.least - delay
+        return timedelta()
+
+    def nearest_to(self, delay: timedelta) -> timedelta:
+        return min(max(delay, self.least), self.most)
+
+
+ON_TIME = Lateness(-_AGES, timedelta())
+
+
+LATE = Lateness(timedelta(seconds=1), _AGES)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import pytest
 from downloads import DUE, LIBRARY, POLICY, RIGHT, WRONG, moodle_time, rows_of, worksheet, write_tree, zipped
 
 import grader
-from grader.course.decisions import AcceptRepair, Adjust, Comment, GiveMark
-from grader.review.desk import Desk
+from grader.course.decisions.actions import AcceptRepair, Adjust, Comment, GiveMark
+from grader.pipeline.graded_cohort import GradedCohort
 
 HIDDEN = """\
 cases:
@@ -35,7 +35,7 @@ class Course:
         folder = self.folder
         options |= {"roster": folder / "gradebook.csv", "policy": folder / "policy.yaml"}
         grader.grade(folder / "download.zip", folder / "tally", out=folder / "out", jobs=1, **options)
-        return Desk(folder / "out")
+        return GradedCohort(folder / "out")
 
     def run(self, *options, sheet="gradebook.csv", feedback="feedback.zip"):
         arguments = ["out", sheet, "--out", "filled.csv", "--feedback", feedback, *options]

@@ -56,3 +56,9 @@ def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] =
 
 def _unscored(case: Case) -> Case:
     return replace(case, steps=tuple(Step(step.answers, compare=step.compare) for step in case.steps))
+
+
+def require_positive(**options: float | None) -> None:
+    for name, value in options.items():
+        if value is not None and not value > 0:
+            raise GraderError(f"{name} must be more than 0, not {value}.")

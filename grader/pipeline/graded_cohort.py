@@ -1,6 +1,6 @@
 """A graded cohort, opened again to make decisions on it.
 
-desk = Desk(Path("reports/lab"))
+desk = GradedCohort(Path("reports/lab"))
 screen = desk.student("s1")
 desk.preview(DropCase("gates-3"))  # a Change for each mark that would change
 made = desk.decide("tutor-a", GiveMark("style", Fraction(2)), ["s1"], seen=screen.seen)
@@ -17,7 +17,7 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from grader.course import decision_files, migration
+from grader.course import migration
 from grader.course.assessment import Assessor, Student, edited
 from grader.course.cohort_store import (
     AGAIN,
@@ -29,7 +29,8 @@ from grader.course.cohort_store import (
     open_cohort,
     read_run,
 )
-from grader.course.decisions import (
+from grader.course.decisions import ledger as decision_files
+from grader.course.decisions.actions import (
     AcceptRepair,
     Action,
     Decision,
@@ -40,8 +41,9 @@ from grader.course.decisions import (
     Undo,
     new_id,
 )
-from grader.course.ledger import Ledger
+from grader.course.decisions.ledger import Ledger
 from grader.course.validation import check, check_copy, check_drops
+from grader.feedback.diagnosis import report_on
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
@@ -49,13 +51,13 @@ from grader.model.final import HoldReason
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.pipeline.choosing import choose_assignment
-from grader.pipeline.grading import open_runner, report_on, require_confinement
-from grader.pipeline.publishing import Publisher, reports_for
+from grader.pipeline.publisher import Publisher, reports_for
+from grader.pipeline.selection import choose_assignment
 from grader.reports.mark_changes import MarkChange
 from grader.reports.results_json import read_results
 from grader.reports.serialiser import Serialiser
 from grader.runner.local import Runner
+from grader.runner.opening import open_runner, require_confinement
 from grader.runner.results import grade_many
 from grader.runner.store import Store
 
@@ -106,7 +108,7 @@ class _Library:
     serialiser: Serialiser
 
 
-class Desk:
+class GradedCohort:
     """Each call reads the folder afresh, so threads, processes and a regrade can share it."""
 
     def __init__(
@@ -421,9 +423,21 @@ def catch_up(reports: Path) -> None:
     if not (is_whole and is_stale(out)):
         return
     try:
-        Desk(out).refresh()
+        GradedCohort(out).refresh()
     except GraderError:
         # The results of release 1.1 stand as they are if they have every decision, and cannot be made anew.
         decisions = decision_files.read_ledger(out).decisions.values()
         if _written_with(out) != [migration.decisions_digest(decisions)]:
             raise
+
+
+def own_reports(reports: Path) -> Callable[[str], Report]:
+    """Gives each student's own report by their id. `reports` is the folder, or the results.json in it."""
+    out = reports if reports.is_dir() else reports.parent
+    if not (out / FILE_NAME).is_file():
+        raise GraderError(
+            f"--feedback needs {out / FILE_NAME}, which release 1.0 did not write. Name the whole folder "
+            "of reports, or grade again. The marks alone can be exported without --feedback."
+        )
+    cohort = GradedCohort(out)
+    return lambda name: cohort.student(name).for_student

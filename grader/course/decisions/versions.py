@@ -13,8 +13,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.course.decisions import AcceptRepair, Action, Adjust, Comment, Decision, GiveMark
-from grader.course.identities import Identities
+from grader.course.decisions.actions import AcceptRepair, Action, Adjust, Comment, Decision, GiveMark
+from grader.course.roster.people import Identities
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.submission import Submission

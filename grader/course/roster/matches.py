@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grader.course.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
+from grader.course.roster.people import INTERNAL, PUBLIC, Person, fold, squeeze, words_of
 from grader.submissions.platforms.canvas import CANVAS_ENTRY
 
 

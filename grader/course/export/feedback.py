@@ -1,19 +1,15 @@
 """Who gets which feedback, and why anyone gets none."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from pathlib import Path
+from typing import TypeVar
 
-from grader.course.cohort_store import FILE_NAME
-from grader.course.columns import Column, column_headed
-from grader.course.gradebook import Filling, Remark, why_no_mark
-from grader.course.marks import Mark, Marks
-from grader.course.people import Person, described, squeeze
-from grader.course.returning.comments import CommentColumn
-from grader.course.returning.groups import group_report
-from grader.course.returning.platforms import (
+from grader.course.export.feedback_text import CommentColumn
+from grader.course.export.gradebook import Column, Filling, Remark, why_no_mark
+from grader.course.export.marks import Mark, Marks
+from grader.course.export.uploads import (
     BLACKBOARD,
     BRIGHTSPACE,
     CANVAS,
@@ -21,12 +17,13 @@ from grader.course.returning.platforms import (
     Destination,
     UnreachableError,
 )
-from grader.course.roster import Roster
+from grader.course.roster.class_list import Roster, column_headed
+from grader.course.roster.people import Person, described, squeeze
 from grader.feedback.report import Report
 from grader.model.errors import GraderError
+from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
 from grader.model.submission import Origin
-from grader.review.desk import Desk
 
 _ABOUT_MATCHING = ("matched-loosely", "not-on-roster")  # notes that tell a student nothing of their work
 _SKIPPED_ZERO = "Moodle skips a 0 where a comment was saved with no grade, so enter this one by hand"
@@ -57,10 +54,11 @@ class _Student:
         return self.report.result.submission.origin if self.report else None
 
 
-def prepare(reports: Path, roster: Roster, column: Column, marks: Marks, filling: Filling) -> Returns:
+def prepare(
+    report_of: Callable[[str], Report], roster: Roster, column: Column, marks: Marks, filling: Filling
+) -> Returns:
     """Everything is made anew from the students' own reports, so no page for staff can be picked up."""
-    desk = _open(reports if reports.is_dir() else reports.parent)
-    own = {each.student.id: _own_report(desk, each) for each in marks.students}
+    own = {each.student.id: _own_report(report_of(each.student.id), each) for each in marks.students}
     returns = Returns(_platform_of(roster, list(own.values())))
     students = [*_in_the_sheet(returns, roster, column, filling, own), *_without_a_row(marks, filling, own)]
     groups = {squeeze(person.group) for person in roster.people} - {""}
@@ -71,17 +69,7 @@ def prepare(reports: Path, roster: Roster, column: Column, marks: Marks, filling
     return returns
 
 
-def _open(folder: Path) -> Desk:
-    if not (folder / FILE_NAME).is_file():
-        raise GraderError(
-            f"--feedback needs {folder / FILE_NAME}, which release 1.0 did not write. Name the whole folder "
-            "of reports, or grade again. The marks alone can be exported without --feedback."
-        )
-    return Desk(folder)
-
-
-def _own_report(desk: Desk, mark: Mark) -> Report:
-    report = desk.student(mark.student.id).for_student
+def _own_report(report: Report, mark: Mark) -> Report:
     if report.result.final != mark.final:  # or the feedback would state another mark than the sheet
         raise GraderError(
             f"The mark of {mark.student.id} has changed since the results were written. "
@@ -245,3 +233,45 @@ def _warnings(returns: Returns, roster: Roster, reports: Sequence[Report]) -> It
         yield "The worksheet replaces every comment, even with an empty cell, so use a fresh download."
     if not any(person.name for person in roster.people):
         yield "Under anonymous marking, students see this feedback at once, with the marks that it states."
+
+
+_T = TypeVar("_T")
+_FOR_ALL = (
+    "This feedback is for the whole group, so it leaves out any mark, penalty or adjustment that is "
+    "one member's own. Your final mark is in the gradebook."
+)
+
+
+def group_report(members: Sequence[Report], name: str) -> Report:
+    """The members' reports must be on the same work."""
+    report, results = members[0], [each.result for each in members]
+    first = report.result
+    times = {each.submission.submitted_at for each in results}
+    submission = replace(
+        first.submission,
+        id=name,
+        name=name,
+        identifiers={},
+        submitted_at=times.pop() if len(times) == 1 else None,
+    )
+    result = replace(
+        first,
+        submission=submission,
+        notes=_common([each.notes for each in results]),
+        comments=_common([each.comments for each in results]),
+        # A comment on a line is about the code, whichever member's screen it was made on.
+        annotations=tuple(dict.fromkeys(line for each in results for line in each.annotations)),
+    )
+    if any(each.accepted != first.accepted for each in results):
+        result = replace(result, accepted=None)
+    if all((each.criteria, each.mark) == (first.criteria, first.mark) for each in results):
+        return replace(report, result=result)
+    result = replace(result, mark=None, notes=(Note(NoteKind.GROUP, _FOR_ALL, False), *result.notes))
+    own = [name for name in first.criteria if len({each.criteria[name] for each in results}) > 1]
+    result = replace(result.with_criteria(dict.fromkeys(own, Fraction())), awaited=tuple(own))
+    marks = tuple(each for each in report.marks if each.criterion not in own)
+    return replace(report, result=result, marks=marks)
+
+
+def _common(lists: Sequence[Sequence[_T]]) -> tuple[_T, ...]:
+    return tuple(item for item in lists[0] if all(item in each for each in lists))

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from grader.course.decisions import (
+from grader.course.decisions.actions import (
     AcceptRepair,
     Action,
     Adjust,
@@ -22,7 +22,7 @@ from grader.course.decisions import (
     RefuseRepair,
     SavedComment,
 )
-from grader.course.ledger import SOMEONE_ELSES, Ledger
+from grader.course.decisions.ledger import SOMEONE_ELSES, Ledger
 from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark

@@ -1,18 +1,16 @@
 """Filling in the instructor's own gradebook, with an account of every row and every submission."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from grader.course.columns import Column, column_headed, holds_other_grade, number_in
-from grader.course.enrolment import OTHER_NAME, person_of
-from grader.course.marks import Mark, Marks
-from grader.course.matching import match
-from grader.course.people import described, squeeze
-from grader.course.roster import Roster
-from grader.course.sheet import Row
-from grader.course.worksheet import why_work_is_elsewhere
-from grader.course.zeros import LooseWork
+from grader.course.export.marks import Mark, Marks
+from grader.course.roster.class_list import Roster, column_headed, points_row
+from grader.course.roster.matches import Matching, match
+from grader.course.roster.moodle_worksheet import why_work_is_elsewhere
+from grader.course.roster.people import OTHER_NAME, Person, described, person_of, squeeze
+from grader.course.roster.spreadsheet import Row
 from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark, rounded
@@ -41,6 +39,29 @@ _CANVAS_GROUPS = (
     "In a Canvas group assignment, a mark for one member goes to all, so a teammate's 0 would replace the "
     "group's mark. If this is one, upload no zeros, and check the preview."
 )
+
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
+
+_MARK_HEADINGS = (
+    re.compile(r"(?P<title>.+?) *\(\d+\)"),  # Canvas
+    re.compile(r"(?P<title>.+?) *(?:\[Total Pts:.*\] *)?\|\d+"),  # Blackboard
+    re.compile(r"(?P<title>.+?) Points Grade(?: *<.*>)?", re.IGNORECASE),  # Brightspace
+    re.compile(r"(?P<title>Grade)", re.IGNORECASE),  # Moodle
+)
+
+# What a platform puts in a cell that has no mark yet.
+_PLACEHOLDER = re.compile(r"-*|(?:needs (?:grading|marking)|in progress|not graded|ungraded)(?: ?\(.*\))?")
+
+_MAXIMUM = re.compile(rf"(?:Total Pts:(?: up to)?|MaxPoints:) *({_NUMBER})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    heading: str
+    maximum: Fraction | None  # None if the sheet does not say
+    point: str  # the decimal mark
+
 
 Remark = tuple[str, str]  # who, and what about them
 
@@ -184,3 +205,126 @@ def _unplaced(mark: Mark, rows_like: Sequence[str]) -> Remark:
     what = "no mark" if mark.final is None or mark.missing else f"mark {format_mark(mark.final)}"
     where = f"could be {listed(rows_like)}" if rows_like else "not in the sheet"
     return described(mark.student.id, mark.student.name), f"{what}; {where}"
+
+
+class LooseWork:
+    """The work whose owners are not all known."""
+
+    def __init__(self, roster: Roster, marks: Marks, matching: Matching) -> None:
+        self._strays = marks.has_stray_work
+        self.groups = _canvas_groups(roster, marks, matching)
+        handed_in = [number for number, mark in enumerate(marks.students) if mark.handed_in]
+        unplaced = [number for number in handed_in if number not in matching.rows]
+        # If most of the work fits no row, the sheet's ids are not the download's, and they rule nobody out.
+        ids_fit = len(unplaced) <= len(handed_in) / 2
+        has_groups = any(each.group or not each.name for each in roster.people)
+        self._by_kinds: dict[frozenset[str], str] = {}  # one such submission for each set of kinds of id
+        for number in unplaced:
+            if ids_fit and number in matching.doubts:
+                continue  # its rows are known, and are left for that reason
+            student = marks.students[number].student
+            kinds = set(student.identifiers) if ids_fit else set()
+            kinds.discard("folder")  # typed by someone, and perhaps mistyped
+            if has_groups:
+                kinds.discard("moodle_id")  # it may be a group's
+            self._by_kinds.setdefault(frozenset(kinds), described(student.id, student.name))
+
+    def why_not_zero(self, person: Person) -> str | None:
+        for kinds, who in self._by_kinds.items():
+            # Work that has an id of a kind that this row has too, and yet fitted no row, is someone else's.
+            if kinds.isdisjoint(person.identifiers):
+                return f"work that was given to no row, such as {who}, may be this student's"
+        if self._strays:
+            return "an entry of the download that belongs to no one may be this student's"
+        if self.groups:
+            return f"this student may be in a group, such as {listed(self.groups, most=1)}"
+        return None
+
+
+def _canvas_groups(roster: Roster, marks: Marks, matching: Matching) -> Sequence[str]:
+    """Canvas files a group's work under the group's name and one member's id, and names no other member."""
+    if "canvas_id" not in roster.columns:
+        return []
+    groups = []
+    for number, rows in matching.rows.items():
+        mark, row = marks.students[number], roster.people[rows[0]]
+        other_name = mark.has_note(OTHER_NAME.kind) or person_of(mark.student).is_named_unlike(row)
+        if other_name and number not in matching.loosely:
+            groups.append(f"that of {described(row.id, row.name)}")
+    return groups
+
+
+def choose_column(roster: Roster, wanted: str | None, titles: Sequence[str]) -> Column:
+    """The one named by `wanted`; else the only one with one of `titles`, or the only one for marks."""
+    sheet = roster.sheet
+    headings = {n: sheet.header[n] for n in range(len(sheet.header.cells))}
+    for taken in roster.columns.values():
+        headings.pop(taken, None)
+    marks = {n: title for n, heading in headings.items() if (title := _title(heading))}
+    found = _named(headings, marks, wanted) if wanted else _for_assignment(headings, marks, titles)
+    if len(found) != 1:
+        options = listed((repr(headings[n]) for n in found or marks or headings), most=30)
+        advice = f"Choose with --column from: {options}." if options else "It has no column for marks."
+        raise GraderError(f"{sheet.path}: cannot tell which column is for {wanted or titles[0]!r}. {advice}")
+    point = _decimal_mark(roster, {*found, *marks, column_headed(roster, "Maximum grade")})
+    return Column(found[0], headings[found[0]], _maximum(roster, found[0]), point)
+
+
+def _named(headings: dict[int, str], marks: dict[int, str], wanted: str) -> list[int]:
+    """`marks` holds the title of each column that the platform made for marks."""
+    exact = [n for n, heading in headings.items() if heading == wanted]
+    return exact or _titled(headings | marks, [wanted])
+
+
+def _for_assignment(headings: dict[int, str], marks: dict[int, str], titles: Sequence[str]) -> list[int]:
+    squeezed = [squeeze(title) for title in titles]
+    added_by_hand = {n: heading for n, heading in headings.items() if squeeze(heading) in squeezed}
+    candidates = (marks | added_by_hand) or headings
+    return _titled(candidates, titles) or list(marks)
+
+
+def number_in(cell: str) -> Fraction | None:
+    return Fraction(cell.replace(",", ".")) if re.fullmatch(_NUMBER, cell) else None
+
+
+def holds_other_grade(cell: str) -> bool:
+    """Such as `complete`, `B+` or `85%`. Someone meant it, and no number of marks says the same."""
+    text = " ".join(cell.lower().split())
+    return number_in(text) is None and not _PLACEHOLDER.fullmatch(text)
+
+
+def _title(heading: str) -> str | None:
+    matches = (pattern.fullmatch(heading[:500]) for pattern in _MARK_HEADINGS)
+    return next((match["title"] for match in matches if match), None)
+
+
+def _titled(columns: dict[int, str], titles: Sequence[str]) -> list[int]:
+    exact = [n for n, title in columns.items() if squeeze(title) in map(squeeze, titles)]
+    # By whole words, so that "Lab 1" is not found in "Lab 10".
+    within = "|".join(rf"(?<!\w){re.escape(title)}(?!\w)" for title in titles)
+    return exact or [n for n, title in columns.items() if re.search(within, title, re.IGNORECASE)]
+
+
+def _decimal_mark(roster: Roster, columns: Collection[int | None]) -> str:
+    """As in the `columns` of marks. Elsewhere, 1,2 may be a list of sections."""
+    cells = [row[column] for row in roster.sheet.rows for column in columns if column is not None]
+    numbers = "".join(cell for cell in cells if number_in(cell) is not None)
+    return "," if numbers.count(",") > numbers.count(".") else "."
+
+
+def _maximum(roster: Roster, column: int) -> Fraction | None:
+    sheet = roster.sheet
+    if match := _MAXIMUM.search(sheet.header[column]):
+        return number_in(match[1])
+    if column_headed(roster, "Scale") is not None and "moodle_id" in roster.columns:
+        raise GraderError(f"{sheet.path}: this assignment is graded on a scale. In Moodle, give it points.")
+    if row := points_row(sheet):
+        cells = [(row, row[column])]
+    elif (beside := column_headed(roster, "Maximum grade")) is not None:
+        cells = [(rows[0], rows[0][beside]) for rows in roster.rows]
+    else:
+        return None
+    for row, cell in cells:
+        if cell and number_in(cell) is None:
+            raise GraderError(f"{sheet.path}:{row.line}: the maximum {cell!r} is not a number such as 10.00.")
+    return next((number_in(cell) for _, cell in cells if cell), None)

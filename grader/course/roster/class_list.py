@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from grader.course.people import INTERNAL, PUBLIC, Person, squeeze
-from grader.course.sheet import Row, Sheet, read_sheet
+from grader.course.roster.people import INTERNAL, PUBLIC, Person, squeeze
+from grader.course.roster.spreadsheet import Row, Sheet, read_sheet
 from grader.model.errors import GraderError
 from grader.submissions.times import parse_time
 
@@ -200,3 +200,8 @@ def identifier_in(where: str, kind: str, text: str) -> str:
         return whole[1]
     # Brightspace's #00123, and the ="00123" and '00123 that keep a spreadsheet from eating zeros.
     return re.sub(r"""^[#']|^="(.*)"$""", r"\1", text)
+
+
+def column_headed(roster: Roster, heading: str) -> int | None:
+    headings = [squeeze(cell) for cell in roster.sheet.header.cells]
+    return headings.index(squeeze(heading)) if squeeze(heading) in headings else None

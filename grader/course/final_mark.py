@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from grader.course.agreement import Agreement
-from grader.course.decisions import Adjust, GiveMark
-from grader.course.terms import Terms, percent
+from grader.course.decisions.actions import Adjust, GiveMark
+from grader.course.decisions.agreement import Agreement
+from grader.course.lateness import Terms, percent
 from grader.feedback.attention import reason_for
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
