@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.assignment.writing import case_yaml
+from grader.assignment.yaml_writer import case_yaml
 from grader.model.assignment import Assignment, Case
 
 Command = list[str]

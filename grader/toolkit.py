@@ -3,13 +3,22 @@
 docs/authors/authoring.md shows how to write a toolkit.
 """
 
-from grader.assignment.code import split_code
+from grader.assignment.step_code import split_code
 from grader.assignment.toolkit import Focus, Picture, reference_module
 from grader.assignment.translation import translate
-from grader.assignment.writing import case_yaml
-from grader.judge.author_code.modules import import_file
-from grader.model.assignment import Answer, Assignment, Case, Expectation, ExpectedError, Limits, Step
-from grader.model.compare import Compare, Tolerance
+from grader.assignment.yaml_writer import case_yaml
+from grader.judge.author_code import import_file
+from grader.model.assignment import (
+    Answer,
+    Assignment,
+    Case,
+    Compare,
+    Expectation,
+    ExpectedError,
+    Limits,
+    Step,
+    Tolerance,
+)
 from grader.model.literal import literal
 
 __all__ = [

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.assignment.bundled import bundled_names, find_folder
-from grader.assignment.kept import read_or_recall
+from grader.assignment.library_cache import read_or_recall
 from grader.model.assignment import Assignment
 
 __all__ = ["bundled_names", "describe_assignment", "load_assignment"]

@@ -4,21 +4,65 @@ To add a key, give its record in `grader.model.assignment` a field with a defaul
 same name here. Keys are written in the order in which they stand. A matcher needs no entry.
 """
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-from grader.assignment import contents, kinds
-from grader.assignment.answers import AnswerKeys
-from grader.assignment.nodes import Node
-from grader.assignment.rubric import RUBRIC, AssignmentKeys
-from grader.assignment.rules import CONSTRUCTS, COST, RuleKeys
-from grader.assignment.steps import StepKeys
+from grader.assignment import kinds
+from grader.assignment.rule_keys import CONSTRUCTS, COST, RuleKeys
+from grader.assignment.step_keys import AnswerKeys, StepKeys
 from grader.assignment.suite import SUITE
-from grader.assignment.table import Key, Keys, ListOf, Reading, Schema
+from grader.assignment.yaml_reader import Key, Keys, ListOf, Node, Plain, Reading, Schema
 from grader.judge.matchers import MATCHERS
-from grader.model.assignment import Assignment, Case, Limits
-from grader.model.compare import Compare
+from grader.model.assignment import Assignment, Case, Compare, Limits
+
+_WEIGHT: Schema = {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9]+([./][0-9]+)?$"}
+_BY_TUTOR: Schema = {
+    "type": "object",
+    "properties": {"marks": _WEIGHT, "by": {"const": "tutor"}},
+    "required": ["marks", "by"],
+    "additionalProperties": False,
+}
+
+
+def _read_weights(node: Node) -> dict[str, Fraction]:
+    if not node.pairs():
+        node.fail("the rubric is empty.")
+    return {name: _weight(value) for name, value in node.mapping().items()}
+
+
+def _weight(node: Node) -> Fraction:
+    if not node.is_mapping:
+        return node.positive()
+    fields = node.fields(("marks", "by"), ("marks", "by"))
+    if fields["by"].text().lower() != "tutor":
+        fields["by"].fail(f"write 'by: tutor', not {fields['by'].text()!r}. Otherwise, give only the weight.")
+    return fields["marks"].positive()
+
+
+RUBRIC = Plain(
+    _read_weights,
+    {"type": "object", "minProperties": 1, "additionalProperties": {"anyOf": [_WEIGHT, _BY_TUTOR]}},
+    write=lambda rubric: {name: str(weight) for name, weight in rubric.items()},
+)
+
+
+class AssignmentKeys(Keys):
+    """The one key `rubric` fills two fields: `rubric` and `by_tutor`."""
+
+    def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
+        values = super().values(fields, reading)
+        criteria = fields["rubric"].mapping()
+        return values | {"by_tutor": tuple(name for name, value in criteria.items() if value.is_mapping)}
+
+    def write(self, value: Any) -> dict[str, Any]:
+        written = super().write(value)
+        for name in value.by_tutor:
+            written["rubric"][name] = {"marks": written["rubric"][name], "by": "tutor"}
+        return written
+
 
 COMPARE = Keys(
     Compare,
@@ -49,7 +93,7 @@ ANSWER = AnswerKeys(
         Key("script", kinds.ARGUMENTS, "Runs the file as a program, with these arguments. Give [] for none."),
         Key(
             "prints",
-            contents.OUTPUT,
+            kinds.OUTPUT,
             "The exact output. Without it, the code must print nothing.",
             translated=True,
         ),
@@ -66,9 +110,7 @@ ANSWER = AnswerKeys(
             translated=True,
         ),
         Key("exits", kinds.STATUS, "The exit status: a number, nonzero, or asking if it wants more input."),
-        Key(
-            "writes", contents.WRITTEN, "The files that it must write, as name and content.", translated=True
-        ),
+        Key("writes", kinds.WRITTEN, "The files that it must write, as name and content.", translated=True),
         Key("original_only", kinds.FLAG, "Whether translations leave this answer out.", stored=False),
     ],
     MATCHERS,
@@ -124,10 +166,10 @@ CASE = _CaseKeys(
             translated=True,
         ),
         Key("hidden", kinds.FLAG, "Whether students see only its verdict and its topic."),
-        Key("files", contents.FILES, "Files in its working directory, as name and content."),
+        Key("files", kinds.FILES, "Files in its working directory, as name and content."),
         Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
         _COMPARE,
-        Key("stdin", contents.INPUT, "Its standard input. Empty by default."),
+        Key("stdin", kinds.INPUT, "Its standard input. Empty by default."),
         Key(
             "setup",
             kinds.CODE,
@@ -232,7 +274,7 @@ ASSIGNMENT = _AssignmentKeys(
         Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),
         Key("limits", LIMITS, "What each case may use."),
         Key("max_bytes", kinds.COUNT, "The largest submitted file. A larger one is graded and flagged."),
-        Key("files", contents.FILES, "Files in every working directory, as name and content."),
+        Key("files", kinds.FILES, "Files in every working directory, as name and content."),
         Key(
             "silent_import",
             kinds.FLAG,
@@ -251,3 +293,30 @@ ASSIGNMENT = _AssignmentKeys(
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )
+
+
+def schema_files() -> dict[str, str]:
+    """The text of each schema, by the name of its file."""
+    return {
+        "assignment.schema.json": _schema("An assignment's assignment.yaml", ASSIGNMENT),
+        "cases.schema.json": _schema("A file of cases", CASE_FILE),
+    }
+
+
+def _schema(title: str, keys: Keys) -> str:
+    heading = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": f"{title}, format {kinds.FORMAT}",
+        "$comment": "Generated by `grader new --schemas`. `grader verify` checks what a schema cannot.",
+    }
+    return _laid_out(heading | keys.schema(), "") + "\n"
+
+
+def _laid_out(value: object, margin: str) -> str:
+    """JSON with a line for each key of the library, so that a new key is a change of one line."""
+    text = json.dumps(value)
+    if not isinstance(value, dict) or text.count('"description"') < 2:
+        return text
+    inner = margin + "  "
+    lines = [f"{inner}{json.dumps(name)}: {_laid_out(item, inner)}" for name, item in value.items()]
+    return "{\n" + ",\n".join(lines) + f"\n{margin}}}"

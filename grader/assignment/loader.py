@@ -1,21 +1,20 @@
-"""Reading an assignment's folder."""
+"""Reading an assignment's folder, and checking that its parts agree."""
 
+import ast
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from grader.assignment import keys, kinds
 from grader.assignment.bundled import DESCRIPTION
-from grader.assignment.checkers import find_checkers
-from grader.assignment.kept import depend_on
-from grader.assignment.nodes import Node
-from grader.assignment.steps import check_criteria
-from grader.assignment.students_tests import check_students_tests
+from grader.assignment.library_cache import depend_on
+from grader.assignment.step_keys import check_criteria
 from grader.assignment.suite import with_suite
-from grader.assignment.table import Keys, Reading
 from grader.assignment.translation import prose_of, reworded, translate, translate_rule
-from grader.model.assignment import Assignment, Case
-from grader.model.compare import EXACT
+from grader.assignment.yaml_reader import Keys, Node, Reading
+from grader.judge.matchers.checker import checker_names
+from grader.model.assignment import EXACT, Assignment, Case
 from grader.model.errors import GraderError
 
 
@@ -128,3 +127,53 @@ def _check_ids(cases: list[Case]) -> None:
         if first is not case:
             cause = f"duplicate id {case.id!r}, first at {first.path}:{first.line}."
             raise GraderError(f"{case.path}:{case.line}: {cause}")
+
+
+def find_checkers(folder: Path, cases: Iterable[Case]) -> dict[str, Path]:
+    """A translation may have a checker of its own, in place of the one beside the cases that it borrows."""
+    found: dict[str, Path] = {}
+    for case in cases:
+        for name in checker_names(case):
+            if name not in found:
+                places = (folder / name, (case.path.parent if case.path else folder) / name)
+                path = next((place for place in places if depend_on(place).is_file()), None)
+                if path is None:
+                    raise GraderError(f"{case.path}:{case.line}: the checker {name!r} does not exist.")
+                _check_source(path)
+                found[name] = path
+    return found
+
+
+def _check_source(path: Path) -> None:
+    try:
+        module = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError) as error:
+        line = getattr(error, "lineno", None) or 1
+        raise GraderError(f"{path}:{line}: not valid Python: {error.args[0]}.") from None
+    if not any(isinstance(each, ast.FunctionDef) and each.name == "check" for each in module.body):
+        raise GraderError(f"{path}:1: a checker must define the function `check(attempt)`.")
+
+
+def check_students_tests(assignment: Assignment) -> None:
+    for case in assignment.cases:
+        if case.tests and (fault := _fault(assignment, case)):
+            raise GraderError(f"{case.path}:{case.line}: {fault}")
+
+
+def _fault(assignment: Assignment, case: Case) -> str:
+    if assignment.defines:
+        return "'tests' runs the submitted file with pytest, so the assignment cannot have 'defines'."
+    if len(case.steps) > 1 or len(case.steps[0].answers) > 1:
+        return "'tests' must be its case's only step and answer, or their order would tell what to expect."
+    if not case.modules:
+        return "'tests' needs an implementation among the case's 'files', such as fuel.py."
+    if not assignment.public().right_implementations:
+        return "'tests' needs a public case with `tests: pass`, or tests that always fail would earn marks."
+    if case.files.keys() != assignment.right_implementations[0].files.keys():
+        return "every case with 'tests' needs the same file names, or these would tell what to expect."
+    for name in case.modules:
+        try:
+            compile(case.files[name], name, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError) as error:
+            return f"its {name} is not valid Python, so any test would catch it: {error}."
+    return ""

@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment import kinds
-from grader.assignment.contents import MAX_GIVEN
-from grader.assignment.kept import depend_on
-from grader.assignment.nodes import Node
-from grader.assignment.table import Key, Keys, Plain
+from grader.assignment.kinds import MAX_GIVEN
+from grader.assignment.library_cache import depend_on
+from grader.assignment.yaml_reader import Key, Keys, Node, Plain
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.model.suite import RUNNERS, Suite, file_of

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from random import Random
 from types import ModuleType
 
-from grader.judge.author_code.modules import import_file
+from grader.judge.author_code import import_file
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 
@@ -61,7 +61,7 @@ class Toolkit:
         """`draw(assignment, case, focus)`: the case's input, or None if it cannot be drawn."""
         if self._assignment.toolkit is None:
             return None
-        from grader.judge.author_code.isolation import Stopped, call
+        from grader.judge.author_code import Stopped, call
 
         try:
             drawn = call(_draw, self._assignment, case, focus, seconds=SECONDS_TO_DRAW)

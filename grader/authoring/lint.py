@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from grader.assignment.bundled import DESCRIPTION
-from grader.assignment.nodes import Node
+from grader.assignment.yaml_reader import Node
 from grader.judge.matchers.matcher import NoVerdict
-from grader.judge.steps import mark_step
+from grader.judge.verdicts import mark_step
 from grader.model.assignment import Answer, Assignment, Case, Step
-from grader.model.content import Content
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
+from grader.model.text import Content
 from grader.runner.local import Pool
 from grader.runner.results import grade_many
 from grader.runner.store import Store

@@ -13,24 +13,21 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from grader.assignment.answers import ACTIONS
-from grader.assignment.code import split_code
-from grader.assignment.contents import MAX_EXPECTED, source_path
 from grader.assignment.keys import ANSWER
-from grader.assignment.nodes import Node
-from grader.assignment.steps import uncovered
-from grader.assignment.writing import answer_entries, block_lines, one_line
+from grader.assignment.kinds import MAX_EXPECTED, source_path
+from grader.assignment.step_code import split_code
+from grader.assignment.step_keys import ACTIONS, uncovered
+from grader.assignment.yaml_reader import Node
+from grader.assignment.yaml_writer import answer_entries, block_lines, one_line
 from grader.judge.matchers.matcher import Terms
 from grader.judge.matchers.yields import MAX_ITEMS
-from grader.model.assignment import Answer, Assignment, Case, Expectation, ExpectedError, Step
-from grader.model.compare import Compare
-from grader.model.content import Content, as_bytes, as_content
+from grader.model.assignment import Answer, Assignment, Case, Compare, Expectation, ExpectedError, Step
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 from grader.model.submission import Submission
-from grader.model.text import clipped
+from grader.model.text import Content, as_bytes, as_content, clipped
 from grader.model.values import Value
 from grader.pipeline.check import reference_submission
 from grader.runner import Runner

@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from grader.assignment.bundled import CASES
-from grader.assignment.schemas import schema_files
-from grader.assignment.writing import scalar
+from grader.assignment.keys import schema_files
+from grader.assignment.yaml_writer import scalar
 from grader.model.errors import GraderError
 from grader.model.files import write_text
 

@@ -8,7 +8,7 @@ from termcolor import colored
 from grader import __version__
 from grader.assignment import describe_assignment
 from grader.model.assignment import Limits
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.reports.terminal import printable
 from grader.runner.fitness import why_unfit
 from grader.runner.local import Runner

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.toolkit import Toolkit
-from grader.assignment.writing import case_yaml
+from grader.assignment.yaml_writer import case_yaml
 from grader.cli.options import add_assignment, add_running, choose_assignment, open_runner
 from grader.feedback.cards import Explanation
 from grader.feedback.problems import diagnose

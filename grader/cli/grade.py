@@ -17,7 +17,7 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark
-from grader.model.text import counted
+from grader.model.text import counted, listed
 from grader.pipeline.grade import Graded, Job, Listener, default_out, grade_cohort
 from grader.reports.mark_changes import LEFT_OUT
 from grader.reports.terminal.grade import cohort_line, repair_line
@@ -26,7 +26,6 @@ from grader.runner.local import Pool
 from grader.runner.opening import secrets_of
 from grader.runner.scheduler import Progress
 from grader.runner.store import Store
-from grader.submissions.wording import listed
 
 SHOWN_CAUTIONS = 10
 

@@ -12,13 +12,11 @@ from grader.feedback.cards import Explanation
 from grader.feedback.student_code import StudentCode
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment
-from grader.model.credit import Credit, add_up
-from grader.model.machine import Machine
 from grader.model.notes import Note, NoteKind
-from grader.model.observation import Observed
-from grader.model.results import AcceptedRepair, SubmissionResult, raw_mark
+from grader.model.observation import Machine, Observed
+from grader.model.results import AcceptedRepair, Credit, SubmissionResult, add_up, raw_mark
 from grader.model.submission import Submission
-from grader.submissions.wording import listed
+from grader.model.text import listed
 
 MarkCopy = Callable[[Assignment, Submission], SubmissionResult]  # runs a program confined, and marks it
 

@@ -26,8 +26,8 @@ from grader.feedback.common_mistakes import NO_MISTAKES
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.model.machine import Machine
 from grader.model.notes import Note
+from grader.model.observation import Machine
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.reports.serialiser import Serialiser

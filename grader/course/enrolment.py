@@ -31,10 +31,10 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError, suggestion
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
-from grader.submissions.cohort import in_zone, open_download, read_hand_in
+from grader.model.text import listed
+from grader.submissions.download import in_zone, open_download, read_hand_in
 from grader.submissions.handin import Download, HandIn, with_unique_ids
-from grader.submissions.reading import noted
-from grader.submissions.wording import listed
+from grader.submissions.reader import noted
 
 
 @dataclass(frozen=True)

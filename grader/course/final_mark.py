@@ -10,7 +10,7 @@ from grader.feedback.attention import reason_for
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
 from grader.model.results import AcceptedRepair, SubmissionResult, format_mark
-from grader.submissions.wording import listed
+from grader.model.text import listed
 
 # A note of any of these kinds holds the mark for as long as it is there.
 _HOLDING_NOTES = (

@@ -11,8 +11,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.assignment import kinds
-from grader.assignment.nodes import Node
-from grader.assignment.table import Key, Keys, Plain, Reading
+from grader.assignment.yaml_reader import Key, Keys, Node, Plain, Reading
 from grader.course.decisions.actions import AcceptRepair, Adjust, Dismiss, RefuseRepair
 from grader.course.decisions.versions import DIGEST, Statement
 from grader.submissions.times import parse_time

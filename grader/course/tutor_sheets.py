@@ -17,7 +17,7 @@ from grader.course.roster.spreadsheet import Row, Sheet, read_sheet
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.results import format_mark
-from grader.submissions.wording import listed
+from grader.model.text import listed
 
 _COMMENT = ("comment", "comments", "feedback", "feedbackcomments")
 _NO_MARK = ("", "-", "n/a")

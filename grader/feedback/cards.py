@@ -13,12 +13,11 @@ from grader.feedback.hidden_topics import Lead
 from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import raisers
 from grader.judge.matchers.exits import WAITING
-from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment, Case
-from grader.model.content import Content
 from grader.model.observation import Outcome
-from grader.model.results import CaseResult, StepResult
+from grader.model.results import Annotation, CaseResult, StepResult
 from grader.model.submission import Submission
+from grader.model.text import Content
 
 SCRIPT = "reproduce.py"  # among the files of a Recipe
 

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from grader.feedback.report import Audience, Report
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment, Case
-from grader.model.machine import Machine
 from grader.model.notes import NoteKind
-from grader.model.observation import Observed
+from grader.model.observation import Machine, Observed
 from grader.model.results import SubmissionResult
 from grader.runner.results import mark_public
 from grader.runner.scheduler import ToTrace

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from itertools import accumulate, chain, groupby, islice
 from typing import Literal
 
-from grader.judge.matchers.align import common_ends
-from grader.judge.matchers.lines import counted_changes
-from grader.model.compare import Compare
+from grader.judge.comparison.alignment import common_ends
+from grader.judge.comparison.texts import counted_changes
+from grader.model.assignment import Compare
 from grader.model.mismatch import LineKind, Mismatch, Stretch, split_lines
 
 TOKEN = re.compile(r"\w+|.", re.DOTALL)

@@ -6,8 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.model.assignment import Assignment
-from grader.model.credit import Credit, add_up, checks_per_weight
-from grader.model.results import CaseResult, SubmissionResult, Verdict, credits_of, format_cost
+from grader.model.results import (
+    CaseResult,
+    Credit,
+    SubmissionResult,
+    Verdict,
+    add_up,
+    checks_per_weight,
+    credits_of,
+    format_cost,
+)
 from grader.model.text import counted
 
 # A wrong answer is the usual way to fail, and needs no word.

@@ -14,8 +14,14 @@ from grader.feedback.hints.wrong_output import contrast
 from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import SHAPES, Symptom, code
 from grader.model.assignment import Assignment, Case
-from grader.model.credit import Credit, checks_per_weight
-from grader.model.results import CaseResult, SubmissionResult, credits_of, format_cost
+from grader.model.results import (
+    CaseResult,
+    Credit,
+    SubmissionResult,
+    checks_per_weight,
+    credits_of,
+    format_cost,
+)
 from grader.model.rules import RuleResult, rule_id
 from grader.model.submission import Submission
 from grader.model.text import counted

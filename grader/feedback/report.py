@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
-from grader.model.annotation import Annotation
 from grader.model.assignment import Assignment
-from grader.model.machine import Machine
-from grader.model.results import CaseResult, SubmissionResult
+from grader.model.observation import Machine
+from grader.model.results import Annotation, CaseResult, SubmissionResult
 
 if TYPE_CHECKING:  # work that passes never waits for these to be imported
     from grader.feedback.cards import Explanation, Feedback, Problem

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from grader.model.annotation import Annotation
 from grader.model.observation import Stack
+from grader.model.results import Annotation
 from grader.model.submission import Submission, source_text
 from grader.model.text import clipped
 

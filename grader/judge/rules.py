@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from grader.model.assignment import Assignment
-from grader.model.credit import Credit
 from grader.model.observation import Observation
-from grader.model.results import CaseResult
+from grader.model.results import CaseResult, Credit
 from grader.model.rules import Construct, Fault, Finding, Place, Rule, RuleResult, Sighting
 
 _LOOPS = {"": "a loop", "for": "a `for` loop", "while": "a `while` loop", "comprehension": "a comprehension"}

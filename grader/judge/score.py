@@ -1,17 +1,18 @@
-"""One submission: its verdicts, its marks and the notes that go with them."""
+"""One submission: its verdicts, its raw mark and the notes that go with them."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.judge.catching import without_false_catches
+from grader.judge.matchers import tests
 from grader.judge.matchers.checker import checker_names
-from grader.judge.notes import grading_notes
 from grader.judge.rules import mark_rules, rule_credits
 from grader.judge.verdicts import blaming_the_setup, mark_case, stop_verdict
 from grader.model.assignment import Assignment
-from grader.model.credit import add_up
-from grader.model.machine import Machine
-from grader.model.observation import Observed
-from grader.model.results import CaseResult, SubmissionResult, credits_of, raw_mark
+from grader.model.notes import Note, NoteKind
+from grader.model.observation import Machine, Observation, Observed
+from grader.model.results import CaseResult, SubmissionResult, add_up, credits_of, raw_mark
+from grader.model.text import clipped, counted
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
@@ -49,3 +50,83 @@ def _mark_cases(assignment: Assignment, observed: Observed) -> tuple[CaseResult,
         else:  # a checker that had to be stopped once would cost its full time in every case
             results.append(CaseResult(case, "grader-error", (), observation))
     return tuple(results)
+
+
+def without_false_catches(cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
+    on_right_ones = [each for each in cases if each.case.tests == "pass"]
+    if on_right_ones and all(each.passed for each in on_right_ones):
+        return cases
+    return tuple(_not_counted(each) if each.case.tests == "fail" and each.passed else each for each in cases)
+
+
+def _not_counted(result: CaseResult) -> CaseResult:
+    (step,) = result.steps
+    nothing = replace(step, matched=False, earned=(0,) * len(step.earned), mismatches=(tests.UNTRUSTED,))
+    return replace(result, verdict="failed", steps=(nothing,))
+
+
+def grading_notes(
+    assignment: Assignment, observed: Observed, cases: Sequence[CaseResult], machine: Machine
+) -> Iterator[Note]:
+    submission, load = observed.submission, observed.trial
+    if load is None:
+        return
+    runs = (load, *observed.cases, *(case.observation for case in cases))
+    if fault := next((each for each in runs if each and each.end == "grader-error"), None):
+        yield Note(
+            NoteKind.GRADER_ERROR,
+            f"{fault.detail} This is no fault of the submission, so it has no mark yet.",
+        )
+        return
+    if not load.ready:
+        cause = clipped(str(load.setup.raised or load.detail), 197)
+        started = "imported" if assignment.defines else "started"
+        yield Note(
+            NoteKind.DID_NOT_LOAD, f"{submission.entry} could not be {started}, so no case could run: {cause}"
+        )
+    elif load.setup.printed and not assignment.silent_import:
+        advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
+        yield Note(NoteKind.IMPORT_PRINTS, f"{submission.entry} prints while it is imported. {advice}", False)
+    for name in _missing_packages(load, cases):
+        where = f"neither installed in the Python {machine.python} that ran it, nor among the submitted files"
+        yield Note(NoteKind.MISSING_PACKAGE, f"The submission imports {name}, which is {where}.")
+    if refused := _confinement_note(load, cases):
+        yield refused
+    size = len(submission.files[str(submission.entry)])
+    if assignment.max_bytes and size > assignment.max_bytes:
+        yield Note(
+            NoteKind.TOO_LARGE,
+            f"{submission.entry} has {size:,} bytes; the limit is {assignment.max_bytes:,}.",
+        )
+    if skipped := sum(case.verdict == "not-run" for case in cases):
+        timeouts = sum(each.end == "timeout" for each in observed.cases if each)
+        cut = f"Grading stopped after {counted(timeouts, 'timeout')}"
+        yield Note(
+            NoteKind.CUT_SHORT, f"{cut}, which left {counted(skipped, 'case')} not run and earning nothing."
+        )
+    # Staff see a hidden case's time through its result; a note would tell the student as well.
+    if close := sum(case.near_limit and not case.case.hidden for case in cases):
+        yield Note(NoteKind.NEAR_LIMIT, f"{counted(close, 'case')} ended within 20% of the time limit.")
+
+
+def _confinement_note(load: Observation, cases: Sequence[CaseResult]) -> Note | None:
+    public = [case for case in cases if not case.case.hidden]
+    refused = [case for case in public if case.observation and case.observation.refusals]
+    runs = [load, *(case.observation for case in refused if case.observation)]
+    actions = list(dict.fromkeys(clipped(action, 120) for run in runs for action in run.refusals))
+    if not actions:
+        return None
+    text = f"The grader's confinement did not let the program {' or '.join(actions[:3])}."
+    if load.ready and all(case.passed for case in refused):
+        return Note(NoteKind.CONFINEMENT, f"{text} No public case failed because of it.")
+    return Note(
+        NoteKind.CONFINEMENT, f"{text} It may work elsewhere. If the task needs this, tell the staff."
+    )
+
+
+def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:
+    failed = (case for case in cases if not case.case.hidden and not case.passed and case.observation)
+    outcomes = [load.setup, *(step.outcome for case in failed for step in case.steps)]
+    errors = (each.raised for each in outcomes if each.raised and each.raised.name == "ModuleNotFoundError")
+    matches = (re.fullmatch(r"No module named '(\w{1,80})'", error.message) for error in errors)
+    return sorted({match[1] for match in matches if match})[:5]

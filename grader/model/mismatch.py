@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.model.compare import EXACT, Compare
+from grader.model.assignment import EXACT, Compare
 
 # What a piece of code printed, what it returned, the exception or exit that ended it, and what it wrote.
 Channel = Literal["output", "value", "ending", "files"]

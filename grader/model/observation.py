@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from grader.model.content import CARRIAGE_RETURNS
 from grader.model.rules import Finding, Sighting
 from grader.model.submission import Submission
 from grader.model.suite import Tested
+from grader.model.text import CARRIAGE_RETURNS
 from grader.model.values import NONE, Value
 
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
@@ -245,3 +245,12 @@ def lasting_calls(samples: Sequence[Stack]) -> Stack:
         if len(lines) > 1:
             break
     return tuple(shared)
+
+
+@dataclass(frozen=True)
+class Machine:
+    python: str  # the version of the interpreter that runs students' code, such as "3.11.7"
+    system: str  # its `sys.platform`
+    packages: Mapping[str, str]  # what it has installed: name -> version
+    confinement: str  # "landlock+seccomp", "none", or another list of the means in force
+    protections: Mapping[str, bool]  # each promise that `grader doctor` lists -> whether it holds

@@ -1,22 +1,109 @@
-"""Verdicts and marks. Marks are exact fractions, rounded only for display."""
+"""Verdicts, credit, repairs and marks. Marks are exact fractions, rounded only for display."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 from typing import Literal
 
-from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Case, Step
-from grader.model.credit import Credit
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.mismatch import Mismatch
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Observation, Outcome
-from grader.model.repair import Repair
 from grader.model.rules import RuleResult
 from grader.model.submission import Submission
+from grader.model.text import counted
+
+
+@dataclass(frozen=True)
+class Annotation:
+    file: str  # a key of `Submission.files`
+    line: int  # from 1; a line that the file has
+    text: str  # the remark, which may quote the student; empty for a call that leads to the next annotation
+    author: str  # who or what made it, such as "run"
+    code: str = ""  # the line itself, without its indentation; clipped if very long
+    function: str = ""  # in which it stands, if that is known
+    repeats: int = 1  # how many times running it stands in a stack
+
+
+@dataclass(frozen=True)
+class Credit:
+    """So many checks earned, of so many. A check can be earned in part."""
+
+    criterion: str
+    earned: Fraction | int
+    possible: Fraction | int
+    origin: str  # what gave it, such as "cases"
+    all_or_nothing: bool = False  # whether one lost check loses the criterion
+
+
+def add_up(rubric: Mapping[str, Fraction], credits: Sequence[Credit]) -> dict[str, Fraction]:
+    """The marks of each criterion: its weight times the share of its checks that were earned."""
+    marks = {}
+    for criterion, weight in rubric.items():
+        own = [credit for credit in credits if credit.criterion == criterion]
+        earned = sum(credit.earned for credit in own)
+        possible = sum(credit.possible for credit in own)
+        forfeited = earned < possible and any(credit.all_or_nothing for credit in own)
+        marks[criterion] = weight * earned / possible if possible and not forfeited else Fraction()
+    return marks
+
+
+def checks_per_weight(credits: Iterable[Credit]) -> dict[str, Fraction]:
+    """How many lost checks cost each criterion's whole weight. If it is all or nothing, all the lost."""
+    possible: dict[str, Fraction] = defaultdict(Fraction)
+    lost: dict[str, Fraction] = defaultdict(Fraction)
+    forfeitable = set()
+    for credit in credits:
+        possible[credit.criterion] += credit.possible
+        lost[credit.criterion] += credit.possible - credit.earned
+        if credit.all_or_nothing:
+            forfeitable.add(credit.criterion)
+    return possible | {name: lost[name] for name in forfeitable if lost[name]}
+
+
+MAX_LINES_NAMED = 6
+
+
+@dataclass(frozen=True)
+class RepairEdit:
+    """One slip, mended wherever it occurs."""
+
+    kind: str  # a stable name for programs, such as "demo-code"
+    text: str  # a plain sentence that says what to do; it may quote the student's source
+    file: str  # a key of `Submission.files`
+    lines: tuple[int, ...]  # in the file as it was handed in
+
+    @property
+    def place(self) -> str:
+        """Such as "lab.py, lines 3 and 9"."""
+        first, last = self.lines[0], self.lines[-1]
+        if len(self.lines) == 1:
+            return f"{self.file}, line {first}"
+        if len(self.lines) > 2 and last - first + 1 == len(self.lines):
+            return f"{self.file}, lines {first} to {last}"
+        if len(self.lines) > MAX_LINES_NAMED:
+            return f"{self.file}, {counted(len(self.lines), 'line')} from {first} to {last}"
+        return f"{self.file}, lines {', '.join(map(str, self.lines[:-1]))} and {last}"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A student may see all of it. Hidden cases had a part only in `score`, `gain` and `cut_short`."""
+
+    submission: Submission  # with the edits made
+    edits: tuple[RepairEdit, ...]
+    diff: str  # unified, as text
+    score: Fraction  # the raw mark of the edited program, on the same cases as the student's own
+    gain: Fraction  # over the student's own raw mark; always more than 0
+    mended: tuple[str, ...] = ()  # the ids of the public cases that pass only with the edits
+    cut_short: bool = False  # timeouts left some cases not run, so it may earn more
+    rules: tuple[RuleResult, ...] = ()  # as the edited program keeps them
+    forfeited: Fraction = Fraction()  # what those that it breaks have taken off `score`
+
 
 Verdict = Literal[
     "passed",

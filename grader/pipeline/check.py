@@ -12,8 +12,8 @@ from grader.feedback.diagnosis import examples_to_trace, report_on
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.model.machine import Machine
 from grader.model.notes import Note
+from grader.model.observation import Machine
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.pipeline.selection import choose_assignment, choose_cases, require_positive

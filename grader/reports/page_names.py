@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from grader.submissions.names import is_device
+from grader.submissions.tree import is_device
 
 _MAX_BYTES = 150
 _FORBIDDEN = frozenset('<>:"/\\|?*')

@@ -11,16 +11,15 @@ from typing import Any, Literal
 from grader import __version__
 from grader.feedback.cards import screen
 from grader.feedback.report import Report
-from grader.judge.matchers.align import common_start
+from grader.judge.comparison.alignment import common_start
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.files import replacing
 from grader.model.final import HoldReason
-from grader.model.machine import Machine
 from grader.model.mismatch import Mismatch
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
-from grader.model.repair import Repair
-from grader.model.results import AcceptedRepair, CaseResult, StepResult, SubmissionResult
+from grader.model.observation import Machine
+from grader.model.results import AcceptedRepair, CaseResult, Repair, StepResult, SubmissionResult
 from grader.model.rules import rule_id
 from grader.model.text import clipped
 

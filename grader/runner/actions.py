@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from grader.assignment.code import split_code
+from grader.assignment.step_code import split_code
 from grader.judge.matchers import MATCHERS
 from grader.judge.matchers.matcher import Terms
 from grader.model.assignment import Assignment, Case

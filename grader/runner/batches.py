@@ -10,8 +10,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
-from grader.model.content import Content, as_bytes
 from grader.model.submission import Submission
+from grader.model.text import Content, as_bytes
 from grader.runner import layout
 from grader.runner.suites import SuiteRun, run_with
 

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from grader import __version__
 from grader.model.errors import GraderError
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.runner.capacity import default_jobs
 from grader.runner.local import Receiver, Replies, Runner, fault, ignore
 from grader.runner.sandbox.means import WHERE_TO_CONFINE

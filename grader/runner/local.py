@@ -12,7 +12,7 @@ import grader
 from grader.assignment import bundled
 from grader.model import cache
 from grader.model.assignment import Assignment, Limits
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.model.submission import Submission
 from grader.runner.batches import make_batch
 from grader.runner.capacity import default_jobs

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment, Case
-from grader.model.machine import Machine
 from grader.model.notes import NoteKind
-from grader.model.observation import Observation, Observed
+from grader.model.observation import Machine, Observation, Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.model.text import counted

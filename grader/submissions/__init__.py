@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from grader.submissions.inference import infer_assignment
-    from grader.submissions.reading import read_submission
+    from grader.submissions.reader import read_submission
 
 __all__ = ["infer_assignment", "read_submission"]
-_MODULES = {"infer_assignment": "inference", "read_submission": "reading"}
+_MODULES = {"infer_assignment": "inference", "read_submission": "reader"}
 
 
 def __getattr__(name: str) -> object:

@@ -15,25 +15,23 @@ from stat import S_ISLNK
 from typing import IO, cast
 
 from grader.model.errors import GraderError
-from grader.submissions.limits import (
+from grader.submissions.tree import (
     ARCHIVE_ENTRIES,
     DOWNLOAD_BYTES,
     DOWNLOAD_ENTRIES,
     INDEX_BYTES,
+    LINK,
     MB,
     NESTED_FOLDERS,
-    Budget,
-    LimitError,
-    UnreadableError,
-)
-from grader.submissions.tree import (
-    LINK,
     SPECIAL,
     Barred,
+    Budget,
     File,
     Folder,
+    LimitError,
     MachineError,
     Node,
+    UnreadableError,
     is_clutter,
     unreadable,
 )

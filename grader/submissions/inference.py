@@ -8,11 +8,21 @@ from pathlib import Path
 
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.submissions.limits import MB, NESTED_FOLDERS, Budget, LimitError, UnreadableError
-from grader.submissions.sought import defines_the_work, main_name
-from grader.submissions.source import is_meant_as
-from grader.submissions.tree import File, Folder, Node, folder_of, node_at
-from grader.submissions.walk import Location, Walk
+from grader.submissions.search import Walk
+from grader.submissions.source_scan import defines_the_work, is_meant_as, main_name
+from grader.submissions.tree import (
+    MB,
+    NESTED_FOLDERS,
+    Budget,
+    File,
+    Folder,
+    LimitError,
+    Location,
+    Node,
+    UnreadableError,
+    folder_of,
+    node_at,
+)
 
 _SAMPLE = 40  # students
 _MAJORITY = 3  # to one, so that a few who handed in the wrong work raise no doubt

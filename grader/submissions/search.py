@@ -1,19 +1,99 @@
-"""Finding the files that could be the one to grade."""
+"""Searching one submission, level by level, for the files that could be the one to grade."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
 from grader.model.assignment import Assignment
-from grader.submissions.companions import Companions
-from grader.submissions.limits import LimitError, UnreadableError
-from grader.submissions.projects import gather
-from grader.submissions.sought import defines_the_work, is_starter, main_name
-from grader.submissions.source import is_meant_as, original_name, resembles_code
-from grader.submissions.tree import UNOPENED_SUFFIXES, File, Folder
-from grader.submissions.walk import Location, Walk
-from grader.submissions.wording import DOCUMENT_SUFFIXES
+from grader.submissions.source_scan import (
+    defines_the_work,
+    is_meant_as,
+    is_starter,
+    main_name,
+    original_name,
+    resembles_code,
+)
+from grader.submissions.supporting_files import Companions, gather
+from grader.submissions.tree import (
+    ARCHIVES,
+    DOCUMENT_SUFFIXES,
+    NESTED_ARCHIVES,
+    NESTED_FOLDERS,
+    UNOPENED_SUFFIXES,
+    Barred,
+    Budget,
+    File,
+    Folder,
+    LimitError,
+    Location,
+    Node,
+    UnreadableError,
+)
+
+
+@dataclass
+class Walk:
+    stack: ExitStack  # keeps the archives open
+    budget: Budget = field(default_factory=Budget)
+    unread: dict[str, str] = field(default_factory=dict)  # path -> why
+    opened: int = 0  # archives
+
+    def levels(self, root: Folder) -> Iterator[list[Location]]:
+        """The files at each depth, shallowest first."""
+        level = [Location(node, root) for node in root.children()]
+        for _ in range(NESTED_FOLDERS):
+            self.unread |= {each.path: each.node.why for each in level if isinstance(each.node, Barred)}
+            yield [place for place in level if isinstance(place.node, File)]
+            level = [inner for place in level for inner in self._inside(place)]
+            if not level:
+                return
+        raise LimitError(f"has folders nested more than {NESTED_FOLDERS} deep")
+
+    def source(self, place: Location) -> bytes | None:
+        """Its bytes, if it is a Python file that can be read."""
+        file = place.node
+        if not (isinstance(file, File) and file.is_python):
+            return None
+        try:
+            source = file.read_code()
+        except UnreadableError as error:
+            self.unread[place.path] = str(error)
+            return None
+        self.budget.spend(code=len(source))
+        return source
+
+    def _inside(self, place: Location) -> list[Location]:
+        node, archives = place.node, place.archives
+        try:
+            if isinstance(node, File) and node.is_archive:
+                node, archives = self._open(node, archives), archives + 1
+            if not isinstance(node, Folder) or is_environment(children := node.children()):
+                return []
+        except UnreadableError as error:
+            self.unread[place.path] = str(error)
+            return []
+        self.budget.spend(entries=len(children))
+        above = (*place.above, place.parent) if archives == place.archives else ()
+        return [Location(child, node, (*place.folders, node.name), archives, above) for child in children]
+
+    def _open(self, file: File, enclosing: int) -> Folder:
+        from grader.submissions.archives import open_archive
+
+        if enclosing >= NESTED_ARCHIVES:
+            raise LimitError(f"has archives nested more than {NESTED_ARCHIVES} deep")
+        self.opened += 1
+        if self.opened > ARCHIVES:
+            raise LimitError(f"holds more than {ARCHIVES} archives")
+        return open_archive(file, self.budget, self.stack)
+
+
+def is_environment(children: Sequence[Node]) -> bool:
+    """Whether these are the contents of a virtual environment, and not of a project made into one."""
+    names = [child.name for child in children]
+    return ("pyvenv.cfg" in names or "conda-meta" in names) and not any(n.endswith(".py") for n in names)
+
 
 MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
 MOST_SAMPLED = 200  # files of other kinds whose start is searched for code

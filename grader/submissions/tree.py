@@ -1,7 +1,8 @@
-"""Folders and archives as one kind of tree, listed and read only on demand."""
+"""Folders and archives as one kind of tree, read only on demand, and the limits on size and names."""
 
 import errno
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,10 +10,96 @@ from pathlib import Path
 from typing import IO
 
 from grader.model.errors import GraderError
-from grader.submissions.limits import CODE_BYTES, MB, UnreadableError
-from grader.submissions.names import RESERVED, is_barred_here
+
+KB = 1024
+MB = 1024 * KB
+
+UNPACKED_BYTES = 250 * MB  # of archives, while looking for the file to grade
+SEARCHED_CODE_BYTES = 50 * MB
+SEARCHED_ENTRIES = 20_000  # files and folders, not counting what lies in skipped folders
+ARCHIVE_ENTRIES = 100_000  # in one archive, counting everything
+INDEX_BYTES = 32 * MB  # of the names in one archive
+ARCHIVES = 100  # each holds a file open
+NESTED_ARCHIVES = 4
+NESTED_FOLDERS = 32
+CODE_BYTES = 5 * MB  # the graded file and the modules that it imports
+KEPT_FILES = 1000
+NAMED_DATA_BYTES = 8 * MB  # other files that this code names, and those in folders that it names
+SPARE_BYTES = 64 * KB  # whatever else lies beside it; small, since a whole cohort is held in memory
+SPARE_FILES = 100
+
+DOWNLOAD_BYTES = 8 * 1024 * MB  # a whole cohort's tar archive, which has to be unpacked to be listed
+DOWNLOAD_ENTRIES = 500_000
+
+
+class UnreadableError(Exception):
+    """One file, folder or archive cannot be read. The message completes "<its name> ..."."""
+
+
+class LimitError(Exception):
+    """A submission is past a limit. The message completes "The submission ..."."""
+
+
+@dataclass
+class Budget:
+    """What is left of one submission's limits."""
+
+    size: int = UNPACKED_BYTES
+    code: int = SEARCHED_CODE_BYTES
+    entries: int = SEARCHED_ENTRIES
+
+    def spend(self, size: int = 0, code: int = 0, entries: int = 0) -> None:
+        self.size -= size
+        self.code -= code
+        self.entries -= entries
+        if self.size < 0:
+            raise LimitError(f"unpacks to more than {UNPACKED_BYTES // MB} MB")
+        if self.code < 0:
+            raise LimitError(f"holds more than {SEARCHED_CODE_BYTES // MB} MB of Python files")
+        if self.entries < 0:
+            raise LimitError(f"holds more than {SEARCHED_ENTRIES:,} files and folders")
+
+    def wind_down(self) -> None:
+        """Leave enough for a glance around, so that a large, untidy folder costs no time."""
+        self.size = min(self.size, 8 * MB)
+        self.code = min(self.code, 2 * MB)
+        self.entries = min(self.entries, 500)
+
+
+ON_WINDOWS = os.name == "nt"
+RESERVED = "has a name that Windows does not allow; rename it"
+
+_FORBIDDEN = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
+# Whatever its suffix and folder, a file of such a name is a device on Windows.
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def is_safe(name: str) -> bool:
+    """Whether it can be one part of a path on any system."""
+    return is_well_formed(name) and not is_reserved(name)
+
+
+def is_well_formed(name: str) -> bool:
+    """The same, but for the names that only Windows reserves."""
+    return not _FORBIDDEN.search(name) and not name.startswith(".") and 0 < len(name.encode()) <= 200
+
+
+def is_reserved(name: str) -> bool:
+    """Whether Windows takes it for a device, or for another file: it drops a final dot or space."""
+    return is_device(name) or name.endswith((".", " "))
+
+
+def is_device(name: str) -> bool:
+    return _DEVICE.match(name) is not None
+
+
+def is_barred_here(path: str) -> bool:
+    """Elsewhere aux.py is an ordinary module, and a program that uses it must keep it."""
+    return ON_WINDOWS and any(map(is_reserved, path.split("/")))
+
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
+DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 UNOPENED_SUFFIXES = (".7z", ".rar", ".zipx", ".gz", ".bz2", ".xz", ".zst", ".tbz", ".tbz2", ".txz", ".z")
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 LINK = "is a link, and links are never followed"
@@ -157,3 +244,18 @@ def _open(path: str) -> IO[bytes]:
 def _text(name: str) -> str:
     """A name that can be stored and printed, whatever bytes the file system holds."""
     return os.fsencode(name).decode(errors="backslashreplace")
+
+
+@dataclass(frozen=True)
+class Location:
+    """A node and where it lies in the submission."""
+
+    node: Node
+    parent: Folder
+    folders: tuple[str, ...] = ()
+    archives: int = 0  # how many enclose it
+    above: tuple[Folder, ...] = ()  # the folders around `parent`, outermost first, within its archive
+
+    @property
+    def path(self) -> str:
+        return "/".join((*self.folders, self.node.name))

@@ -10,7 +10,7 @@ import yaml
 from grader import load_assignment
 from grader.assignment import describe_assignment, keys
 from grader.assignment.translation import translate
-from grader.assignment.writing import assignment_yaml, case_yaml
+from grader.assignment.yaml_writer import assignment_yaml, case_yaml
 from grader.kit.build.packed_library import library_files
 
 # Between them, these two give every field a value other than its default.

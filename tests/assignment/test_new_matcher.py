@@ -15,7 +15,9 @@ from jsonschema import Draft7Validator
 import grader
 
 TRIAL = """
-from grader.judge.matchers.matcher import Matcher, as_a_whole, by_line
+from grader.judge.matchers.matcher import Matcher
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.comparison.alignment import by_line
 
 
 def compare_part(answer, outcome, terms):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from grader.assignment import bundled_names, load_assignment
 from grader.assignment.loader import read_cases
-from grader.assignment.table import Reading
-from grader.assignment.writing import case_yaml
+from grader.assignment.yaml_reader import Reading
+from grader.assignment.yaml_writer import case_yaml
 from grader.model.assignment import Answer, Case, ExpectedError, Step
 from grader.model.literal import literal
 

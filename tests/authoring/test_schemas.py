@@ -8,7 +8,7 @@ from jsonschema import Draft7Validator
 
 from grader.assignment import load_assignment
 from grader.assignment.bundled import CASES
-from grader.assignment.schemas import schema_files
+from grader.assignment.keys import schema_files
 from grader.authoring.scaffold import scaffold
 from grader.model.errors import GraderError
 

@@ -4,7 +4,8 @@ import pytest
 from tiny import write_library
 
 from grader import GraderError, load_assignment
-from grader.assignment import bundled_names, describe_assignment, kept, loader
+from grader.assignment import bundled_names, describe_assignment, loader
+from grader.assignment import library_cache as kept
 
 CASES = """
     cases:

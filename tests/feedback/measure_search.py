@@ -14,7 +14,7 @@ from grader.runner import Runner
 from grader.runner.results import grade_one
 
 TESTS = Path(__file__).parents[1]
-LABYRINTH = runpy.run_path(str(TESTS / "labyrinth/mistakes.py"))
+LABYRINTH = runpy.run_path(str(TESTS / "cases/labyrinth/mistakes.py"))
 HIDDEN_ONLY = runpy.run_path(str(TESTS / "feedback/hidden_only.py"))["HIDDEN_ONLY"]
 
 

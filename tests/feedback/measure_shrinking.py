@@ -45,7 +45,7 @@ def report(title, found):
 def labyrinth(runner):
     assignment = load_assignment("labyrinth")
     full_size = assignment.with_cases(case for case in assignment.cases if input_size(case) >= 41 * 31)
-    mistakes = runpy.run_path(str(ROOT / "tests/labyrinth/mistakes.py"))
+    mistakes = runpy.run_path(str(ROOT / "tests/cases/labyrinth/mistakes.py"))
     found = []
     for name in mistakes["COUNTING"]:
         source = mistakes["with_mistake"](assignment, name).encode()

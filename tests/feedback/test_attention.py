@@ -10,8 +10,7 @@ from grader.feedback.attention import Attention
 from grader.feedback.problems import diagnose
 from grader.model.final import Adjustment
 from grader.model.notes import UNSEEN_WORK, Note
-from grader.model.repair import Repair, RepairEdit
-from grader.model.results import AcceptedRepair
+from grader.model.results import AcceptedRepair, Repair, RepairEdit
 
 SIZE = "return sum(map(len, self.rows))"
 BY_STAFF = (Adjustment("Marked by hand", Fraction(5), manual=True),)

@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from grader.feedback import diff
-from grader.judge.matchers.matcher import by_line
+from grader.judge.comparison.alignment import by_line
 from grader.model.mismatch import split_lines
 
 TRICKY = st.text("ab. \t\r\n\\x20·→…[]U+\x00\x1b\xa0\u200b\u0301\u0430\u202e\ud800", max_size=12)

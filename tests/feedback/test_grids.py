@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.judge.matchers.values import compare_values
-from grader.model.compare import EXACT
+from grader.judge.comparison.values import compare_values
+from grader.model.assignment import EXACT
 from grader.model.values import Value
 from grader.reports.terminal.failures import diff_lines
 from grader.reports.terminal.style import Style

@@ -9,7 +9,7 @@ import tiny
 
 from grader import load_assignment
 from grader.assignment.toolkit import Focus, Toolkit
-from grader.judge.author_code import isolation
+from grader.judge import author_code as isolation
 from grader.runner.results import grade_one
 from grader.toolkit import import_file
 

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 
 from grader import load_assignment
 from grader.feedback.diff import line_diff
-from grader.judge.matchers import contains, pairing, patterns
+from grader.judge.comparison import pairing
+from grader.judge.comparison import regex as patterns
+from grader.judge.comparison.texts import compare_texts, same_text
+from grader.judge.comparison.values import same_value
+from grader.judge.matchers import contains
 from grader.judge.matchers.matcher import NoVerdict
-from grader.judge.matchers.text import compare_texts, same_text
-from grader.judge.matchers.values import same_value
-from grader.judge.steps import mark_step
-from grader.model.assignment import Expectation, ExpectedError
-from grader.model.compare import Compare, Tolerance
+from grader.judge.verdicts import mark_step
+from grader.model.assignment import Compare, Expectation, ExpectedError, Tolerance
 from grader.model.errors import GraderError
 from grader.model.literal import literal
 from grader.model.mismatch import split_lines

@@ -17,7 +17,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 from grader import load_assignment
-from grader.assignment.schemas import schema_files
+from grader.assignment.keys import schema_files
 from grader.authoring.audit.constant_guess import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose

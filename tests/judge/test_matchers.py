@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from grader.feedback.diff import line_diff
 from grader.feedback.problems import diagnose_case
 from grader.judge import mark_case
-from grader.judge.matchers.align import align
+from grader.judge.comparison.alignment import align
 from grader.model.assignment import Expectation
-from grader.model.credit import Credit, add_up
 from grader.model.observation import Observation, Outcome
+from grader.model.results import Credit, add_up
 from grader.runner.results import grade_one
 
 LINES = st.lists(st.sampled_from(["a", "a b", "b", "", "c"]), max_size=8)

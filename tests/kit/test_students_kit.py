@@ -19,7 +19,7 @@ from grader.cli import main
 from grader.kit.build.zipapp import LIBRARIES
 from grader.kit.run.contents import Manifest, unpacked
 from grader.kit.run.differences import differences
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.model.submission import Submission
 
 PROJECT = Path(__file__).parents[2]

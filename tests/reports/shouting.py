@@ -8,8 +8,7 @@ from grader.feedback.diagnosis import page_reports
 from grader.judge import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.final import FinalMark
-from grader.model.machine import Machine
-from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.observation import Frame, Machine, Observation, Outcome, Raised
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
 from grader.reports.cohort import CohortFolder, Edition

@@ -7,7 +7,7 @@ import threading
 import pytest
 import tiny
 
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.runner.local import fault
 from grader.runner.results import grade_many, grade_one
 from grader.runner.store import Store

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 import pytest
 import tiny
 
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 from grader.runner import forecast, scheduler
 from grader.runner.batches import Inputs, make_batch
 from grader.runner.results import grade_many

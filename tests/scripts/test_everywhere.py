@@ -17,7 +17,7 @@ from grader.authoring.audit.constant_guess import constant_guess
 from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe
-from grader.model.content import as_bytes
+from grader.model.text import as_bytes
 from grader.runner.results import grade_one
 from grader.submissions import read_submission
 

@@ -13,7 +13,7 @@ from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
 
 from grader.model.errors import GraderError
 from grader.submissions import infer_assignment, read_submission
-from grader.submissions.names import is_safe
+from grader.submissions.tree import is_safe
 
 ANY_NAME = replace(TALLY, name="any", file=None)
 OTHER = replace(TALLY, name="other", file=None, defines=("Other",))
@@ -230,7 +230,7 @@ def test_the_names_that_windows_reserves(name):
 def test_a_reserved_name_is_kept_only_where_it_is_used_and_can_be(
     read, monkeypatch, windows, source, kept, notes
 ):
-    monkeypatch.setattr("grader.submissions.names.ON_WINDOWS", windows)
+    monkeypatch.setattr("grader.submissions.tree.ON_WINDOWS", windows)
     # In an archive, so that no such name is ever opened.
     submission = read({"w.zip": zipped({"tally.py": source + RIGHT, "aux.py": "", "con/a.py": ""})})
     assert (set(submission.files), kinds(submission)) == (kept, notes)
@@ -263,7 +263,7 @@ def test_a_plain_folder_needs_no_archive_or_cohort_code(tmp_path):
     loaded = subprocess.check_output(
         [sys.executable, "-c", code], cwd=folder, env=environment, text=True
     ).split()
-    assert not {"grader.submissions.archives", "grader.submissions.cohort"} & set(loaded)
+    assert not {"grader.submissions.archives", "grader.submissions.download"} & set(loaded)
 
 
 @pytest.mark.parametrize(

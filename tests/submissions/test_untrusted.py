@@ -11,7 +11,8 @@ import pytest
 from downloads import RIGHT, TALLY, WRONG, kinds, write_tree, zipped
 
 from grader.course import open_course
-from grader.submissions import archives, limits, read_submission
+from grader.submissions import archives, read_submission
+from grader.submissions import tree as limits
 
 
 @pytest.fixture

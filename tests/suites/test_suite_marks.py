@@ -3,7 +3,7 @@
 import json
 from fractions import Fraction
 
-from grader.model.credit import checks_per_weight
+from grader.model.results import checks_per_weight
 
 GRADESCOPE = """
     import unittest, lab

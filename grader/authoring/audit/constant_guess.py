@@ -11,11 +11,11 @@ from typing import TypeVar
 
 from grader.judge import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
-from grader.model.content import as_bytes
 from grader.model.literal import literal
-from grader.model.literals import value_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
+from grader.model.text import as_bytes
+from grader.model.values import value_of
 
 # The functions and attributes that some code uses. Their arguments make no difference.
 Question = frozenset[str]

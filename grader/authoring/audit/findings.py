@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from grader.assignment.toolkit import Toolkit
-from grader.assignment.writing import case_yaml
+from grader.assignment.yaml_writer import case_yaml
 from grader.authoring.audit.survivors import MutationRun, Survivor
 from grader.model.assignment import Assignment, Case
 from grader.model.results import format_mark

@@ -13,7 +13,7 @@ from typing import Any
 import libcst as cst
 from mutmut.mutation.mutators import mutation_operators
 
-from grader.judge.matchers.align import common_ends
+from grader.judge.comparison.alignment import common_ends
 
 
 @dataclass(frozen=True)

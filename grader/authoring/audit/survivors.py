@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import zip_longest
 from math import ceil
 
-from grader.assignment.writing import case_yaml
+from grader.assignment.yaml_writer import case_yaml
 from grader.authoring.audit.mutants import Mutant, mutants_of
 from grader.feedback.smallest_inputs import InputSearch
 from grader.model.assignment import Assignment, Case

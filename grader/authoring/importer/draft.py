@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment import load_assignment
+from grader.assignment.keys import schema_files
 from grader.assignment.kinds import FORMAT
-from grader.assignment.schemas import schema_files
-from grader.assignment.writing import block_lines
+from grader.assignment.yaml_writer import block_lines
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.files import drafting, write_bytes, write_text

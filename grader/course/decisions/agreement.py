@@ -27,8 +27,7 @@ from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
 from grader.model.submission import Submission
-from grader.model.text import clipped
-from grader.submissions.wording import listed
+from grader.model.text import clipped, listed
 
 A = TypeVar("A")
 

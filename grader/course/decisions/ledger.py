@@ -29,8 +29,8 @@ from grader.course.decisions.actions import (
 from grader.course.roster.people import Identities
 from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
+from grader.model.text import listed
 from grader.reports.page_names import page_name
-from grader.submissions.wording import listed
 
 SOMEONE_ELSES = "unplaced"  # for a digest: the decision is on this very work, but names nobody in the cohort
 

@@ -14,7 +14,7 @@ from grader.course.roster.spreadsheet import Row
 from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark, rounded
-from grader.submissions.wording import listed
+from grader.model.text import listed
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _WORTH_A_LOOK = {

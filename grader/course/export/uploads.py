@@ -13,7 +13,7 @@ from grader.feedback.report import Report
 from grader.model.errors import GraderError
 from grader.model.submission import Origin
 from grader.reports.pages.student import student_page
-from grader.submissions.source import is_meant_as
+from grader.submissions.source_scan import is_meant_as
 
 PAGE = "feedback.html"
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.assignment.nodes import Node
+from grader.assignment.yaml_reader import Node
 from grader.model.errors import GraderError, suggestion
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
-from grader.submissions.wording import listed
+from grader.model.text import listed
 
 # A platform's own numbers. One of them can equal the student number of somebody else.
 INTERNAL = ("canvas_id", "moodle_id", "brightspace_id")

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from grader.feedback.hints.survey import Survey, plainly_wrong, returner
 from grader.feedback.symptoms import MAX_LINES_TRACED, Pointer, Symptom, code, printers, quoted_line
-from grader.judge.matchers.align import common_ends
-from grader.model.compare import EXACT, Compare
+from grader.judge.comparison.alignment import common_ends
+from grader.model.assignment import EXACT, Compare
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 from grader.model.results import StepResult

@@ -7,7 +7,7 @@ from difflib import unified_diff
 from itertools import accumulate, pairwise
 
 from grader.feedback.repairs.editor.protocol import Edit, Splice
-from grader.model.repair import RepairEdit
+from grader.model.results import RepairEdit
 from grader.model.submission import Submission, source_text
 
 CONTEXT = 2  # lines around a change in the diff

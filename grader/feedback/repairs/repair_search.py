@@ -20,8 +20,7 @@ from grader.feedback.repairs.trials import (
     mark_edited,
 )
 from grader.model.assignment import Assignment, Case
-from grader.model.repair import Repair
-from grader.model.results import CaseResult, SubmissionResult
+from grader.model.results import CaseResult, Repair, SubmissionResult
 from grader.runner.local import Pool, Receiver, ignore
 from grader.runner.store import Store
 

@@ -5,14 +5,13 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
 from grader.model.assignment import Answer, Case, Expectation
-from grader.model.content import Content, as_content
-from grader.model.literals import value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
-from grader.model.text import clipped
-from grader.model.values import Value
+from grader.model.text import Content, as_content, clipped
+from grader.model.values import Value, value_of
 
 UNSHOWN = "(any answer that the task allows)"
 MAX_REASON = 500
@@ -57,7 +56,7 @@ class Attempt:
 
     def search(self, pattern: str, text: str) -> bool:
         """Whether `re.search` would find it, in time that no text can make endless."""
-        from grader.judge.matchers.patterns import search
+        from grader.judge.comparison.regex import search
 
         return search(pattern, text)
 
@@ -70,7 +69,7 @@ class Attempt:
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    from grader.judge.author_code.isolation import Stopped, call
+    from grader.judge.author_code import Stopped, call
 
     wanted = MATCHER.expectation(answer)
     try:
@@ -113,7 +112,7 @@ def _question(wanted: Expectation, outcome: Outcome, terms: Terms) -> _Question:
 
 def _judge(shared_files: Mapping[str, Content], question: _Question) -> _Verdict:
     """This runs in the checker's process."""
-    from grader.judge.author_code.modules import import_file
+    from grader.judge.author_code import import_file
 
     attempt = Attempt(question, shared_files)
     try:

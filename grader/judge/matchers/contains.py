@@ -7,15 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
-from grader.judge.matchers.lines import Form, Stop, counted_lines, folded, form_of
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
-from grader.judge.matchers.numbers import is_close
-from grader.model.assignment import Answer
-from grader.model.compare import Compare, Tolerance
-from grader.model.content import plain_lines
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.comparison.pairing import is_close
+from grader.judge.comparison.texts import Form, Stop, counted_lines, folded, form_of
+from grader.judge.matchers.matcher import Matcher, Terms
+from grader.model.assignment import Answer, Compare, Tolerance
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
-from grader.model.text import clipped
+from grader.model.text import clipped, plain_lines
 
 _LINE_END = "\0"  # no space, so that it outlasts `spaces: any`
 _NEARBY = 30  # characters that are looked at on each side of a find

@@ -1,6 +1,7 @@
 """`exits`: the status with which the code ends the program, or that it is left asking for input."""
 
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome

@@ -1,12 +1,10 @@
-"""What a matcher is, and the two ways in which it can report a difference."""
+"""What a matcher is, and what it is given."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from grader.judge.matchers.align import align
-from grader.model.assignment import Answer, Assignment, Case, Expectation, Step
-from grader.model.compare import Compare
-from grader.model.mismatch import Channel, Mismatch, Stretch, split_lines
+from grader.model.assignment import Answer, Assignment, Case, Compare, Expectation, Step
+from grader.model.mismatch import Channel, Mismatch
 from grader.model.observation import Outcome
 
 
@@ -57,21 +55,3 @@ class Matcher:
     def expectation(self, answer: Answer) -> Expectation:
         """What the author wrote for this key, unless it is built in."""
         return next(each for each in answer.others if each.key == self.key)
-
-
-def by_line(channel: Channel, label: str, expected: str, actual: str) -> Mismatch:
-    """For texts that should have been exactly equal. The diff marks what differs, and hints name any slip."""
-    return Mismatch(channel, label, expected, actual, align(split_lines(expected), split_lines(actual)))
-
-
-def as_a_whole(channel: Channel, label: str, expected: str, actual: str, reason: str) -> Mismatch:
-    """For an expectation that only describes what is right. Both are shown, and `reason` is the hint."""
-    wanted, got = len(split_lines(expected)), len(split_lines(actual))
-    both = min(wanted, got)
-    stretches = (
-        Stretch("changed", 0, 0, both),
-        Stretch("missing", both, both, wanted - both),
-        Stretch("extra", both, both, got - both),
-    )
-    alignment = tuple(stretch for stretch in stretches if stretch.length)
-    return Mismatch(channel, label, expected, actual, alignment, reason)

@@ -1,9 +1,9 @@
 """`prints: {matches: ...}`: a regular expression, found anywhere in the output."""
 
-from grader.judge.matchers.lines import counted_lines, folded
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole
-from grader.model.assignment import Answer, Expectation
-from grader.model.compare import Compare
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.comparison.texts import counted_lines, folded
+from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
+from grader.model.assignment import Answer, Compare, Expectation
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
 
@@ -12,7 +12,7 @@ TOO_SLOW = "One of the assignment's patterns is too slow to search this much tex
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    from grader.judge.matchers.patterns import TooMuchWork
+    from grader.judge.comparison.regex import TooMuchWork
 
     wanted = MATCHER.expectation(answer)
     shown = wanted.option("shown")
@@ -31,7 +31,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 
 def is_found(pattern: str, text: str, compare: Compare) -> bool:
     """In the text as it is, or in the text without the spaces that do not count."""
-    from grader.judge.matchers.patterns import search
+    from grader.judge.comparison.regex import search
 
     any_case = compare.case == "any"
     if search(pattern, text, any_case=any_case):
@@ -51,7 +51,7 @@ def is_found(pattern: str, text: str, compare: Compare) -> bool:
 
 
 def _check(wanted: Expectation) -> object:
-    from grader.judge.matchers.patterns import compiled
+    from grader.judge.comparison.regex import compiled
 
     return compiled(wanted.text)
 

@@ -1,6 +1,7 @@
 """`passes`: a test of the assignment's suite, which is judged by the suite's own runner."""
 
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome

@@ -1,11 +1,11 @@
 """`prints`: the output, line for line."""
 
+from grader.judge.comparison.texts import compare_texts
 from grader.judge.matchers.matcher import Matcher, Terms
-from grader.judge.matchers.text import compare_texts
 from grader.model.assignment import Answer
-from grader.model.content import plain_lines
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.text import plain_lines
 
 
 def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:

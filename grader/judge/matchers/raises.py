@@ -1,9 +1,10 @@
 """`raises`: the exception's class or a subclass, and its message if one is given."""
 
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms, as_a_whole, by_line
+from grader.judge.comparison.alignment import as_a_whole, by_line
+from grader.judge.comparison.texts import compare_texts
+from grader.judge.comparison.values import same_value
+from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
 from grader.judge.matchers.matches import TOO_SLOW, is_found
-from grader.judge.matchers.text import compare_texts
-from grader.judge.matchers.values import same_value
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome, Raised
@@ -28,7 +29,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
 
 
 def _compare_pattern(pattern: str, raised: Raised, terms: Terms) -> Mismatch | None:
-    from grader.judge.matchers.patterns import TooMuchWork
+    from grader.judge.comparison.regex import TooMuchWork
 
     try:
         if is_found(pattern, raised.message, terms.compare):

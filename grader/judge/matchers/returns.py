@@ -1,7 +1,7 @@
 """`returns`: the value, with its type."""
 
+from grader.judge.comparison.values import compare_values
 from grader.judge.matchers.matcher import Matcher, Terms
-from grader.judge.matchers.values import compare_values
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome

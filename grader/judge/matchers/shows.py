@@ -1,7 +1,7 @@
 """`shows`: the value's `repr()`, as Python's prompt shows it."""
 
+from grader.judge.comparison.texts import compare_texts
 from grader.judge.matchers.matcher import Matcher, Terms
-from grader.judge.matchers.text import compare_texts
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer, Expectation
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from grader.judge.matchers.align import common_start
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
-from grader.judge.matchers.text import compare_texts
+from grader.judge.comparison.alignment import as_a_whole, common_start
+from grader.judge.comparison.texts import compare_texts
+from grader.judge.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer
-from grader.model.content import Content, as_bytes, as_content, as_shown, plain_lines
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
+from grader.model.text import Content, as_bytes, as_content, as_shown, plain_lines
 
 BYTES_SHOWN = 16
 

@@ -1,13 +1,13 @@
 """`yields`: the items of a generator or another iterator."""
 
-from grader.judge.matchers.matcher import Matcher, Terms, as_a_whole
-from grader.judge.matchers.values import compare_values
+from grader.judge.comparison.alignment import as_a_whole
+from grader.judge.comparison.values import compare_values
+from grader.judge.matchers.matcher import Matcher, Terms
 from grader.model.assignment import Answer, Expectation
 from grader.model.literal import literal
-from grader.model.literals import value_of
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
-from grader.model.values import Value
+from grader.model.values import Value, value_of
 
 MAX_ITEMS = 10_000  # the same for every step, so that the bound tells the program nothing of the answer
 

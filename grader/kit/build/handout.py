@@ -11,8 +11,8 @@ from pathlib import Path
 from grader.kit.build.zipapp import Files, filled, save, zipapp
 from grader.kit.run.contents import MANIFEST, Manifest
 from grader.model.assignment import Assignment
-from grader.model.content import as_bytes
 from grader.model.errors import GraderError
+from grader.model.text import as_bytes
 from grader.reports.page_names import page_name
 
 CHECKER = "check.pyz"

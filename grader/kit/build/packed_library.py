@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.toolkit import DrawingFailed, Focus, Picture, Toolkit
-from grader.assignment.writing import assignment_yaml, case_yaml
+from grader.assignment.yaml_writer import assignment_yaml, case_yaml
 from grader.judge.matchers.checker import checker_names
 from grader.kit.run.contents import CHECKERS
 from grader.kit.run.gallery import PICTURES, picture_key
 from grader.model.assignment import Answer, Assignment, Case
-from grader.model.content import Content, as_bytes
 from grader.model.errors import GraderError
+from grader.model.text import Content, as_bytes
 
 MAX_INLINE = 10_000
 SUITE = "suite"

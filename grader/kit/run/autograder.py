@@ -24,8 +24,7 @@ from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
-from grader.model.repair import Repair
-from grader.model.results import SubmissionResult
+from grader.model.results import Repair, SubmissionResult
 from grader.model.submission import Submission
 from grader.model.text import counted
 from grader.reports.formats.gradescope import feedback, scored, unscored

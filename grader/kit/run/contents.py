@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader import __version__
-from grader.assignment.kept import read_or_recall
+from grader.assignment.library_cache import read_or_recall
 from grader.model.assignment import Assignment
-from grader.model.machine import Machine
+from grader.model.observation import Machine
 
 MANIFEST = "kit.json"
 FOLDER = "assignment"
@@ -80,10 +80,9 @@ def _carried(kit: Path, assignment: Assignment) -> tuple[Assignment, Manifest]:
 
 def _read(folder: Path) -> Assignment:
     """Not `load_assignment`, which would refuse a criterion whose checks are all hidden."""
-    from grader.assignment.checkers import find_checkers
-    from grader.assignment.loader import read_cases, read_description
+    from grader.assignment.loader import find_checkers, read_cases, read_description
     from grader.assignment.suite import with_suite
-    from grader.assignment.table import Reading
+    from grader.assignment.yaml_reader import Reading
 
     assignment = read_description(folder)
     paths = sorted(folder.glob("cases/*/*.yaml"))

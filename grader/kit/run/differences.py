@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from grader.kit.run.contents import Manifest, minor, package_key
-from grader.model.machine import Machine
 from grader.model.notes import Note, NoteKind
+from grader.model.observation import Machine
 from grader.model.submission import Submission
 from grader.runner.batches import IMPORT
 

@@ -15,8 +15,8 @@ from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import Mistakes
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
-from grader.model.machine import Machine
 from grader.model.notes import Note
+from grader.model.observation import Machine
 from grader.model.results import Verdict
 from grader.reports.mark_changes import MarkChange
 from grader.reports.summary import Summary
@@ -206,7 +206,7 @@ def _mean(marks: Sequence[Fraction]) -> Fraction:
 
 
 def cases_page(assignment: Assignment, stamp: str = "") -> str:
-    from grader.assignment.writing import case_yaml
+    from grader.assignment.yaml_writer import case_yaml
     from grader.reports.pages.render import render
 
     return render(

@@ -15,13 +15,11 @@ from grader import __version__
 from grader.assignment.toolkit import DrawingFailed, Picture, Toolkit
 from grader.feedback.cards import Failure, screen, setup_code, traceback, unseen_stderr
 from grader.feedback.diff import line_diff
-from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment, Case
-from grader.model.content import Content, as_shown
 from grader.model.mismatch import Mismatch
-from grader.model.results import CaseResult, Verdict, format_cost, format_mark
+from grader.model.results import Annotation, CaseResult, Verdict, format_cost, format_mark
 from grader.model.submission import Submission
-from grader.model.text import clipped, counted
+from grader.model.text import Content, as_shown, clipped, counted
 
 MAX_WRONG_STEPS = 3
 # A sign as well as a word, so that no verdict rests on its colour.

@@ -18,8 +18,8 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, Tex
 from grader.assignment.toolkit import Toolkit
 from grader.feedback.report import Report
 from grader.feedback.student_code import MAX_BYTES, source_lines
-from grader.judge.matchers.align import common_ends
-from grader.model.annotation import Annotation
+from grader.judge.comparison.alignment import common_ends
+from grader.model.results import Annotation
 from grader.model.submission import Submission
 from grader.model.text import clipped
 from grader.reports.pages.render import Pictures, render, visible

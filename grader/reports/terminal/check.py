@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from grader.feedback.report import Report
 from grader.model.notes import Note, NoteKind
-from grader.model.repair import Repair
-from grader.model.results import credits_of, format_mark
+from grader.model.results import Repair, credits_of, format_mark
 from grader.model.text import clipped, counted
 from grader.reports.terminal.style import Colour, Style, excerpt, indented, printable
 

@@ -22,13 +22,11 @@ from grader.feedback.cards import (
 from grader.feedback.diff import DiffRow, Line, line_diff
 from grader.feedback.hidden_topics import Lead
 from grader.feedback.report import Report
-from grader.model.annotation import Annotation
 from grader.model.assignment import Answer, Assignment
-from grader.model.content import Content, as_shown
 from grader.model.mismatch import Mismatch, split_lines
-from grader.model.results import CaseResult, format_cost
+from grader.model.results import Annotation, CaseResult, format_cost
 from grader.model.submission import Submission
-from grader.model.text import clipped, counted
+from grader.model.text import Content, as_shown, clipped, counted
 from grader.reports.terminal.style import Colour, Style, columns, excerpt, indented, printable
 
 LEGEND = {"·": "· is a space", "→": "→ is a tab"}

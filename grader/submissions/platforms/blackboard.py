@@ -6,10 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from grader.model.submission import Submission
-from grader.submissions.limits import UnreadableError
 from grader.submissions.platforms.labels import Label
 from grader.submissions.times import parse_time
-from grader.submissions.tree import File, Node
+from grader.submissions.tree import File, Node, UnreadableError
 
 # The prefix is the assignment's title and the username. Both can hold underscores.
 _NAME = re.compile(r"(?P<prefix>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from grader.feedback.hints.wrong_output import slip
 from grader.feedback.problems import diagnose
 from grader.judge import mark_case
-from grader.model.annotation import Annotation
 from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.results import Annotation
 from grader.model.submission import Submission
 from grader.runner.results import grade_one
 

@@ -1,0 +1,279 @@
+"""One student's file, folder or archive -> the Submission to grade, with notes on what was left out."""
+
+import posixpath
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from grader.model.assignment import Assignment
+from grader.model.notes import Note, NoteKind
+from grader.model.submission import Submission
+from grader.model.text import listed
+from grader.submissions.search import (
+    MOST_FOLLOWED,
+    Candidate,
+    Claim,
+    Shortlist,
+    has_right_name,
+    misnamed_work,
+    possible_code,
+    search,
+)
+from grader.submissions.source_scan import defines_the_work, main_name, mentions
+from grader.submissions.supporting_files import Companions, gather
+from grader.submissions.tree import (
+    ARCHIVE_SUFFIXES,
+    DENIED,
+    DOCUMENT_SUFFIXES,
+    LINK,
+    SPECIAL,
+    UNOPENED_SUFFIXES,
+    File,
+    Folder,
+    LimitError,
+    Location,
+    MachineError,
+    UnreadableError,
+    folder_at,
+    folder_of,
+    is_safe,
+    node_at,
+)
+
+_NOT_CODE = {
+    (".ipynb",): "is a notebook; export it as a .py file",
+    DOCUMENT_SUFFIXES: "is a document, not a Python file",
+    UNOPENED_SUFFIXES: "is a kind of archive that is not opened; use zip",
+    (".py.txt",): "is named as a text file; its name must end in .py",
+}
+
+
+def read_submission(path: Path | str, assignment: Assignment) -> Submission:
+    path = Path(path)
+    node = node_at(path)
+    if isinstance(node, Folder):
+        return read_folder(Submission(node.name), folder_at(path, _answers(assignment, path)), assignment)
+    student = Submission(stem_of(node.name))
+    if node.is_archive or why_not_code(node.name):
+        return read_folder(student, folder_of([node]), assignment)
+    try:
+        return _read_file(student, node, folder_at(path.parent, _answers(assignment, path)), assignment)
+    except UnreadableError as error:
+        _require_permission({node.name: str(error)})
+        return noted(student, *not_read({node.name: str(error)}, fatal=True))
+    except LimitError as error:
+        return noted(student, refused(str(error)))
+
+
+def read_folder(student: Submission, root: Folder, assignment: Assignment, file: str = "") -> Submission:
+    """`student` with the work that is in `root`. `file` is the path that staff chose, if they did."""
+    with ExitStack() as stack:
+        try:
+            return _choose(student, search(root, assignment, stack, only=file), assignment)
+        except LimitError as error:
+            return noted(student, refused(str(error)))
+
+
+def stem_of(name: str) -> str:
+    suffix = next((each for each in ARCHIVE_SUFFIXES if name.lower().endswith(each)), None)
+    return name[: -len(suffix)] if suffix else name.rpartition(".")[0] or name
+
+
+def noted(submission: Submission, *notes: Note) -> Submission:
+    return replace(submission, notes=tuple(dict.fromkeys((*submission.notes, *notes))))
+
+
+def _answers(assignment: Assignment, path: Path) -> list[Path]:
+    """What never joins a submission by lying near it, as when the library is checked out inside it in CI."""
+    answers = [*assignment.sources, *assignment.data_files, *filter(None, [assignment.toolkit])]
+    if assignment.reference and assignment.reference.resolve().parent != path.resolve():
+        answers.append(assignment.reference)
+    return answers
+
+
+def _read_file(student: Submission, file: File, home: Folder, assignment: Assignment) -> Submission:
+    """The folder around a named file may be anyone's, so only the files that it asks for are taken."""
+    chosen = Candidate(Location(file, home), file.read_code())
+    # A file under a name of its own, beside others that define the class, is one of a cohort's.
+    among_classmates = not has_right_name(chosen.place, assignment)
+
+    def is_own(sibling: File) -> bool:
+        if not among_classmates:
+            return True
+        return sibling.is_python and not defines_the_work(sibling.read_code(), assignment)
+
+    companions = gather(chosen.source, chosen.place, is_own)
+    if not among_classmates:
+        _add_for_suite(companions, assignment)
+        companions.add_unnamed_data()
+    return _take(student, chosen, companions, assignment)
+
+
+def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Submission:
+    if found.limit:
+        return noted(student, refused(found.limit))
+    unread = {path: why for path, why in found.unread.items() if _matters(path, why)}
+    best = _best(found.candidates)
+    # A file with neither the name nor the class is taken only if nothing else could be the work.
+    alone = len(found.candidates) == 1 and not unread and not any(map(why_not_code, found.seen))
+    if not best or (best[0].claim == Claim.PYTHON and (not alone or misnamed_work(found, assignment))):
+        _require_permission(found.unread)
+        if found.unread:
+            return noted(student, *not_read(found.unread, fatal=True))
+        starters = [each.place.path for each in found.starters]
+        code = [path for path in possible_code(found, assignment) if path not in starters]
+        return noted(student, no_code(found.seen, starters, assignment), *code_not_run(code))
+    if len(best) > 1:
+        return noted(student, several_candidates(each.place.path for each in best))
+    [chosen] = best
+    unread |= _unopened(found.seen, chosen.companions)
+    notes = [*_rivals(chosen, found.candidates), *not_read(unread)]
+    _add_for_suite(chosen.companions, assignment)
+    chosen.companions.add_unnamed_data()
+    chosen.companions.add_spare()
+    if names := _lost_to_encoding(chosen):
+        notes.append(garbled(names))
+    return noted(_take(student, chosen, chosen.companions, assignment), *notes)
+
+
+def _add_for_suite(companions: Companions, assignment: Assignment) -> None:
+    if suite := assignment.suite:
+        companions.add_named_by(content for path, content in suite.files.items() if path.endswith(".py"))
+
+
+def _require_permission(unread: Mapping[str, str]) -> None:
+    """No student chooses who may read their files on this machine."""
+    if denied := [path for path, why in unread.items() if why == DENIED]:
+        raise MachineError(f"The grader has no permission to read {listed(denied)}.")
+
+
+def _unopened(seen: Sequence[str], companions: Companions) -> dict[str, str]:
+    """The archives that may hold the real work, when what lies beside them is only the starter."""
+    archives = [path for path in seen if path.lower().endswith(UNOPENED_SUFFIXES)]
+    unused = [path for path in archives if not companions.is_named(posixpath.basename(path))]
+    return {path: why for path in unused if (why := why_not_code(path))}
+
+
+def _lost_to_encoding(chosen: Candidate) -> list[str]:
+    """The files that the code names, and that its archive may hold under garbled names."""
+    if not any(folder.garbled for folder in (*chosen.place.above, chosen.place.parent)):
+        return []
+    kept = {posixpath.basename(path) for path in chosen.companions.files}
+    names = {name for source in chosen.code for name in mentions(source)} - kept
+    return sorted(name for name in names if not name.isascii() and posixpath.splitext(name)[1][1:].isalnum())
+
+
+def _matters(path: str, why: str) -> bool:
+    """A link to something that is not code is nothing to remark on."""
+    return why not in (LINK, SPECIAL) or path.lower().endswith((".py", *ARCHIVE_SUFFIXES))
+
+
+def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates of the first rank that differ from each other, less those that another imports."""
+    tied = [each for each in candidates if each.rank == candidates[0].rank]
+    if not 1 < len(tied) <= MOST_FOLLOWED:
+        return tied
+    distinct = {each.code: each for each in reversed(tied)}
+    best = [each for code, each in distinct.items() if not any(code < other for other in distinct)]
+    return sorted(best, key=lambda each: each.place.path)
+
+
+def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> list[Note]:
+    used = chosen.code
+    paths = [each.place.path for each in candidates if each.claim < Claim.PYTHON and each.source not in used]
+    return [other_candidates(chosen.place.path, paths)] if paths else []
+
+
+def _take(
+    student: Submission, chosen: Candidate, companions: Companions, assignment: Assignment
+) -> Submission:
+    place, name = chosen.place, chosen.place.node.name
+    right = has_right_name(place, assignment)
+    entry = assignment.file if right and assignment.file and name != "__init__.py" else name
+    if not is_safe(entry) or not entry.endswith(".py"):
+        entry = assignment.file or "submission.py"
+    entry = "/".join((*companions.inside, entry))
+    files = {path: data for path, data in companions.files.items() if not f"{path}/".startswith(f"{entry}/")}
+    folder = posixpath.normpath("/".join((".", *place.folders, *[".."] * len(companions.inside))))
+    _require_permission(companions.unread)
+    notes = [] if right else [wrong_name(name, assignment)]
+    if companions.doubled:
+        notes.append(doubled(sorted(companions.doubled)))
+    notes += not_read(companions.unread)
+    files = {entry: chosen.source} | files
+    return noted(replace(student, files=files, entry=entry, folder="" if folder == "." else folder), *notes)
+
+
+def why_not_code(name: str) -> str | None:
+    return next((why for suffixes, why in _NOT_CODE.items() if name.lower().endswith(suffixes)), None)
+
+
+def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment) -> Note:
+    if not seen:
+        return Note(NoteKind.NO_CODE, "Nothing was graded: the submission is empty.")
+    lacks = []
+    if assignment.file:
+        lacks.append(f"there is no {assignment.file}")
+    if name := main_name(assignment):
+        lacks.append(f"no Python file defines {name}")
+    wanted = ", and ".join(lacks) or "no Python file stands out as the work"
+    if starters:
+        wanted = f"{listed(starters)} is the untouched starter, and no other Python file is the work"
+    reasons = [f"{listed([path])} {why}." for path in seen if (why := why_not_code(path))]
+    found = " ".join(reasons[:3]) or f"Found: {listed(seen)}."
+    may_hold_it = any(path.lower().endswith(UNOPENED_SUFFIXES) for path in seen)
+    return Note(
+        NoteKind.UNREADABLE if may_hold_it else NoteKind.NO_CODE, f"Nothing was graded: {wanted}. {found}"
+    )
+
+
+def code_not_run(code: Sequence[str]) -> list[Note]:
+    """With this note, a submission that has nothing to grade is not given 0 as if it held no code."""
+    return [Note(NoteKind.CODE_NOT_RUN, f"The work may be in {listed(code)}.", False)] if code else []
+
+
+def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
+    """`unread` holds why, by path."""
+    texts = [f"{listed([path])} {why}." for path, why in list(unread.items())[:5]]
+    if len(unread) > len(texts):
+        texts.append(f"{len(unread) - len(texts):,} more entries were not read.")
+    if fatal:
+        texts[0] = f"Nothing was graded: {texts[0]}"
+    return [Note(NoteKind.UNREADABLE, text) for text in texts]
+
+
+def refused(limit: str) -> Note:
+    return Note(NoteKind.REFUSED, f"Nothing was graded: the submission {limit}.")
+
+
+def several_candidates(paths: Iterable[str]) -> Note:
+    text = (
+        f"Nothing was graded: each of these could be the work: {listed(paths)}. "
+        "Hand in only the one that counts, or name that file when you check your work."
+    )
+    return Note(NoteKind.SEVERAL_CANDIDATES, text)
+
+
+def other_candidates(graded: str, paths: Iterable[str]) -> Note:
+    text = f"{listed([graded])} was graded. Not graded, though it could be the work: {listed(paths)}."
+    return Note(NoteKind.OTHER_CANDIDATES, text)
+
+
+def doubled(paths: Iterable[str]) -> Note:
+    return Note(
+        NoteKind.OTHER_CANDIDATES, f"There is more than one copy of {listed(paths)}. Only one was used."
+    )
+
+
+def garbled(names: Iterable[str]) -> Note:
+    text = (
+        f"The code names {listed(names)}, but the archive's names are in a local encoding such as GBK or "
+        "cp850, not in UTF-8, so no such file was found."
+    )
+    return Note(NoteKind.GARBLED_NAMES, text)
+
+
+def wrong_name(name: str, assignment: Assignment) -> Note:
+    text = f"The file must be named {assignment.file}, not {listed([name])}. It was graded all the same."
+    return Note(NoteKind.WRONG_FILE_NAME, text)
