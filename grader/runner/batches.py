@@ -23,7 +23,7 @@ WARM = """
     abc argparse array bisect collections collections.abc contextlib copy csv dataclasses datetime decimal
     enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
     re statistics string textwrap threading time traceback typing""".split()
-RUNNING_APART = "worker.case.apart.separation"
+CONFIRMATION = "worker.case.confirmation.split"
 IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
 
 
@@ -117,7 +117,7 @@ def make_batch(
         "own_modules": sorted(own),
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
-        "warm": [*libraries, RUNNING_APART] if assignment.suite else libraries,
+        "warm": [*libraries, CONFIRMATION] if assignment.suite else libraries,
     }
     cases = list(cases)
     runs = {case.run.key: case.run.json for case in cases if case.run}

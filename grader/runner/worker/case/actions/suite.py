@@ -28,9 +28,9 @@ def perform(action: dict[str, Any], session: Session) -> None:
     sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, EntryFinder)]
     if action["apart"]:
         sys.path[:], already_imported = action["path"], set(sys.modules)
-        from ..apart.separation import separate
+        from ..confirmation.split import split_process
 
-        separate(session.folder, action, already_imported)
+        split_process(session.folder, action, already_imported)
     sys.path[:] = [*dict.fromkeys((os.path.normpath(session.folder), students)), *action["path"]]
     if "gradescope_utils" in action["needs"]:
         _move_gradescopes_submission(students)

@@ -6,23 +6,190 @@
     ["class", key, description]      a class, the first time
     ["ref", key]                     something that the other process has already
 
-Each process holds a copy of mutable data, and every message carries the copies that have changed.
+Each process holds a copy of mutable data, and every message carries the copies that have changed. Plain data
+is taken apart and rebuilt with the methods of the plain type itself, so that a subclass has no say in either.
 """
 
 from __future__ import annotations
 
 import sys
+from collections import OrderedDict, defaultdict, deque
 from enum import Enum
-from itertools import count
+from itertools import chain, count
 from operator import is_
 
-from .forms import ARRAY, ERROR, FORMS, MEMBER, RECORD, Form, name_of, plain_type
-from .handles import Mirror, describe_class, mirror
+from .handles import HandleClass, describe_class, handle_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
+
+
+class Form:
+    """An immutable value is made from its parts. A mutable one is made, and then filled with them."""
+
+    def __init__(
+        self,
+        parts: Callable[[Any], list[Any]],
+        make: Callable[[Any, list[Any]], Any],
+        fill: Callable[[Any, list[Any]], object] | None = None,
+    ) -> None:
+        self.parts, self.make, self.fill = parts, make, fill
+
+
+def _made_from(name: str, parts: Callable[[Any, Any], Any]) -> tuple[str, Form]:
+    """For a type whose constructor takes its parts."""
+
+    def make(kind: Any, given: list[Any]) -> Any:
+        return _named(name).__new__(kind, *given)
+
+    return name, Form(lambda value: list(parts(_named(name), value)), make)
+
+
+def _fields(name: str, fields: str) -> tuple[str, Form]:
+    return _made_from(name, lambda plain, value: (getattr(plain, f).__get__(value) for f in fields.split()))
+
+
+def _collection(plain: Any, add: Any) -> Form:
+    def fill(value: Any, parts: list[Any]) -> None:
+        new = plain(parts)
+        plain.clear(value)
+        add(value, new)
+
+    return Form(lambda value: list(plain.__iter__(value)), lambda kind, _: plain.__new__(kind), fill)
+
+
+def _mapping(plain: Any) -> Form:
+    def fill(value: Any, parts: list[Any]) -> None:
+        plain.clear(value)
+        for key, item in zip(parts[::2], parts[1::2], strict=True):
+            plain.__setitem__(value, key, item)
+
+    return Form(lambda value: list(chain(*plain.items(value))), lambda kind, _: plain.__new__(kind), fill)
+
+
+def _fill_defaultdict(value: Any, parts: list[Any]) -> None:
+    vars(defaultdict)["default_factory"].__set__(value, parts[0])
+    _DICT.fill(value, parts[1:])  # type: ignore[misc]
+
+
+def _fill_deque(value: Any, parts: list[Any]) -> None:
+    deque.__init__(value, parts[1:], parts[0])
+
+
+def _array_parts(value: Any) -> list[Any]:
+    array = sys.modules["numpy"].asarray(value)
+    return [array.dtype.str, str(array.shape), array.tobytes()]
+
+
+def _array(parts: list[Any]) -> Any:
+    """`frombuffer` refuses an array of objects, whose bytes would be taken for addresses."""
+    import numpy
+
+    shape = [int(size) for size in parts[1].strip("(,)").split(",") if size]
+    return numpy.frombuffer(parts[2], str(parts[0])).reshape(shape).copy()
+
+
+def _fill_attributes(value: Any, parts: list[Any]) -> None:
+    _DICT.fill(vars(value), parts)  # type: ignore[misc]
+
+
+def _error_parts(error: BaseException) -> list[Any]:
+    arguments = BaseException.args.__get__(error)  # type: ignore[attr-defined]
+    if isinstance(error, OSError) and type(error).__module__ == "builtins":
+        arguments = error.__reduce__()[1]  # with the file's name
+    attributes = {name: value for name, value in vars(error).items() if not name.startswith("_")}
+    return [arguments, {} if hasattr(type(error), "__ask__") else attributes, error.__cause__]
+
+
+def _error(kind: Any, parts: list[Any]) -> BaseException:
+    arguments, attributes, cause = parts
+    built_in = next(
+        base for base in kind.__mro__ if base.__module__ == "builtins" and "__ask__" not in dir(base)
+    )
+    error: BaseException = built_in.__new__(kind, *arguments)
+    try:
+        built_in.__init__(error, *arguments)
+    except TypeError:  # a subclass has arguments of its own
+        BaseException.__init__(error, *arguments)
+    if not hasattr(kind, "__ask__"):
+        vars(error).update({name: value for name, value in attributes.items() if not name.startswith("_")})
+    if cause is not None:
+        BaseException.__cause__.__set__(error, cause)  # type: ignore[union-attr]
+    return error
+
+
+_DICT = _mapping(dict)
+_CLOCK = "hour minute second microsecond tzinfo"
+_PATH = Form(lambda path: [str(path)], lambda kind, parts: kind(*parts))
+ERROR = Form(_error_parts, _error)
+# Instances of the classes that staff's helper modules define, which both processes have.
+RECORD = Form(lambda value: _DICT.parts(vars(value)), lambda kind, _: object.__new__(kind), _fill_attributes)
+MEMBER = Form(lambda member: [member.name], lambda kind, parts: kind[parts[0]])
+
+FORMS: dict[str, Form] = dict(
+    [
+        # In hexadecimal, since Python limits the length of a decimal number.
+        ("builtins.int", Form(lambda n: [hex(n)], lambda kind, parts: int.__new__(kind, parts[0], 16))),
+        _made_from("builtins.float", lambda plain, value: [plain.__float__(value)]),
+        _made_from("builtins.str", lambda plain, value: [plain.__str__(value)]),
+        _made_from("builtins.bytes", lambda plain, value: [plain.decode(value, "latin-1"), "latin-1"]),
+        _fields("builtins.complex", "real imag"),
+        _fields("builtins.range", "start stop step"),
+        _fields("builtins.slice", "start stop step"),
+        _made_from("builtins.ellipsis", lambda plain, value: ()),
+        _made_from("builtins.NotImplementedType", lambda plain, value: ()),
+        ("builtins.tuple", Form(lambda value: list(tuple.__iter__(value)), tuple.__new__)),
+        ("builtins.frozenset", Form(lambda value: list(frozenset.__iter__(value)), frozenset.__new__)),
+        ("builtins.list", _collection(list, list.extend)),
+        ("builtins.set", _collection(set, set.update)),
+        ("builtins.bytearray", _collection(bytearray, bytearray.extend)),
+        ("builtins.dict", _DICT),
+        ("collections.Counter", _DICT),
+        ("collections.OrderedDict", _mapping(OrderedDict)),
+        (
+            "collections.defaultdict",
+            Form(lambda d: [d.default_factory, *_DICT.parts(d)], _DICT.make, _fill_defaultdict),
+        ),
+        (
+            "collections.deque",
+            Form(lambda d: [d.maxlen, *deque.__iter__(d)], lambda kind, _: deque.__new__(kind), _fill_deque),
+        ),
+        ("types.SimpleNamespace", Form(RECORD.parts, lambda kind, _: kind.__new__(kind), _fill_attributes)),
+        _made_from("decimal.Decimal", lambda plain, value: [plain.__str__(value)]),
+        _fields("fractions.Fraction", "numerator denominator"),
+        _fields("datetime.date", "year month day"),
+        _fields("datetime.time", _CLOCK),
+        _fields("datetime.datetime", f"year month day {_CLOCK}"),
+        _fields("datetime.timedelta", "days seconds microseconds"),
+        _made_from("datetime.timezone", lambda plain, value: value.__getinitargs__()),
+        ("pathlib.PosixPath", _PATH),
+        ("pathlib.PurePosixPath", _PATH),
+    ]
+)
+ARRAY = Form(_array_parts, lambda _, parts: _array(parts), lambda a, parts: a.__setitem__(..., _array(parts)))
+_SCALAR = Form(_array_parts, lambda _, parts: _array(parts)[()])
+_SCALARS = "bool bool_ str_ complex64 complex128 float16 float32 float64 datetime64 timedelta64 longlong"
+FORMS["numpy.ndarray"] = ARRAY
+FORMS.update({f"numpy.{name}": _SCALAR for name in _SCALARS.split()})
+FORMS.update({f"numpy.{sign}int{bits}": _SCALAR for sign in ("", "u") for bits in (8, 16, 32, 64)})
+_UNNAMED = {"builtins.ellipsis": type(...), "builtins.NotImplementedType": type(NotImplemented)}
+
+
+def name_of(kind: type) -> str:
+    module = kind.__module__
+    return f"{'pathlib' if module == 'pathlib._local' else module}.{kind.__qualname__}"  # as in Python 3.13
+
+
+def plain_type(name: str) -> type | None:
+    return _named(name) if name in FORMS else None
+
+
+def _named(name: str) -> Any:
+    module, _, attribute = name.partition(".")
+    return _UNNAMED.get(name) or getattr(__import__(module), attribute)
+
 
 SCALARS = frozenset((type(None), bool, str, float))
 LARGE = 1 << 63
@@ -41,16 +208,16 @@ class Codec:
         self._ask, self._helper = ask, helper
         self._objects: dict[int, Any] = {}
         self._keys: dict[int, int] = {}  # by id
-        self._introduced: set[int] = set()
+        self._already_sent: set[int] = set()
         self._copies: dict[int, list[Any]] = {}  # the parts as they last crossed, oldest first
         self._forms: dict[int, tuple[type, Form | None, type | None]] = {}  # by the id of a class
 
-    def is_lent(self, value: object) -> bool:
+    def is_shared(self, value: object) -> bool:
         """Whether it belongs to this process, and the other holds a handle to it."""
         key = self._keys.get(id(value), 0)
         return key * self._sign > 0 and name_of(type(value)) not in FORMS
 
-    def stand_in(self, handle: object, local: object) -> None:
+    def substitute(self, handle: object, local: object) -> None:
         """From now on, `local` takes the place of that handle."""
         key = self._keys[id(handle)]
         self._objects[next(self._numbers)] = handle  # so that its id is not used again
@@ -65,7 +232,7 @@ class Codec:
         def commit() -> None:
             for key, parts in seen.items():
                 if parts is None:
-                    self._introduced.add(key)
+                    self._already_sent.add(key)
                 elif key in self._objects:
                     self._copies.pop(key, None)
                     self._copies[key] = parts
@@ -89,7 +256,7 @@ class Codec:
             return ["value", name_of(kind), [self._encode(part, seen) for part in form.parts(value)]]
         key = self._keys.get(id(value)) or self._register(next(self._numbers), value)
         is_mutable = bool(form and form.fill)
-        if key in seen or (key in self._introduced and not is_mutable):
+        if key in seen or (key in self._already_sent and not is_mutable):
             return ["ref", key]
         seen[key] = None
         if issubclass(kind, type):
@@ -114,7 +281,7 @@ class Codec:
     def _decode_object(self, key: int, named: Any, packed: list[Any], copies: list[int]) -> None:
         kind: Any = plain_type(named) if type(named) is str else self._decode(named, copies)
         is_new = key not in self._objects
-        if is_new and not (type(kind) is Mirror or kind is object or self._form(kind)[0]):
+        if is_new and not (type(kind) is HandleClass or kind is object or self._form(kind)[0]):
             raise TypeError("no handle can be made of this class")
         form = self._form(kind if is_new else type(self._objects[key]))[0]
         if is_new and not (form and (form is ARRAY or not form.fill)):  # first, since it may contain itself
@@ -134,11 +301,11 @@ class Codec:
         self._objects[key] = value
         self._keys.setdefault(id(value), key)
         if key * self._sign < 0:
-            self._introduced.add(key)
+            self._already_sent.add(key)
         return key
 
     def _class(self, description: tuple[Any, ...]) -> type:
-        """This process's own class of that name, if it is harmless data. Otherwise a mirror."""
+        """This process's own class of that name, if it is harmless data. Otherwise a handle class."""
         module, name, _, bases, _ = description
         if (module, name) in _BARE:
             return _BARE[module, name]
@@ -154,7 +321,7 @@ class Codec:
             return found
         extended = next((plain for base in bases if (plain := self._form(base)[1])), None)
         usable = tuple(base for base in bases if not issubclass(base, (type, Enum))) or (object,)
-        return mirror(self._ask, (*description[:3], usable, description[4]), extended)
+        return handle_class(self._ask, (*description[:3], usable, description[4]), extended)
 
     def _form(self, kind: type) -> tuple[Form | None, type | None]:
         """How its instances cross, and the type of plain data that it is or extends."""
@@ -165,11 +332,11 @@ class Codec:
     def _find_form(self, kind: Any) -> tuple[Form | None, type | None]:
         if issubclass(kind, BaseException):
             return ERROR, None
-        is_helpers = type(kind) is not Mirror and self._helper(kind.__module__) is not None
+        is_helpers = type(kind) is not HandleClass and self._helper(kind.__module__) is not None
         if is_helpers and issubclass(kind, Enum):
             return MEMBER, None
         for base in kind.__mro__:
-            if type(base) is not Mirror and base is plain_type(name_of(base)):
+            if type(base) is not HandleClass and base is plain_type(name_of(base)):
                 return FORMS[name_of(base)], base
         is_record = is_helpers and kind.__new__ is object.__new__ and kind.__dictoffset__
         return RECORD if is_record else None, None
@@ -190,7 +357,7 @@ class Codec:
         changed = [key for key in dict.fromkeys(watched + unused) if key not in seen and self._differs(key)]
         for key in set(unused).difference(changed, seen):
             self._keys.pop(id(self._objects.pop(key)), None)
-            self._introduced.discard(key)
+            self._already_sent.discard(key)
             del self._copies[key]
         return [self._objects[key] for key in changed]
 

@@ -9,19 +9,19 @@ from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from types import ModuleType
 
-from .peer import Peer
+from .connection import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .folders import Folders
+    from .guard import Folders
 
 MAX_UNSENT = 1 << 16  # bytes of output
 MAX_ITEMS_COPIED = 10_000  # a larger global crosses only if a test asks for it by name
 
 
-class StudentEnd(Peer):
+class StudentSide(Connection):
     def __init__(self, incoming: int, outgoing: int, folders: Folders) -> None:
         super().__init__(incoming, outgoing, first_key=-1)
         self._folders = folders
@@ -29,9 +29,9 @@ class StudentEnd(Peer):
         self._unpatched: dict[tuple[str, str], Any] = {}
         self._handed_over: list[ModuleType] = []
         self.services |= {"load": self._load, "globals": _globals}
-        sys.stdin = sys.__stdin__ = _Keyboard(self)  # type: ignore[misc, assignment]
+        sys.stdin = sys.__stdin__ = _Input(self)  # type: ignore[misc, assignment]
         for name in self._printed:
-            stream = io.TextIOWrapper(_Screen(self, name), "utf-8", "surrogatepass", write_through=True)
+            stream = io.TextIOWrapper(_Output(self, name), "utf-8", "surrogatepass", write_through=True)
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
@@ -46,7 +46,7 @@ class StudentEnd(Peer):
         if len(self._printed[stream]) > MAX_UNSENT:
             self.ask("nothing")
 
-    def news(self) -> Any:
+    def updates(self) -> Any:
         if not any(self._printed.values()):
             return None
         texts = tuple(each.decode(errors="replace") for each in self._printed.values())
@@ -54,8 +54,8 @@ class StudentEnd(Peer):
             each.clear()
         return texts
 
-    def hear(self, news: Any) -> None:
-        for topic, value in news or ():
+    def apply(self, updates: Any) -> None:
+        for topic, value in updates or ():
             if topic == "patches":
                 self._patch(value)
             elif topic == "seed":
@@ -105,31 +105,31 @@ def _globals(module: ModuleType) -> tuple[tuple[str, Any], ...]:
     )
 
 
-class _Screen(io.RawIOBase):
-    def __init__(self, end: StudentEnd, name: str) -> None:
-        self._end, self.name = end, name
+class _Output(io.RawIOBase):
+    def __init__(self, side: StudentSide, name: str) -> None:
+        self._side, self.name = side, name
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        self._end.print(self.name, data)
+        self._side.print(self.name, data)
         return len(data)
 
 
-class _Keyboard(io.TextIOBase):
+class _Input(io.TextIOBase):
     """It reads no further than it is asked, since the tests may put another stream in place at any time."""
 
     encoding = "utf-8"
 
-    def __init__(self, end: StudentEnd) -> None:
-        self._end = end
+    def __init__(self, side: StudentSide) -> None:
+        self._side = side
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int | None = -1) -> Any:
-        return self._end.ask("read", False, size)
+        return self._side.ask("read", False, size)
 
     def readline(self, size: int = -1) -> Any:  # type: ignore[override]
-        return self._end.ask("read", True, size)
+        return self._side.ask("read", True, size)

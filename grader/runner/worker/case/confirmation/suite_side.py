@@ -1,4 +1,4 @@
-"""The tests' process: what it tells the student's, and the little that it does for it."""
+"""The tests' process: its proxies for the student's modules, and the little that it does for their code."""
 
 from __future__ import annotations
 
@@ -7,18 +7,22 @@ import io
 import os
 import random
 import re
+import runpy
 import sys
 import types
+from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
 from os import getcwd
+from types import ModuleType
 
+from .connection import Connection
 from .handles import is_handle
-from .peer import Peer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from .folders import Folders
+    from .guard import Folders
 
 # Every public attribute of these is harmless.
 OPEN_TYPES = (io.IOBase, random.Random, re.Pattern, re.Match)
@@ -27,7 +31,7 @@ PATCHED_BUILTINS = ("input", "print", "open")
 UNWATCHED = ("sys", "builtins", "unittest", "pytest", "_pytest", "__main__")
 
 
-class TestsEnd(Peer):
+class SuiteSide(Connection):
     def __init__(self, incoming: int, outgoing: int, folders: Folders) -> None:
         super().__init__(incoming, outgoing, first_key=1)
         self._folders = folders
@@ -36,7 +40,7 @@ class TestsEnd(Peer):
         self._imported = self._words_in_imports()
         self._watched: dict[str, tuple[list[int], list[tuple[str, str, Any]]]] = {}
         self._modules_seen = 0
-        self._told: dict[str, Any] = {}
+        self._last_sent: dict[str, Any] = {}
         self._seeds: list[tuple[Any, ...]] = []
         seed = random.seed
 
@@ -50,7 +54,7 @@ class TestsEnd(Peer):
         module = sys.modules.get(name)
         return module if self._file_of(module) in self._folders.shared else None
 
-    def news(self) -> Any:
+    def updates(self) -> Any:
         """What the student's code would have found changed, had it shared this process."""
         patches = self._patches()
         now = {
@@ -62,16 +66,16 @@ class TestsEnd(Peer):
             "patches": [(module, name, id(value)) for module, name, value in patches],
         }
         sent = now | {"patches": tuple(patches)}
-        if now["environment"] != self._told.get("environment"):
+        if now["environment"] != self._last_sent.get("environment"):
             sent["environment"] = tuple(os.environ.items())
-        news = [(topic, sent[topic]) for topic in now if now[topic] != self._told.get(topic)]
-        self._told = now | {"kept alive": patches}
+        updates = [(topic, sent[topic]) for topic in now if now[topic] != self._last_sent.get(topic)]
+        self._last_sent = now | {"kept alive": patches}
         if self._seeds:
-            news.append(("seed", self._seeds.pop()))
-        return tuple(news) or None
+            updates.append(("seed", self._seeds.pop()))
+        return tuple(updates) or None
 
-    def hear(self, news: Any) -> None:
-        for stream, text in zip((sys.stdout, sys.stderr), news or ("", ""), strict=True):
+    def apply(self, updates: Any) -> None:
+        for stream, text in zip((sys.stdout, sys.stderr), updates or ("", ""), strict=True):
             if type(text) is str and text:
                 stream.write(text)
 
@@ -92,7 +96,7 @@ class TestsEnd(Peer):
     def _check(self, service: str, target: Any, name: Any = None, *_: Any) -> None:
         """The student's code may use what a test has given it, and find nothing else by way of that."""
         is_class = issubclass(type(target), type)
-        if not self.codec.is_lent(target) or (is_class and not self._is_staffs(target)):
+        if not self.codec.is_shared(target) or (is_class and not self._is_staffs(target)):
             raise TypeError("this belongs to the tests")
         if service in ("get", "set", "delete") and not (type(name) is str and self._is_open(target, name)):
             raise AttributeError("this attribute belongs to the tests")
@@ -156,3 +160,94 @@ class TestsEnd(Peer):
             with open(self._folders.outer + name, errors="replace") as source:
                 words.update(re.findall(r"\w+", " ".join(line for line in source if "import " in line)))
         return words
+
+
+LOCAL = frozenset(
+    f"__{name}__" for name in "class dict name file cached loader spec package path builtins".split()
+)
+HOOKS = ("pytest", "load_tests")  # how the names begin that a runner looks for in a module of tests
+
+
+def install_proxies(side: SuiteSide, folders: Folders) -> None:
+    ask = side.ask
+
+    class Proxy(ModuleType):
+        def __getattribute__(self, name: str) -> Any:
+            if name in LOCAL:
+                return super().__getattribute__(name)
+            if name == "__all__":
+                return exported(self, sys._getframe(1).f_globals)
+            return ask("get", self, name)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            super().__setattr__(name, value)
+            if name not in LOCAL:
+                ask("set", self, name, value)
+
+        def __delattr__(self, name: str) -> None:
+            vars(self).pop(name, None)
+            ask("delete", self, name)
+
+    def exported(module: ModuleType, importer: dict[str, Any]) -> list[str]:
+        """`import *` must not replace what the tests rely on, such as `sorted` or `unittest`."""
+        try:
+            names = ask("get", module, "__all__")
+        except AttributeError:
+            names = [name for name in ask("names", module) if not name.startswith("_")]
+        return [name for name in names if type(name) is str and name not in importer and _is_free(name)]
+
+    def copy_globals(module: Any, namespace: dict[str, Any]) -> dict[str, Any]:
+        """For whatever reads the namespace itself, as doctest does."""
+        found = ask("globals", module)
+        namespace.update((name, value) for name, value in found if type(name) is str and _is_free(name))
+        return namespace
+
+    def run(name: str, file: str, namespace: dict[str, Any]) -> dict[str, Any]:
+        return copy_globals(ask("load", name, file, None), namespace)
+
+    def exec_module(original: Callable[..., None], loader: Any, module: ModuleType) -> None:
+        file = folders.name_of(loader.path)
+        if file not in folders.modules:
+            return original(loader, module)
+        is_reloaded = type(module) is Proxy
+        theirs = ask("load", module.__name__, file, module if is_reloaded else None)
+        if not is_reloaded:
+            side.codec.substitute(theirs, module)
+            module.__class__ = Proxy
+        copy_globals(module, vars(module))
+
+    def get_code(original: Callable[..., Any], loader: Any, name: str) -> Any:
+        """For `runpy.run_module`."""
+        file = folders.name_of(loader.path)
+        if file not in folders.modules:
+            return original(loader, name)
+        return compile(f"__loader__.run_remotely(__name__, {file!r}, globals())", "<proxy>", "exec")
+
+    def run_path(path_name: Any, init_globals: Any = None, run_name: str | None = None) -> dict[str, Any]:
+        file = folders.name_of(path_name)
+        if file is None or file not in folders.modules:
+            return run_staffs(folders.outward(path_name), init_globals, run_name)
+        return run(run_name or "<run_path>", file, dict(init_globals or {}))
+
+    def find_in_outer_folder(path: str) -> FileFinder:
+        """The student's process could put any module into the inner one."""
+        if not folders.is_inner(path):
+            raise ImportError
+        return FileFinder(folders.outward(path), (SourceFileLoader, SOURCE_SUFFIXES))
+
+    _wrap_method(SourceFileLoader, "exec_module", exec_module)
+    _wrap_method(SourceFileLoader, "get_code", get_code)
+    SourceFileLoader.run_remotely = staticmethod(run)  # type: ignore[attr-defined]
+    run_staffs, runpy.run_path = runpy.run_path, run_path
+    sys.path_hooks.insert(0, find_in_outer_folder)
+    for path in [path for path in sys.path_importer_cache if folders.name_of(path) is not None]:
+        del sys.path_importer_cache[path]
+
+
+def _is_free(name: str) -> bool:
+    return not hasattr(builtins, name) and not name.startswith((*HOOKS, "__"))
+
+
+def _wrap_method(kind: type, name: str, wrapper: Callable[..., Any]) -> None:
+    original = getattr(kind, name)
+    setattr(kind, name, lambda *arguments: wrapper(original, *arguments))

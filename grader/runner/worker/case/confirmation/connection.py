@@ -20,7 +20,7 @@ MAX_MESSAGE_BYTES = 32 << 20
 HEADER_BYTES = 4
 
 
-class Peer:
+class Connection:
     def __init__(self, incoming: int, outgoing: int, first_key: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._lock = RLock()
@@ -39,11 +39,11 @@ class Peer:
         """The helper module of staff's that has this name, or None."""
         raise NotImplementedError
 
-    def news(self) -> Any:
+    def updates(self) -> Any:
         """What the other process must know before it reads the next message."""
         raise NotImplementedError
 
-    def hear(self, news: Any) -> None:
+    def apply(self, updates: Any) -> None:
         raise NotImplementedError
 
     def serve(self, service: str, *arguments: Any) -> Any:
@@ -74,7 +74,7 @@ class Peer:
             self._send("raise", RuntimeError("the exception cannot be sent to the other process"))
 
     def _send(self, kind: str, value: Any, arguments: Iterable[int] = ()) -> None:
-        packed, commit = self.codec.pack((self.news(), value), arguments)
+        packed, commit = self.codec.pack((self.updates(), value), arguments)
         message = _to_json([kind, packed]).encode()
         if len(message) > MAX_MESSAGE_BYTES:
             raise ValueError("the value is too large to be sent to the other process")
@@ -84,24 +84,24 @@ class Peer:
             while unsent:
                 unsent = unsent[write(self._outgoing, unsent) :]
         except BaseException:
-            _give_up()
+            _abort()
 
     def _receive(self) -> tuple[str, Any, list[int]]:
         try:
             size = int.from_bytes(self._read(HEADER_BYTES), "big")
             if size > MAX_MESSAGE_BYTES:
-                _give_up()
+                _abort()
             kind, packed = _from_json(self._read(size).decode())
-            (news, value), copies = self.codec.unpack(packed)
+            (updates, value), copies = self.codec.unpack(packed)
         except BaseException:
-            _give_up()
-        self.hear(news)
+            _abort()
+        self.apply(updates)
         return kind, value, copies
 
     def _read(self, size: int) -> bytearray:
         received = bytearray()
         while len(received) < size:
-            received += read(self._incoming, min(size - len(received), 1 << 16)) or _give_up()
+            received += read(self._incoming, min(size - len(received), 1 << 16)) or _abort()
         return received
 
 
@@ -117,7 +117,7 @@ def _operate(target: Any, name: str, arguments: tuple[Any, ...], options: tuple[
     return bound(*arguments)
 
 
-def _give_up() -> NoReturn:
+def _abort() -> NoReturn:
     """The two are out of step, or one has died. The tests that are left get new processes."""
     os._exit(1)
 

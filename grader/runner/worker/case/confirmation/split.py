@@ -8,11 +8,9 @@ import sys
 
 from ... import MAX_OPEN_FILES
 from .. import children
-from .folders import Folders
-from .guard import confine_children, read_originals, refuse_the_rest
-from .modules import install_stand_ins
-from .student_end import StudentEnd
-from .tests_end import TestsEnd
+from .guard import Folders, confine_children, install_audit_hook, read_originals
+from .student_side import StudentSide
+from .suite_side import SuiteSide, install_proxies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
 SHELL_NOT_STARTED = 127 << 8
 
 
-def separate(folder: str, action: dict[str, Any], already_imported: set[str]) -> None:
+def split_process(folder: str, action: dict[str, Any], already_imported: set[str]) -> None:
     """It returns in the tests' process alone. Modules imported since must not hide the student's own."""
     import tempfile
 
@@ -45,16 +43,16 @@ def separate(folder: str, action: dict[str, Any], already_imported: set[str]) ->
             confine()
             if action["processes"] == 1:
                 _refuse_processes()
-            _serve(StudentEnd(requests[0], replies[1], folders), to_forget)
+            _serve(StudentSide(requests[0], replies[1], folders), to_forget)
         finally:
             os._exit(1)
     os.close(requests[0])
     os.close(replies[1])
     read_originals(folders)
     confine_children(folders, confine)
-    end = TestsEnd(replies[0], requests[1], folders)
-    install_stand_ins(end, folders)
-    refuse_the_rest(end, folders)
+    side = SuiteSide(replies[0], requests[1], folders)
+    install_proxies(side, folders)
+    install_audit_hook(folders, lambda: side.is_serving)
 
 
 def _close_all_but(*kept: int) -> None:
@@ -82,8 +80,8 @@ def _refuse_processes() -> None:
     os.system = lambda command: SHELL_NOT_STARTED
 
 
-def _serve(end: StudentEnd, to_forget: list[str]) -> NoReturn:
+def _serve(side: StudentSide, to_forget: list[str]) -> NoReturn:
     for name in to_forget:
         sys.modules.pop(name, None)
     while True:
-        end.await_answer()
+        side.await_answer()

@@ -1,7 +1,7 @@
 """Handles: local objects that pass on whatever is done to them, to an object in the other process.
 
-Each class of the other process has a mirror here, with the same name and bases, so `isinstance` and `except`
-work. A handle is never shown the plain value that it is compared with, since it could simply agree.
+Each class of the other process has a handle class here, with the same name and bases, so `isinstance` and
+`except` work. A handle is never shown the plain value that it is compared with, since it could simply agree.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ OPERATORS = (
     | _dunders("len iter next reversed contains getitem setitem delitem missing call enter exit")
 )
 # No other special name is passed on: libraries act on some, such as numpy on `__array_interface__`.
-FACTS = _dunders(
+FORWARDED = _dunders(
     "name qualname doc module dict init annotations defaults kwdefaults code closure wrapped slots members "
     "dataclass_fields dataclass_params match_args"
 )
@@ -50,11 +50,11 @@ def is_special(name: str) -> bool:
 
 
 def is_handle(value: object) -> bool:
-    return type(type(value)) is Mirror
+    return type(type(value)) is HandleClass
 
 
-class Mirror(ABCMeta):
-    """The type of each mirror. It is an `ABCMeta` so that a mirror can have an abstract base."""
+class HandleClass(ABCMeta):
+    """The type of each handle class. It is an `ABCMeta` so that a handle class can have an abstract base."""
 
     __ask__: Any
 
@@ -65,7 +65,7 @@ class Mirror(ABCMeta):
         return cls.__ask__("operate", cls, "__call__", args, tuple(options.items()))
 
     def __getattr__(cls, name: str) -> Any:
-        if is_special(name) and name not in FACTS:
+        if is_special(name) and name not in FORWARDED:
             raise AttributeError(name)
         return cls.__ask__("get", cls, name)
 
@@ -93,7 +93,7 @@ class Mirror(ABCMeta):
 
 
 def describe_class(kind: type) -> tuple[Any, ...]:
-    """What `mirror` needs. An operator that is set to None, as `__hash__` can be, is turned off."""
+    """What `handle_class` needs. An operator that is set to None, as `__hash__` can be, is turned off."""
     own = vars(kind)
     operators = tuple((name, own[name] is not None) for name in own if name in OPERATORS)
     doc = own.get("__doc__")
@@ -106,7 +106,7 @@ def describe_class(kind: type) -> tuple[Any, ...]:
     )
 
 
-def mirror(ask: Ask, description: tuple[Any, ...], plain: Any) -> type:
+def handle_class(ask: Ask, description: tuple[Any, ...], plain: Any) -> type:
     """`plain` is the type of plain data that the class extends, if any. Its instances hold that data too."""
     module, name, doc, bases, operators = description
     namespace: dict[str, Any] = {"__module__": str(module), "__qualname__": name, "__doc__": doc}
@@ -118,20 +118,20 @@ def mirror(ask: Ask, description: tuple[Any, ...], plain: Any) -> type:
     if module == "builtins" and name in _POSED_AS:
         namespace["__class__"] = property(lambda _: _POSED_AS[name])
     namespace |= _attribute_access(ask) | {"__ask__": staticmethod(ask)}
-    made = ABCMeta.__new__(Mirror, name.rpartition(".")[2], bases, namespace)
+    made = ABCMeta.__new__(HandleClass, name.rpartition(".")[2], bases, namespace)
     made.__abstractmethods__ = frozenset()
     return made
 
 
 def _attribute_access(ask: Ask) -> dict[str, Any]:
     def get(self: Any, name: str) -> Any:
-        is_local = is_special(name) and name not in FACTS
+        is_local = is_special(name) and name not in FORWARDED
         if is_local or (name in _ERRORS_OWN and issubclass(type(self), BaseException)):
             return object.__getattribute__(self, name)
         return ask("get", self, name)
 
     def put(self: Any, name: str, value: Any) -> None:
-        if is_special(name) and name not in FACTS:
+        if is_special(name) and name not in FORWARDED:
             object.__setattr__(self, name, value)
         else:
             ask("set", self, name, value)
