@@ -7,7 +7,7 @@ from timing import CORES, Benchmark, row
 import grader
 from grader.feedback.report import Report
 from grader.pipeline.grade import Job, Listener, grade_cohort
-from grader.runner.opening import open_runner, require_confinement
+from grader.runner.pool import open_runner, require_confinement
 from grader.runner.scheduler import Progress
 
 SLOW, QUICK = 2, 40

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.model.assignment import Answer, Assignment, Case, Limits, Step
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 def step(run, marks=("only",), by_line=False, **answer):

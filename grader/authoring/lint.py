@@ -17,8 +17,8 @@ from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.observation import Outcome, Raised
 from grader.model.submission import Submission
 from grader.model.text import Content
-from grader.runner.local import Pool
-from grader.runner.results import grade_many
+from grader.runner.pool import Pool
+from grader.runner.run_and_mark import grade_many
 from grader.runner.store import Store
 
 

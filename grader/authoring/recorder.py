@@ -31,7 +31,7 @@ from grader.model.text import Content, as_bytes, as_content, clipped
 from grader.model.values import Value
 from grader.pipeline.check import reference_submission
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 _ALIAS = re.compile(r"\s*:\s*\*[\w-]+")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")

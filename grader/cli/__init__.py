@@ -30,10 +30,10 @@ def as_own_process(run: "Callable[[], int]", *, is_check: bool) -> int:
         from contextlib import nullcontext
 
         from grader.cli.exit_status import fill_closed_descriptors
-        from grader.runner.spares import starting_spares
+        from grader.runner.worker_start import early_workers
 
         fill_closed_descriptors()
-        with starting_spares() if is_check else nullcontext():
+        with early_workers() if is_check else nullcontext():
             return run()
     except KeyboardInterrupt:
         return 130

@@ -10,10 +10,9 @@ from grader.assignment import describe_assignment
 from grader.model.assignment import Limits
 from grader.model.observation import Machine
 from grader.reports.terminal import printable
-from grader.runner.fitness import why_unfit
-from grader.runner.local import Runner
-from grader.runner.probes import try_promises
-from grader.runner.sandbox.means import PROMISES, WHERE_TO_CONFINE
+from grader.runner.pool import Runner
+from grader.runner.sandbox.support import PROMISES, WHERE_TO_CONFINE
+from grader.runner.self_test import find_machine_fault, try_promises
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     limits = describe_assignment(args.assignment).limits if args.assignment else Limits()
     with Runner(args.python, sandbox=not args.no_sandbox, memory_mb=limits.memory_mb) as runner:
         _introduce(runner.machine, runner.jobs)
-        unfit = why_unfit(runner, limits)
+        unfit = find_machine_fault(runner, limits)
         # Where ordinary programs fail, a probe that fails proves nothing.
         holds = {} if unfit else try_promises(runner)
     print("\nStudent code")

@@ -23,7 +23,7 @@ from grader.model.text import counted
 from grader.reports.ownership import write_own_files
 from grader.reports.terminal.failures import Describer, explanation_lines
 from grader.reports.terminal.style import Style, show
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 

@@ -22,8 +22,7 @@ from grader.pipeline.grade import Graded, Job, Listener, default_out, grade_coho
 from grader.reports.mark_changes import LEFT_OUT
 from grader.reports.terminal.grade import cohort_line, repair_line
 from grader.reports.terminal.style import Style, openable, printable, show
-from grader.runner.local import Pool
-from grader.runner.opening import secrets_of
+from grader.runner.pool import Pool, secrets_of
 from grader.runner.scheduler import Progress
 from grader.runner.store import Store
 

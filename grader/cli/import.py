@@ -22,8 +22,8 @@ from grader.model.suite import RUNNERS, Suite, file_of
 from grader.model.text import counted
 from grader.reports.terminal import printable
 from grader.runner.confirmation import Confirmer
-from grader.runner.local import Pool
-from grader.runner.results import grade_one
+from grader.runner.pool import Pool
+from grader.runner.run_and_mark import grade_one
 
 MOST_LISTED = 20
 

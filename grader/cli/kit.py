@@ -18,7 +18,7 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.text import counted
 from grader.reports.terminal.style import printable, show
-from grader.runner.local import Runner
+from grader.runner.pool import Runner
 
 COMMON_PACKAGES = ("numpy",)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from grader.model.assignment import Assignment
 from grader.pipeline import selection as choosing
-from grader.runner import opening
-from grader.runner.local import Runner
+from grader.runner import pool
+from grader.runner.pool import Runner
 
 
 def add_assignment(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def choose_assignment(args: argparse.Namespace, path: Path | None = None) -> Ass
 def open_runner(
     args: argparse.Namespace, assignment: Assignment, *private: Path, require_sandbox: bool = True
 ) -> Runner:
-    return opening.open_runner(
+    return pool.open_runner(
         assignment,
         private,
         jobs=args.jobs,

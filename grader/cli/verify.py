@@ -18,7 +18,7 @@ from grader.pipeline.selection import choose_assignment
 from grader.reports.terminal import printable
 from grader.reports.terminal.failures import Describer
 from grader.reports.terminal.style import Style, show
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

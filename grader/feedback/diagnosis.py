@@ -10,7 +10,7 @@ from grader.model.assignment import Assignment, Case
 from grader.model.notes import NoteKind
 from grader.model.observation import Machine, Observed
 from grader.model.results import SubmissionResult
-from grader.runner.results import mark_public
+from grader.runner.run_and_mark import mark_public
 from grader.runner.scheduler import ToTrace
 
 if TYPE_CHECKING:

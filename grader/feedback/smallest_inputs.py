@@ -20,8 +20,8 @@ from grader.feedback.reproduction import recipe
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
-from grader.runner.local import Pool
-from grader.runner.results import grade_one
+from grader.runner.pool import Pool
+from grader.runner.run_and_mark import grade_one
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
 SECONDS = 2  # for a trial, in place of the assignment's limit

@@ -17,9 +17,8 @@ from grader.model.observation import Machine
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.pipeline.selection import choose_assignment, choose_cases, require_positive
-from grader.runner.local import Pool
-from grader.runner.opening import open_runner
-from grader.runner.results import check_one
+from grader.runner.pool import Pool, open_runner
+from grader.runner.run_and_mark import check_one
 from grader.runner.scheduler import Progress
 from grader.runner.suites import solution_submission
 

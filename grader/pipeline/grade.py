@@ -29,14 +29,12 @@ from grader.pipeline.publisher import Publisher
 from grader.pipeline.selection import choose_assignment, require_positive
 from grader.reports.cohort import claim_folder
 from grader.runner.batches import program_key
-from grader.runner.fitness import require_fit_machine
-from grader.runner.local import Pool, Runner
-from grader.runner.opening import open_runner, require_confinement
-from grader.runner.results import grade_many, mark_public
+from grader.runner.pool import Pool, Runner, open_runner, require_confinement
+from grader.runner.run_and_mark import grade_many, mark_public
 from grader.runner.scheduler import Progress, Scheduler
-from grader.runner.side_by_side import side_by_side
+from grader.runner.self_test import require_working_machine
 from grader.runner.store import Store
-from grader.runner.turns import in_turn
+from grader.runner.threads import in_turn, side_by_side
 
 SEARCH_SECONDS = 10  # of a program's own time, for each stage of explaining it
 INTERIM_SECONDS = 15  # at least, between two editions of the provisional results
@@ -161,7 +159,7 @@ def grade_cohort(
         # A regrade tries the machine only once it has work for it. Otherwise that comes before any file.
         is_regrade = (job.out / "results.json").exists() and not job.fresh
         if not is_regrade:
-            require_fit_machine(pool, assignment.limits)
+            require_working_machine(pool, assignment.limits)
         with (
             Store(job.out, job.fresh, listener.on_waiting) as store,
             rewriting(job.out, assignment) as cohort,
@@ -170,7 +168,7 @@ def grade_cohort(
             listener.on_open(pool, store)
             changed = run.keep_unchanged(listener)
             if is_regrade and changed:
-                require_fit_machine(pool, assignment.limits)
+                require_working_machine(pool, assignment.limits)
             run.mark(changed, listener)
             run.search(listener)
             changes = run.publisher.finish()

@@ -56,9 +56,8 @@ from grader.pipeline.selection import choose_assignment
 from grader.reports.mark_changes import MarkChange
 from grader.reports.results_json import read_results
 from grader.reports.serialiser import Serialiser
-from grader.runner.local import Runner
-from grader.runner.opening import open_runner, require_confinement
-from grader.runner.results import grade_many
+from grader.runner.pool import Runner, open_runner, require_confinement
+from grader.runner.run_and_mark import grade_many
 from grader.runner.store import Store
 
 

@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False  # imported on use, so that spare workers can be started first
 if TYPE_CHECKING:
-    from grader.runner.local import Runner
+    from grader.runner.pool import Runner
 
 __all__ = ["Runner"]
 
@@ -10,6 +10,6 @@ __all__ = ["Runner"]
 def __getattr__(name: str) -> object:
     if name != "Runner":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from grader.runner.local import Runner
+    from grader.runner.pool import Runner
 
     return Runner

@@ -1,4 +1,4 @@
-"""What the process of a case is asked to do. Each kind of action has a file in `worker/case/actions/`."""
+"""What the process of a case is asked to do. `worker/case/actions/` does it."""
 
 import re
 from itertools import takewhile
@@ -23,7 +23,7 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
         actions += _watch(assignment, case)
     if case.runs_a_script or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
-    actions += [{"kind": "prepare", "source": code} for code in (assignment.setup, case.setup) if code]
+    actions += [{"kind": "setup", "source": code} for code in (assignment.setup, case.setup) if code]
     if assignment.defines and not _can_do_without_import(assignment, case):
         actions.append({"kind": "import", "names": assignment.defines})
     elif not case.steps:

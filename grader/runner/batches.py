@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from grader.model.assignment import Assignment, Case
 from grader.model.submission import Submission
 from grader.model.text import Content, as_bytes
-from grader.runner import layout
+from grader.runner import working_directory
 from grader.runner.suites import SuiteRun, run_with
 
 if TYPE_CHECKING:
@@ -104,15 +104,15 @@ def make_batch(
     # The program can put any of its folders on the path.
     own = {part for name in submission.files if name.endswith(".py") for part in name[:-3].split("/")}
     module = _module_name(assignment, submission)
-    if package := layout.package_of(submission):
+    if package := working_directory.package_of(submission):
         module = f"{package}.{module}"
     # A library imported ahead would not pick up a student's module that takes a standard one's name.
-    libraries = [] if any(map(layout.is_library, (module, *own))) else _warm(assignment, sources)
+    libraries = [] if any(map(working_directory.is_library, (module, *own))) else _warm(assignment, sources)
     program = {
         "files": {name: _for_json(content) for name, content in submission.files.items()},
         "entry": submission.entry,
-        "own_folder": layout.own_folder(submission),
-        "start": layout.starting_folder(submission, sources),
+        "own_folder": working_directory.own_folder(submission),
+        "start": working_directory.starting_folder(submission, sources),
         "module": module,
         "own_modules": sorted(own),
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
@@ -140,9 +140,17 @@ def _module_name(assignment: Assignment, submission: Submission) -> str:
     if assignment.file:
         wanted = assignment.file.removesuffix(".py")
         # A student's cal.py may well import the `calendar` that it should have been called.
-        return layout.SPARE_NAME if layout.is_library(wanted) and stem not in (wanted, "__init__") else wanted
+        return (
+            working_directory.SPARE_NAME
+            if working_directory.is_library(wanted) and stem not in (wanted, "__init__")
+            else wanted
+        )
     importable = stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem)
-    return stem if importable and not layout.is_library(stem) and stem != "__main__" else layout.SPARE_NAME
+    return (
+        stem
+        if importable and not working_directory.is_library(stem) and stem != "__main__"
+        else working_directory.SPARE_NAME
+    )
 
 
 def _warm(assignment: Assignment, sources: list[bytes]) -> list[str]:

@@ -12,9 +12,8 @@ from uuid import uuid4
 from grader import __version__
 from grader.model.errors import GraderError
 from grader.model.observation import Machine
-from grader.runner.capacity import default_jobs
-from grader.runner.local import Receiver, Replies, Runner, fault, ignore
-from grader.runner.sandbox.means import WHERE_TO_CONFINE
+from grader.runner.pool import Receiver, Replies, Runner, default_jobs, fault, ignore
+from grader.runner.sandbox.support import WHERE_TO_CONFINE
 
 try:
     import distributed

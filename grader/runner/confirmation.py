@@ -15,10 +15,10 @@ from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
 from grader.model.suite import file_of
 from grader.runner.batches import Inputs
-from grader.runner.extra import observe_each
-from grader.runner.local import Pool
-from grader.runner.side_by_side import side_by_side
+from grader.runner.extra_runs import observe_each
+from grader.runner.pool import Pool
 from grader.runner.suites import SuiteRun, solution_submission
+from grader.runner.threads import side_by_side
 
 if TYPE_CHECKING:
     from grader.runner.store import Store

@@ -59,7 +59,7 @@ class Interpreter:
         return {match[1].lower().replace("_", "-"): match[2] for match in matches if match}
 
 
-class Inquiry:
+class InterpreterQuery:
     """Asks an interpreter about itself. It answers in its own time, so other work can go on meanwhile."""
 
     def __init__(self, python: str | None) -> None:

@@ -1,8 +1,8 @@
-"""Deciding what runs next. The order changes when a result arrives, never what it is."""
+"""What runs next, and how long is left. The order changes when a result arrives, never what it is."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -11,22 +11,132 @@ from typing import TYPE_CHECKING, NamedTuple
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
-from grader.runner import actions, forecast
+from grader.runner import actions
 from grader.runner.batches import Inputs, make_batch, program_key
-from grader.runner.entry import INTERLUDE, TRIAL, Entry, Flight
-from grader.runner.local import Pool, Replies
+from grader.runner.extra_runs import explained, second_run
+from grader.runner.pool import Pool, Replies
 from grader.runner.replies import Reply, read_reply
-from grader.runner.tracing import explained, second_run
-from grader.runner.turns import in_turn, waiting
+from grader.runner.threads import in_turn, waiting
+from grader.runner.worker import SLOW_CASE_SECONDS
 
+TRIAL = -1  # stands for the trial of the set-up among the positions of the cases
+BEFORE_HIDDEN = -2  # and this for the caller's own runs, between the public cases and the hidden ones
 if TYPE_CHECKING:
     from grader.runner.store import Store
-
 QUICK_SECONDS = 3  # a submission that looks like needing more than this is set back
-MAX_SET_BACK = 200  # each holds its observations in memory until it is done
-
+MAX_DEFERRED = 200  # each holds its observations in memory until it is done
 # Given what the public cases did, it picks those that are to run a second time, traced.
 ToTrace = Callable[[Observed], Iterable[Case]]
+
+
+@dataclass(eq=False)
+class SentBatch:
+    """A batch that has been sent and not yet answered."""
+
+    positions: list[int]  # all that was sent
+    held: list[int]  # those that no other worker may be given
+    slow_since: float | None = None  # when the worker said that it was on a slow case, and gave the rest back
+    traced: bool = False  # whether these are second runs
+
+
+@dataclass(eq=False)
+class SubmissionState:
+    assignment: Assignment
+    submission: Submission
+    key: str  # of its observations in the store
+    max_timeouts: int | None
+    seen: dict[int, Observation] = field(default_factory=dict)  # by position
+    batches: list[SentBatch] = field(default_factory=list)
+    timeouts: list[int] = field(default_factory=list)  # their positions
+    longest_case: float = 0  # in seconds
+    fault: Observation | None = None
+    tracing: dict[int, Inputs] | None = None  # the second runs that are to come; None until they are chosen
+    awaits_callback: bool = False
+
+    def record(self, position: int, observation: Observation) -> None:
+        self.seen[position] = observation
+        self.longest_case = max(self.longest_case, observation.seconds)
+        if observation.end == "grader-error":
+            self.fault = observation
+        elif observation.end == "timeout" and position != TRIAL:
+            self.timeouts.append(position)
+
+    @property
+    def cases_seen(self) -> int:
+        return len(self.seen.keys() - {TRIAL})
+
+    @property
+    def fatal_tests(self) -> list[str]:
+        """Those of the suite that ended their process."""
+        cases = self.assignment.cases
+        stopped = (at for at, each in self.seen.items() if at != TRIAL and each.end != "finished")
+        return [test for at in stopped if (test := cases[at].test)]
+
+    @property
+    def cut(self) -> int:
+        """Cases from here on are not needed. It goes by the library's order, whichever ran first."""
+        if self.max_timeouts and len(self.timeouts) >= self.max_timeouts:
+            return sorted(self.timeouts)[self.max_timeouts - 1] + 1
+        return len(self.assignment.cases)
+
+    @property
+    def needed(self) -> list[int]:
+        if self.fault or self.submission.entry is None:
+            return []
+        if TRIAL in self.seen and not self.seen[TRIAL].ready:
+            return []
+        again = self.tracing or {}
+        cases = [each for each in range(TRIAL, self.cut) if each not in self.seen or each in again]
+        return [*cases, BEFORE_HIDDEN] if self.awaits_callback else cases
+
+    @property
+    def public_needed(self) -> list[int]:
+        needed = (each for each in self.needed if each != BEFORE_HIDDEN)
+        return [each for each in needed if each == TRIAL or not self.assignment.cases[each].hidden]
+
+    @property
+    def sendable(self) -> list[int]:
+        running = {position for batch in self.batches for position in batch.held}
+        if TRIAL in running:
+            return []
+        # A hidden case could pass its input on through the clock or the system's counters, such as inode
+        # numbers. So none starts until every case that the student will see has ended.
+        needed = self.needed
+        stage = self.public_needed or ([BEFORE_HIDDEN] if BEFORE_HIDDEN in needed else needed)
+        return [position for position in stage if position not in running]
+
+    def observed(self) -> Observed:
+        trial = self.seen.get(TRIAL)
+        cases: list[Observation | None] = [None] * len(self.assignment.cases)
+        if trial and trial.ready:
+            for position in range(self.cut):
+                cases[position] = self.seen.get(position, self.fault)
+        return Observed(self.submission, trial, tuple(cases))
+
+
+def _forecast(state: SubmissionState) -> float:
+    """On one core, at its pace since its first slow case: libraries tend to end with their large ones."""
+    running = _slow_cases_running(state)
+    slow = [position for position, each in state.seen.items() if each.seconds >= SLOW_CASE_SECONDS]
+    slow += state.timeouts
+    if running and not slow:
+        times = running
+    else:
+        first = min(slow or state.seen, default=0)
+        times = [each.seconds for position, each in state.seen.items() if position >= first]
+    if not times:
+        return 0.0
+    cases: float = len(state.needed)
+    if state.max_timeouts and state.timeouts:  # it is cut short once it has had enough of them
+        timeouts_left = max(state.max_timeouts - len(state.timeouts), 1)
+        cases = min(cases, timeouts_left * len(times) / len(state.timeouts))
+    return max(cases * sum(times) / len(times) - sum(running), 0.0)
+
+
+def _slow_cases_running(state: SubmissionState) -> list[float]:
+    """How long each has taken so far."""
+    now = monotonic()
+    return [SLOW_CASE_SECONDS + now - each.slow_since for each in state.batches if each.slow_since]
 
 
 @dataclass(frozen=True)
@@ -41,8 +151,8 @@ class Progress:
 
 
 class _Answer(NamedTuple):
-    entry: Entry
-    flight: Flight
+    state: SubmissionState
+    batch: SentBatch
     replies: Replies
     final: bool  # or else the worker is still on a slow case
 
@@ -66,8 +176,10 @@ class Scheduler:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
         self._inputs = {position: Inputs.of(self.assignment, case) for position, case in cases.items()}
         self._arriving: deque[Submission] = deque()
-        self._quick: list[Entry] = []
-        self._slow: dict[Entry, float] = {}  # with the seconds that each had left at its last answer
+        self._quick: list[SubmissionState] = []
+        self._slow: dict[
+            SubmissionState, float
+        ] = {}  # with the seconds that each had left at its last answer
         self._answers: SimpleQueue[_Answer | Exception] = SimpleQueue()
         self._in_flight = self._finished = self._cases_run = 0
         self._started = monotonic()
@@ -78,23 +190,23 @@ class Scheduler:
         while self._arriving or self._quick or self._slow:
             self._dispatch()
             if self._can_admit():
-                entry = self._admit(self._arriving.popleft())
+                state = self._admit(self._arriving.popleft())
             else:
-                entry = self._receive(self._next_answer())
-            if self._is_open(entry) and entry.needed:
-                self._set_back_if_slow(entry)
-            elif self._is_open(entry):
-                self._close(entry)
+                state = self._receive(self._next_answer())
+            if self._is_open(state) and state.needed:
+                self._defer_if_slow(state)
+            elif self._is_open(state):
+                self._close(state)
                 self._dispatch()  # the workers need not wait while this one is marked
-                yield entry.observed()
+                yield state.observed()
             self._report_progress()
 
     def so_far(self) -> list[Observed]:
         """What has been seen of those that were set back. A case that has not ended is None."""
-        return [entry.observed() for entry in self._slow if TRIAL in entry.seen]
+        return [state.observed() for state in self._slow if TRIAL in state.seen]
 
     def _can_admit(self) -> bool:
-        return bool(self._arriving) and self._has_room() and len(self._slow) < MAX_SET_BACK
+        return bool(self._arriving) and self._has_room() and len(self._slow) < MAX_DEFERRED
 
     def _has_room(self) -> bool:
         # A spare batch for each worker keeps it busy while the grader writes reports.
@@ -103,136 +215,138 @@ class Scheduler:
     def _idle_workers(self) -> int:
         return self.pool.jobs - self._in_flight
 
-    def _admit(self, submission: Submission) -> Entry:
+    def _admit(self, submission: Submission) -> SubmissionState:
         key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
-        entry = Entry(
-            self.assignment, submission, key, self.max_timeouts, awaits_interlude=bool(self.before_hidden)
+        state = SubmissionState(
+            self.assignment, submission, key, self.max_timeouts, awaits_callback=bool(self.before_hidden)
         )
-        self._quick.append(entry)
-        kept = self.store.recall(key, self.assignment.limits.seconds) if self.store else {}
+        self._quick.append(state)
+        stored = self.store.load(key, self.assignment.limits.seconds) if self.store else {}
         # In the order of a first run, so that the same cases are chosen for tracing.
-        self._recall(entry, entry.public_needed, kept)
-        self._plan_tracing(entry, kept)
-        self._recall(
-            entry, [each for each in entry.needed if each not in entry.seen and each != INTERLUDE], kept
+        self._reuse(state, state.public_needed, stored)
+        self._plan_tracing(state, stored)
+        self._reuse(
+            state, [each for each in state.needed if each not in state.seen and each != BEFORE_HIDDEN], stored
         )
-        return entry
+        return state
 
-    def _recall(self, entry: Entry, positions: list[int], kept: dict[str, Reply]) -> None:
+    def _reuse(self, state: SubmissionState, positions: list[int], stored: dict[str, Reply]) -> None:
         for position in positions:
-            if reply := kept.get(self._inputs[position].key):
-                self._record(entry, position, read_reply(reply))
+            if reply := stored.get(self._inputs[position].key):
+                self._record(state, position, read_reply(reply))
 
-    def _plan_tracing(self, entry: Entry, kept: dict[str, Reply] | None = None) -> None:
+    def _plan_tracing(self, state: SubmissionState, stored: dict[str, Reply] | None = None) -> None:
         """Once the public cases have ended, and so before any hidden one starts."""
-        if self.to_trace is None or entry.tracing is not None or entry.public_needed:
+        if self.to_trace is None or state.tracing is not None or state.public_needed:
             return
         cases = self.assignment.cases
-        chosen = {case.id for case in self.to_trace(entry.observed()) if not case.test}
-        entry.tracing = {
-            position: second_run(self.assignment, case, entry.seen[position])
+        chosen = {case.id for case in self.to_trace(state.observed()) if not case.test}
+        state.tracing = {
+            position: second_run(self.assignment, case, state.seen[position])
             for position, case in enumerate(cases)
             if case.id in chosen
         }
         if chosen and self.store:
-            kept = kept or self.store.recall(entry.key, self.assignment.limits.seconds)
+            stored = stored or self.store.load(state.key, self.assignment.limits.seconds)
             self._take_traces(
-                entry, {at: kept[run.key] for at, run in entry.tracing.items() if run.key in kept}
+                state, {at: stored[run.key] for at, run in state.tracing.items() if run.key in stored}
             )
 
-    def _take_traces(self, entry: Entry, replies: dict[int, Reply]) -> None:
+    def _take_traces(self, state: SubmissionState, replies: dict[int, Reply]) -> None:
         """However a second run ends, it can only add to the evidence of the first."""
-        assert entry.tracing is not None
+        assert state.tracing is not None
         for position, reply in replies.items():
-            del entry.tracing[position]
-            entry.seen[position] = explained(entry.seen[position], read_reply(reply))
+            del state.tracing[position]
+            state.seen[position] = explained(state.seen[position], read_reply(reply))
             if self.on_observed:
-                self.on_observed(self.assignment.cases[position], entry.seen[position])
+                self.on_observed(self.assignment.cases[position], state.seen[position])
 
-    def _is_open(self, entry: Entry) -> bool:
+    def _is_open(self, state: SubmissionState) -> bool:
         """An answer can still come for one that was cut short."""
-        return entry in self._slow or entry in self._quick
+        return state in self._slow or state in self._quick
 
-    def _close(self, entry: Entry) -> None:
-        if entry in self._slow:
-            del self._slow[entry]
+    def _close(self, state: SubmissionState) -> None:
+        if state in self._slow:
+            del self._slow[state]
         else:
-            self._quick.remove(entry)
+            self._quick.remove(state)
         self._finished += 1
 
-    def _set_back_if_slow(self, entry: Entry) -> None:
-        seconds = forecast.seconds_left(entry)
-        if entry in self._quick and (entry.timeouts or seconds > QUICK_SECONDS):
-            self._quick.remove(entry)
-        if entry not in self._quick:
-            self._slow[entry] = seconds
+    def _defer_if_slow(self, state: SubmissionState) -> None:
+        seconds = _forecast(state)
+        if state in self._quick and (state.timeouts or seconds > QUICK_SECONDS):
+            self._quick.remove(state)
+        if state not in self._quick:
+            self._slow[state] = seconds
 
     def _dispatch(self) -> None:
         """Each submission has one worker at most, until a worker has nothing else to do."""
         if len(self._arriving) >= self.pool.jobs:
-            for entry in self._quick:
-                if self._has_room() and not entry.flights and (positions := entry.sendable):
-                    self._send(entry, positions)
+            for state in self._quick:
+                if self._has_room() and not state.batches and (positions := state.sendable):
+                    self._send(state, positions)
         # No batch of these waits in line, where a quick submission's could get stuck behind it.
         if self._idle_workers() > 0 and not self._can_admit():
             self._share_idle_workers()
 
     def _share_idle_workers(self) -> None:
         in_order = [*self._quick, *self._slow_in_order()]
-        in_order.sort(key=lambda entry: len(entry.flights))
-        ready = [(entry, positions) for entry in in_order if (positions := entry.sendable)]
-        for number, (entry, positions) in enumerate(ready):
+        in_order.sort(key=lambda state: len(state.batches))
+        ready = [(state, positions) for state in in_order if (positions := state.sendable)]
+        for number, (state, positions) in enumerate(ready):
             if self._idle_workers() <= 0:
                 return
             workers = max(self._idle_workers() // (len(ready) - number), 1)
-            self._deal(entry, positions, min(workers, len(positions)))
+            self._deal(state, positions, min(workers, len(positions)))
 
-    def _slow_in_order(self) -> list[Entry]:
+    def _slow_in_order(self) -> list[SubmissionState]:
         """The nearest to its end first. One worker takes the longest cases, so that short ones come last."""
         in_order = sorted(self._slow, key=self._slow.__getitem__)
         if in_order and self.pool.jobs > 1:
-            longest = max(in_order, key=lambda entry: entry.longest_case)
+            longest = max(in_order, key=lambda state: state.longest_case)
             in_order.remove(longest)
             in_order.insert(0, longest)
         return in_order
 
-    def _deal(self, entry: Entry, positions: list[int], workers: int) -> None:
+    def _deal(self, state: SubmissionState, positions: list[int], workers: int) -> None:
         if positions[0] == TRIAL and workers > 1:
-            self._send(entry, [TRIAL])
+            self._send(state, [TRIAL])
             for _ in range(workers - 1):
-                self._send(entry, [])  # idle workers get it ready meanwhile
+                self._send(state, [])  # idle workers get it ready meanwhile
             return
         tests = [each for each in positions if each >= 0 and self.assignment.cases[each].test]
         if tests:  # they share a process, so each further worker would only repeat the earlier ones
-            self._send(entry, positions if positions[0] == TRIAL else tests)
+            self._send(state, positions if positions[0] == TRIAL else tests)
             return
-        # Some are kept for the entry's workers that are about to be free.
-        hands = workers + sum(not flight.held for flight in entry.flights)
+        # Some are kept for the submission's workers that are about to be free.
+        hands = workers + sum(not batch.held for batch in state.batches)
         for hand in range(workers):
-            self._send(entry, positions[hand::hands])  # dealt round like cards
+            self._send(state, positions[hand::hands])  # dealt round like cards
 
-    def _send(self, entry: Entry, positions: list[int]) -> None:
-        again = entry.tracing or {}
-        flight = Flight(positions, held=positions, traced=any(each in again for each in positions))
-        inputs = again if flight.traced else self._inputs
-        entry.flights.append(flight)
+    def _send(self, state: SubmissionState, positions: list[int]) -> None:
+        again = state.tracing or {}
+        batch = SentBatch(positions, held=positions, traced=any(each in again for each in positions))
+        inputs = again if batch.traced else self._inputs
+        state.batches.append(batch)
         self._in_flight += 1
-        if positions == [INTERLUDE]:
-            Thread(target=self._interlude, args=(entry, flight, entry.observed()), daemon=True).start()
+        if positions == [BEFORE_HIDDEN]:
+            Thread(
+                target=self._call_before_hidden, args=(state, batch, state.observed()), daemon=True
+            ).start()
             return
-        left_out = [*self.left_out, *entry.fatal_tests]
+        left_out = [*self.left_out, *state.fatal_tests]
         self.pool.submit(
-            make_batch(self.assignment, entry.submission, (inputs[each] for each in positions), left_out),
-            lambda replies: self._answers.put(_Answer(entry, flight, replies, final=True)),
-            lambda replies: self._answers.put(_Answer(entry, flight, replies, final=False)),
+            make_batch(self.assignment, state.submission, (inputs[each] for each in positions), left_out),
+            lambda replies: self._answers.put(_Answer(state, batch, replies, final=True)),
+            lambda replies: self._answers.put(_Answer(state, batch, replies, final=False)),
         )
 
-    def _interlude(self, entry: Entry, flight: Flight, observed: Observed) -> None:
+    def _call_before_hidden(self, state: SubmissionState, batch: SentBatch, observed: Observed) -> None:
         assert self.before_hidden
         try:
             with in_turn():
                 self.before_hidden(observed)
-            self._answers.put(_Answer(entry, flight, [], final=True))
+            self._answers.put(_Answer(state, batch, [], final=True))
         except Exception as error:
             self._answers.put(error)
 
@@ -248,42 +362,42 @@ class Scheduler:
                 raise answer
             return answer
 
-    def _receive(self, answer: _Answer) -> Entry:
-        entry, flight, replies, final = answer
+    def _receive(self, answer: _Answer) -> SubmissionState:
+        state, batch, replies, final = answer
         if final:
-            entry.flights.remove(flight)
+            state.batches.remove(batch)
             self._in_flight -= 1
         else:
-            flight.held, flight.slow_since = [flight.positions[len(replies)]], monotonic()
-        if flight.positions == [INTERLUDE]:
-            entry.awaits_interlude = False
-            return entry
-        answered = dict(zip(flight.positions, replies, strict=False))  # it may be unfinished
-        if flight.traced:
-            again = entry.tracing or {}
+            batch.held, batch.slow_since = [batch.positions[len(replies)]], monotonic()
+        if batch.positions == [BEFORE_HIDDEN]:
+            state.awaits_callback = False
+            return state
+        answered = dict(zip(batch.positions, replies, strict=False))  # it may be unfinished
+        if batch.traced:
+            again = state.tracing or {}
             new = {position: reply for position, reply in answered.items() if position in again}
-            self._keep(entry, again, new)
-            self._take_traces(entry, new)
-            return entry
+            self._save(state, again, new)
+            self._take_traces(state, new)
+            return state
         new = {
             position: reply
             for position, reply in answered.items()
-            if position not in entry.seen or reply["end"] == "grader-error"
+            if position not in state.seen or reply["end"] == "grader-error"
         }
         self._cases_run += len(new)
-        self._keep(entry, self._inputs, new)
+        self._save(state, self._inputs, new)
         for position, reply in new.items():
-            self._record(entry, position, read_reply(reply))
-        self._plan_tracing(entry)
-        return entry
+            self._record(state, position, read_reply(reply))
+        self._plan_tracing(state)
+        return state
 
-    def _keep(self, entry: Entry, inputs: dict[int, Inputs], replies: dict[int, Reply]) -> None:
+    def _save(self, state: SubmissionState, inputs: dict[int, Inputs], replies: dict[int, Reply]) -> None:
         if self.store:
             by_inputs = {inputs[position].key: reply for position, reply in replies.items()}
-            self.store.keep(entry.key, self.assignment.limits.seconds, by_inputs)
+            self.store.save(state.key, self.assignment.limits.seconds, by_inputs)
 
-    def _record(self, entry: Entry, position: int, observation: Observation) -> None:
-        entry.record(position, observation)
+    def _record(self, state: SubmissionState, position: int, observation: Observation) -> None:
+        state.record(position, observation)
         if self.on_observed:
             self.on_observed(None if position == TRIAL else self.assignment.cases[position], observation)
 
@@ -291,15 +405,15 @@ class Scheduler:
         if not self.on_progress:
             return
         size, jobs = len(self.assignment.cases), self.pool.jobs
-        entries = [*self._quick, *self._slow]
-        done = self._finished * size + sum(entry.cases_seen for entry in entries)
-        left = len(self._arriving) * (size + 1) + sum(len(entry.needed) for entry in entries)
+        states = [*self._quick, *self._slow]
+        done = self._finished * size + sum(state.cases_seen for state in states)
+        left = len(self._arriving) * (size + 1) + sum(len(state.needed) for state in states)
         # The last public case and the last hidden one may each run with the other cores idle.
         at_most = min(left / jobs + 2, left) * self.assignment.limits.seconds
         only_slow_left = bool(self._slow) and not (self._arriving or self._quick)
-        interludes = sum(entry.awaits_interlude for entry in entries)
+        callbacks = sum(state.awaits_callback for state in states)
         if self.before_hidden:
-            interludes += len(self._arriving)
+            callbacks += len(self._arriving)
         self.on_progress(
             Progress(
                 done,
@@ -308,13 +422,13 @@ class Scheduler:
                 only_slow_left,
                 self._seconds_left(),
                 at_most,
-                interludes,
+                callbacks,
             )
         )
 
     def _seconds_left(self) -> float | None:
         jobs = self.pool.jobs
-        seconds = sum(map(forecast.seconds_left, self._slow)) / jobs
+        seconds = sum(map(_forecast, self._slow)) / jobs
         if others := len(self._arriving) + len(self._quick):
             if not self._finished:
                 return None

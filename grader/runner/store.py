@@ -75,7 +75,7 @@ class Store:
                 self._database.execute("PRAGMA journal_mode = DELETE")  # leaves the one file
             self._database.close()
 
-    def recall(self, program: str, time_limit: float) -> dict[str, Reply]:
+    def load(self, program: str, time_limit: float) -> dict[str, Reply]:
         """By inputs, the replies that a run under this time limit would give again."""
         with self._turn, self._explaining():
             query = "SELECT inputs, time_limit, reply FROM observations WHERE program = ?"
@@ -94,7 +94,7 @@ class Store:
             count, total = self._database.execute(query, [program]).fetchone()
         return count, total
 
-    def keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
+    def save(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
         rows = [
             (program, inputs, time_limit, zlib.compress(json.dumps(reply).encode(), 1))
             for inputs, reply in replies.items()

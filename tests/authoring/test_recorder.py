@@ -8,7 +8,7 @@ from grader.assignment import load_assignment
 from grader.authoring.recorder import record
 from grader.model.errors import GraderError
 from grader.pipeline.check import reference_submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 DESCRIPTION = "format: 1\ntitle: T\ndefines: echo\nreference: reference.py\nrubric: {a: 1}\n"
 REFERENCE = """\

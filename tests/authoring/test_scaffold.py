@@ -4,7 +4,7 @@ import tiny
 from grader.assignment import bundled_names, load_assignment
 from grader.authoring.scaffold import scaffold
 from grader.model.errors import GraderError
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 def test_a_new_assignment_verifies_and_grades_at_once(command, tmp_path):

@@ -15,7 +15,7 @@ from grader.course import open_course
 from grader.feedback.diagnosis import page_reports
 from grader.reports.cohort import CohortFolder, Edition
 from grader.runner import Runner
-from grader.runner.results import grade_many
+from grader.runner.run_and_mark import grade_many
 
 STUDENTS = 2000
 AFTER_NEXT_FRAME = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() / 1000)))"

@@ -12,7 +12,7 @@ from selenium.webdriver import ActionChains, Keys
 from grader.assignment import load_assignment
 from grader.model.final import Adjustment
 from grader.model.notes import Note
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 MARKUP = (

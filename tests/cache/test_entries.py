@@ -8,7 +8,7 @@ from tiny import outcome
 from grader import GraderError
 from grader.model import cache
 from grader.runner import Runner, interpreter
-from grader.runner.sandbox import means
+from grader.runner.sandbox import support
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs owners and modes")
 confined = pytest.mark.skipif(sys.platform != "linux", reason="needs confinement")
@@ -92,19 +92,19 @@ def test_confined_code_cannot_reach_it_even_among_the_interpreters_files(tmp_pat
 
 
 def test_this_interpreter_is_asked_again_only_once_its_path_has_changed(monkeypatch):
-    asked = interpreter.Inquiry(None).answer()
+    asked = interpreter.InterpreterQuery(None).answer()
     monkeypatch.setattr(interpreter, "QUESTIONS", "no Python at all")
-    assert interpreter.Inquiry(None).answer() == asked
+    assert interpreter.InterpreterQuery(None).answer() == asked
     monkeypatch.setattr(sys, "path", [*sys.path, "more/site-packages"])
     with pytest.raises(GraderError):
-        interpreter.Inquiry(None).answer()
+        interpreter.InterpreterQuery(None).answer()
 
 
 @confined
 def test_kept_filters_are_the_ones_that_would_be_built(monkeypatch):
-    from grader.runner.sandbox import syscalls
+    from grader.runner.sandbox import seccomp_filters
 
-    built = [means._filters(guards) for guards in (True, False)]
+    built = [support._filters(guards) for guards in (True, False)]
     assert built[0] != built[1]
-    monkeypatch.delattr(syscalls, "shared_filter")
-    assert [means._filters(guards) for guards in (True, False)] == built
+    monkeypatch.delattr(seccomp_filters, "shared_filter")
+    assert [support._filters(guards) for guards in (True, False)] == built

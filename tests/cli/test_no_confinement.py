@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 import grader
-from grader.runner.sandbox.means import Means
+from grader.runner.sandbox.support import SandboxSupport
 
 # Landlock's binding is what a kit or an installed grader finds missing first.
 WITHOUT_LANDLOCK = "import runpy, sys; sys.modules['landlock'] = None; "
@@ -17,7 +17,9 @@ WITHOUT_LANDLOCK = "import runpy, sys; sys.modules['landlock'] = None; "
 @pytest.fixture
 def place(tmp_path, monkeypatch):
     """A library, and work that leaves the file `ran` if it runs unconfined."""
-    monkeypatch.setattr("grader.runner.local.find_means", lambda *_: Means(lacking="this is a test"))
+    monkeypatch.setattr(
+        "grader.runner.pool.find_support", lambda *_: SandboxSupport(lacking="this is a test")
+    )
     library = tiny.write_doubling(tmp_path / "library", 2, "reference: model.py")
     (library / "model.py").write_text("def solve(n): return 2 * n")
     source = f"open({str(tmp_path / 'ran')!r}, 'w').close()\ndef solve(n): return 2 * n"

@@ -9,9 +9,8 @@ import grader
 from grader.feedback.smallest_inputs import Findings
 from grader.pipeline import grade as cohort_run
 from grader.pipeline.grade import Job, Listener, grade_cohort
-from grader.runner.opening import open_runner
-from grader.runner.side_by_side import side_by_side
-from grader.runner.turns import in_turn, waiting
+from grader.runner.pool import open_runner
+from grader.runner.threads import in_turn, side_by_side, waiting
 
 RIGHT = "def solve(n): return n + n"
 STUCK_ON_THREE = "import time\ndef solve(n): return time.sleep(60) if n == 3 else n + n"

@@ -6,7 +6,7 @@ import tiny
 
 from grader.assignment import load_assignment
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 TALLY = Path(__file__).with_name("tally")
 

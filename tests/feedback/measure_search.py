@@ -11,7 +11,7 @@ from grader.assignment import load_assignment
 from grader.feedback.smallest_inputs import SECONDS, InputSearch
 from grader.model.submission import Submission
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 TESTS = Path(__file__).parents[1]
 LABYRINTH = runpy.run_path(str(TESTS / "cases/labyrinth/mistakes.py"))

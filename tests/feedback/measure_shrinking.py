@@ -10,7 +10,7 @@ from grader.feedback.cards import input_size
 from grader.feedback.smallest_inputs import explain
 from grader.model.submission import Submission
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ import tiny
 from grader.feedback.problems import diagnose
 from grader.feedback.smallest_inputs import explain
 from grader.model.submission import Submission, source_text
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 ONE_PASS = ("suspects.extend(_neighbours(cell))", "pass")
 NO_LAST_ROW = ("next(self._dead_ends()", "next((t for t in self._dead_ends() if t[0] < self.height - 2)")

@@ -8,7 +8,7 @@ import tiny
 from grader.feedback.diagnosis import report_on
 from grader.feedback.problems import diagnose
 from grader.reports.pages.student import student_page
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 RUBRIC = {"size": 6, "half": 6}
 RIGHT = "def solve(n):\n    print(f'The size is {n}.')\n    print(f'Half of it is {n // 2}.')\n"

@@ -9,7 +9,7 @@ from grader.feedback.problems import diagnose
 from grader.feedback.smallest_inputs import explain
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, show
-from grader.runner.results import grade_many, grade_one
+from grader.runner.run_and_mark import grade_many, grade_one
 from grader.runner.store import Store
 from grader.submissions import read_submission
 

@@ -10,7 +10,7 @@ import tiny
 from grader import load_assignment
 from grader.assignment.toolkit import Focus, Toolkit
 from grader.judge import author_code as isolation
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.toolkit import import_file
 
 

@@ -26,7 +26,7 @@ from grader.model.literal import literal
 from grader.model.mismatch import split_lines
 from grader.model.observation import Aside, Outcome, Raised, Span
 from grader.model.values import Opaque, Value
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 NEAR = Tolerance(1e-3, 1e-3)
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)

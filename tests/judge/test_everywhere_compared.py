@@ -23,7 +23,7 @@ from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 ROOT = Path(__file__).parents[2]

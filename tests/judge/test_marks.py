@@ -6,7 +6,7 @@ import tiny
 from grader.model.assignment import Answer, ExpectedError, Step
 from grader.model.results import format_mark, rounded
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 SIX = "abcdef"
 LINES = tiny.case(tiny.step("solve()", marks=SIX, by_line=True, prints="\n".join(SIX) + "\n"))

@@ -15,7 +15,7 @@ from grader.judge.comparison.alignment import align
 from grader.model.assignment import Expectation
 from grader.model.observation import Observation, Outcome
 from grader.model.results import Credit, add_up
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 LINES = st.lists(st.sampled_from(["a", "a b", "b", "", "c"]), max_size=8)
 QUICK = settings(max_examples=300, derandomize=True, deadline=None, database=None)

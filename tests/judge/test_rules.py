@@ -10,7 +10,7 @@ from grader import load_assignment
 from grader.feedback.problems import diagnose
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 CASES = "cases: [{id: a, steps: [{run: '1', returns: '1', marks: right}]}]"
 NO_SORTING = "forbid: {imports: [heapq], calls: [sorted, sort]}"

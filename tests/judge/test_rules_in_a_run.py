@@ -8,7 +8,7 @@ import tiny
 
 from grader import load_assignment
 from grader.pipeline.selection import choose_cases
-from grader.runner.results import grade_many, grade_one
+from grader.runner.run_and_mark import grade_many, grade_one
 from grader.runner.store import Store
 
 NO_SORTING = "forbid: {imports: [heapq], calls: [sorted, sort]}"

@@ -11,7 +11,7 @@ from grader.cli.check import FORMATS
 from grader.feedback.diagnosis import itemised, report_on
 from grader.model.notes import Note
 from grader.reports.formats import RENDERERS
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 RIGHT = "def solve(n):\n    return n * 2\n"

@@ -23,7 +23,7 @@ from grader.feedback.diagnosis import report_on
 from grader.feedback.problems import diagnose
 from grader.model.submission import Submission
 from grader.reports.check_folder import write_check
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 ECHOES = {
     "prints": "print(seen)",

@@ -3,7 +3,7 @@
 import pytest
 import tiny
 
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 import tiny
 
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these programs use Linux")
 
@@ -118,10 +118,10 @@ def test_a_new_program_does_not_regain_the_powers_of_root(confined):
 
 
 def test_a_case_does_not_run_where_it_cannot_be_traced(confined, monkeypatch):
-    from grader.runner import launching
+    from grader.runner import worker_start
 
-    refusal = "from worker.launch import family; family._ptrace = lambda *_: -1; from worker.main"
-    monkeypatch.setattr(launching, "BOOT", launching.BOOT.replace("from worker.main", refusal))
+    refusal = "from worker.launch import process_tree; process_tree._ptrace = lambda *_: -1; from worker.main"
+    monkeypatch.setattr(worker_start, "BOOT", worker_start.BOOT.replace("from worker.main", refusal))
     with Runner(jobs=1) as runner:
         assignment = tiny.assignment(tiny.case("1"), limits={"processes": 1})
         result = grade_one(assignment, tiny.submission("x = 1"), runner)
@@ -131,10 +131,10 @@ def test_a_case_does_not_run_where_it_cannot_be_traced(confined, monkeypatch):
 
 def test_an_isolated_child_has_only_its_own_folder(confined):
     body = """
-        from worker.case import children
+        from worker.case import session
         os.mkdir('own'), open('data', 'w').close()
         def can(command):
-            enter = lambda: children.isolate('own', ['data'])
+            enter = lambda: session.isolate('own', ['data'])
             return not subprocess.run(command, shell=True, preexec_fn=enter).returncode
         commands = ['echo > own/x', 'cat data', 'python -c "import yaml"', 'echo > data', 'cat lab.py']
         return [can(each) for each in (*commands, 'echo >> ../io/reply', 'echo >> /proc/$PPID/fd/3')]"""
@@ -177,7 +177,7 @@ def until(found):
 def test_nothing_outlives_a_kill(confined, killed, tmp_path):
     code = f"""
 import tiny
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.runner import Runner
 case = tiny.case("__import__('os').system({DAEMON + "; sleep 20"!r})")
 grade_one(tiny.assignment(case, limits={{"processes": 4}}), tiny.submission("x = 1"), Runner(jobs=1))

@@ -15,9 +15,9 @@ import tiny
 
 from grader.pipeline.grade import Job
 from grader.runner import Runner
-from grader.runner.opening import open_runner
-from grader.runner.probes import try_promises
-from grader.runner.results import grade_many, grade_one
+from grader.runner.pool import open_runner
+from grader.runner.run_and_mark import grade_many, grade_one
+from grader.runner.self_test import try_promises
 
 as_root = pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
 
@@ -164,10 +164,10 @@ def first_landlock(confined, monkeypatch):
     """A runner with only the rules that Linux 5.13 has."""
     from landlock import FSAccess
 
-    from grader.runner.sandbox import paths
+    from grader.runner.sandbox import landlock_rules
 
     before_truncation = FSAccess((1 << 13) - 1)
-    monkeypatch.setattr(paths, "landlock_version", lambda: 1)
+    monkeypatch.setattr(landlock_rules, "landlock_version", lambda: 1)
     monkeypatch.setattr(FSAccess, "all", lambda: before_truncation)
     with Runner(jobs=1) as runner:
         yield runner
@@ -235,18 +235,21 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     """The code is imported first, since it may lie where that user cannot go."""
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
-        from grader.runner.results import grade_one
-        from grader.runner import Runner, launching, probes
-        from grader.runner.sandbox import paths, syscalls
+        from grader.runner.run_and_mark import grade_one
+        from grader.runner import Runner
+        from grader.runner import worker_start
+        from grader.runner import self_test
+        from grader.runner.sandbox import landlock_rules
+        from grader.runner.sandbox import seccomp_filters
         home = tempfile.mkdtemp()
-        shutil.copytree(os.path.dirname(launching.__file__) + "/worker", home + "/runner/worker")
-        shutil.copy(os.path.dirname(launching.__file__) + "/../literal.py", home)
-        launching.__file__ = home + "/runner/launching.py"
+        shutil.copytree(os.path.dirname(worker_start.__file__) + "/worker", home + "/runner/worker")
+        shutil.copy(os.path.dirname(worker_start.__file__) + "/../literal.py", home)
+        worker_start.__file__ = home + "/runner/launching.py"
         import encodings.idna
         os.system(f"chown -R 61235 {home}"), atexit.register(shutil.rmtree, home, True)
         os.setgid(61235), os.setuid(61235)
         with Runner("/usr/bin/python3", jobs=1) as runner:
-            assert all(probes.try_promises(runner).values())
+            assert all(self_test.try_promises(runner).values())
             hides = "os.mkdir('d', 0o300); [open(f'd/{n}', 'wb').write(bytes(1 << 20)) for n in range(3)]"
             cases = map(tiny.case, [hides, "os.mkdir('locked', 0)", "assert os.listdir() == ['task.py']"])
             assignment = tiny.assignment(*cases, limits={"disk_mb": 2})

@@ -9,9 +9,9 @@ from interpreters import python_that_starts_with
 from grader.model.observation import Frame, lasting_calls
 from grader.runner import Runner
 from grader.runner.actions import TRIAL
-from grader.runner.results import grade_one
+from grader.runner.extra_runs import trace
+from grader.runner.run_and_mark import grade_one
 from grader.runner.store import Store
-from grader.runner.tracing import trace
 
 LIMIT = 0.2
 

@@ -4,9 +4,9 @@ import sys
 import pytest
 import tiny
 
-from grader.runner import Runner, launching
-from grader.runner.capacity import _memory_bounds, default_jobs
-from grader.runner.results import grade_many, grade_one
+from grader.runner import Runner, worker_start
+from grader.runner.pool import _memory_bounds, default_jobs
+from grader.runner.run_and_mark import grade_many, grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells waiting from working")
 
@@ -32,7 +32,7 @@ def one_core():
 
 @pytest.mark.parametrize("jobs", [1, 8])
 def test_the_marks_are_the_same_on_a_core_that_is_eight_times_oversubscribed(confined, one_core, jobs):
-    """With eight at once, each of those that pass takes about three times the limit by the clock."""
+    """With eight at once, each of those that pass takes about three times the limit by the monitor."""
     runs = ["compute(0.15)"] * 4 + ["in_a_thread(0.15)"] * 4 + ["compute(0.6)", "time.sleep(5)"]
     cases = [tiny.case(run, name=str(number)) for number, run in enumerate(runs)]
     with Runner(jobs=jobs) as runner:
@@ -44,9 +44,10 @@ def test_the_marks_are_the_same_on_a_core_that_is_eight_times_oversubscribed(con
 GVISOR = """
 import time
 time.process_time_ns = lambda: 10**7
-from worker.supervisor import clock, procfs
-clock.thread_time = time.monotonic
-stat, signal_each, since = procfs.stat, clock._signal_each, {}
+from worker import procfs
+from worker.supervisor import monitor
+monitor.thread_time = time.monotonic
+stat, signal_each, since = procfs.stat, monitor._signal_each, {}
 def ticking(pid, thread=None):
     fields = stat(pid, thread)
     seconds = time.monotonic() - since.setdefault(pid, time.monotonic())
@@ -57,13 +58,13 @@ def pausing(pids, signal):
     signal_each(pids, signal)
     for pid in pids:
         since[pid] = time.monotonic() - since[pid]  # the start, then the time so far, then the start again
-procfs.stat, clock._signal_each = ticking, pausing
+procfs.stat, monitor._signal_each = ticking, pausing
 """
 
 
 def test_a_kernel_that_counts_waiting_as_computing_gives_the_same_marks(one_core, monkeypatch):
-    boot = launching.BOOT.replace("from worker.main", f"exec({GVISOR!r}, {{}}); from worker.main")
-    monkeypatch.setattr(launching, "BOOT", boot)
+    boot = worker_start.BOOT.replace("from worker.main", f"exec({GVISOR!r}, {{}}); from worker.main")
+    monkeypatch.setattr(worker_start, "BOOT", boot)
     cases = [tiny.case("compute(0.15)"), tiny.case("compute(1.5)")]
     with Runner(jobs=5, sandbox=False) as runner:
         results = grade_many(

@@ -5,9 +5,9 @@ import json
 import pytest
 import tiny
 
-from grader.runner.local import Runner
-from grader.runner.results import grade_many, grade_one
-from grader.runner.worker.case.records import as_json
+from grader.runner.pool import Runner
+from grader.runner.run_and_mark import grade_many, grade_one
+from grader.runner.worker.case.json_text import as_json
 
 # It joins the two halves only to search, so that its own text does not hold the word.
 SEARCH = """

@@ -11,9 +11,9 @@ import tiny
 
 from grader import GraderError
 from grader.model.assignment import Limits
-from grader.runner import Runner, capacity, fitness
-from grader.runner.results import grade_many, grade_one
-from grader.runner.sandbox import means
+from grader.runner import Runner, pool, self_test
+from grader.runner.run_and_mark import grade_many, grade_one
+from grader.runner.sandbox import support
 from grader.runner.store import Store
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these faults are imitated on Linux")
@@ -80,7 +80,7 @@ def test_a_nearly_full_disk_gives_no_mark_until_there_is_room(python_with, tmp_p
     with Runner(python_with(NEARLY_FULL), jobs=1) as runner:
         short = grade(runner)
         assert (short.score, "2 MB of space free" in short.fault) == (None, True)
-        assert "TMPDIR" in fitness.why_unfit(runner, Limits())
+        assert "TMPDIR" in self_test.find_machine_fault(runner, Limits())
         (tmp_path / "trouble").unlink()
         assert grade(runner).score == 1
 
@@ -106,7 +106,7 @@ def test_a_full_quota_is_believed_only_when_it_is_seen(python_with, tmp_path):
 def test_a_limit_of_the_shell_is_named_or_lifted(python_with, sandbox, name, value, flag, body):
     work = tiny.submission(f"def solve(n): {body}; return 2 * n")
     with Runner(python_with(shell_limit(name, value)), jobs=1, sandbox=sandbox) as runner:
-        assert f"ulimit {flag}" in fitness.why_unfit(runner, Limits())
+        assert f"ulimit {flag}" in self_test.find_machine_fault(runner, Limits())
         assert grade_one(DOUBLES, work, runner).score is None
     with Runner(python_with(shell_limit(name, value, hard=False)), jobs=1, sandbox=sandbox) as runner:
         assert grade_one(DOUBLES, work, runner).score == 1
@@ -128,17 +128,17 @@ def test_grade_and_doctor_refuse_before_anything_is_written(confined, python_wit
 
 
 def test_packages_where_landlock_has_no_effect_are_found(confined, bare, monkeypatch):
-    from grader.runner.sandbox import paths
+    from grader.runner.sandbox import landlock_rules
 
     python, packages = bare
-    rules = paths.reading_rules
+    rules = landlock_rules.reading_rules
     monkeypatch.setattr(
-        paths,
+        landlock_rules,
         "reading_rules",
         lambda *args: [rule for rule in rules(*args) if not packages.is_relative_to(rule[0])],
     )
     with Runner(python, jobs=1) as runner:
-        assert f"cannot read {packages}" in fitness.why_unfit(runner, Limits())
+        assert f"cannot read {packages}" in self_test.find_machine_fault(runner, Limits())
         assert grade_one(DOUBLES, tiny.submission(WRITES_3_MB), runner).score is None
 
 
@@ -155,19 +155,24 @@ def test_a_package_that_is_out_of_reach_costs_no_marks(confined, python_with, tm
 
 
 def test_a_container_with_too_little_memory_is_refused(runner, monkeypatch):
-    monkeypatch.setattr(capacity, "_fixed_bounds", lambda root: [768 << 20])
-    assert "768 MB of memory" in fitness.why_unfit(runner, Limits())
-    assert fitness.why_unfit(runner, Limits(memory_mb=512)) is None
+    monkeypatch.setattr(pool, "_fixed_bounds", lambda root: [768 << 20])
+    assert "768 MB of memory" in self_test.find_machine_fault(runner, Limits())
+    assert self_test.find_machine_fault(runner, Limits(memory_mb=512)) is None
 
 
 def test_the_trial_names_what_its_program_could_not_do(python_with):
     broken = "import _thread\ndef refuse(*args): raise RuntimeError('none left')\n_thread.stack_size = refuse"
     with Runner(python_with(broken), jobs=1) as runner:
-        assert "could not start 250 threads. RuntimeError: none left" in fitness.why_unfit(runner, Limits())
+        assert "could not start 250 threads. RuntimeError: none left" in self_test.find_machine_fault(
+            runner, Limits()
+        )
 
 
 def test_the_trial_passes_under_tight_limits(either):
-    assert fitness.why_unfit(either, Limits(seconds=0.01, memory_mb=16, output_kb=1, disk_mb=1)) is None
+    assert (
+        self_test.find_machine_fault(either, Limits(seconds=0.01, memory_mb=16, output_kb=1, disk_mb=1))
+        is None
+    )
 
 
 def test_a_case_killed_for_the_machines_lack_of_memory_has_no_mark(python_with):
@@ -197,9 +202,9 @@ def test_a_folder_without_locks_is_named(tmp_path, monkeypatch):
 
 
 def test_both_commands_say_what_to_do_without_confinement(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(means, "_find_landlock", lambda: (0, "this kernel has no Landlock"))
+    monkeypatch.setattr(support, "_find_landlock", lambda: (0, "this kernel has no Landlock"))
     library = tiny.write_doubling(tmp_path / "library")
     cohort = tiny.write_cohort(tmp_path / "cohort", s1=WRITES_3_MB)
     graded = command("grade", cohort, "--assignment", library, "--out", tmp_path / "out")
     for said in (graded.stderr, command("doctor").stdout):
-        assert means.WHERE_TO_CONFINE in " ".join(said.split())
+        assert support.WHERE_TO_CONFINE in " ".join(said.split())

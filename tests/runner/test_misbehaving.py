@@ -19,7 +19,7 @@ import yaml
 
 import grader
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these submissions use Linux")
 PROGRAMS = sorted((Path(__file__).parent / "misbehaving").glob("*.py"))

@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from grader.model.observation import Frame
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 DEPTH = """
     import sys

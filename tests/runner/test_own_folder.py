@@ -6,7 +6,7 @@ import sys
 import pytest
 import tiny
 
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 HERE = "import glob, os, pathlib\nhere = pathlib.Path(__file__).parent\n"

@@ -11,7 +11,7 @@ import pytest
 import tiny
 
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 PYTHON = os.environ.get("GRADER_PACKAGES_PYTHON")

@@ -7,7 +7,7 @@ from interpreters import python_that_starts_with
 from grader.assignment import bundled, load_assignment
 from grader.course import open_course
 from grader.runner import Runner
-from grader.runner.results import grade_many, grade_one
+from grader.runner.run_and_mark import grade_many, grade_one
 
 # These run at the start of every interpreter in the worker's environment.
 NO_PROC = """
@@ -23,7 +23,7 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "select", "ctypes", "pwd"
 """
 IN_A_CASE = """
 import os, sys, time
-if "worker.launch.spawning" in " ".join(sys.orig_argv):
+if "worker.launch.spawn" in " ".join(sys.orig_argv):
     {}
 """
 

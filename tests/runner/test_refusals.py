@@ -4,7 +4,7 @@ import pytest
 import tiny
 
 from grader.feedback.attention import refused_in
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 IMPORTS = "import mmap, multiprocessing, os, pathlib, shutil, socket, subprocess, sys, urllib.request\n"
 

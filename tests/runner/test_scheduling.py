@@ -8,8 +8,8 @@ import pytest
 import tiny
 
 from grader.model.observation import Machine
-from grader.runner.local import fault
-from grader.runner.results import grade_many, grade_one
+from grader.runner.pool import fault
+from grader.runner.run_and_mark import grade_many, grade_one
 from grader.runner.store import Store
 
 CASES = [tiny.case(tiny.step(str(n), returns=str(n)), name=f"n{n}") for n in range(12)]

@@ -10,11 +10,11 @@ import pytest
 import tiny
 
 from grader.model.observation import Machine
-from grader.runner import forecast, scheduler
+from grader.runner import scheduler
 from grader.runner.batches import Inputs, make_batch
-from grader.runner.results import grade_many
+from grader.runner.run_and_mark import grade_many
 from grader.runner.worker import SLOW_CASE_SECONDS
-from grader.runner.worker.supervisor.loop import BATCH_SECONDS
+from grader.runner.worker.supervisor.main import BATCH_SECONDS
 
 SIZE = 60
 ASSIGNMENT = tiny.assignment(
@@ -90,7 +90,7 @@ def simulate(monkeypatch):
             return self._answers.get_nowait()
 
         monkeypatch.setattr(scheduler.Scheduler, "_next_answer", next_answer)
-        for module in (scheduler, forecast):
+        for module in [scheduler]:
             monkeypatch.setattr(module, "monotonic", lambda: pool.now)
         results = grade_many(ASSIGNMENT, cohort, pool, on_progress=lambda it: reports.append((pool.now, it)))
         return pool, {each.submission.id: pool.now for each in results}, reports

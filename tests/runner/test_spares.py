@@ -4,7 +4,7 @@ import sys
 import pytest
 from tiny import assignment, case, outcome, submission
 
-from grader.runner import Runner, spares
+from grader.runner import Runner, worker_start
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has spares")
 
@@ -35,8 +35,8 @@ def surroundings(runner):
 def test_a_case_cannot_tell_a_spare_from_any_other_worker():
     with Runner(jobs=1) as runner:
         usual = surroundings(runner)
-    with spares.starting_spares():
-        started = [spare.process for spare in spares._waiting]
+    with worker_start.early_workers():
+        started = [spare.process for spare in worker_start._waiting]
         with Runner(jobs=1) as runner:
             assert surroundings(runner) == usual
             assert runner._workers[0]._process is started[0]
@@ -46,8 +46,8 @@ def test_a_case_cannot_tell_a_spare_from_any_other_worker():
 
 @pytest.mark.parametrize("mishap", ["it has ended", "another interpreter", "no confinement"])
 def test_a_spare_that_will_not_do_is_passed_over(mishap):
-    with spares.starting_spares():
-        started = list(spares._waiting)
+    with worker_start.early_workers():
+        started = list(worker_start._waiting)
         for spare in started:
             if mishap == "it has ended":
                 spare.process.kill()
@@ -65,8 +65,8 @@ def test_a_waiting_spare_leaves_the_grader_a_core_unless_there_is_just_one(cores
     allowed = set(sorted(usual)[:cores])
     os.sched_setaffinity(0, allowed)
     try:
-        with spares.starting_spares():
-            theirs = [os.sched_getaffinity(spare.process.pid) for spare in spares._waiting]
+        with worker_start.early_workers():
+            theirs = [os.sched_getaffinity(spare.process.pid) for spare in worker_start._waiting]
     finally:
         os.sched_setaffinity(0, usual)
     assert [len(each & allowed) for each in theirs] == [1] * len(allowed)

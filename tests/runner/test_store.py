@@ -7,7 +7,7 @@ import pytest
 import tiny
 
 from grader import GraderError
-from grader.runner.results import grade_many
+from grader.runner.run_and_mark import grade_many
 from grader.runner.store import FILE_NAME, Store
 
 # Exactly what format 1 stores. Every later release must still open such a store.
@@ -22,12 +22,12 @@ def test_format_1_opens_whole(tmp_path):
         row = ("program", "inputs", 30, zlib.compress(FORMAT_1_REPLY.encode()))
         database.execute("INSERT INTO observations VALUES (?, ?, ?, ?)", row)
     with Store(tmp_path) as store:
-        assert store.recall("program", 30) == {"inputs": json.loads(FORMAT_1_REPLY)}
+        assert store.load("program", 30) == {"inputs": json.loads(FORMAT_1_REPLY)}
 
 
 def test_it_is_one_file(tmp_path):
     with Store(tmp_path) as store:
-        store.keep("program", 30, {"inputs": json.loads(FORMAT_1_REPLY)})
+        store.save("program", 30, {"inputs": json.loads(FORMAT_1_REPLY)})
     assert [path.name for path in tmp_path.iterdir()] == [FILE_NAME]
 
 
@@ -63,13 +63,13 @@ def test_a_damaged_file_is_named_and_fresh_replaces_it(tmp_path):
     with pytest.raises(GraderError, match=r"damaged.*--fresh"):
         Store(tmp_path)
     with Store(tmp_path, fresh=True) as store:
-        assert store.recall("program", 30) == {}
+        assert store.load("program", 30) == {}
 
 
 def test_a_second_run_waits_for_the_first(tmp_path):
     first = Store(tmp_path)
-    first.keep("program", 30, {"inputs": json.loads(FORMAT_1_REPLY)})
+    first.save("program", 30, {"inputs": json.loads(FORMAT_1_REPLY)})
     waits = []
     with Store(tmp_path, waiting=lambda: waits.append(first.__exit__())) as second:
-        assert list(second.recall("program", 30)) == ["inputs"]
+        assert list(second.load("program", 30)) == ["inputs"]
     assert len(waits) == 1

@@ -5,7 +5,7 @@ import tiny
 
 from grader import load_assignment
 from grader.runner import Runner
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from grader.feedback.cards import first_failure
 from grader.feedback.problems import diagnose
 from grader.feedback.reproduction import recipe
 from grader.model.text import as_bytes
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -8,8 +8,8 @@ import tiny
 from grader import load_assignment
 from grader.model.errors import GraderError
 from grader.runner.batches import Inputs, make_batch, program_key
-from grader.runner.opening import open_runner
-from grader.runner.results import grade_one
+from grader.runner.pool import open_runner
+from grader.runner.run_and_mark import grade_one
 
 BINARY = bytes(range(256)) + b"\r\n"
 WRITES = "steps: [{script: [], writes: {out.txt: {from: want}}, marks: only}]"

@@ -7,7 +7,7 @@ from grader.authoring.lint import lint
 from grader.authoring.recorder import record
 from grader.model.errors import GraderError
 from grader.pipeline.check import reference_submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 REFERENCE = """
 import sys

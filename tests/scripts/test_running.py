@@ -8,7 +8,7 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 BOTH_WAYS = pytest.mark.parametrize("bench", ["runner", "portable"], indirect=True)
 IGNORE = "prompts: ignore\n"

@@ -6,7 +6,7 @@ import pytest
 
 from grader.assignment import load_assignment
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 def as_bytes(content):

@@ -13,8 +13,8 @@ from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
-from grader.runner.local import Pool
-from grader.runner.results import grade_many, grade_one
+from grader.runner.pool import Pool
+from grader.runner.run_and_mark import grade_many, grade_one
 
 PATIENCE = 10  # a mutant gets this many times what the reference's slowest case takes, and at least a second
 GROWTH = 3  # each round has this many times the cases of the one before, and far fewer mutants

@@ -16,8 +16,8 @@ from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.model.suite import Suite
 from grader.runner.batches import Inputs
-from grader.runner.extra import observe_each
-from grader.runner.local import Pool
+from grader.runner.extra_runs import observe_each
+from grader.runner.pool import Pool
 from grader.runner.suites import COLLECTION, SuiteRun, solution_submission
 
 FOLDER = "suite"

@@ -9,7 +9,7 @@ from grader.cli import options
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.pipeline.selection import choose_assignment, choose_cases, outline_assignment
-from grader.runner.local import Runner
+from grader.runner.pool import Runner
 
 if TYPE_CHECKING:
     from grader.cli.check.session import Checker

@@ -15,7 +15,7 @@ from grader.model.submission import Submission
 from grader.pipeline.check import Remarks, check_work
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, inert, on_actions, openable, show
-from grader.runner.local import Runner
+from grader.runner.pool import Runner
 from grader.runner.scheduler import Progress
 
 FOR_PEOPLE = ("text", "github")

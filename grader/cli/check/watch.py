@@ -17,7 +17,7 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.reports.terminal.style import printable, show
-from grader.runner.local import Runner
+from grader.runner.pool import Runner
 from grader.submissions import read_submission
 from grader.submissions.tree import ARCHIVE_SUFFIXES, is_clutter
 

@@ -20,8 +20,8 @@ from grader.pipeline.selection import choose_assignment
 from grader.reports.formats.entries import Entry, entries
 from grader.reports.terminal import printable
 from grader.reports.terminal.style import inert, on_actions
-from grader.runner.opening import Unconfined, open_runner
-from grader.runner.results import grade_one
+from grader.runner.pool import Unconfined, open_runner
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 NOTE = "grader-note"  # a property of a report, which is how it gets out of an xdist worker

@@ -18,8 +18,8 @@ from grader.model.assignment import Assignment, Limits
 from grader.model.submission import Submission
 from grader.runner.actions import evaluate
 from grader.runner.batches import Inputs
-from grader.runner.extra import observe_each
-from grader.runner.local import Pool
+from grader.runner.extra_runs import observe_each
+from grader.runner.pool import Pool
 
 if TYPE_CHECKING:
     from grader.runner.store import Store

@@ -21,7 +21,7 @@ from grader.feedback.repairs.trials import (
 )
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, Repair, SubmissionResult
-from grader.runner.local import Pool, Receiver, ignore
+from grader.runner.pool import Pool, Receiver, ignore
 from grader.runner.store import Store
 
 if TYPE_CHECKING:

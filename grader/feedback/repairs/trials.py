@@ -12,11 +12,10 @@ from grader.model.mismatch import split_lines
 from grader.model.observation import Observation
 from grader.model.results import CaseResult, StepResult, SubmissionResult
 from grader.model.submission import Submission
-from grader.runner.extra import observe_each
-from grader.runner.local import Pool
+from grader.runner.extra_runs import observe_each, second_run
+from grader.runner.pool import Pool
 from grader.runner.replies import Reply
-from grader.runner.results import grade_many
-from grader.runner.tracing import second_run
+from grader.runner.run_and_mark import grade_many
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
@@ -159,22 +158,22 @@ class _TrialStore:
         self._store = store
         self._replies: dict[str, dict[str, Reply]] = {}
 
-    def recall(self, program: str, time_limit: float) -> dict[str, Reply]:
+    def load(self, program: str, time_limit: float) -> dict[str, Reply]:
         return self._recall(program, time_limit) | self._recall(_slow(program, time_limit), time_limit)
 
-    def keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
+    def save(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
         slow = {inputs: reply for inputs, reply in replies.items() if reply["end"] == "timeout"}
         self._keep(_slow(program, time_limit), time_limit, slow)
         self._keep(program, time_limit, {key: replies[key] for key in replies.keys() - slow.keys()})
 
     def _recall(self, program: str, time_limit: float) -> dict[str, Reply]:
-        return self._store.recall(program, time_limit) if self._store else self._replies.get(program, {})
+        return self._store.load(program, time_limit) if self._store else self._replies.get(program, {})
 
     def _keep(self, program: str, time_limit: float, replies: dict[str, Reply]) -> None:
         if not self._store:
             self._replies.setdefault(program, {}).update(replies)
         elif replies:
-            self._store.keep(program, time_limit, replies)
+            self._store.save(program, time_limit, replies)
 
 
 def _slow(program: str, time_limit: float) -> str:

@@ -30,9 +30,8 @@ from grader.model.text import counted
 from grader.reports.formats.gradescope import feedback, scored, unscored
 from grader.reports.results_json import Json
 from grader.reports.terminal.style import printable
-from grader.runner.local import Receiver, Runner, ignore
-from grader.runner.opening import open_runner
-from grader.runner.results import grade_one
+from grader.runner.pool import Receiver, Runner, ignore, open_runner
+from grader.runner.run_and_mark import grade_one
 from grader.runner.scheduler import Progress
 from grader.submissions import read_submission
 

@@ -5,7 +5,7 @@ import pytest
 
 from grader.model.results import format_mark
 from grader.pipeline.check import reference_submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 SAMPLES = Path(__file__).parents[3] / "submissions" / "labyrinth"
 LINES = {"gates", "walls", "inaccessible", "areas", "cul-de-sacs", "paths"}

@@ -10,7 +10,7 @@ from grader.assignment.bundled import SAMPLES
 from grader.model.results import format_mark
 from grader.model.submission import Submission
 from grader.pipeline.check import reference_submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
 # The marks in each criterion that is not full.

@@ -11,7 +11,7 @@ from grader.assignment.toolkit import Focus, Toolkit
 from grader.model.assignment import Answer, Case, Step
 from grader.model.submission import Submission
 from grader.pipeline.check import reference_submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 def case_called(assignment, name):

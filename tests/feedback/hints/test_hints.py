@@ -13,7 +13,7 @@ from grader.judge import mark_case
 from grader.model.observation import Frame, Observation, Outcome, Raised
 from grader.model.results import Annotation
 from grader.model.submission import Submission
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 SKY = 'print(f"The sky has {phrase}.")'
 ROWS = 'print(f"Rows counted: {len(self.rows)}")'

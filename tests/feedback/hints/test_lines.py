@@ -8,7 +8,7 @@ import tiny
 from grader.feedback.diagnosis import examples_to_trace, report_on
 from grader.model.assignment import ExpectedError
 from grader.reports.pages.student import student_page
-from grader.runner.results import grade_many, grade_one
+from grader.runner.run_and_mark import grade_many, grade_one
 from grader.runner.store import Store
 
 TWO = tiny.step("solve()", returns="2")

@@ -12,7 +12,7 @@ from grader.feedback.symptoms import SHAPES
 from grader.model.assignment import ExpectedError
 from grader.model.observation import Raised
 from grader.model.values import Value
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from tiny import assignment, case, edited, step, submission
 
 from grader.feedback.repairs import find_repair
 from grader.model.assignment import ExpectedError
-from grader.runner.results import grade_one
+from grader.runner.run_and_mark import grade_one
 
 RIGHT = """\
 import sys

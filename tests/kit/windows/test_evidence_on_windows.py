@@ -12,8 +12,8 @@ import grader
 PROBE = """
 import json, tiny
 from grader.runner import Runner
-from grader.runner.tracing import trace
-from grader.runner.results import grade_one
+from grader.runner.extra_runs import trace
+from grader.runner.run_and_mark import grade_one
 
 work = tiny.submission('''import re, time
 def loop():

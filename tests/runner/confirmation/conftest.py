@@ -4,7 +4,7 @@ import pytest
 
 from grader import load_assignment
 from grader.model.submission import Submission
-from grader.runner.results import grade_many
+from grader.runner.run_and_mark import grade_many
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import gc
+import io
 import os
 import sys
+from _weakref import ref
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from os import close, read
@@ -12,26 +15,28 @@ from types import CodeType, FunctionType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any, NoReturn
 
-    from .streams import Streams
-    from .witness import Witness
+    from .recorder import Recorder
 
     Bytecode = dict[str, tuple[bytes, CodeType]]  # path -> its source and its code
+
 
 TRIAL_DEPTH = 40  # more than our own frames
 LARGEST_LIMIT = 2**31 - 1
 READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 _bytecode: Bytecode = {}
+BUFFERED = frozenset((io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom))
+QUICK_SEARCH = 50_000  # objects
 
 
 class Session:
     """What the actions of one case share."""
 
     streams: Streams
-    witness: Witness
+    recorder: Recorder
     reply: int  # the descriptor that records are written to
     on_error: Callable[[BaseException], None] | None  # for an exception that an action catches itself
     abandon: Callable[[dict[str, Any]], NoReturn]  # ends the step with these channels, wherever its code is
@@ -178,3 +183,59 @@ def _frames_left() -> int:
         return _frames_left() + 1
     except RecursionError:
         return 1
+
+
+class Streams:
+    """Flushes the streams that a program opens for itself, such as `open(1, "w", closefd=False)`.
+
+    Python flushes them as it shuts down. A case's process skips that, so it has to find them.
+    """
+
+    def __init__(self, stdout: int) -> None:
+        self._stdout = stdout
+        self._found: list[ref[Any]] = []  # weak, since a stream that is dropped must close
+        self._searching_is_quick = True
+        self._just_searched = False
+
+    def flush_output(self) -> None:
+        """After a step, so that what it printed counts as its own. Other files stay as they are."""
+        if self._searching_is_quick and not self._just_searched:
+            self._search()
+        self._just_searched = False
+        _flush(sys.stdout)
+        _flush(sys.stderr)
+        for stream in self._found:
+            if self._leads_to_stdout(stream()):
+                _flush(stream())
+
+    def flush_all(self) -> None:
+        """After a script, and after the last step."""
+        self._search()
+        self._just_searched = True
+        for stream in self._found:
+            _flush(stream())
+
+    def _search(self) -> None:
+        objects = gc.get_objects()
+        self._searching_is_quick = len(objects) < QUICK_SEARCH
+        self._found = [ref(each) for each in objects if type(each) in BUFFERED]
+
+    def _leads_to_stdout(self, stream: Any) -> bool:
+        try:
+            return os.path.sameopenfile(stream.fileno(), self._stdout)
+        except Exception:  # it is closed, gone, or no file at all
+            return False
+
+
+def _flush(stream: Any) -> None:
+    try:
+        stream.flush()
+    except BaseException:
+        pass
+
+
+def isolate(folder: str, readable: Iterable[str] = ()) -> None:
+    """Called in a child, this leaves it only `folder`, and to read, those files and the interpreter's.
+
+    It does nothing unless confinement has put its own function here.
+    """

@@ -1,6 +1,6 @@
 """A case's input as if it were typed: a line at a time, and then Ctrl-D as often as the program asks.
 
-What a terminal would show besides the output, such as those lines, goes to the witness. This process is
+What a terminal would show besides the output, such as those lines, goes to the recorder. This process is
 never told whether the program is meant to ask for more, so it behaves the same either way.
 """
 
@@ -26,7 +26,7 @@ SETTINGS = ("encoding", "errors", "line_buffering", "write_through")
 
 class Terminal:
     def __init__(self, session: Session, prompts: str) -> None:
-        self._session, self._witness, self._prompts = session, session.witness, prompts
+        self._session, self._recorder, self._prompts = session, session.recorder, prompts
         self._empty_reads = 0
         self._printed_by_then = 0  # at the first empty read
         self._echoing = False
@@ -38,7 +38,7 @@ class Terminal:
             for stream in (sys.stdout, sys.stderr)
         ]
         self._jammed = False  # a read that never returns holds the stream's lock
-        self._witness.watch_errors()
+        self._recorder.watch_errors()
         if prompts != "keep":
             builtins.input = self._input
 
@@ -51,7 +51,7 @@ class Terminal:
             if not _is_open(vars(sys)[name]):
                 file = io.FileIO(descriptor, "w", closefd=False)
                 vars(sys)[name] = io.TextIOWrapper(file, "utf-8", newline="\n", write_through=True)
-        self._witness.watch_input(self._stdin)
+        self._recorder.watch_input(self._stdin)
 
     def reset(self) -> None:
         """A new program finds streams that nothing has read from or reconfigured."""
@@ -65,12 +65,12 @@ class Terminal:
         keyboard = io.BufferedReader(_Keyboard(self._typed))
         stdin = io.TextIOWrapper(keyboard, self._encoding, self._errors, newline="\n")
         vars(sys).update(stdin=stdin, __stdin__=stdin)
-        self._witness.watch_input(stdin)
+        self._recorder.watch_input(stdin)
         return stdin
 
     def _input(self, prompt: object = "", /) -> str:
         if self._prompts == "ignore":
-            self._witness.aside(str(prompt))
+            self._recorder.aside(str(prompt))
             return self._plain_input()
         self._echoing = True
         try:
@@ -83,9 +83,9 @@ class Terminal:
     def _typed(self, data: bytes) -> None:
         if data:
             if not self._echoing:
-                self._witness.aside(data.decode(errors="replace").removesuffix("\n") + "\n")
+                self._recorder.aside(data.decode(errors="replace").removesuffix("\n") + "\n")
             return
-        printed = self._witness.printed
+        printed = self._recorder.printed
         if not self._empty_reads:
             self._printed_by_then = printed
         self._empty_reads += 1

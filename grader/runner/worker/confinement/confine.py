@@ -9,8 +9,8 @@ import sys
 from os import open as open_file
 
 from .. import MAX_OPEN_FILES
-from ..case import children
-from . import standins
+from ..case import session
+from . import workarounds
 from .refusals import Refusals
 
 TYPE_CHECKING = False
@@ -64,15 +64,15 @@ class Confinement:
         self._readable: list[str] = settings["readable"]
         self._ruleset: int | None = settings["ruleset"]
         self._user: int | None = settings["user"]
-        filters = settings["filters"] or {"shared": "", "case": "", "family": "", "own_pid": 0}
+        filters = settings["filters"] or {"shared": "", "case": "", "tree": "", "own_pid": 0}
         self._shared_filter = bytes.fromhex(filters["shared"])
         self._case_filter = bytes.fromhex(filters["case"])
-        self._family_filter = bytes.fromhex(filters["family"])
+        self._tree_filter = bytes.fromhex(filters["tree"])
         self._own_pid = filters["own_pid"].to_bytes(4, sys.byteorder)
         self.has_no_filter = not self._case_filter
         self.is_traced = False  # as a case that may start processes is
         changes = REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG
-        if self._landlock >= standins.MOVES_SINCE:
+        if self._landlock >= workarounds.MOVES_SINCE:
             changes |= REFER
         self._changes = changes
 
@@ -89,8 +89,8 @@ class Confinement:
         resource.setrlimit(resource.RLIMIT_STACK, (_at_most(STACK, hard), hard))
         if self._ruleset is not None:
             self._restrict_files(self._ruleset)
-            children.isolate = self._isolate
-        standins.install(self._scratch.work, self._landlock)
+            session.isolate = self._isolate
+        workarounds.install(self._scratch.work, self._landlock)
         if self._ruleset is not None or self._shared_filter:
             Refusals(self._scratch.work, self._scratch.io + "refusals", lambda: self.is_traced).watch()
         _load_filter(self._shared_filter)
@@ -110,7 +110,7 @@ class Confinement:
 
     def _isolate(self, folder: str, readable: Iterable[str] = ()) -> None:
         """Landlock also keeps a process with one more layer from its parent's open files, in /proc."""
-        use = READ_FILE | WRITE_FILE | (TRUNCATE if self._landlock >= standins.TRUNCATION_SINCE else 0)
+        use = READ_FILE | WRITE_FILE | (TRUNCATE if self._landlock >= workarounds.TRUNCATION_SINCE else 0)
         everything = use | READ_DIR | self._changes
         present = filter(os.path.exists, (*self._readable, *readable))
         reading = {path: READ_FILE | READ_DIR if os.path.isdir(path) else READ_FILE for path in present}
@@ -126,7 +126,7 @@ class Confinement:
         ):  # orphans come to the cradle, since a container's first process may never reap them
             _check(_prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "prctl")
         elif not self.has_no_filter:
-            standins.keep_mappings_private()
+            workarounds.keep_mappings_private()
 
     def enter(self, parent: int) -> None:
         if self._user is not None:
@@ -140,7 +140,7 @@ class Confinement:
             _add_layer(self._changes, {self._scratch.work: self._changes})
         if self.is_traced:
             os.setsid()  # so that no signal to a process group can reach the worker
-            _load_filter(self._family_filter)
+            _load_filter(self._tree_filter)
         else:
             _load_filter(self._case_filter.replace(self._own_pid, os.getpid().to_bytes(4, sys.byteorder)))
 

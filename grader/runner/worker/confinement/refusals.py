@@ -14,10 +14,10 @@ import io
 import os
 import sys
 
-from ..case import serving
-from ..case.records import as_json
+from ..case import main as case_main
+from ..case.json_text import as_json
 from ..wrappers import wrap
-from .standins import is_inside
+from .workarounds import is_inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Refusals:
         self._lines: set[str] = set()
 
     def watch(self) -> None:
-        serving.on_error = self._note_uncaught
+        case_main.on_error = self._note_uncaught
         for name, action in FILE_ACTIONS.items():
             wrap(os, name, self._attempting(action))
         for name in STARTERS:

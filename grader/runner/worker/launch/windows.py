@@ -35,7 +35,7 @@ kernel32.OpenProcess.restype = wintypes.HANDLE
 ntdll = ctypes.WinDLL("ntdll")
 
 
-class Job:
+class JobObject:
     """The same interface as `ProcessGroup`. Windows ends a job if the worker that holds it dies."""
 
     def __init__(self, command: list[str], **options: Any) -> None:

@@ -1,6 +1,7 @@
-"""Reading the notes that `witness.py` made. A malformed one is skipped.
+"""Reading the notes that `case/recorder.py` made. A malformed one is skipped.
 
 Only a read past the end of the input can decide a verdict, and forging one is no easier than making one.
+What a program does that a rule asks about is noted in a second run of the case, by `case/runtime_rules.py`.
 """
 
 from __future__ import annotations
@@ -8,9 +9,10 @@ from __future__ import annotations
 import json
 import os
 
-from ..case.witness import COST_OF_AN_ASIDE, MAX_READS, MAX_STACKS, ROOM_FOR_ASIDES
+from ..case.recorder import COST_OF_AN_ASIDE, MAX_READS, MAX_STACKS, ROOM_FOR_ASIDES
+from ..case.static_rules import MAX_PLACES
 from ..scratch import read
-from . import checking
+from . import sanitize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +21,12 @@ if TYPE_CHECKING:
 
     from ..scratch import Scratch
 
+
 MAX_BYTES = 6 << 20
 MAX_NOTES = 50_000
+SPARE_SECONDS = 5
+SLOWDOWN = 3
+SECONDS_AFTER_TIMEOUT = 2  # no timeout is waited for twice
 
 
 class Evidence:
@@ -39,7 +45,7 @@ class Evidence:
         for line in [line for line in lines if line.startswith(b"{")][:MAX_NOTES]:
             try:
                 self._take(json.loads(line))
-            except checking.MALFORMED:
+            except sanitize.MALFORMED:
                 continue
 
     def channels(
@@ -85,7 +91,7 @@ class Evidence:
         event = note["event"]
         if event == "stack":
             if len(self.stacks) < MAX_STACKS:
-                self.stacks.append(checking.stack(note["frames"], self._scratch))
+                self.stacks.append(sanitize.stack(note["frames"], self._scratch))
                 self._positions[note["number"]] = len(self.stacks) - 1
             return
         if event == "aside":
@@ -93,31 +99,69 @@ class Evidence:
             return
         stack = self._positions[note["stack"]]
         if event == "printed":
-            start, end = checking.typed(note["start"], int), checking.typed(note["end"], int)
+            start, end = sanitize.typed(note["start"], int), sanitize.typed(note["end"], int)
             self._writes.append(_Write(start, end, stack))
             return
-        channels = self._channels.setdefault(checking.typed(note["outcome"], int), {})
+        channels = self._channels.setdefault(sanitize.typed(note["outcome"], int), {})
         if event == "read past end":
             before = channels.get("reads_past_end", {"count": 0})["count"]
             channels["reads_past_end"] = {"count": min(before + 1, MAX_READS), "stack": stack}
             if note["at"] is not None:
-                channels.setdefault("asked_at", checking.typed(note["at"], int))
+                channels.setdefault("asked_at", sanitize.typed(note["at"], int))
         elif event == "returned":
             channels["returned_at"] = stack
         elif event == "exited":
             channels["samples"] = [self.stacks[stack]]
             if note["handling"] is not None:
-                channels["handling"] = checking.raised(note["handling"], self._scratch)
+                channels["handling"] = sanitize.raised(note["handling"], self._scratch)
 
     def _take_aside(self, note: dict[str, Any]) -> None:
         if self._room_for_asides > 0:
-            text = checking.tidy(checking.text(note["text"], self._room_for_asides), self._scratch)
+            text = sanitize.tidy(sanitize.text(note["text"], self._room_for_asides), self._scratch)
             self._room_for_asides -= len(text) + COST_OF_AN_ASIDE
-            channels = self._channels.setdefault(checking.typed(note["outcome"], int), {})
-            aside = {"at": checking.typed(note["at"], int), "text": text, "late": "asked_at" in channels}
+            channels = self._channels.setdefault(sanitize.typed(note["outcome"], int), {})
+            aside = {"at": sanitize.typed(note["at"], int), "text": text, "late": "asked_at" in channels}
             channels.setdefault("asides", []).append(aside)
 
 
 class _Write:
     def __init__(self, start: int, end: int, stack: int) -> None:
         self.start, self.end, self.stack = start, end, stack  # the first two in bytes
+
+
+def watching(inputs: dict[str, Any]) -> dict[str, Any] | None:
+    """The action that asks for it, if the case has one."""
+    return next((action for action in inputs["setup"] if action.get("watch")), None)
+
+
+def unwatched(inputs: dict[str, Any]) -> dict[str, Any]:
+    return inputs | {"setup": [action for action in inputs["setup"] if not action.get("watch")]}
+
+
+def seconds_to_watch(first: dict[str, Any], limit: float) -> float:
+    """It goes by the first run and not by the limit, so that a stored observation suits any limit."""
+    if first["end"] == "timeout":
+        return min(limit, SECONDS_AFTER_TIMEOUT)
+    return float(SPARE_SECONDS + SLOWDOWN * first["seconds"])
+
+
+def read_sightings(scratch: Scratch, questions: int, finished: bool) -> list[dict[str, Any]]:
+    """One for each question. A malformed note is skipped."""
+    sightings: dict[int, dict[str, Any]] = {
+        each: {"places": [], "entered": False} for each in range(questions)
+    }
+    path, whole = scratch.io + "notes", finished
+    for line in read(path, 0, min(os.stat(path).st_size, MAX_BYTES)).split(b"\n"):
+        if not line.startswith(b'{"event":"rule"'):
+            continue
+        try:
+            note = json.loads(line)
+            if "whole" in note:
+                whole = False
+            elif "entered" in note:
+                sightings[note["question"]]["entered"] = True
+            elif len(places := sightings[note["question"]]["places"]) < 2 * MAX_PLACES:
+                places.append(sanitize.place(note["place"]))
+        except sanitize.MALFORMED:
+            continue
+    return [each | {"whole": whole} for each in sightings.values()]

@@ -6,7 +6,7 @@ import json
 import os
 
 from ..scratch import read
-from . import checking
+from . import sanitize
 from .evidence import Evidence
 
 TYPE_CHECKING = False
@@ -60,7 +60,7 @@ def read_outcomes(
         records = [*records[: expected - 1], cut_off]
 
     def as_setup_text(output: bytes) -> str:
-        return checking.tidy(_as_text(output), scratch)
+        return sanitize.tidy(_as_text(output), scratch)
 
     evidence = Evidence(scratch)
     setup, *of_steps = records
@@ -91,7 +91,7 @@ def read_stderr(scratch: Scratch) -> str:
         text = read(path, 0, KEPT_STDERR) + b"\n[...]\n" + read(path, size - KEPT_STDERR, KEPT_STDERR)
     else:
         text = read(path, 0, size) if size else b""
-    return checking.tidy(text.decode(errors="replace"), scratch)
+    return sanitize.tidy(text.decode(errors="replace"), scratch)
 
 
 def read_refusals(scratch: Scratch, said: str) -> list[str]:
@@ -102,8 +102,8 @@ def read_refusals(scratch: Scratch, said: str) -> list[str]:
     refusals = []
     for line in read(path, 0, MAX_REFUSALS_SIZE).splitlines():
         try:
-            action, shown_as = (checking.tidy(checking.text(each, 300), scratch) for each in json.loads(line))
-        except checking.MALFORMED:
+            action, shown_as = (sanitize.tidy(sanitize.text(each, 300), scratch) for each in json.loads(line))
+        except sanitize.MALFORMED:
             break
         if shown_as in said and action not in refusals:
             refusals.append(action)
@@ -130,9 +130,9 @@ def _read_records(scratch: Scratch, most: int) -> tuple[list[_Record], bool]:
         try:
             written = json.loads(line[:MAX_RECORD])
             record = _Record(
-                checking.typed(written["printed_up_to"], int), checking.channels(written, scratch)
+                sanitize.typed(written["printed_up_to"], int), sanitize.channels(written, scratch)
             )
-        except checking.MALFORMED:
+        except sanitize.MALFORMED:
             return records, False
         if record.printed_up_to < printed_before:
             return records, False

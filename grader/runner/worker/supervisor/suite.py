@@ -14,11 +14,11 @@ from functools import partial
 
 from ..case.suites.journal import EVERYTHING, MAX_TEXT
 from ..scratch import read
-from . import checking
-from .allowance import kills_for_memory
-from .overlay import Overlay
+from . import sanitize
+from .case_folder import SuiteFolder
+from .machine_faults import kills_for_memory
+from .monitor import Monitor
 from .reply import FORMAT, read_refusals
-from .watch import Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..scratch import Scratch
-    from .bench import Bench
-    from .watch import Stop
+    from .case_runner import CaseRunner
+    from .monitor import Stop
 
     Reply = dict[str, Any]
 
@@ -52,13 +52,13 @@ _own_errors: dict[str, Reply] = {}
 _own_tests: dict[str, set[Any]] = {}
 
 
-class SuiteBench:
+class SuiteRunner:
     """One submission and one run of a suite."""
 
-    def __init__(self, bench: Bench, program: dict[str, Any], key: str, run: dict[str, Any]) -> None:
-        self._bench, self._scratch, self._limits = bench, bench.scratch, program["limits"]
+    def __init__(self, runner: CaseRunner, program: dict[str, Any], key: str, run: dict[str, Any]) -> None:
+        self._runner, self._scratch, self._limits = runner, runner.scratch, program["limits"]
         self._key, self._run = key, run
-        self._overlay = Overlay(program, run)
+        self._overlay = SuiteFolder(program, run)
 
     def observe(self, wanted: list[str], left_out: Collection[str]) -> list[Reply]:
         """Replies for the first of the wanted tests: all of them, unless one ran out of time.
@@ -105,8 +105,8 @@ class SuiteBench:
         laps = _Laps(self._scratch, 2 * (len(tests) + len(action["test_files"]) + 1))
         request = {"setup": [action], "steps": [], "traced": False}
         kills_before = kills_for_memory()
-        watch = partial(_LapWatch, laps)
-        ending = self._bench.run_process(request, own, self._overlay.staffs, b"", self._limits, watch)
+        monitor = partial(_LapMonitor, laps)
+        ending = self._runner.run_process(request, own, self._overlay.staffs, b"", self._limits, monitor)
         seen, current, last = self._read_journal(laps, found)
         fatal = None
         if "returned" not in last and not all(any(_covers(name, test) for name in seen) for test in wanted):
@@ -149,20 +149,20 @@ class SuiteBench:
         size = laps.size if laps.stopped else os.stat(path).st_size
         for number, line in enumerate(read(path, 0, size).split(b"\n")[:-1]):
             try:
-                record = checking.typed(json.loads(line), dict)
+                record = sanitize.typed(json.loads(line), dict)
                 if "begin" in record:
-                    current = checking.typed(record["begin"], str)
+                    current = sanitize.typed(record["begin"], str)
                 elif "found" in record and found is not None:
-                    found.append(checking.typed(record["found"], dict))
+                    found.append(sanitize.typed(record["found"], dict))
                 elif "end" in record:
-                    outcome = checking.channels(record, scratch)
-                    outcome["tested"] = checking.tested(record["tested"], scratch)
-                    outcome["printed"] = checking.tidy(checking.text(record["printed"], MAX_TEXT), scratch)
+                    outcome = sanitize.channels(record, scratch)
+                    outcome["tested"] = sanitize.tested(record["tested"], scratch)
+                    outcome["printed"] = sanitize.tidy(sanitize.text(record["printed"], MAX_TEXT), scratch)
                     reply = _reply(outcome, seconds=laps.seconds_before(number))
-                    seen.setdefault(checking.typed(record["end"], str), reply)
+                    seen.setdefault(sanitize.typed(record["end"], str), reply)
                 else:
-                    return seen, current, checking.channels(record, scratch)
-            except checking.MALFORMED:
+                    return seen, current, sanitize.channels(record, scratch)
+            except sanitize.MALFORMED:
                 break
         return seen, current, {}
 
@@ -181,9 +181,9 @@ class SuiteBench:
                 )
                 reply["refusals"] = read_refusals(self._scratch, errors[-1])
         if all(reply["end"] in ("finished", "died") for reply in seen.values()):
-            self._bench.allowance.require_room_left()
+            self._runner.machine.require_room_left()
         self._scratch.clear()
-        self._bench.allowance.rule_out_shortage(self._limits, died, "\n".join(errors))
+        self._runner.machine.rule_out_shortage(self._limits, died, "\n".join(errors))
 
     def _unless_broken(self, name: str, reply: Reply, is_loading: bool) -> Reply:
         """An error is the author's if it comes just the same in a process with none of the student's code."""
@@ -271,7 +271,7 @@ class _Laps:
         times = [0.0, *self._times][line : line + 2]
         return times[1] - times[0] if len(times) == 2 else 0.0
 
-    def look(self, now: float) -> None:
+    def poll(self, now: float) -> None:
         size = os.stat(self._path).st_size
         if size > self.size and not self.stopped:
             lines = read(self._path, self.size, size - self.size).count(b"\n")
@@ -279,7 +279,7 @@ class _Laps:
             self.size = size
 
 
-class _LapWatch(Watch):
+class _LapMonitor(Monitor):
     """The time limit is for each test."""
 
     def __init__(self, laps: _Laps, *arguments: Any) -> None:
@@ -290,12 +290,12 @@ class _LapWatch(Watch):
     def seconds(self) -> float:
         return super().seconds - self._laps.started
 
-    def look(self, peak_bytes: int) -> Stop | None:
-        self._laps.look(super().seconds)
-        stop = super().look(peak_bytes)
+    def poll(self, peak_bytes: int) -> Stop | None:
+        self._laps.poll(super().seconds)
+        stop = super().poll(peak_bytes)
         self._laps.stopped |= stop is not None
         return stop
 
-    def last_look(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
-        self._laps.look(super().seconds)
-        return super().last_look(cpu_seconds, peak_bytes)
+    def last_poll(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
+        self._laps.poll(super().seconds)
+        return super().last_poll(cpu_seconds, peak_bytes)

@@ -1,6 +1,6 @@
-"""What a case's process can be asked to do: a small file for each kind of action.
+"""What a case's process can be asked to do.
 
-An action is a dict of plain data with a `kind`, made in `grader.runner.actions`. Its module defines:
+An action is a dict of plain data with a `kind`, made in `grader.runner.actions`. A kind has two functions:
 
     prepare(action, program)    optional; runs in the supervisor, unconfined, so it must never parse or
                                 run what a student wrote. It returns the action with what it worked out.
@@ -9,48 +9,41 @@ An action is a dict of plain data with a `kind`, made in `grader.runner.actions`
                                 so that the student's code has the recursion depth of plain Python.
 
 A step's action may also have `collect`: the names of files to read once it has ended.
-
 Every worker imports all of these, so `perform` imports on use whatever is slow to load.
 """
 
 from __future__ import annotations
 
-from . import (
-    assigning,
-    compiling,
-    evaluating,
-    importing,
-    inspecting,
-    parsing,
-    preparing,
-    scripting,
-    suite,
-    testing,
-    typing_in,
-)
+from . import basic, script, student_tests, suite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-KINDS = {
-    "assign": assigning,
-    "compile": compiling,
-    "evaluate": evaluating,
-    "import": importing,
-    "inspect": inspecting,
-    "parse": parsing,
-    "prepare": preparing,
-    "script": scripting,
-    "suite": suite,
-    "terminal": typing_in,
-    "test": testing,
+    from ..session import Session
+
+PERFORM: dict[str, Callable[[dict[str, Any], Session], object]] = {
+    "assign": basic.perform_assign,
+    "compile": basic.perform_compile,
+    "evaluate": basic.perform_evaluate,
+    "import": basic.perform_import,
+    "inspect": basic.perform_inspect,
+    "parse": basic.perform_parse,
+    "script": script.perform,
+    "setup": basic.perform_setup,
+    "suite": suite.perform,
+    "terminal": basic.perform_terminal,
+    "test": student_tests.perform,
+}
+PREPARE = {
+    "evaluate": basic.prepare_evaluate,
+    "import": basic.prepare_import,
+    "inspect": basic.prepare_inspect,
+    "setup": basic.prepare_setup,
+    "test": student_tests.prepare,
 }
 
 
 def prepare(actions: list[dict[str, Any]], program: dict[str, Any]) -> list[dict[str, Any]]:
-    prepared = []
-    for action in actions:
-        module = KINDS[action["kind"]]
-        prepared.append(module.prepare(action, program) if hasattr(module, "prepare") else action)
-    return prepared
+    return [PREPARE[each["kind"]](each, program) if each["kind"] in PREPARE else each for each in actions]

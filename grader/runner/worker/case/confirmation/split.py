@@ -7,8 +7,13 @@ import os
 import sys
 
 from ... import MAX_OPEN_FILES
-from .. import children
-from .guard import Folders, confine_children, install_audit_hook, read_originals
+from .. import session
+from .guard import (
+    Folders,
+    confine_children,
+    install_audit_hook,
+    read_originals,
+)
 from .student_side import StudentSide
 from .suite_side import SuiteSide, install_proxies
 
@@ -34,7 +39,7 @@ def split_process(folder: str, action: dict[str, Any], already_imported: set[str
     tempfile.tempdir = None
 
     def confine() -> None:
-        children.isolate(folders.inner, [folders.outer + name for name in folders.shared])
+        session.isolate(folders.inner, [folders.outer + name for name in folders.shared])
 
     requests, replies = os.pipe(), os.pipe()
     if os.fork() == 0:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from os import _exit, getpid, write
 
-from ..frames import describe
-from ..records import as_json
+from ..json_text import as_json
+from ..tracebacks import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,0 +1,119 @@
+"""Runs of one submission that its marks do not rest on.
+
+The commonest is a traced run: a case is run again, slowly, to see which statement printed or returned what.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+from grader.model.assignment import Assignment, Case
+from grader.model.observation import Observation, Outcome
+from grader.model.submission import Submission
+from grader.runner.actions import setup_of, steps_of
+from grader.runner.batches import Inputs, make_batch, program_key
+from grader.runner.pool import Pool, Replies
+from grader.runner.replies import read_reply
+from grader.runner.threads import waiting
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+if TYPE_CHECKING:
+    from grader.runner.store import Store
+
+
+def observe_each(
+    assignment: Assignment,
+    submission: Submission,
+    runs: Sequence[Inputs],
+    pool: Pool,
+    store: "Store | None" = None,
+) -> list[Observation]:
+    """Each run has a process of its own, under the assignment's limits, unless `store` has kept it."""
+    if not runs:
+        return []
+    key, seconds = program_key(assignment, submission, pool.fingerprint), assignment.limits.seconds
+    replies = store.load(key, seconds) if store else {}
+    answers: SimpleQueue[tuple[list[Inputs], Replies]] = SimpleQueue()
+
+    def answer(batch: list[Inputs], answered: Replies) -> None:
+        answers.put((batch, answered))
+
+    # A batch may come back unfinished, and what is left of it then goes out again.
+    while missing := list({run.key: run for run in runs if run.key not in replies}.values()):
+        workers = 1 if missing[0].run else min(pool.jobs, len(missing))  # a suite's tests share a process
+        batches = [missing[worker::workers] for worker in range(workers)]
+        for batch in batches:
+            pool.submit(make_batch(assignment, submission, batch), partial(answer, batch))
+        for _ in batches:
+            with waiting():
+                batch, answered = answers.get()
+            new = {run.key: reply for run, reply in zip(batch, answered, strict=False)}
+            if store:
+                store.save(key, seconds, new)
+            replies |= new
+    return [read_reply(replies[run.key]) for run in runs]
+
+
+def trace(
+    assignment: Assignment,
+    submission: Submission,
+    seen: Sequence[tuple[Case, Observation]],
+    pool: Pool,
+    store: "Store | None" = None,
+) -> list[Observation]:
+    """The same observations, with `Outcome.spans`, and with the stack and exception of an `os._exit`.
+
+    Nothing that marking reads is changed, and an outcome that the second run does not repeat gains
+    nothing. For the trial of the set-up, the case is `actions.TRIAL`.
+
+    What a student will see is traced by the scheduler instead, before any of their hidden cases. After
+    those, a hostile program could hide a few bits of their input in the lines and functions that it names.
+    """
+    observations = [observation for _, observation in seen]
+    runs = {
+        position: second_run(assignment, case, observation)
+        for position, (case, observation) in enumerate(seen)
+        if _is_worth_tracing(observation) and not case.test
+    }
+    traced = observe_each(assignment, submission, list(runs.values()), pool, store)
+    for position, again in zip(runs, traced, strict=True):
+        observations[position] = explained(observations[position], again)
+    return observations
+
+
+def _is_worth_tracing(observation: Observation) -> bool:
+    outcomes = [observation.setup, *observation.outcomes]
+    if observation.end == "timeout":
+        outcomes.pop()
+    return any(outcome.printed or _exited_suddenly(outcome) for outcome in outcomes)
+
+
+def second_run(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
+    steps = steps_of(assignment, case)
+    if observation.end == "timeout":
+        steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
+    return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)
+
+
+def explained(first: Observation, again: Observation) -> Observation:
+    """The first run, with the evidence of the second wherever they did the same."""
+    outcomes = list(first.outcomes)
+    for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
+        outcomes[position] = _with_evidence(outcome, repeated)
+    return replace(first, setup=_with_evidence(first.setup, again.setup), outcomes=tuple(outcomes))
+
+
+def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
+    if (first.printed, first.exit_status) != (again.printed, again.exit_status):
+        return first
+    if _exited_suddenly(first) and _exited_suddenly(again):
+        return replace(first, spans=again.spans, samples=again.samples, handling=again.handling)
+    returned_at = again.returned_at if first.returned == again.returned else ()
+    return replace(first, spans=again.spans, returned_at=returned_at)
+
+
+def _exited_suddenly(outcome: Outcome) -> bool:
+    return outcome.interrupted and outcome.exit_status is not None

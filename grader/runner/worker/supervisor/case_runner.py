@@ -1,0 +1,228 @@
+"""Running one submission's cases, one at a time, in a worker's private folder."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+from ..case.actions import prepare
+from .case_folder import CaseFolder, count_entries
+from .evidence import read_sightings, seconds_to_watch, unwatched, watching
+from .machine_faults import kills_for_memory
+from .monitor import MB, Monitor, next_poll
+from .reply import read_outcomes, read_refusals, read_stderr
+from .stack_samples import sample_and_end
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ..case.session import Bytecode
+    from ..launch.fork import ForkLauncher
+    from ..launch.spawn import SpawnLauncher
+    from ..scratch import Scratch
+    from .machine_faults import MachineCheck
+    from .monitor import Stop
+
+# Memory is judged by what is resident. Address space is only a backstop, with room for large thread stacks.
+SPARE_ADDRESS_SPACE = 2560 * MB
+MAX_COMPILED_FILES = 20
+COMPILING_SECONDS = 5
+KILLED = -9
+SIGNALS = {4: "an illegal instruction", 6: "an abort", 8: "an arithmetic fault", 11: "a segmentation fault"}
+
+
+class _Ending:
+    def __init__(
+        self, stop: Stop | None, status: int, seconds: float, samples: list[list[dict[str, Any]]]
+    ) -> None:
+        self.status, self.how_it_died = status, _how_it_died(status)
+        self.stop = stop  # the limit that the case was over, if any
+        self.seconds = seconds
+        self.samples = samples  # of its stack, if it ran out of time
+
+
+class CaseRunner:
+    """A fault of the machine raises `OSError`, and so never becomes an observation."""
+
+    def __init__(
+        self,
+        scratch: Scratch,
+        launcher: ForkLauncher | SpawnLauncher,
+        machine: MachineCheck,
+        at_start: set[str],
+    ) -> None:
+        self.scratch, self._launcher = scratch, launcher
+        self.on_poll: Callable[[], None] = lambda: None  # called about every 20 ms while a case runs
+        self.machine = machine
+        self._at_start = at_start
+        self._staged: dict[str, Any] | None = None
+        self._folder: CaseFolder
+
+    def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        """The observation of one case, as plain data."""
+        observation = self._observe_plainly(program, unwatched(inputs))
+        if watching(inputs) and not inputs["traced"]:
+            seconds = seconds_to_watch(observation, program["limits"]["seconds"])
+            observation["sightings"] = self._attempt(program, inputs, seconds)["sightings"]
+        return observation
+
+    def _observe_plainly(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
+        observation = self._attempt(program, inputs)
+        if not observation["doubtful"]:
+            return observation
+        # SIGKILL that we did not send is usually a machine short of memory, but a program can arrange one.
+        kills_before = kills_for_memory()
+        observation = self._attempt(program, inputs)
+        if observation["doubtful"] and kills_for_memory() > kills_before:
+            raise OSError("the machine ran out of memory. Free some, or lower --jobs")
+        return observation
+
+    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any], seconds: float = 0) -> dict[str, Any]:
+        scratch, limits = self.scratch, program["limits"] | ({"seconds": seconds} if seconds else {})
+        self.stage(program)
+        files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
+        steps = prepare(inputs["steps"], program)
+        request = {"setup": prepare(inputs["setup"], program), "steps": steps, "traced": inputs["traced"]}
+        ending = self._launch(request, files, inputs["stdin"].encode("latin-1"), limits)
+        stop = ending.stop
+        if not stop:
+            self.machine.require_room_left()
+        status = ending.status
+        outcomes, finished = read_outcomes(
+            scratch, len(steps), limits["output_kb"] * 1024, None if stop else status
+        )
+        end, detail = stop or (("finished", "") if finished else ("died", ending.how_it_died))
+        stderr = read_stderr(scratch)
+        in_order = [outcomes["setup"], *outcomes["outcomes"]]
+        if ending.samples:
+            in_order[-1]["samples"] = ending.samples
+        said = _all_it_said(in_order, stderr)
+        observation = {
+            "end": end,
+            "detail": detail,
+            "seconds": round(ending.seconds, 3),
+            "stderr": stderr,
+            **outcomes,
+            "refusals": read_refusals(scratch, said),
+            "doubtful": end == "died" and status == KILLED,
+        }
+        if action := watching(inputs):
+            observation["sightings"] = read_sightings(scratch, len(action["questions"]), end == "finished")
+        scratch.clear()
+        self.machine.rule_out_shortage(limits, end == "died", said)
+        return observation
+
+    def stage(self, program: dict[str, Any]) -> None:
+        """Get ready for a submission, and compile it once for all of its cases."""
+        if program is not self._staged and program != self._staged:
+            self._staged = None
+            self._folder = CaseFolder(program)
+            self.scratch.clear()
+            self.machine.require(program["limits"])
+            self._launcher.stage(self._common_to_cases(program), program["warm"])
+            self._launcher.load(self._compile_sources(program))
+        self._staged = program
+
+    def _common_to_cases(self, program: dict[str, Any]) -> dict[str, Any]:
+        scratch, limits = self.scratch, program["limits"]
+        return {
+            "address_space": limits["memory_mb"] * MB + SPARE_ADDRESS_SPACE,
+            "file_size": limits["disk_mb"] * MB + 1,
+            "processes": limits["processes"],
+            "code": scratch.work,
+            "start": scratch.path_of(program["start"]),
+            "entry": scratch.path_of(program["entry"]),
+            "module": program["module"],
+            "io": scratch.io,
+            "own_modules": {program["module"], *program["own_modules"]},
+            "at_start": self._at_start,
+        }
+
+    def _compile_sources(self, program: dict[str, Any]) -> Bytecode:
+        scratch = self.scratch
+        names = dict.fromkeys(name for name in (program["entry"], *program["files"]) if name.endswith(".py"))
+        paths = [scratch.path_of(name) for name in names][:MAX_COMPILED_FILES]
+        action = {"kind": "compile", "paths": paths, "into": scratch.path_of(".bytecode")}
+        request = {"setup": [action], "steps": [], "traced": False}
+        stop = self._launch(request, {}, b"", program["limits"] | {"seconds": COMPILING_SECONDS}).stop
+        try:
+            with open(scratch.path_of(".bytecode"), "rb") as file:
+                return {} if stop else dict(marshal.loads(file.read()))
+        except (FileNotFoundError, EOFError):  # the compiler crashed, and will again where it is reported
+            return {}
+
+    def _launch(
+        self, request: dict[str, Any], files: dict[str, bytes], stdin: bytes, limits: dict[str, Any]
+    ) -> _Ending:
+        to_write = [name for step in request["steps"] for name in step.get("collect", ())]
+        own, given = self._folder.lay_out(files, to_write)
+        return self.run_process(request, own, given, stdin, limits)
+
+    def run_process(
+        self,
+        request: dict[str, Any],
+        own: dict[str, bytes],
+        given: dict[str, bytes],
+        stdin: bytes,
+        limits: dict[str, Any],
+        make_monitor: Callable[..., Monitor] = Monitor,
+    ) -> _Ending:
+        """In a new folder of the student's `own` files and the `given` ones. What it leaves stays there."""
+        scratch, launcher = self.scratch, self._launcher
+        scratch.clear()
+        self.machine.require(limits)
+        message = marshal.dumps(request)
+        streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
+        scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})
+        launcher.start()
+        monitor = make_monitor(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.tree)
+        monitor.exempt(count_entries(own), len(message) + sum(map(len, own.values())))
+        ending = self._await_end(monitor)
+        if not os.path.isdir(scratch.work):  # unconfined code can delete it
+            os.mkdir(scratch.work)
+        return ending
+
+    def _await_end(self, monitor: Monitor) -> _Ending:
+        launcher, stop = self._launcher, None
+        try:
+            while not launcher.wait(next_poll()):
+                stop = stop or monitor.poll(launcher.peak_bytes)
+                if stop and stop[0] == "timeout":
+                    return self._end_timeout(monitor, stop)
+                if stop or monitor.exiting:
+                    launcher.kill()
+                self.on_poll()
+        except BaseException:
+            launcher.kill()
+            launcher.wait(5)
+            raise
+        stop = monitor.last_poll(launcher.cpu_seconds, launcher.peak_bytes) or stop
+        return _Ending(stop, launcher.status, monitor.seconds, [])
+
+    def _end_timeout(self, monitor: Monitor, timeout: Stop) -> _Ending:
+        """The verdict and the time are settled first, so that sampling the stack can change neither."""
+        stop, seconds = monitor.last_poll(0, monitor.peak_bytes()) or timeout, monitor.seconds
+
+        def overtime() -> float | None:
+            within_other_limits = monitor.poll(self._launcher.peak_bytes) == timeout
+            return monitor.seconds - seconds if within_other_limits else None
+
+        samples = sample_and_end(self._launcher, self.scratch, overtime)
+        return _Ending(stop, self._launcher.status, seconds, samples)
+
+
+def _all_it_said(outcomes: list[dict[str, Any]], stderr: str) -> str:
+    texts = [stderr]
+    for outcome in outcomes:
+        texts += (outcome.get("printed", ""), outcome.get("returned", ""))
+        if "raised" in outcome:
+            texts += (*outcome["raised"]["names"], outcome["raised"]["message"])
+    return "\n".join(texts)
+
+
+def _how_it_died(status: int) -> str:
+    if status < 0:
+        return f"Python itself was stopped by {SIGNALS.get(-status, f'signal {-status}')}."
+    return f"The process ended, with exit status {status}, and left no valid result."

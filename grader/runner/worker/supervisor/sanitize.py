@@ -1,0 +1,131 @@
+"""Making sound, bounded data of what a case wrote. Anything of the wrong shape raises one of `MALFORMED`."""
+
+from __future__ import annotations
+
+import posixpath
+from binascii import b2a_base64
+
+from ..case.static_rules import MAX_PLACES
+from ..case.tracebacks import MAX_FRAMES, MAX_MESSAGE, MAX_VARIABLES
+from ..literal import spelling
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..scratch import Scratch
+
+MALFORMED = (ValueError, TypeError, KeyError, RecursionError)
+MAX_NAMES = 50
+MAX_NAME = 200
+MAX_PATH = 1000
+MAX_FINDINGS = 1000
+OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
+
+
+def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
+    """The channels of one outcome, under the names of `Outcome`'s fields."""
+    if sum(ending in typed(record, dict) for ending in ("returned", "raised", "asking")) != 1:
+        raise ValueError("code returns, raises or is left asking for input")
+    checked: dict[str, Any]
+    if "returned" in record:
+        checked = {name: text(record[name], spelling.MAX_LENGTH) for name in OF_A_VALUE if name in record}
+    elif "raised" in record:
+        checked = {"raised": raised(record["raised"], scratch)}
+    else:
+        checked = {"asking": True}
+    if "findings" in record:
+        checked["findings"] = [_finding(each) for each in typed(record["findings"], list)[:MAX_FINDINGS]]
+    if "files" in record:
+        files = typed(record["files"], dict).items()
+        checked["files"] = {text(name, MAX_PATH): _base64(content) for name, content in files}
+    if "handling" in record:
+        checked["handling"] = raised(record["handling"], scratch)
+    if "exit_status" in record:
+        checked["exit_status"] = typed(record["exit_status"], int) % 256
+    return checked
+
+
+def tested(report: Any, scratch: Scratch) -> dict[str, Any]:
+    """What a suite's runner said of a test, under the names of `Tested`'s fields."""
+    checked: dict[str, Any] = {"passed": typed(report["passed"], bool)}
+    if report["share"] is not None:
+        earned, _, out_of = text(report["share"], MAX_PATH).partition("/")
+        whole = max(int(out_of or 1), 1)
+        checked["share"] = f"{min(max(int(earned), 0), whole)}/{whole}"
+    for name in ("expected", "actual"):
+        if name in report:
+            checked[name] = tidy(text(report[name], spelling.MAX_LENGTH), scratch)
+    return checked
+
+
+def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
+    names = [text(name, MAX_NAME) for name in typed(error["names"], list)[:MAX_NAMES]]
+    if not names:
+        raise ValueError("an exception has a class")
+    message = tidy(text(error["message"], MAX_MESSAGE), scratch)
+    checked: dict[str, Any] = {"names": names, "message": message, "frames": stack(error["frames"], scratch)}
+    if "rebound" in error:
+        pairs = list(typed(error["rebound"], dict).items())[:MAX_NAMES]
+        checked["rebound"] = {text(name, MAX_NAME): text(kind, MAX_NAME) for name, kind in pairs}
+    # They are those of the last frame, which `stack` drops if it is in one of the course's modules.
+    if "variables" in error and stack(error["frames"][-1:], scratch):
+        pairs = list(typed(error["variables"], dict).items())[:MAX_VARIABLES]
+        checked["variables"] = {
+            text(name, MAX_NAME): tidy(text(value, MAX_NAME), scratch) for name, value in pairs
+        }
+    return checked
+
+
+def stack(frames: Any, scratch: Scratch) -> list[dict[str, Any]]:
+    """Only the student's own files: the course's modules lie in the same folder."""
+    checked = [
+        {
+            "file": posixpath.normpath(text(frame["file"], MAX_PATH)),
+            "line": _counted(frame["line"]),
+            "function": text(frame["function"], MAX_NAME),
+            "repeats": _counted(frame["repeats"]),
+        }
+        for frame in typed(frames, list)[:MAX_FRAMES]
+    ]
+    return [frame for frame in checked if frame["file"] in scratch.own_files]
+
+
+def _finding(finding: Any) -> dict[str, Any]:
+    return {
+        "places": [place(each) for each in typed(finding["places"], list)[:MAX_PLACES]],
+        "defined": typed(finding["defined"], bool),
+        "empty": typed(finding["empty"], bool),
+        "home": None if finding["home"] is None else place(finding["home"]),
+    }
+
+
+def place(written: Any) -> dict[str, Any]:
+    file, line, sure = written
+    return {"file": text(file, MAX_PATH), "line": _counted(line), "sure": typed(sure, bool)}
+
+
+def typed(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def text(value: Any, most: int) -> str:
+    """With no lone surrogate, which no file or terminal could take."""
+    return str(typed(value, str).encode(errors="backslashreplace").decode()[:most])
+
+
+def tidy(text: str, scratch: Scratch) -> str:
+    """Without the private folders, which mean nothing to a student and differ from run to run."""
+    return text.replace(scratch.work, "")
+
+
+def _base64(content: Any) -> str | None:
+    if content is None:
+        return None
+    return b2a_base64(bytes.fromhex(typed(content, str)), newline=False).decode()
+
+
+def _counted(value: Any) -> int:
+    return int(min(max(typed(value, int), 1), 10**9))
