@@ -13,7 +13,7 @@ from grader import toolkit
 from grader.cli.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # What the guide says in words, as lines to add at the end of each module.
 REGISTRATIONS = {
     "judge/matchers/__init__.py": "from . import ends_with\nMATCHERS += (ends_with.MATCHER,)\n",
@@ -68,9 +68,10 @@ def test_the_code_names_only_pages_that_exist():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_reference_names_every_flag_of_a_command(command, name):
-    _, *parts = re.split(r"^## (.*)", prose(ROOT / "docs/reference/cli.md"), flags=re.MULTILINE)
-    sections = dict(zip(parts[::2], parts[1::2], strict=True))
-    described = sections["Shared flags"] + sections[name] + (sections["grade"] if name == "demo" else "")
+    page = prose(ROOT / "docs/reference/cli.md")
+    rows = dict(re.findall(r"^\| `(\w+)(.*)", page, re.MULTILINE))
+    shared = re.search(r"^## Shared flags\n(.*?)^## ", page, re.DOTALL | re.MULTILINE)[1]
+    described = shared + rows[name] + (rows["grade"] if name == "demo" else "")
     usage = command(name, "--help").stdout.partition("\n\n")[0]
     flags = re.compile(r"--[a-z-]+")
     assert set(flags.findall(usage)) - set(flags.findall(described)) == set()
