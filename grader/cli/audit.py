@@ -29,9 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=RANDOM_INPUTS,
         metavar="N",
-        help="random inputs to try on each survivor (default: %(default)s)",
+        help="random inputs to try on each surviving mutant (default: %(default)s)",
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the random inputs (default: 0)")
     options.add_running(parser)
 
 

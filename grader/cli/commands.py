@@ -19,7 +19,7 @@ COMMANDS = {
     "new": "start an assignment",
     "import": "make an assignment from doctests, unit tests, or .in and .out files",
     "record": "fill in missing expectations from the reference",
-    "verify": "hold a case library against its reference",
+    "verify": "check that the reference passes every case",
     "audit": "measure how well a case library catches mistakes",
     "doctor": "say what student code can and cannot do on this machine",
 }

@@ -1,4 +1,4 @@
-"""Try what student code can do on this machine. Exits with 0 if every line says yes, else 1."""
+"""Test what student code can do on this machine. Exits with 0 if every line says yes, else 1."""
 
 import argparse
 import textwrap
@@ -17,12 +17,14 @@ from grader.runner.self_test import find_machine_fault, try_promises
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--assignment", metavar="NAME_OR_FOLDER", help="try this one's limits (default: the usual limits)"
+        "--assignment",
+        metavar="NAME_OR_FOLDER",
+        help="test with this assignment's limits (default: the usual limits)",
     )
     parser.add_argument(
         "--python", metavar="PATH", help="the interpreter for student code (default: this one)"
     )
-    parser.add_argument("--no-sandbox", action="store_true", help="show what holds without confinement")
+    parser.add_argument("--no-sandbox", action="store_true", help="test without the sandbox")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -50,7 +52,7 @@ def _introduce(machine: Machine, jobs: int) -> None:
     numpy = f"numpy {machine.packages['numpy']}" if "numpy" in machine.packages else "no numpy"
     python = f"Python {machine.python} ({machine.system}), with {numpy}"
     print(printable(f"grader {__version__}. Student code runs on {python}."))
-    print(f"Confinement: {machine.confinement}. Cases at once, by default: {jobs}.")
+    print(f"Confinement: {machine.confinement}. Cases that run at once by default: {jobs}.")
 
 
 def _print_finding(good: bool, text: str) -> None:

@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="random inputs to try (default: %(default)s)",
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random inputs (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the random inputs (default: 0)")
     parser.add_argument(
         "--as-case", action="store_true", help="print what is found as a file of cases for the library"
     )

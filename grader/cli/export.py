@@ -25,13 +25,13 @@ from grader.reports.terminal.style import openable
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "reports", type=Path, metavar="REPORTS", help="what `grade` wrote, or its results.json"
+        "reports", type=Path, metavar="REPORTS", help="the folder that `grade` wrote, or its results.json"
     )
     parser.add_argument("sheet", type=Path, metavar="SHEET", help="the gradebook, as the platform exports it")
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="default: beside SHEET, with -filled in its name"
     )
-    parser.add_argument("--column", metavar="HEADING", help="the column to fill, where there is doubt")
+    parser.add_argument("--column", metavar="HEADING", help="the column to fill, if several could be meant")
     parser.add_argument(
         "--scale",
         action=argparse.BooleanOptionalAction,
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--feedback",
         type=Path,
         metavar="FILE.zip",
-        help="also write the feedback as the platform takes it, and fill the sheet's column of comments",
+        help="also write the feedback in the platform's format, and fill the sheet's comment column",
     )
     parser.add_argument("-v", "--verbose", action="store_true", help="list every mark that is written")
 
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         _write(args.feedback, archive.packed(returns.files))
     elif returns:
         args.feedback.unlink(missing_ok=True)  # that of an earlier export would pass for this one's
-    _give_account(filling, args.verbose)
+    _summarise(filling, args.verbose)
     for warning in marks.warnings:
         print(printable(warning))
     if column.maximum is None:
@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     filled = f"Filled {len(filling.filled)} of {len(roster.people)} students in {column.heading!r}"
     print(f"{printable(filled)}: {openable(out)}")
     if returns:
-        _give_account_of_feedback(returns, out, args.feedback)
+        _summarise_feedback(returns, out, args.feedback)
     return 0
 
 
@@ -95,19 +95,19 @@ def _require_replaceable(out: Path, column: Column) -> None:
     raise GraderError(f"{out} exists, and is not a gradebook with {column.heading!r}. Give another --out.")
 
 
-def _give_account(filling: Filling, verbose: bool) -> None:
+def _summarise(filling: Filling, verbose: bool) -> None:
     if verbose:
         _section("Filled", filling.filled)
     _section("Filled, but worth a look", filling.to_check)
-    _section("Left as they were", filling.left)
-    _section("Graded, but given to no row", filling.unplaced)
+    _section("Left unchanged", filling.left)
+    _section("Graded, but not found in the sheet", filling.unplaced)
     if filling.loosely:
         print(f"{filling.loosely} were matched by name, group or part of an id, not by a whole id.")
     for warning in filling.warnings:
         print(warning)
 
 
-def _give_account_of_feedback(returns: Returns, sheet: Path, feedback: Path) -> None:
+def _summarise_feedback(returns: Returns, sheet: Path, feedback: Path) -> None:
     print()
     _section("No feedback", returns.unreached)
     _section("Only the comment in the sheet, and no file", returns.comment_only)

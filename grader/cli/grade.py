@@ -26,7 +26,7 @@ from grader.runner.pool import Pool, secrets_of
 from grader.runner.scheduler import Progress
 from grader.runner.store import Store
 
-SHOWN_CAUTIONS = 10
+SHOWN_LINT = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def configure_grading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="for the reports (default: reports/ASSIGNMENT)"
+        "--out", type=Path, metavar="DIR", help="the folder for the reports (default: reports/ASSIGNMENT)"
     )
     parser.add_argument("--roster", type=Path, metavar="FILE", help="a class list or gradebook export")
     parser.add_argument("--policy", type=Path, metavar="FILE", help="due time, penalties and adjustments")
@@ -45,11 +45,11 @@ def configure_grading(parser: argparse.ArgumentParser) -> None:
         "--marks", type=Path, action="append", default=[], metavar="FILE", help="tutors' marks (repeatable)"
     )
     parser.add_argument("--explain", action="store_true", help="add the smallest failing inputs to the pages")
-    parser.add_argument("--reveal", action="store_true", help="open the hidden cases on students' pages")
+    parser.add_argument("--reveal", action="store_true", help="show the hidden cases on students' pages")
     parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
-    parser.add_argument("--fresh", action="store_true", help="run everything again, whatever was kept")
+    parser.add_argument("--fresh", action="store_true", help="run everything again, ignoring cached results")
     parser.add_argument(
-        "--max-timeouts", type=options.count, metavar="N", help="cut a submission short after its Nth timeout"
+        "--max-timeouts", type=options.count, metavar="N", help="stop a submission after its Nth timeout"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run the cases on this Dask cluster")
     options.add_running(parser)
@@ -93,7 +93,7 @@ class _Console(Listener):
         self._faults: list[str] = []
         self._held: dict[str, list[str]] = {}  # the kinds of reason, by student
         self._scores: list[Fraction] = []  # of those who handed something in
-        self._missing = self._cases_run = self._cautions = 0
+        self._missing = self._cases_run = self._lint_count = 0
         self._told_of_slow = self._searching = False
         self._with_repair: set[str] = set()
 
@@ -109,11 +109,11 @@ class _Console(Listener):
         print(printable(f"Another run is using {self._job.out}. Waiting for it to finish."), file=sys.stderr)
 
     def on_open(self, pool: Pool, store: Store) -> None:
-        cautions = lint(self._assignment, pool, store)
-        self._cautions = len(cautions)
+        warnings = lint(self._assignment, pool, store)
+        self._lint_count = len(warnings)
         with self._display.paused():
-            for caution in cautions[:SHOWN_CAUTIONS]:
-                _say(str(caution))
+            for warning in warnings[:SHOWN_LINT]:
+                _say(str(warning))
 
     def on_report(self, report: Report) -> None:
         result = report.result
@@ -156,13 +156,13 @@ class _Console(Listener):
                     f"{counted(progress.slow, 'slow submission')} went to the back of the queue: "
                     f"{time_left(progress)}. Their provisional results and all other reports are at "
                     f"{openable(self._job.out / 'index.html')}. "
-                    "--max-timeouts N cuts short one that keeps timing out."
+                    "--max-timeouts N stops one that keeps timing out."
                 )
 
     def summarise(self, graded: Graded) -> None:
         print()
-        if self._cautions:
-            _say(f"The library has {counted(self._cautions, 'warning')}, which `grader verify` lists.")
+        if self._lint_count:
+            _say(f"The library has {counted(self._lint_count, 'warning')}, which `grader verify` lists.")
         for note in graded.notes:
             if note.kind not in LEFT_OUT:
                 _say(f"Note: {note.text}")

@@ -33,17 +33,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="default: students",
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: NAME-kit, or NAME-gradescope")
-    parser.add_argument("--python", metavar="PATH", help="the interpreter that marks (default: this one)")
     parser.add_argument(
-        "--timeout", type=options.seconds, metavar="SECONDS", help="for each case (default: the assignment's)"
+        "--python", metavar="PATH", help="the interpreter used for marking (default: this one)"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="the time limit of each case (default: the assignment's)",
     )
     parser.add_argument(
         "--packages",
         type=_package_names,
         metavar="NAMES",
-        help="for CI and Gradescope to install, with commas (default: numpy, if that interpreter has it)",
+        help="what CI and Gradescope install, separated by commas (default: numpy, if --python has it)",
     )
-    group = parser.add_argument_group("with --for gradescope, as the assignment is set up there")
+    group = parser.add_argument_group("with --for gradescope: the assignment's settings on Gradescope")
     group.add_argument(
         "--minutes",
         type=options.count,

@@ -20,13 +20,19 @@ def add_assignment(parser: argparse.ArgumentParser) -> None:
 def add_running(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running student code")
     group.add_argument(
-        "--timeout", type=seconds, metavar="SECONDS", help="for each case (default: the assignment's limit)"
+        "--timeout",
+        type=seconds,
+        metavar="SECONDS",
+        help="the time limit of each case (default: the assignment's)",
     )
     group.add_argument(
-        "--jobs", type=count, metavar="N", help="cases at once (default: what cores and memory allow)"
+        "--jobs",
+        type=count,
+        metavar="N",
+        help="how many cases run at once (default: what cores and memory allow)",
     )
     group.add_argument("--python", metavar="PATH", help="the interpreter to run it with (default: this one)")
-    group.add_argument("--no-sandbox", action="store_true", help="do not confine it: for code that you trust")
+    group.add_argument("--no-sandbox", action="store_true", help="no sandbox: only for code that you trust")
 
 
 def choose_assignment(args: argparse.Namespace, path: Path | None = None) -> Assignment:

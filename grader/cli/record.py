@@ -1,6 +1,6 @@
 """Fill in missing expectations with what the reference does. Exits with 1 if any cannot be recorded.
 
-Only steps with no expectation are added to, and only missing `from` files are written.
+Only steps with no expectation are changed, and only missing `from` files are written.
 Everything else in the files stays as it is.
 """
 
@@ -22,7 +22,7 @@ SHOWN = 57  # characters of a piece of code or of an expectation
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="ASSIGNMENT", help="its folder (default: .)")
-    parser.add_argument("--assignment", metavar="FOLDER", help="the same, as other commands take it")
+    parser.add_argument("--assignment", metavar="FOLDER", help="another way to give ASSIGNMENT")
     options.add_running(parser)
 
 
@@ -70,4 +70,4 @@ def _summary(recorded: int, left: int) -> str:
         return "Nothing to record: no expectation is missing."
     if left:
         return f"Recorded {counted(recorded, 'step')}, and could not record {left}."
-    return f"Recorded {counted(recorded, 'step')}. Check the answers: a slip in the reference is in them too."
+    return f"Recorded {counted(recorded, 'step')}. Check the answers: they copy any bug in the reference."

@@ -23,17 +23,17 @@ LOOPBACK = "127.0.0.1"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("reports", type=Path, metavar="REPORTS", help="what `grade` wrote")
+    parser.add_argument("reports", type=Path, metavar="REPORTS", help="the folder that `grade` wrote")
     parser.add_argument("--tutor", metavar="NAME", help="who makes the decisions (default: your login name)")
     parser.add_argument("--port", type=_port, default=0, metavar="N", help="default: any that is free")
     parser.add_argument("--open", action="store_true", help="also open the link in your browser")
     parser.add_argument(
         "--refresh", action="store_true", help="only bring the reports up to date with the decisions"
     )
-    parser.add_argument("--assignment", metavar="FOLDER", help="if it is no longer where `grade` found it")
-    group = parser.add_argument_group("running a mended copy")
+    parser.add_argument("--assignment", metavar="FOLDER", help="where it is now, if it has moved")
+    group = parser.add_argument_group("running an edited copy")
     group.add_argument("--python", metavar="PATH", help="the interpreter to run it with (default: this one)")
-    group.add_argument("--no-sandbox", action="store_true", help="do not confine it: for code that you trust")
+    group.add_argument("--no-sandbox", action="store_true", help="no sandbox: only for code that you trust")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -53,7 +53,7 @@ def _serve(desk: GradedCohort, args: argparse.Namespace) -> None:
     from grader.review.app import Refresher, create_app
 
     tutor, token = _tutor(args.tutor), secrets.token_urlsafe(24)
-    refresher = Refresher(args.reports, partial(_refresh_apart, args))
+    refresher = Refresher(args.reports, partial(_refresh_in_subprocess, args))
     app = create_app(desk, tutor, token, lambda: refresher.fault)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
     try:
@@ -75,7 +75,7 @@ def _serve(desk: GradedCohort, args: argparse.Namespace) -> None:
         raise GraderError(f"Every decision is saved, but the reports are not up to date. {refresher.fault}")
 
 
-def _refresh_apart(args: argparse.Namespace) -> None:
+def _refresh_in_subprocess(args: argparse.Namespace) -> None:
     """In a process of its own, since a thread would slow every screen while it reads a large cohort."""
     # -P is too new, and `python -m` would import whatever lies in the working folder.
     start = (

@@ -21,7 +21,7 @@ from grader.reports.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("reports", type=Path, metavar="REPORTS", help="what `grade` wrote")
+    parser.add_argument("reports", type=Path, metavar="REPORTS", help="the folder that `grade` wrote")
     parser.add_argument("--roster", type=Path, metavar="FILE", help="a class list with the column for --by")
     parser.add_argument("--by", metavar="HEADING", help="write a sheet for each value in this column")
     parser.add_argument("--out", type=Path, default=Path("marks"), metavar="DIR", help="default: marks")

@@ -1,4 +1,4 @@
-"""Hold case libraries against their references, and warn of slips. Exits with 2 if any case disagrees."""
+"""Check that the reference passes every case, and warn of likely mistakes. Exits with 2 if a case fails."""
 
 import argparse
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ def _verify(assignment: Assignment, args: argparse.Namespace) -> bool:
         show(_failure_lines(opened, result))
     broken = [each for each in result.rules if not each.kept]
     for rule in broken:
-        print(printable(f"{assignment.sources[0]}: the reference does not keep this rule: {rule.title}"))
+        print(printable(f"{assignment.sources[0]}: the reference breaks this rule: {rule.title}"))
         for fault in rule.faults:
             line = f":{fault.place.line}" if fault.place else ""
             print(printable(f"  {assignment.reference}{line}: {fault.text}"))

@@ -20,7 +20,7 @@ import grader
 from grader.course import migration
 from grader.course.assessment import Student
 from grader.course.roster.people import Identities, Identity
-from grader.feedback.attention import concerns
+from grader.feedback.attention import flags_of
 from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import NO_MISTAKES
 from grader.feedback.report import Report
@@ -97,7 +97,7 @@ class Row:
         return cls(
             Summary.of(for_staff),
             result.submission.digest,
-            tuple(concerns(result, for_staff.feedback or Feedback())),
+            tuple(flags_of(result, for_staff.feedback or Feedback())),
             tuple({problem.mistake_id: problem.mistake for problem in mistakes}.items()),
             result.repair.score if result.repair else None,
             tuple(each.case.id for each in judged if not each.passed),

@@ -9,5 +9,5 @@ student_code.py      the lines that feedback quotes
 smallest_inputs.py   the smallest input that fails, and in reproduction.py how to run it by hand
 repairs/             small edits that earn marks
 
-For staff alone: common_mistakes.py, lookalikes.py, and attention.py with reasons.py.
+For staff alone: common_mistakes.py, lookalikes.py, and attention.py, the "needs a human" list.
 """

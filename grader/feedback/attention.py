@@ -20,15 +20,15 @@ MAX_TEXT = 1_000  # characters
 # Each of these says why a mark is 0, so the list of zeros takes its place.
 CAUSES_OF_ZERO = ("past-cut-off", "no-code", "did-not-load")
 # An accepted repair deals with these, and a mark that staff gave themselves with the rest as well.
-SETTLED_BY_REPAIR = ("did-not-load", "missing-package")
-SETTLED_BY_MARK = (
-    *(*SETTLED_BY_REPAIR, *CAUSES_OF_ZERO, *UNSEEN_WORK),
+RESOLVED_BY_REPAIR = ("did-not-load", "missing-package")
+RESOLVED_BY_MARK = (
+    *(*RESOLVED_BY_REPAIR, *CAUSES_OF_ZERO, *UNSEEN_WORK),
     *("zero", "no-submission", "timeout", "cut-short", "near-limit", "same-answer", "hidden-only"),
 )
 
 
 @dataclass(frozen=True)
-class Concern:
+class Flag:
     """One reason to look at one student."""
 
     student: str
@@ -39,13 +39,13 @@ class Concern:
 
 
 @dataclass(frozen=True)
-class SharedConcern:
+class FlagGroup:
     """One reason for a look, and everyone it applies to. For staff."""
 
     kind: str  # a stable name for programs; a Note's kind, if it comes from notes
     title: str
     advice: str  # what to do next
-    entries: tuple[Concern, ...] = ()  # the most at stake first, then by student
+    entries: tuple[Flag, ...] = ()  # the most at stake first, then by student
     cases: tuple[tuple[str, str], ...] = ()  # (id, a sentence on that case), in library order
 
     @property
@@ -53,24 +53,24 @@ class SharedConcern:
         return tuple(student for entry in self.entries for student in (entry.student, *entry.others))
 
 
-class Attention:
+class FlagCollector:
     """Fed one result at a time, in any order. A student's later result takes the place of the earlier."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._entries: dict[str, dict[str, Concern]] = {}  # by student, then by kind
+        self._entries: dict[str, dict[str, Flag]] = {}  # by student, then by kind
         self._failed: dict[str, list[str]] = {}  # ids of cases, by student
         self._copies = LookAlikeFinder(assignment.starter.read_bytes() if assignment.starter else b"")
 
     def add(self, result: SubmissionResult, feedback: Feedback) -> None:
         student = result.submission.id
-        self._entries[student] = concerns(result, feedback)
+        self._entries[student] = flags_of(result, feedback)
         self._copies.add(result.submission)
         if any(each.passed for each in result.cases):  # the other programs fail every case, good or bad
             unjudged = ("passed", "not-run", "grader-error")
             self._failed[student] = [each.case.id for each in result.cases if each.verdict not in unjudged]
 
-    def findings(self) -> tuple[SharedConcern, ...]:
+    def groups(self) -> tuple[FlagGroup, ...]:
         """The most urgent first."""
         by_kind = defaultdict(list)
         for _, entries in sorted(self._entries.items()):
@@ -78,12 +78,12 @@ class Attention:
                 by_kind[kind].append(entry)
         for alike in self._copies.found():
             text = "The code is the same byte for byte." if alike.verbatim else "The code is alike."
-            by_kind["look-alike"].append(Concern(alike.students[0], text, "code", alike.students[1:]))
+            by_kind["look-alike"].append(Flag(alike.students[0], text, "code", alike.students[1:]))
         for same_kind in by_kind.values():
             same_kind.sort(key=lambda entry: -entry.at_stake)
-        found = [SharedConcern(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
+        found = [FlagGroup(kind, *reason_for(kind), tuple(entries)) for kind, entries in by_kind.items()]
         if cases := tuple(self._failed_by_most()):
-            found.append(SharedConcern("failed-by-most", *reason_for("failed-by-most"), cases=cases))
+            found.append(FlagGroup("failed-by-most", *reason_for("failed-by-most"), cases=cases))
         return tuple(sorted(found, key=lambda each: (urgency(each.kind), each.kind)))
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:
@@ -94,11 +94,11 @@ class Attention:
                 yield case.id, f"Failed by {failures[case.id]} of the {working} programs that pass any case."
 
 
-def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Concern]:
-    """Why one student needs a human, by kind. Whatever staff have settled is left out."""
+def flags_of(result: SubmissionResult, feedback: Feedback) -> dict[str, Flag]:
+    """Why one student needs a human, by kind. Whatever staff have resolved is left out."""
     entries = {}
     for kind, text, evidence in (*_from_notes(result), *_from_runs(result, feedback)):  # a run tells more
-        entries[kind] = Concern(result.submission.id, clipped(text, MAX_TEXT), evidence)
+        entries[kind] = Flag(result.submission.id, clipped(text, MAX_TEXT), evidence)
     if repair := result.repair:
         edits = " ".join(f"{edit.text.rstrip('.')} ({edit.place})." for edit in repair.edits)
         before, least = format_mark(repair.score - repair.gain), "at least " if repair.cut_short else ""
@@ -106,29 +106,29 @@ def concerns(result: SubmissionResult, feedback: Feedback) -> dict[str, Concern]
             f"From {before} to {least}{_marks(repair.score)}{_lateness(result)}. {edits}", MAX_TEXT
         )
         at_stake = Fraction() if _has_note(result, NoteKind.PAST_CUT_OFF) else repair.gain
-        entries["repair"] = Concern(result.submission.id, text, "repair", at_stake=at_stake)
+        entries["repair"] = Flag(result.submission.id, text, "repair", at_stake=at_stake)
     if "missing-package" in entries:
         entries.pop("did-not-load", None)
     if _is_zero(result) and "no-submission" not in entries:
         entries["zero"] = entries.get("no-code") or _zero(result, feedback)
         for kind in CAUSES_OF_ZERO:
             entries.pop(kind, None)
-    settled = _settled(result) - {each.kind for each in result.held}
-    return {kind: entry for kind, entry in entries.items() if kind not in settled}
+    resolved = _resolved(result) - {each.kind for each in result.held}
+    return {kind: entry for kind, entry in entries.items() if kind not in resolved}
 
 
-def _settled(result: SubmissionResult) -> set[str]:
+def _resolved(result: SubmissionResult) -> set[str]:
     """The kinds that staff have dealt with. An adjustment is how they mark work that would get 0."""
     manual = [each.amount for each in result.adjustments if each.manual]
     by_rule = sum((each.amount for each in result.adjustments if not each.manual), Fraction())
-    settled = set(result.dismissed)
+    resolved = set(result.dismissed)
     if manual and sum(manual) >= 0 and (result.score or 0) + by_rule <= 0:
-        settled.update(SETTLED_BY_MARK)
+        resolved.update(RESOLVED_BY_MARK)
     if result.accepted:
-        settled.update(SETTLED_BY_REPAIR)
+        resolved.update(RESOLVED_BY_REPAIR)
     if result.accepted or _has_note(result, NoteKind.REPAIR_REFUSED):
-        settled.add("repair")
-    return settled
+        resolved.add("repair")
+    return resolved
 
 
 def _has_note(result: SubmissionResult, kind: NoteKind) -> bool:
@@ -149,20 +149,20 @@ def _is_zero(result: SubmissionResult) -> bool:
     return result.final == 0 or (result.score == 0 and not result.accepted)
 
 
-def _zero(result: SubmissionResult, feedback: Feedback) -> Concern:
+def _zero(result: SubmissionResult, feedback: Feedback) -> Flag:
     student = result.submission.id
     if earned := result.accepted.score if result.accepted else result.score:
         reasons = " ".join(f"{each.reason.rstrip('.')}." for each in result.adjustments if each.amount < 0)
-        return Concern(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
+        return Flag(student, clipped(f"The work earned {_marks(earned)}. {reasons}", MAX_TEXT))
     if not feedback.problems:
-        return Concern(student, "It earned nothing.")
+        return Flag(student, "It earned nothing.")
     costliest = feedback.problems[0]
     text = f"{costliest.title}. {costliest.contrast}." if costliest.contrast else f"{costliest.title}."
     if len(feedback.problems) > 1:
-        text = f"The costliest of {len(feedback.problems)} problems: {text}"
+        text = f"Of {len(feedback.problems)} problems, this costs the most: {text}"
     if result.repair:
         text += f" With a repair it earns {_marks(result.repair.score)}{_lateness(result)}."
-    return Concern(student, clipped(text, MAX_TEXT), "problem-1")
+    return Flag(student, clipped(text, MAX_TEXT), "problem-1")
 
 
 def _from_notes(result: SubmissionResult) -> Iterator[tuple[str, str, str]]:
@@ -209,7 +209,7 @@ def refused_in(result: SubmissionResult) -> str:
     if not refused or refused[0].observation is None:
         return ""
     first = refused[0].observation.refusals[0]
-    return f"Refused something in {_named(refused)}. First the program tried to {first}."
+    return f"The sandbox blocked something in {_named(refused)}. The program first tried to {first}."
 
 
 def _refused(result: SubmissionResult) -> list[CaseResult]:
@@ -245,15 +245,15 @@ REASONS = {
         "policy or a sheet, give the digest at the foot of the student's page as its `submission`.",
     ),
     "decisions-unplaced": Reason(
-        "A decision may be this student's",
+        "A decision may belong to this student",
         "Grade with the roster that was used when it was made, or keep or remove it in `grader review`.",
     ),
     "decision-missing": Reason(
-        "A saved comment has not arrived",
-        "Get the missing file of decisions from the tutor who saved it, or remove the comment.",
+        "A saved comment is missing",
+        "Get the missing decisions file from the tutor who saved it, or remove the comment.",
     ),
-    "repair-pending": Reason("The search for a repair has not ended", "Let `grader grade` run to its end."),
-    "awaiting-tutor": Reason("A tutor's mark is awaited", "Give it in `grader review`, or in a sheet."),
+    "repair-pending": Reason("The search for a repair is not finished", "Let `grader grade` finish."),
+    "awaiting-tutor": Reason("Waiting for a tutor's mark", "Give it in `grader review`, or in a sheet."),
     "code-not-run": Reason(
         "Code was handed in, but not run",
         f"Name the file to grade with `file` in the policy, or accept an edited copy. {_MARK_IT}",
@@ -263,8 +263,8 @@ REASONS = {
         f"Open the upload yourself. Put a readable copy in the download, and grade again. {_MARK_IT}",
     ),
     "refused": Reason(
-        "Handed in, but past a limit",
-        f"Take what is not the work out of your copy of the upload, and grade again. {_MARK_IT}",
+        "Handed in, but over a limit",
+        f"Remove the unneeded files from your copy of the upload, and grade again. {_MARK_IT}",
     ),
     "several-candidates": Reason(
         "Several files could be the work", "Name the one to grade with `file` in the policy, and grade again."
@@ -277,34 +277,35 @@ REASONS = {
         "Handed in, but not in the download",
         f"Download the submissions again with no filter, and grade again. {_MARK_IT}",
     ),
-    "uncertain-match": Reason("A submission may be this student's", _SAY_WHOSE),
+    "uncertain-match": Reason("A submission may belong to this student", _SAY_WHOSE),
     "late-in-doubt": Reason(
-        "The lateness is in doubt",
+        "It is unclear how late the work is",
         "State `platform_zone` in the policy, or give the student's `submitted` time there.",
     ),
     "failed-by-most": Reason(
         "Cases that almost everybody fails",
-        "Check each against the task. If it is wrong or unfair, mend it in the library and grade again.",
+        "Check each against the task. If it is wrong or unfair, fix it in the library and grade again.",
     ),
     "zero": Reason(
         "Marks of zero",
-        f"Look at each before the marks go out, since a slip can cost everything. {_MARK_IT}",
+        f"Look at each before the marks go out, since one small mistake can cost everything. {_MARK_IT}",
     ),
     "repair": Reason(
         "A small repair earns marks",
-        "Each was run, and has changed no mark. Accept or refuse it in `grader review` or in the policy.",
+        "Each repair was run on a copy, and counts only once it is accepted. "
+        "Accept or refuse it in `grader review` or in the policy.",
     ),
     "repair-broken": Reason("An edited copy does not load", "Correct that copy, and grade again."),
     "no-repair": Reason(
         "A repair is accepted, but none was found",
-        "Accept an edited copy in its place, or remove the decision.",
+        "Accept an edited copy instead, or remove the decision.",
     ),
     "missing-package": Reason(
         "A package is missing",
         "If the task allows it, install it and grade again. If it is the student's own file, ask for it.",
     ),
     "confinement": Reason(
-        "The sandbox refused something that the program tried",
+        "The sandbox blocked something that the program tried",
         "Read what it tried. If the task needs that, the mark may be too low. If not, ask why it was tried.",
     ),
     "did-not-load": Reason("The program could not be loaded", f"Read the error. {_MARK_IT}"),
@@ -341,11 +342,11 @@ REASONS = {
     ),
     "look-alike": Reason(
         "Identical but for comments, layout and names",
-        "This is a reason to look, and no proof. Read the code side by side. Students are told nothing of "
-        "it. To find partial copies, give the output of `grader collect` to JPlag or Dolos.",
+        "This does not prove copying. Read the code side by side. Students are not told. "
+        "To find partial copies, give the output of `grader collect` to JPlag or Dolos.",
     ),
     "cut-short": Reason(
-        "Cut short after too many timeouts",
+        "Stopped early after too many timeouts",
         "The cases that were not run earned nothing. Grade again without `--max-timeouts` to run them.",
     ),
     "timeout": Reason(

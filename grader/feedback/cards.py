@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.assignment.toolkit import Focus
-from grader.feedback.hidden_topics import Lead
+from grader.feedback.hidden_topics import FailedTopic
 from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import raisers
 from grader.judge.matchers.exits import WAITING
@@ -29,7 +29,7 @@ class Failure:
     result: CaseResult
     step: int | None = None  # an index into `result.steps`; None if no step is to blame
     criterion: str | None = None  # what the wrong line or value is about, if that is known
-    about_input: bool = True  # false for a crash or a slip of form, on which a picture has nothing to say
+    about_input: bool = True  # false for a crash or a typo, on which a picture has nothing to say
 
     @property
     def case(self) -> Case:
@@ -81,7 +81,7 @@ class Problem:
     cost: Fraction = Fraction()  # in marks, over all the cases of the result, hidden ones too
     example: Failure | None = None  # the smallest input that shows it; None if no case ran
     annotations: tuple[Annotation, ...] = ()  # the lines that the example's run points to
-    leads: tuple[Lead, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
+    topics: tuple[FailedTopic, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
     which: str = ""  # tells apart the mistakes of one kind, such as by the exception's name
     shape: str = ""  # a key of SHAPES, if every example of a wrong value has it
 

@@ -57,7 +57,7 @@ def provisional_report(assignment: Assignment, so_far: SubmissionResult, machine
     report = report_on(assignment, result, machine, "staff").without_passed_output()
     problems = tuple(each for each in report.problems if each.kind != "not-run")
     feedback = report.feedback and replace(report.feedback, problems=problems)
-    return replace(report, feedback=feedback, leads=(), provisional=True)
+    return replace(report, feedback=feedback, topics=(), provisional=True)
 
 
 def itemised(report: Report) -> Report:

@@ -28,10 +28,10 @@ STOPS: dict[Verdict, str] = {
 
 
 @dataclass(frozen=True)
-class Lead:
+class FailedTopic:
     """The hidden cases on one topic, of which some failed. Cases that were not run are no part of it."""
 
-    topic: str  # empty for those that have none
+    name: str  # empty for those that have none
     verdicts: tuple[Verdict, ...]  # of those that failed
     cases: int  # with those that passed
     cost: Fraction  # in the whole mark; one sum, which says less than the marks of each case would
@@ -42,11 +42,11 @@ class Lead:
         return f"{len(self.verdicts)} of {counted(self.cases, 'case')} failed{_stops(self.verdicts)}"
 
     @property
-    def price(self) -> str:
+    def cost_text(self) -> str:
         return format_cost(self.cost)
 
 
-def find_leads(assignment: Assignment, result: SubmissionResult) -> tuple[Lead, ...]:
+def failed_topics(assignment: Assignment, result: SubmissionResult) -> tuple[FailedTopic, ...]:
     """The costliest first. `result` must be whole, since a redacted one has lost the marks of its cases."""
     if not result.started or result.score is None:
         return ()
@@ -55,11 +55,11 @@ def find_leads(assignment: Assignment, result: SubmissionResult) -> tuple[Lead, 
         if each.case.hidden and each.verdict != "not-run":
             by_topic[each.case.topic.strip()].append(each)
     checks = checks_per_weight(result.credits)
-    leads = []
+    topics = []
     for topic, cases in by_topic.items():
         if verdicts := tuple(each.verdict for each in cases if not each.passed):
-            leads.append(Lead(topic, verdicts, len(cases), _cost(assignment, cases, checks)))
-    return tuple(sorted(leads, key=lambda lead: -lead.cost))
+            topics.append(FailedTopic(topic, verdicts, len(cases), _cost(assignment, cases, checks)))
+    return tuple(sorted(topics, key=lambda topic: -topic.cost))
 
 
 def hidden_summary(unpassed: Sequence[CaseResult], criteria: Sequence[str]) -> str:
@@ -71,7 +71,7 @@ def hidden_summary(unpassed: Sequence[CaseResult], criteria: Sequence[str]) -> s
     if not_run := len(unpassed) - len(failed):
         sentences.append(f"{counted(not_run, 'hidden case')} {'was' if not_run == 1 else 'were'} not run.")
     elif criteria:
-        sentences.append(f"Marks were lost in hidden cases alone for: {', '.join(criteria)}.")
+        sentences.append(f"Only hidden cases lost marks for: {', '.join(criteria)}.")
     return " ".join(sentences)
 
 

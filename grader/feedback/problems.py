@@ -1,4 +1,4 @@
-"""Symptoms -> problems: each told once, with its smallest example and its cost, the costliest first."""
+"""Symptoms -> problems: each shown once, with its smallest example and its cost, the costliest first."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from grader.feedback.cards import Failure, Feedback, Problem, input_size
-from grader.feedback.hidden_topics import Lead, find_leads, hidden_summary
+from grader.feedback.hidden_topics import FailedTopic, failed_topics, hidden_summary
 from grader.feedback.hints import symptoms
 from grader.feedback.hints.endings import did_not_load
 from grader.feedback.hints.survey import Survey
@@ -50,7 +50,7 @@ class Occurrence:
         return self.failure.result.verdict == "not-run"
 
 
-class Prices:
+class CostCalculator:
     """What lost checks are worth in a mark that is made of these credits."""
 
     def __init__(self, rubric: Mapping[str, Fraction], credits: Iterable[Credit]) -> None:
@@ -84,25 +84,25 @@ def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool =
     shown = [each for each in result.cases if each.case.steps and (reveal or not each.case.hidden)]
     if result.blocker:
         return Feedback((_blocked(assignment, survey, did_not_load(survey, result.blocker), shown),))
-    prices = Prices(assignment.rubric, result.credits or credits_of(result.cases))
+    calculator = CostCalculator(assignment.rubric, result.credits or credits_of(result.cases))
     problems, unshown = [], []
     for occurrences in _occurrences_by_key(survey, [each for each in result.cases if each.case.steps]):
         seen = [each for each in occurrences if reveal or not each.failure.case.hidden]
-        if _can_be_told(seen, occurrences):
-            problems.append(_problem(survey, seen, occurrences, prices))
+        if _has_public_example(seen, occurrences):
+            problems.append(_problem(survey, seen, occurrences, calculator))
         else:
             unshown += occurrences
     broken = list(_rule_problems(assignment, result))
-    told = {criterion for problem in problems + broken for criterion in problem.criteria}
+    explained = {criterion for problem in problems + broken for criterion in problem.criteria}
     if unshown:
-        problems += _hidden_problems(unshown, find_leads(assignment, result), prices)
+        problems += _hidden_problems(unshown, failed_topics(assignment, result), calculator)
     all_run = sum(each.case.hidden for each in result.cases) >= assignment.hidden_cases
-    ranked = _ranked(_worth_telling(problems, all_run) + broken)
+    ranked = _ranked(_worth_showing(problems, all_run) + broken)
     hidden = [each for each in result.cases if each.case.hidden and not each.passed]
     if not hidden or result.submission.entry is None:
         return Feedback(ranked)
     short = [name for name, marks in result.criteria.items() if marks < assignment.rubric[name]]
-    criteria = tuple(name for name in short if name not in told and assignment.checks[name])
+    criteria = tuple(name for name in short if name not in explained and assignment.checks[name])
     return Feedback(ranked, hidden_summary(hidden, criteria))
 
 
@@ -112,9 +112,9 @@ def diagnose_case(assignment: Assignment, submission: Submission, result: CaseRe
 
 
 def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Problem, ...]:
-    """The problems in `results`, read in the light of `survey`, and priced as if there were no other case."""
-    prices = Prices(survey.rubric, credits_of(results))
-    return _ranked(_problem(survey, each, each, prices) for each in _occurrences_by_key(survey, results))
+    """The problems in `results`, with costs as if there were no other case."""
+    calculator = CostCalculator(survey.rubric, credits_of(results))
+    return _ranked(_problem(survey, each, each, calculator) for each in _occurrences_by_key(survey, results))
 
 
 def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case]:
@@ -127,14 +127,14 @@ def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case
     return list(cases.values())[:MAX_TRACED]
 
 
-def _can_be_told(seen: Sequence[Occurrence], occurrences: Sequence[Occurrence]) -> bool:
+def _has_public_example(seen: Sequence[Occurrence], occurrences: Sequence[Occurrence]) -> bool:
     """Public cases that were not run are no example of the hidden timeout that cut them off."""
     return any(not each.skipped for each in seen) or (
         bool(seen) and all(each.skipped for each in occurrences)
     )
 
 
-def _worth_telling(problems: Sequence[Problem], all_run: bool) -> list[Problem]:
+def _worth_showing(problems: Sequence[Problem], all_run: bool) -> list[Problem]:
     """What costs nothing is noise beside what does, unless hidden cases that have yet to run may mark it."""
     if not any(problem.cost for problem in problems):
         return list(problems)
@@ -152,7 +152,7 @@ def _ranked(problems: Iterable[Problem]) -> tuple[Problem, ...]:
 def _blocked(assignment: Assignment, survey: Survey, symptom: Symptom, cases: list[CaseResult]) -> Problem:
     checked = tuple(name for name in assignment.rubric if assignment.checks[name])
     return replace(
-        _told(survey, symptom),
+        _from_symptom(survey, symptom),
         cases=tuple(each.case.id for each in cases),
         criteria=checked,
         cost=sum((assignment.rubric[name] for name in checked), Fraction()),
@@ -160,7 +160,7 @@ def _blocked(assignment: Assignment, survey: Survey, symptom: Symptom, cases: li
 
 
 def _problem(
-    survey: Survey, seen: Sequence[Occurrence], priced: Sequence[Occurrence], prices: Prices
+    survey: Survey, seen: Sequence[Occurrence], charged: Sequence[Occurrence], calculator: CostCalculator
 ) -> Problem:
     """All of its words come from the occurrences that are `seen`."""
     ran = [each for each in seen if not each.skipped] or list(seen)
@@ -169,13 +169,13 @@ def _problem(
     hints = [*symptom.hints[:1], *_variants(best, others), *symptom.hints[1:]]
     if best.shared:
         hints.append("Another problem loses the same marks, so they share the cost. Both need fixing.")
-    skipped = [each for each in priced if each.skipped]
+    skipped = [each for each in charged if each.skipped]
     if skipped and symptom.kind != "not-run":
         left = counted(len(skipped), "case")
-        hints.append(f"To save time, grading left {left} not run. The cost includes their marks.")
-    costs, shape = prices.by_criterion(priced), _shared_shape(symptom, ran)
+        hints.append(f"To save time, grading skipped {left}. The cost includes their marks.")
+    costs, shape = calculator.by_criterion(charged), _shared_shape(symptom, ran)
     return replace(
-        _told(survey, symptom),
+        _from_symptom(survey, symptom),
         mistake=f"{symptom.title}: {SHAPES[shape]}" if shape else symptom.title,
         shape=shape,
         contrast=_contrast(symptom, failure),
@@ -194,7 +194,7 @@ def _shared_shape(symptom: Symptom, occurrences: Sequence[Occurrence]) -> str:
     return symptom.shape if len(shapes) == 1 else ""
 
 
-def _told(survey: Survey, symptom: Symptom) -> Problem:
+def _from_symptom(survey: Survey, symptom: Symptom) -> Problem:
     stacks = (survey.source.along(pointer.stack, pointer.remark) for pointer in symptom.pointers)
     return Problem(
         kind=symptom.kind,
@@ -267,7 +267,7 @@ def _occurrences(survey: Survey, result: CaseResult) -> list[Occurrence]:
     for index, of_step in symptoms(survey, result):
         lost = list(_lost(result, index))
         if found and not lost and of_step[0].kind == "wrong-answer":
-            continue  # it costs nothing, and an earlier step of this case is already told
+            continue  # it costs nothing, and an earlier step of this case is already shown
         occurrences = [Occurrence(symptom, _failure(survey, result, index, symptom)) for symptom in of_step]
         for check, criterion, share in lost:
             culprits = _culprits(occurrences, check)
@@ -306,11 +306,11 @@ def _lost(result: CaseResult, index: int | None) -> Iterator[tuple[int, str, Fra
                 yield check, criterion, 1 - earned
 
 
-# What hidden cases cost beyond the problems that public ones show. Only verdicts and topics are told.
+# What hidden cases cost beyond the problems that public ones show. Only verdicts and topics are shown.
 
 
 def _hidden_problems(
-    occurrences: Sequence[Occurrence], leads: Sequence[Lead], prices: Prices
+    occurrences: Sequence[Occurrence], topics: Sequence[FailedTopic], calculator: CostCalculator
 ) -> list[Problem]:
     """One problem for the cases that ran out of time, and one for all the others."""
     slow = [each for each in occurrences if each.failure.result.verdict in ("timeout", "not-run")]
@@ -319,10 +319,10 @@ def _hidden_problems(
     if slow:
         ran_out = any(not each.skipped for each in slow)
         title = "Hidden cases ran out of time" if ran_out else "Hidden cases were not run"
-        problems.append(_hidden_problem("hidden:timeout", title, IF_SLOW, slow, leads, prices))
+        problems.append(_hidden_problem("hidden:timeout", title, IF_SLOW, slow, topics, calculator))
     if others:
         title = "Failures seen only in hidden cases"
-        problems.append(_hidden_problem("hidden:failed", title, IF_WRONG, others, leads, prices))
+        problems.append(_hidden_problem("hidden:failed", title, IF_WRONG, others, topics, calculator))
     return problems
 
 
@@ -331,32 +331,36 @@ def _hidden_problem(
     title: str,
     advice: str,
     occurrences: Sequence[Occurrence],
-    leads: Sequence[Lead],
-    prices: Prices,
+    topics: Sequence[FailedTopic],
+    calculator: CostCalculator,
 ) -> Problem:
     by_topic = defaultdict(list)
     for each in occurrences:
         if not each.skipped:
             by_topic[each.failure.case.topic.strip()].append(each)
-    own = [replace(lead, cost=prices.total(by_topic[lead.topic])) for lead in leads if lead.topic in by_topic]
+    own = [
+        replace(topic, cost=calculator.total(by_topic[topic.name]))
+        for topic in topics
+        if topic.name in by_topic
+    ]
     hints = []
-    if by_topic and not any(by_topic):  # with no topic to name, all that can be told is how many
+    if by_topic and not any(by_topic):  # with no topic to name, all that can be said is how many
         cases = {each.failure.case.id for each in by_topic[""]}
         hints.append(f"This happened in {counted(len(cases), 'hidden case')}.")
         hints.append(advice)
-    elif any(lead not in leads for lead in own):
-        hints.append("Only what the other problems do not account for is counted here.")
+    elif any(topic not in topics for topic in own):
+        hints.append("This counts only the marks that the other problems do not explain.")
     if skipped := [each for each in occurrences if each.skipped]:
-        left, cost = counted(len(skipped), "case"), format_cost(prices.total(skipped))
-        hints.append(f"To save time, grading left {left} not run, which accounts for {cost} of the cost.")
+        left, cost = counted(len(skipped), "case"), format_cost(calculator.total(skipped))
+        hints.append(f"To save time, grading skipped {left}, which accounts for {cost} of the cost.")
     return Problem(
         kind="hidden",
         key=key,
         which=key,
         mistake=title,
         hints=tuple(hints),
-        criteria=tuple(prices.by_criterion(occurrences)),
-        cost=prices.total(occurrences),
+        criteria=tuple(calculator.by_criterion(occurrences)),
+        cost=calculator.total(occurrences),
         leads=tuple(sorted(own, key=lambda lead: -lead.cost)),
     )
 

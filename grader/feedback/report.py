@@ -11,7 +11,7 @@ from grader.model.results import Annotation, CaseResult, SubmissionResult
 
 if TYPE_CHECKING:  # work that passes never waits for these to be imported
     from grader.feedback.cards import Explanation, Feedback, Problem
-    from grader.feedback.hidden_topics import Lead
+    from grader.feedback.hidden_topics import FailedTopic
 
 # check: whoever ran it. student: on a graded page. revealed: the same, with hidden cases open.
 Audience = Literal["check", "student", "revealed", "staff"]
@@ -41,7 +41,7 @@ class Report:
     # These two are for the formats of other programs, and only an itemised report has them.
     case_problems: "Mapping[str, tuple[Problem, ...]]" = field(default_factory=dict)  # by the case's id
     public_part: "Report | None" = None  # as if only the public cases had run, if hidden ones did too
-    leads: "tuple[Lead, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
+    topics: "tuple[FailedTopic, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
     random_inputs: int | None = None  # how many a search for the hidden failures tried, if one was made
     provisional: bool = False  # its cases are still running, and those that have not ended are `not-run`
 
@@ -55,14 +55,14 @@ class Report:
         explanations: "Iterable[Explanation]" = (),
     ) -> "Report":
         """A report that is yet to be diagnosed, which can then draw on nothing that was taken out."""
-        marks, leads = _marks(assignment, result, audience), _leads(assignment, result)
+        marks, topics = _marks(assignment, result, audience), _topics(assignment, result)
         if audience in SEE_HIDDEN:
-            return cls(audience, assignment, machine, result, marks, tuple(explanations), leads=leads)
+            return cls(audience, assignment, machine, result, marks, tuple(explanations), topics=topics)
         result = result.redacted()
         if audience == "student":
             result = replace(result, cases=_numbered(result.cases))
         public = tuple(each for each in explanations if not each.hidden)
-        return cls(audience, assignment.public(), machine, result, marks, public, leads=leads)
+        return cls(audience, assignment.public(), machine, result, marks, public, topics=topics)
 
     def without_passed_output(self) -> "Report":
         """No page shows what a program did in a case that it passed, and that is most of a report's bulk."""
@@ -126,12 +126,12 @@ def _marks(assignment: Assignment, result: SubmissionResult, audience: Audience)
     return tuple(CriterionMark(name, result.criteria[name], assignment.rubric[name]) for name in checked)
 
 
-def _leads(assignment: Assignment, result: SubmissionResult) -> "tuple[Lead, ...]":
+def _topics(assignment: Assignment, result: SubmissionResult) -> "tuple[FailedTopic, ...]":
     if all(each.passed for each in result.cases if each.case.hidden):
         return ()
-    from grader.feedback.hidden_topics import find_leads
+    from grader.feedback.hidden_topics import failed_topics
 
-    return find_leads(assignment, result)
+    return failed_topics(assignment, result)
 
 
 def _numbered(results: Iterable[CaseResult]) -> tuple[CaseResult, ...]:

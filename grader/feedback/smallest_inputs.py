@@ -159,7 +159,7 @@ def explain(
     """
     if result.passed or result.score is None or not result.started or assignment.right_implementations:
         return Findings()
-    # Random inputs are a lead to hidden failures. Without one, the public cases say enough.
+    # Random inputs stand in for hidden cases that failed. If none did, the public cases say enough.
     wanted = any(each.case.hidden and each.verdict not in ("passed", "not-run") for each in result.cases)
     if searched is None:
         public = replace(result, cases=tuple(each for each in result.cases if not each.case.hidden))
@@ -190,7 +190,7 @@ class _Explainer:
     ) -> None:
         limits = assignment.limits
         self._assignment = assignment
-        self._hurried = limits.seconds > SECONDS
+        self._limit_is_shortened = limits.seconds > SECONDS
         quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
@@ -232,7 +232,7 @@ class _Explainer:
             result = replace(result, case=case)
         survey = self._quick_survey if changed else self._survey
         alone = replace(_again(problem, survey, result)[0], key=problem.key)
-        if changed and self._hurried and alone.kind == "timeout":
+        if changed and self._limit_is_shortened and alone.kind == "timeout":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
         assert alone.example

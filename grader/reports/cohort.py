@@ -172,9 +172,9 @@ class CohortFolder:
     @property
     def look_alikes(self) -> tuple[tuple[str, ...], ...] | None:
         """Sets of students. None if the index was up to date, since they are then not sought again."""
-        if self._index.findings is None:
+        if self._index.flag_groups is None:
             return None
-        found = (finding for finding in self._index.findings if finding.kind == "look-alike")
+        found = (group for group in self._index.flag_groups if group.kind == "look-alike")
         return tuple((entry.student, *entry.others) for finding in found for entry in finding.entries)
 
     @property

@@ -15,16 +15,16 @@ LEFT_OUT = ("policy-left-out", "roster-left-out", "marks-left-out")  # kinds of 
 
 
 @dataclass(frozen=True)
-class Marks:
+class RawAndFinal:
     score: float | None  # None after a fault of the grader, or for work that it has not seen
     final: float | None  # None while it is held
 
     @classmethod
-    def of(cls, row: Summary) -> "Marks":
+    def of(cls, row: Summary) -> "RawAndFinal":
         return cls(None if row.is_unseen else _number(row.score), _number(row.final))
 
     @classmethod
-    def read(cls, record: Json) -> "Marks":
+    def read(cls, record: Json) -> "RawAndFinal":
         final = final_of(record)
         is_unseen = record.get("missing") and final is None
         return cls(None if is_unseen else _number(record["score"]), _number(final))
@@ -33,8 +33,8 @@ class Marks:
 @dataclass(frozen=True)
 class MarkChange:
     id: str
-    before: Marks | None  # None for a student who is new to the cohort
-    after: Marks | None  # None for one who has left it
+    before: RawAndFinal | None  # None for a student who is new to the cohort
+    after: RawAndFinal | None  # None for one who has left it
 
     @property
     def description(self) -> str:
@@ -54,12 +54,12 @@ class MarkChange:
         return f"{self.id}: {self.description}"
 
 
-def earlier_marks(document: Json) -> dict[str, Marks] | None:
+def earlier_marks(document: Json) -> dict[str, RawAndFinal] | None:
     """The marks that a results.json gave a cohort. None if they cannot be understood."""
     if document.get("command") == "check":
         return {}
     try:
-        return {str(each["id"]): Marks.read(each) for each in document["submissions"]}
+        return {str(each["id"]): RawAndFinal.read(each) for each in document["submissions"]}
     except (KeyError, TypeError, ValueError, OverflowError, AttributeError, ZeroDivisionError):
         return None
 
@@ -106,9 +106,9 @@ def _policy_used(earlier: Json) -> str | None:
     return "a policy" if adjusted else None
 
 
-def mark_changes(earlier: Mapping[str, Marks], rows: Iterable[Summary]) -> list[MarkChange]:
+def mark_changes(earlier: Mapping[str, RawAndFinal], rows: Iterable[Summary]) -> list[MarkChange]:
     """By id. A first run changes nothing."""
-    now = {row.id: Marks.of(row) for row in rows}
+    now = {row.id: RawAndFinal.of(row) for row in rows}
     pairs = (MarkChange(id, earlier.get(id), now.get(id)) for id in sorted({*earlier, *now}))
     return [pair for pair in pairs if earlier and pair.before != pair.after]
 

@@ -94,8 +94,13 @@ def submission_record(report: Report, page: str | None) -> Json:
         **({"rules": list(_rules(result))} if result.rules else {}),
         "page": page,
         "leads": [
-            {"topic": lead.topic, "failed": len(lead.verdicts), "cases": lead.cases, "cost": float(lead.cost)}
-            for lead in report.leads
+            {
+                "topic": topic.name,
+                "failed": len(topic.verdicts),
+                "cases": topic.cases,
+                "cost": float(topic.cost),
+            }
+            for topic in report.topics
         ],
     }
 

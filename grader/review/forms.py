@@ -30,7 +30,7 @@ class Proposal:
     saving: SavedComment | None = None
 
 
-class Form:
+class DecisionForm:
     def __init__(self, fields: object, desk: GradedCohort) -> None:
         if not isinstance(fields, dict):
             raise GraderError("The request is not a form. Load the page again.")
@@ -157,5 +157,5 @@ class Posts:
         report = self._desk.try_copy(form.student(), form.files())
         return {"html": self._pages.render("run.html", **student_values(report))}
 
-    def _form(self) -> Form:
-        return Form(request.get_json(), self._desk)
+    def _form(self) -> DecisionForm:
+        return DecisionForm(request.get_json(), self._desk)

@@ -16,7 +16,7 @@ from grader.course.decisions.actions import Action
 from grader.course.decisions.ledger import Ledger
 from grader.course.roster.people import fold
 from grader.course.validation import can_dismiss
-from grader.feedback.attention import Concern, concerns, reason_for, urgency
+from grader.feedback.attention import Flag, flags_of, reason_for, urgency
 from grader.feedback.cards import Feedback
 from grader.model.results import format_mark
 from grader.model.text import clipped
@@ -24,7 +24,7 @@ from grader.pipeline.graded_cohort import GradedCohort, Screen
 from grader.reports.pages.render import environment
 from grader.reports.pages.student import student_values
 from grader.review.code_editor import as_text, editable
-from grader.review.queue import SHARES, STATES, Filter, Place, Queue
+from grader.review.queue import SHARES, STATES, Filter, Queue, QueuePlace
 
 PAGE_LENGTH = 100  # rows
 SUGGESTIONS = 6
@@ -54,12 +54,10 @@ class Pages:
         place = self._place(page)
         screen = self._desk.student(place.id)
         report = screen.for_staff
-        flags = concerns(report.result, report.feedback or Feedback())
+        flags = flags_of(report.result, report.feedback or Feedback())
         queue = self.last_queue()
         if (alike := queue.look_alikes.get(place.id)) and "look-alike" not in report.result.dismissed:
-            flags["look-alike"] = Concern(
-                place.id, "", others=tuple(each for each in alike if each != place.id)
-            )
+            flags["look-alike"] = Flag(place.id, "", others=tuple(each for each in alike if each != place.id))
         walk = queue.chosen(Filter.of(request.args))
         position = next((number for number, each in enumerate(walk) if each is place), None)
         return self._screen(
@@ -100,7 +98,7 @@ class Pages:
         queue, cases = self._present_queue(), self._desk.assignment.cases
         standing = self._ledger().standing(None)
         return self._page(
-            "drop.html",
+            "case_list.html",
             queue=queue,
             drops=[each for each in standing if isinstance(each.action, decisions.DropCase)],
             numbered=sorted(
@@ -152,11 +150,11 @@ class Pages:
         shared = {"assignment": self._desk.assignment, "ledger": self._ledger(), "fault": self._fault()}
         return self.render(template, **(shared | values))
 
-    def _screen(self, template: str, place: Place, screen: Screen, **values: object) -> str:
+    def _screen(self, template: str, place: QueuePlace, screen: Screen, **values: object) -> str:
         values |= student_values(screen.for_staff)
         return self._page(template, place=place, screen=screen, **values)
 
-    def _place(self, page: str) -> Place:
+    def _place(self, page: str) -> QueuePlace:
         if page not in self.last_queue().by_page:  # a regrade may have brought them in
             self._queue = self._present_queue()
         return self.last_queue().by_page.get(page) or abort(404, "The cohort has no such student.")

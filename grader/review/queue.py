@@ -17,7 +17,7 @@ SHARES = {f"{number}/{count}": count for count in range(2, 9) for number in rang
 
 
 @dataclass(frozen=True)
-class Place:
+class QueuePlace:
     """One student in the queue."""
 
     row: Row
@@ -71,12 +71,12 @@ class Queue:
         self.look_alikes = look_alikes
         pages = page_names(row.summary.id for row in rows)
         in_order = sorted(rows, key=lambda row: natural_order(row.summary.id))
-        places = [Place(row, pages[row.summary.id], self._open_flags(row)) for row in in_order]
+        places = [QueuePlace(row, pages[row.summary.id], self._open_flags(row)) for row in in_order]
         self.places = sorted(places, key=_rank)
         self.by_page = {each.page: each for each in places}
         self.by_id = {each.id: each for each in places}
         self._numbers = {each.id: number for number, each in enumerate(places)}
-        self._chosen: dict[Filter, list[Place]] = {}
+        self._chosen: dict[Filter, list[QueuePlace]] = {}
 
     @cached_property
     def flags(self) -> Counter[str]:
@@ -96,7 +96,7 @@ class Queue:
         return dict(mistake for place in self.places for mistake in place.row.mistakes)
 
     @cached_property
-    def mistakes(self) -> dict[str, list[Place]]:
+    def mistakes(self) -> dict[str, list[QueuePlace]]:
         """By the id of each, who makes it, the most widely shared first."""
         found = defaultdict(list)
         for place in self.places:
@@ -104,7 +104,7 @@ class Queue:
                 found[mistake].append(place)
         return dict(sorted(found.items(), key=lambda item: (-len(item[1]), self.titles[item[0]])))
 
-    def chosen(self, wanted: Filter) -> list[Place]:
+    def chosen(self, wanted: Filter) -> list[QueuePlace]:
         if wanted not in self._chosen:
             self._chosen[wanted] = [each for each in self.places if self._passes(each, wanted)]
         return self._chosen[wanted]
@@ -113,7 +113,7 @@ class Queue:
         is_alike = row.summary.id in self.look_alikes and "look-alike" not in row.dismissed
         return tuple(sorted([*row.flags, "look-alike"] if is_alike else row.flags, key=urgency))
 
-    def _passes(self, place: Place, wanted: Filter) -> bool:
+    def _passes(self, place: QueuePlace, wanted: Filter) -> bool:
         if wanted.state and not (
             place.is_unmarked if wanted.state == "unmarked" else place.state == wanted.state
         ):
@@ -131,11 +131,11 @@ class Queue:
         known_as = (place.id, place.name, *place.row.summary.identifiers.values())
         return not wanted.find or fold(wanted.find) in fold(" ".join(known_as))
 
-    def _is_in_share(self, place: Place, share: str) -> bool:
+    def _is_in_share(self, place: QueuePlace, share: str) -> bool:
         """By id alone, so that the shares are the same for every tutor, whatever has been marked."""
         count = SHARES.get(share)
         return count is not None and share == f"{self._numbers[place.id] % count + 1}/{count}"
 
 
-def _rank(place: Place) -> tuple[int, int]:
+def _rank(place: QueuePlace) -> tuple[int, int]:
     return list(STATES).index(place.state), urgency(place.flags[0]) if place.flags else 0

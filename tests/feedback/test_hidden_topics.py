@@ -44,11 +44,11 @@ def printed(report):
 
 def test_topics_come_costliest_first_with_their_cost_in_the_whole_mark():
     report = told(NO_DIGITS)
-    assert [(lead.topic, lead.extent, lead.cost) for lead in report.leads] == [
+    assert [(topic.name, topic.extent, topic.cost) for topic in report.topics] == [
         ("a digit", "2 of 2 cases failed", Fraction(7, 2)),
         ("<b>signs", "1 of 2 cases failed", Fraction(3, 2)),
     ]
-    assert sum(lead.cost for lead in report.leads) == 10 - report.result.score
+    assert sum(topic.cost for topic in report.topics) == 10 - report.result.score
     assert "a digit: 2 of 2 cases failed, which costs 3.5" in printed(report)
 
 
@@ -67,7 +67,7 @@ def test_a_case_that_was_not_run_has_not_failed():
     result = graded("a", NO_DIGITS, library())
     cut = (*result.cases[:3], *(CaseResult(each.case, "not-run") for each in result.cases[3:]))
     report = report_on(library(), replace(result, cases=cut), MACHINE)
-    assert [(lead.topic, lead.extent) for lead in report.leads] == [("a digit", "1 of 1 case failed")]
+    assert [(topic.name, topic.extent) for topic in report.topics] == [("a digit", "1 of 1 case failed")]
     assert report.hidden_summary == "1 hidden case did not pass. 3 hidden cases were not run."
 
 
@@ -84,7 +84,7 @@ def test_nothing_else_of_a_hidden_case_changes_one_byte(program):
 def test_a_cost_does_not_say_which_case_of_its_topic_lost_the_marks():
     one = told(prints(lambda text: "?" if "!" in text else text.upper()))
     other = told(prints(lambda text: "?" if "text" in text else text.upper()))
-    assert one.leads == other.leads != ()
+    assert one.topics == other.topics != ()
 
 
 def test_gradescope_holds_topics_back_with_the_marks():

@@ -65,13 +65,13 @@ def test_hidden_timeouts_come_first_if_they_cost_most(report):
     changes = ("(n):\n", "(n):\n    while n > 6: pass\n", "{n // 2}", "{n // 2 + (n == 4)}")
     found = report(*changes, seconds=0.4, max_timeouts=1)
     assert priced(found) == [("hidden:timeout", 6), ("wrong-answer:half", 1)]
-    assert [(lead.topic, lead.cost) for lead in found.problems[0].leads] == [("an odd size", 2)]
+    assert [(topic.name, topic.cost) for topic in found.problems[0].topics] == [("an odd size", 2)]
 
 
 def test_a_topic_bears_only_what_no_public_case_accounts_for(report):
     found = report("{n // 2}", "{n // 2 + 1}", "size is {n}", "size is {min(n, 150)}")
     assert priced(found) == [("wrong-answer:half", 6), ("hidden:failed", 1)]
-    assert [(lead.topic, lead.cost) for lead in found.problems[1].leads] == [("a large size", 1)]
+    assert [(topic.name, topic.cost) for topic in found.problems[1].topics] == [("a large size", 1)]
 
 
 def test_two_problems_that_lose_the_same_check_share_it(runner):

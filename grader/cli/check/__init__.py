@@ -12,7 +12,7 @@ from grader.pipeline.selection import choose_assignment, choose_cases, outline_a
 from grader.runner.pool import Runner
 
 if TYPE_CHECKING:
-    from grader.cli.check.session import Checker
+    from grader.cli.check.session import CheckSession
     from grader.pipeline.check import Remarks
 
 FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
@@ -23,10 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--hidden", action="store_true", help="run the hidden cases too, showing only verdicts"
     )
-    configure_checking(parser)
+    add_check_options(parser)
 
 
-def configure_checking(parser: argparse.ArgumentParser) -> None:
+def add_check_options(parser: argparse.ArgumentParser) -> None:
     """The options that the students' kit has too."""
     parser.add_argument(
         "path", nargs="?", default=".", type=Path, help="a file, folder or archive (default: .)"
@@ -36,14 +36,14 @@ def configure_checking(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="ID",
-        help="run only these: ids or patterns, with commas",
+        help="run only these cases: ids or patterns, separated by commas",
     )
-    parser.add_argument("--keep-going", action="store_true", help="give every case its full time")
+    parser.add_argument("--keep-going", action="store_true", help="run every case, even after a timeout")
     parser.add_argument("--no-repairs", action="store_true", help="do not try small edits that earn marks")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every failure in full")
     parser.add_argument("--watch", action="store_true", help="check again on each save, until Ctrl-C")
     parser.add_argument(
-        "--format", choices=FORMATS, default="text", help="of what is printed (default: %(default)s)"
+        "--format", choices=FORMATS, default="text", help="the output format (default: %(default)s)"
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write the student's page and results.json here"
@@ -52,10 +52,10 @@ def configure_checking(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_checking(args)
+    return run_check(args)
 
 
-def run_checking(
+def run_check(
     args: argparse.Namespace, carried: Assignment | None = None, remarks: "Remarks" = lambda *_: ()
 ) -> int:
     """A students' kit gives the assignment that it carries, and its remarks on the student's Python."""
@@ -82,20 +82,20 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
         return choose_cases(whole, args.hidden, patterns)
 
     if args.watch:
-        from grader.cli.check.watch import Watcher
+        from grader.cli.check.watch import WatchLoop
 
-        Watcher(args, lambda: _checker(args, load(), remarks), open_runner, carried is None).run()
+        WatchLoop(args, lambda: _session(args, load(), remarks), open_runner, carried is None).run()
     with open_runner(outline) as runner:
         # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
         assignment = load()
         submission = submissions.read_submission(args.path, assignment)
         runner.get_ready(assignment, submission)
-        checker = _checker(args, assignment, remarks)
-        report = checker.check(submission, runner)
-    return checker.tell(report)
+        session = _session(args, assignment, remarks)
+        report = session.check(submission, runner)
+    return session.print_report(report)
 
 
-def _checker(args: argparse.Namespace, assignment: Assignment, remarks: "Remarks") -> "Checker":
-    from grader.cli.check.session import Checker
+def _session(args: argparse.Namespace, assignment: Assignment, remarks: "Remarks") -> "CheckSession":
+    from grader.cli.check.session import CheckSession
 
-    return Checker(args, assignment, remarks)
+    return CheckSession(args, assignment, remarks)

@@ -1,4 +1,7 @@
-"""One check for the command line, from running the cases to printing the report."""
+"""One check, from running the cases to printing the report.
+
+It is imported late, while the workers start.
+"""
 
 import argparse
 import os
@@ -14,7 +17,7 @@ from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.pipeline.check import Remarks, check_work
 from grader.reports.terminal.check import check_lines
-from grader.reports.terminal.style import Style, inert, on_actions, openable, show
+from grader.reports.terminal.style import Style, escape_ci_commands, on_actions, openable, show
 from grader.runner.pool import Runner
 from grader.runner.scheduler import Progress
 
@@ -22,7 +25,7 @@ FOR_PEOPLE = ("text", "github")
 
 
 @dataclass(frozen=True)
-class Checker:
+class CheckSession:
     args: argparse.Namespace
     assignment: Assignment
     remarks: Remarks
@@ -44,7 +47,7 @@ class Checker:
                 self.assignment, submission, runner, max_timeouts, on_progress, self.remarks, repairs
             )
 
-    def tell(self, report: Report) -> int:
+    def print_report(self, report: Report) -> int:
         """Print the report, and return the exit status."""
         _render(self.args, report)
         if report.result.fault:
@@ -81,4 +84,4 @@ def _report_to_github(report: Report, path: Path) -> None:
 
 def for_log(args: argparse.Namespace, text: str) -> str:
     read_by_actions = args.format == "github" or on_actions()
-    return inert(text) if read_by_actions else text
+    return escape_ci_commands(text) if read_by_actions else text

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from grader.cli.check.session import Checker
+from grader.cli.check.session import CheckSession
 from grader.cli.exit_status import output_is_lost
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
@@ -36,7 +36,7 @@ class _SavedAgain(Exception):
     """The check under way is out of date."""
 
 
-class _Version(NamedTuple):
+class _FileState(NamedTuple):
     modified: int
     changed: int  # which an editor cannot put back, as it can `modified`
     size: int
@@ -85,10 +85,10 @@ class _Saves:
         changes, self._seen = self._changes(state), state
         return changes
 
-    def _changes(self, state: dict[str, _Version]) -> set[str]:
+    def _changes(self, state: dict[str, _FileState]) -> set[str]:
         return {name for name, _ in state.items() ^ self._seen.items()}
 
-    def _state(self) -> dict[str, _Version]:
+    def _state(self) -> dict[str, _FileState]:
         started = time.monotonic()
         listed = chain.from_iterable(islice(_entries(folder), MAX_ENTRIES) for folder in self._folders)
         state = {}
@@ -96,29 +96,29 @@ class _Saves:
             if not os.path.normpath(name).startswith(self._ours):
                 with suppress(OSError):
                     status = os.stat(name)
-                    state[name] = _Version(
+                    state[name] = _FileState(
                         status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
                     )
         self._next_look = started + min((time.monotonic() - started) / LOOKING_SHARE, 1)
         return state
 
 
-class Watcher:
+class WatchLoop:
     """The workers stay from one check to the next. Each case still has a new process."""
 
     def __init__(
         self,
         args: argparse.Namespace,
-        load: Callable[[], Checker],
+        load: Callable[[], CheckSession],
         open_runner: Callable[[Assignment], Runner],
         library_can_change: bool,
     ) -> None:
         args.path.stat()  # a mistyped path is not worth waiting for
         self._load, self._open_runner, self._library_can_change = load, open_runner, library_can_change
         self._saves = _Saves(args.path, args.out)
-        self._checker = load()
-        self._runner = open_runner(self._checker.assignment)
-        self._opened_for = self._checker.assignment
+        self._session = load()
+        self._runner = open_runner(self._session.assignment)
+        self._opened_for = self._session.assignment
 
     def run(self) -> NoReturn:
         try:
@@ -131,7 +131,7 @@ class Watcher:
                 if reported:
                     clears = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
                     print(CLEAR_SCREEN if clears else "\n", end="", flush=True)
-                if self._runner.packages_changed or self._opened_for != self._checker.assignment:
+                if self._runner.packages_changed or self._opened_for != self._session.assignment:
                     self._reopen()
         finally:
             self._runner.close()
@@ -139,11 +139,11 @@ class Watcher:
     def _read(self) -> _Inputs:
         try:
             if self._library_can_change:
-                self._saves.add(self._checker.assignment)
-                self._checker = self._load()
-                self._saves.add(self._checker.assignment)
-            return self._checker.assignment, read_submission(
-                self._checker.args.path, self._checker.assignment
+                self._saves.add(self._session.assignment)
+                self._session = self._load()
+                self._saves.add(self._session.assignment)
+            return self._session.assignment, read_submission(
+                self._session.args.path, self._session.assignment
             )
         except GraderError as error:
             return str(error)
@@ -162,9 +162,9 @@ class Watcher:
         try:
             if isinstance(inputs, str):
                 raise GraderError(inputs)
-            report = self._checker.check(inputs[1], self._runner, self._saves.interrupt)
+            report = self._session.check(inputs[1], self._runner, self._saves.interrupt)
             self._saves.insist_on_same()
-            self._checker.tell(report)
+            self._session.print_report(report)
         except _SavedAgain:
             return False
         except GraderError as error:
@@ -177,7 +177,7 @@ class Watcher:
 
     def _reopen(self) -> None:
         self._runner.close()
-        self._opened_for = self._checker.assignment
+        self._opened_for = self._session.assignment
         self._runner = self._open_runner(self._opened_for)
 
 

@@ -27,7 +27,7 @@ def _main(name: str) -> int:
 
     parser = argparse.ArgumentParser(prog=f"python {name}", description=check.__doc__, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
-    check.configure_checking(parser)
+    check.add_check_options(parser)
     parser.set_defaults(hidden=False)
     if os.name == "nt":
         os.system("")  # makes the older Windows console understand colour
@@ -35,10 +35,10 @@ def _main(name: str) -> int:
 
 
 def _run(args: "argparse.Namespace") -> int:
-    from grader.cli.check import run_checking
+    from grader.cli.check import run_check
     from grader.kit.run.contents import unpacked
     from grader.kit.run.differences import differences
 
     kit = Path(__file__).parents[3]  # the zipapp, or its copy in the cache
     with unpacked(kit) as (assignment, manifest):
-        return run_checking(args, assignment, partial(differences, manifest))
+        return run_check(args, assignment, partial(differences, manifest))

@@ -22,9 +22,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--submission-hidden", action="store_true", help="run the hidden cases too, showing only verdicts"
     )
-    group.addoption("--submission-timeout", metavar="SECONDS", help="for each case")
+    group.addoption("--submission-timeout", metavar="SECONDS", help="the time limit of each case")
     group.addoption(
-        "--submission-no-sandbox", action="store_true", help="do not confine it: for code that you trust"
+        "--submission-no-sandbox", action="store_true", help="no sandbox: only for code that you trust"
     )
     for option, variable in _REFUSED.items():
         group.addoption(option, dest=variable, help=argparse.SUPPRESS)
@@ -37,7 +37,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
         if getattr(given, variable) is not None:
             raise pytest.UsageError(
                 f"{option} is refused, since pytest can take its path for a folder of tests and import a "
-                f"student's code unconfined. Set the variable {variable} instead: {variable}=PATH pytest ..."
+                f"student's code outside the sandbox. Set the variable {variable} instead: "
+                f"{variable}=PATH pytest ..."
             )
     path = _submission(early_config)
     if path is None:
@@ -47,7 +48,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     if early_config.invocation_params.dir.resolve().is_relative_to(path.resolve()):
         raise pytest.UsageError(
             "Start pytest outside the submission's folder. It takes its settings from where it starts, "
-            "and a student's could make it import their code unconfined."
+            "and a student's could make it import their code outside the sandbox."
         )
     given.noconftest = True  # one that lies near could be a student's
 

@@ -17,9 +17,9 @@ from grader.model.errors import GraderError
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.rules import rule_id
 from grader.pipeline.selection import choose_assignment
-from grader.reports.formats.entries import Entry, entries
+from grader.reports.formats.entries import ReportEntry, entries
 from grader.reports.terminal import printable
-from grader.reports.terminal.style import inert, on_actions
+from grader.reports.terminal.style import escape_ci_commands, on_actions
 from grader.runner.pool import Unconfined, open_runner
 from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
@@ -32,11 +32,11 @@ class CaseRunner:
         self._assignment = self._one_at_a_time = assignment
         self._submission = read_submission(path, assignment)
         self._not_loaded: SubmissionResult | None = None
-        self._rules: dict[str, Entry] = {}
+        self._rules: dict[str, ReportEntry] = {}
         self._told: set[str] = set()
         self.runner = open_runner(assignment, [path], jobs=1, python=python, sandbox=sandbox)
 
-    def check(self, case: Case) -> tuple[Entry, list[str]]:
+    def check(self, case: Case) -> tuple[ReportEntry, list[str]]:
         """How the case went, and any notes that have not been given before."""
         chosen = self._one_at_a_time.with_cases([case])
         if self._not_loaded:  # an import that hangs is waited for once
@@ -68,7 +68,7 @@ class CaseRunner:
             self._one_at_a_time, suite=replace(suite, tests=tests, public_tests=public)
         )
 
-    def check_rule(self, number: int) -> Entry:
+    def check_rule(self, number: int) -> ReportEntry:
         """Whether a stub keeps a rule depends on all the cases, so the first rule runs them together."""
         if not self._rules:
             result = grade_one(self._assignment, self._submission, self.runner, max_timeouts=1)
@@ -218,7 +218,7 @@ def _as_interruption() -> Iterator[None]:
 
 
 def _for_log(text: str) -> str:
-    return inert(text) if on_actions() else text
+    return escape_ci_commands(text) if on_actions() else text
 
 
 @contextmanager

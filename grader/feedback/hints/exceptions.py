@@ -6,7 +6,7 @@ from importlib.machinery import FrozenImporter
 from pathlib import PurePosixPath
 
 from grader.feedback.hints.survey import Survey, plainly_wrong, returner
-from grader.feedback.hints.wrong_output import slip
+from grader.feedback.hints.wrong_output import typo
 from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
 from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
@@ -69,7 +69,7 @@ def wrong_ending(survey: Survey, case: Case, step: StepResult, mismatch: Mismatc
 def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "") -> Symptom:
     """Some exceptions mean the same wherever they are raised. Any other is told by its line."""
     names, message = raised.names, raised.message[:MAX_MESSAGE]
-    if hiding := hidden_module(survey, raised) or hidden_name(survey, raised, run):
+    if hiding := shadowed_module(survey, raised) or shadowed_name(survey, raised, run):
         return hiding
     if "RecursionError" in names:
         hint = (
@@ -170,8 +170,8 @@ def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised, loose:
         title = f"{wanted.name} has the message of another error"
         return Symptom("other-error", title, (), wanted.name, right)
     title = f"{wanted.name} has the wrong message"
-    slipped = None if loose else slip(right, wrong)  # it could be one that did not count
-    return slipped or Symptom("wrong-message", title, (), wanted.name, right)
+    mistyped = None if loose else typo(right, wrong)  # it could be one that did not count
+    return mistyped or Symptom("wrong-message", title, (), wanted.name, right)
 
 
 def _wrong_class(wanted: ExpectedError, raised: Raised) -> Symptom:
@@ -220,7 +220,7 @@ def _place(survey: Survey, raised: Raised) -> str:
 # A name or a file of the student's that shadows one of Python's own.
 
 
-def hidden_module(survey: Survey, raised: Raised) -> Symptom | None:
+def shadowed_module(survey: Survey, raised: Raised) -> Symptom | None:
     """Python's message says that a standard module lacks a name, and the student has a file so called."""
     match = LACKS_A_NAME.match(raised.message)
     if match is None:
@@ -236,7 +236,7 @@ def hidden_module(survey: Survey, raised: Raised) -> Symptom | None:
     return Symptom("hidden-name", title, (hint,), f"{module}.py")
 
 
-def hidden_name(survey: Survey, raised: Raised, run: str) -> Symptom | None:
+def shadowed_name(survey: Survey, raised: Raised, run: str) -> Symptom | None:
     """A variable with the name of a built-in or a module, if the error is about that very variable."""
     frame = raised.frames[-1] if raised.frames else None
     line = (survey.source.code(frame.file, frame.line) or "") if frame else run

@@ -59,20 +59,20 @@ class Differences:
     def only_order(self) -> bool:
         return sorted(self.expected) == sorted(self.actual)
 
-    def slip(self, index: int) -> Symptom | None:
-        """In a changed line of ours. No slip is named if it could be a difference that did not count."""
+    def typo(self, index: int) -> Symptom | None:
+        """In a changed line of ours. No typo is named if it could be a difference that did not count."""
         expected, actual = self.expected[index], self.actual[self.changed[index]]
         if not self.compare.loosens_lines:
-            return slip(expected, actual)
+            return typo(expected, actual)
         if self.compare.spaces == "any" or self.compare.case == "any" or self.compare.tolerance:
             return None
-        return slip(expected.rstrip(), actual.rstrip())
+        return typo(expected.rstrip(), actual.rstrip())
 
-    def slips(self) -> dict[int, Symptom] | None:
-        """By the index of each changed line of ours, or None if some line is wrong by more than a slip."""
+    def typos(self) -> dict[int, Symptom] | None:
+        """By the index of each changed line of ours, or None if some line is wrong by more than a typo."""
         found = {}
         for i in self.changed:
-            symptom = self.slip(i)
+            symptom = self.typo(i)
             if symptom is None:
                 return None
             found[i] = symptom
@@ -97,11 +97,11 @@ def wrong_output(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
         origins = {i: mismatch.origin(i) for i in (*lines.changed, *lines.missing)}
         checks = {i: line_checks[origin] for i, origin in origins.items() if origin is not None}
         return _too_many(outcome, lines) + _line_by_line(survey, step, outcome, lines, checks)
-    slips = lines.slips()
-    if slips is None or lines.missing:
+    typos = lines.typos()
+    if typos is None or lines.missing:
         wrong = sorted([*lines.changed.values(), *lines.extra])
         return [plainly_wrong(survey, step).pointing(printers(outcome, wrong[:1]))]
-    return _too_many(outcome, lines) + [_at_line(each, outcome, lines, i) for i, each in slips.items()]
+    return _too_many(outcome, lines) + [_at_line(each, outcome, lines, i) for i, each in typos.items()]
 
 
 def _line_by_line(
@@ -114,7 +114,7 @@ def _line_by_line(
         # A line that is out of its place can hold the right number by chance.
         in_place = not lines.missing and wrong not in lines.expected
         in_place = in_place and not lines.compare.loosens_lines
-        symptom = lines.slip(i) or (wording(right, wrong) if in_place else None)
+        symptom = lines.typo(i) or (wording(right, wrong) if in_place else None)
         symptom = symptom or plainly_wrong(survey, step, checks[i])
         found.append(_at_line(symptom, outcome, lines, i)._replace(check=checks[i]))
     for i in lines.missing:
@@ -171,13 +171,13 @@ def _repeaters(outcome: Outcome, copies: dict[int, int]) -> list[Pointer]:
     return [pointers[0]._replace(remark=f"{said} more than once.")]
 
 
-# Slips: a line that differs from the right one only in whitespace, letter case or punctuation.
+# Typos: a line that differs from the right one only in whitespace, letter case or punctuation.
 
 
-def slip(expected: str, actual: str) -> Symptom | None:
+def typo(expected: str, actual: str) -> Symptom | None:
     if max(len(expected), len(actual)) > MAX_LENGTH:
         return None
-    return _slip(expected, actual)
+    return _typo(expected, actual)
 
 
 def wording(expected: str, actual: str) -> Symptom | None:
@@ -196,7 +196,7 @@ def spacing(hint: str) -> Symptom:
 
 
 @lru_cache(maxsize=1024)  # students print the same few lines
-def _slip(expected: str, actual: str) -> Symptom | None:
+def _typo(expected: str, actual: str) -> Symptom | None:
     if expected.rstrip() == actual.rstrip():
         return spacing(_line_end(expected, actual))
     # In a drawing or a number, spaces and punctuation are the answer itself.
@@ -239,7 +239,7 @@ def _replacement(expected: str, actual: str) -> str:
 
 
 def _edit(expected: str, actual: str) -> str:
-    """What changes, and after which word: the same wherever one slip shows."""
+    """What changes, and after which word: the same wherever one typo shows."""
     head, tail = common_ends(expected, actual)
     right = expected[_word_before(expected, head) : len(expected) - tail]
     wrong = actual[head : len(actual) - tail]

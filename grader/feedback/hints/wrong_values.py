@@ -106,10 +106,10 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     lines = Differences.of(mismatch)
     if lines.only_blank_lines:
         return [spacing("Your text has a newline too many." if lines.extra else "Your text lacks a newline.")]
-    slips = lines.slips()
-    if slips is None or lines.missing or lines.extra:
+    typos = lines.typos()
+    if typos is None or lines.missing or lines.extra:
         return [plainly_wrong(survey, step)]
-    return list(slips.values())
+    return list(typos.values())
 
 
 def _other_value(survey: Survey, step: StepResult, expected: Value, actual: Value) -> Symptom:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.feedback.repairs.editor.protocol import Clue, Site
-from grader.feedback.repairs.editor.spelling import is_slip_for
+from grader.feedback.repairs.editor.spelling import is_typo_of
 from grader.feedback.repairs.proposals import MAX_BYTES
-from grader.feedback.repairs.text_clues import Printout, Wordings, printers, shape, surplus
+from grader.feedback.repairs.text_clues import Printout, Wordings, printers, surplus, without_numbers
 from grader.feedback.repairs.trials import Trial, actual_text, calls, constant, expected_text, wrong_steps
 from grader.model.assignment import Answer, Assignment, Case, ExpectedError
 from grader.model.mismatch import split_lines
@@ -145,9 +145,11 @@ def _of_wording(results: Sequence[CaseResult], wordings: Wordings) -> Iterator[t
             for line in actual_text(step)[:MAX_LINES]:
                 if line in wordings:
                     continue
-                if shape(line) not in clues and len(clues) < MAX_LINES:
-                    clues[shape(line)] = Clue("wording", text=line, changes=wordings.changes(line, expected))
-                if (clue := clues.get(shape(line))) and clue.changes:
+                if without_numbers(line) not in clues and len(clues) < MAX_LINES:
+                    clues[without_numbers(line)] = Clue(
+                        "wording", text=line, changes=wordings.changes(line, expected)
+                    )
+                if (clue := clues.get(without_numbers(line))) and clue.changes:
                     yield clue, result.case
 
 
@@ -213,7 +215,7 @@ def _of_exception(raised: Raised) -> Iterator[Clue]:
 
 def _of_missing_exception(wanted: ExpectedError, outcome: Outcome) -> Iterator[Clue]:
     raised = outcome.raised
-    if raised and is_slip_for(raised.name, wanted.name):
+    if raised and is_typo_of(raised.name, wanted.name):
         yield Clue("wrong-class", wanted.name, text=raised.name)
     elif raised and ("must derive from" in raised.message or f"{wanted.name}() takes no" in raised.message):
         yield Clue("not-an-exception", wanted.name)

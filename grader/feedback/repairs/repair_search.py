@@ -16,7 +16,7 @@ from grader.feedback.repairs.trials import (
     Trial,
     TrialRunner,
     behaviour,
-    choose_panel,
+    choose_sample,
     mark_edited,
 )
 from grader.model.assignment import Assignment, Case
@@ -31,7 +31,7 @@ MAX_ROUNDS = 6
 MAX_EDITS = 8
 MAX_RUNS = 400  # of a case, before needless edits are dropped
 MAX_TIMEOUTS = 3
-WITNESSES = 3  # cases on which a proposal is screened
+EXAMPLES = 3  # cases on which a proposal is screened
 SPARE_TIMEOUTS = 2  # that the edited program may have beyond the student's own, if no limit is set
 
 
@@ -75,7 +75,7 @@ def find_repair(
 @dataclass(frozen=True)
 class _Candidate:
     edits: tuple[Edit, ...]
-    witnesses: tuple[Case, ...]  # that showed its clues
+    examples: tuple[Case, ...]  # that showed its clues
 
 
 class _Search:
@@ -86,10 +86,10 @@ class _Search:
         worth = {name: assignment.rubric[name] / checks for name, checks in assignment.checks.items()}
         self.trials = TrialRunner(assignment.public(), worth, pool, store)
         self._pool, self._submission = pool, result.submission
-        panel = choose_panel(assignment, result.cases)
-        self._panel = [each.case for each in panel]
-        self._start = Trial(result.submission, result.trial, tuple(panel))
-        self._witnesses: dict[Edit, tuple[Case, ...]] = {}
+        sample = choose_sample(assignment, result.cases)
+        self._sample = [each.case for each in sample]
+        self._start = Trial(result.submission, result.trial, tuple(sample))
+        self._examples: dict[Edit, tuple[Case, ...]] = {}
         self._followed: dict[Clue, list[object]] = {}  # with what its cases did at the time
 
     def run(self) -> list[Edit]:
@@ -128,7 +128,7 @@ class _Search:
         return list(candidates.values())
 
     def _is_fresh(self, clue: Clue, cases: list[Case], current: Trial) -> bool:
-        """A clue is followed again only if its cases now do something else, since another slip hid it."""
+        """A clue is followed again only if its cases now do something else, since another typo hid it."""
         doing: list[object] = [_behaviour(each) for each in current.cases if each.case in cases]
         doing.append(str(current.load.setup.raised))
         before = self._followed.get(clue)
@@ -136,7 +136,7 @@ class _Search:
         return doing != before
 
     def _screen(self, candidates: list[_Candidate], current: Trial, made: list[Edit]) -> list[_Candidate]:
-        """Those that change what their witnesses do, for no loss, the best first.
+        """Those that change what their examples do, for no loss, the best first.
 
         Candidates that would change the same place are alternatives, and `_adopt` takes the first.
         """
@@ -144,7 +144,7 @@ class _Search:
         for candidate in candidates:
             if self._is_spent():
                 break
-            trial = self._try([*made, *candidate.edits], candidate.witnesses)
+            trial = self._try([*made, *candidate.edits], candidate.examples)
             gain = self.trials.gain(current, trial)
             if gain >= Gain() and _differs(current, trial):
                 winners.append((gain, candidate))
@@ -152,7 +152,7 @@ class _Search:
         return [candidate for _, candidate in winners]
 
     def _adopt(self, winners: list[_Candidate], current: Trial, made: list[Edit]) -> tuple[list[Edit], Trial]:
-        """All together if the whole panel allows it. Otherwise one at a time."""
+        """All together if the whole sample allows it. Otherwise one at a time."""
         fitting: list[_Candidate] = []
         together: list[Edit] = []
         for winner in winners:
@@ -160,28 +160,28 @@ class _Search:
             if len(edits) <= MAX_EDITS and not patches.clash(edits):
                 fitting.append(winner)
                 together += winner.edits
-                self._witnesses |= dict.fromkeys(winner.edits, winner.witnesses)
+                self._examples |= dict.fromkeys(winner.edits, winner.examples)
         if not fitting:
             return [], current
-        trial = self._try([*made, *together], self._panel)
+        trial = self._try([*made, *together], self._sample)
         if self.trials.gain(current, trial) >= Gain():
             return together, trial
         adopted: list[Edit] = []
         for winner in fitting if len(fitting) > 1 else ():
             if self._is_spent():
                 break
-            trial = self._try([*made, *adopted, *winner.edits], self._panel)
+            trial = self._try([*made, *adopted, *winner.edits], self._sample)
             if self.trials.gain(current, trial) >= Gain():
                 adopted, current = [*adopted, *winner.edits], trial
         return adopted, current
 
     def _without_needless(self, edits: list[Edit], current: Trial) -> list[Edit]:
-        """An edit stays only if the program does worse without it. Its witnesses mostly show that."""
+        """An edit stays only if the program does worse without it. Its examples mostly show that."""
         for edit in reversed(edits):
             others = [each for each in edits if each != edit]
             if not others:
                 break
-            for cases in (self._witnesses[edit], self._panel):
+            for cases in (self._examples[edit], self._sample):
                 without = self._try(others, cases)
                 if self.trials.gain(without, current) > Gain():
                     break
@@ -191,7 +191,7 @@ class _Search:
 
 
 def _spread(cases: list[Case]) -> tuple[Case, ...]:
-    step = max(ceil(len(cases) / WITNESSES), 1)
+    step = max(ceil(len(cases) / EXAMPLES), 1)
     return tuple(cases[::step])
 
 

@@ -1,4 +1,4 @@
-"""Clues in a program's text: a line that is a slip for an expected one, and output that is not wanted.
+"""Clues in a program's text: a line that is a typo for an expected one, and output that is not wanted.
 
 Numbers are never changed, and nor is a line that is itself a right wording: either would supply an answer.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
 
 from grader.feedback.repairs.editor.protocol import Clue, Site, TextChange
-from grader.feedback.repairs.editor.spelling import is_slip_for
+from grader.feedback.repairs.editor.spelling import is_typo_of
 from grader.model.mismatch import split_lines
 from grader.model.observation import Outcome, Span
 
@@ -29,7 +29,7 @@ MIN_WORDS = 5  # of a sentence to which any are added
 MAX_PLACES = 40  # that are weighed
 
 
-def shape(line: str) -> str:
+def without_numbers(line: str) -> str:
     return NUMBER.sub(ANY_NUMBER, line)
 
 
@@ -37,35 +37,35 @@ class Wordings:
     """The lines that public cases expect, with their numbers left open."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        shapes = Counter(shape(line) for line in lines if len(line) <= MAX_LENGTH)
+        shapes = Counter(without_numbers(line) for line in lines if len(line) <= MAX_LENGTH)
         self._shapes = set(shapes)
         self._commonest = [each for each, _ in shapes.most_common(MAX_WORDINGS)]
 
     def __contains__(self, line: str) -> bool:
-        return shape(line) in self._shapes
+        return without_numbers(line) in self._shapes
 
     def changes(self, line: str, expected: Iterable[str]) -> tuple[TextChange, ...]:
-        """What turns it into the nearest wording, if that is a slip. `expected` is what its case wants."""
+        """What turns it into the nearest wording, if that is a typo. `expected` is what its case wants."""
         if line in self or not line.strip() or len(line) > MAX_LENGTH:
             return ()
-        own = [shape(each) for each in expected if len(each) <= MAX_LENGTH][:MAX_WORDINGS]
+        own = [without_numbers(each) for each in expected if len(each) <= MAX_LENGTH][:MAX_WORDINGS]
         numbers = len(NUMBER.findall(line))
         alike = (each for each in (*self._commonest, *own) if each.count(ANY_NUMBER) == numbers)
         by_letters = {each.lower(): each for each in alike}
-        nearest = get_close_matches(shape(line).lower(), by_letters, n=1, cutoff=0.1)
+        nearest = get_close_matches(without_numbers(line).lower(), by_letters, n=1, cutoff=0.1)
         return _changes(line, by_letters[nearest[0]]) if nearest else ()
 
 
 def _changes(line: str, wording: str) -> tuple[TextChange, ...]:
     tokens, wanted = TOKEN.findall(line), TOKEN.findall(wording)
-    steps = SequenceMatcher(None, list(map(shape, tokens)), wanted, autojunk=False).get_opcodes()
+    steps = SequenceMatcher(None, list(map(without_numbers, tokens)), wanted, autojunk=False).get_opcodes()
     changes = []
     words_changed = 0
     for kind, first, last, wanted_first, wanted_last in steps:
         if kind == "equal":
             continue
         old, new = "".join(tokens[first:last]), "".join(wanted[wanted_first:wanted_last])
-        if not _is_slip(old, new, line):
+        if not _is_typo(old, new, line):
             return ()
         words_changed += abs(len(WORD.findall(old)) - len(WORD.findall(new)))
         start = sum(map(len, tokens[:first]))
@@ -73,7 +73,7 @@ def _changes(line: str, wording: str) -> tuple[TextChange, ...]:
     return tuple(changes) if len(changes) <= MAX_CHANGES and words_changed <= MAX_WORDS else ()
 
 
-def _is_slip(old: str, new: str, line: str) -> bool:
+def _is_typo(old: str, new: str, line: str) -> bool:
     if not set(WORD.sub("", old + new)) <= PUNCTUATION:
         return False  # digits and signs are answers
     if not WORD.search(line) and not NUMBER.search(line):
@@ -93,7 +93,7 @@ def _is_slip(old: str, new: str, line: str) -> bool:
 
 def _is_misspelt(word: str, meant: str) -> bool:
     """Words that begin differently, as "east" and "west" do, are more often two answers."""
-    return word == meant or (word[0] == meant[0] and is_slip_for(word, meant))
+    return word == meant or (word[0] == meant[0] and is_typo_of(word, meant))
 
 
 # Which statements print what is not wanted, from runs that were traced.

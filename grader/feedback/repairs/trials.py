@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from grader.runner.store import Store
 
 SCREENING_SECONDS = 3
-MAX_PANEL = 40
+MAX_SAMPLE = 40
 LARGE = 1000  # characters of input; a case is large from here on, if also several times the median
 
 CALL = re.compile(r"(\w+)\(")
@@ -126,7 +126,7 @@ def _subject(answer: Answer) -> tuple[str, ...]:
     return calls(answer)[:1]
 
 
-def choose_panel(assignment: Assignment, results: Sequence[CaseResult]) -> list[CaseResult]:
+def choose_sample(assignment: Assignment, results: Sequence[CaseResult]) -> list[CaseResult]:
     """The public cases that guide the search, the smallest first. Large ones are slow and show no more."""
     public = [each for each in results if not each.case.hidden]
     sizes = {each.case.id: _size(assignment, each.case) for each in public}
@@ -135,9 +135,9 @@ def choose_panel(assignment: Assignment, results: Sequence[CaseResult]) -> list[
     small = [each for each in public if sizes[each.case.id] <= most]
     if all(each.passed or each.verdict == "not-run" for each in small):
         small = [each for each in public if each in small or not each.passed]
-    if len(small) <= MAX_PANEL:
+    if len(small) <= MAX_SAMPLE:
         return small
-    failing_first = sorted(small, key=lambda each: each.passed)[:MAX_PANEL]
+    failing_first = sorted(small, key=lambda each: each.passed)[:MAX_SAMPLE]
     return [each for each in small if each in failing_first]
 
 

@@ -18,30 +18,36 @@ MAX_OVERVIEW = 40_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     name: str  # for a student: the id of a hidden case may say what it tests
     result: CaseResult
     text: str  # empty if it passed
 
 
-def entries(report: Report) -> Iterator[Entry]:
+def entries(report: Report) -> Iterator[ReportEntry]:
     """One for each case and each rule of an itemised report."""
     numbers = count(1)
     common_cause = [] if report.result.started else _why_nothing_ran(report)
     for each in report.result.cases:
         if each.case.hidden:
-            yield Entry(f"Hidden case {next(numbers)}", each, "" if each.passed else hidden_verdict(each))
+            yield ReportEntry(
+                f"Hidden case {next(numbers)}", each, "" if each.passed else hidden_verdict(each)
+            )
         elif each.passed:
-            yield Entry(each.case.id, each, "")
+            yield ReportEntry(each.case.id, each, "")
         else:
-            yield Entry(each.case.id, each, bounded(common_cause or case_lines(report, each), MAX_CASE_TEXT))
+            yield ReportEntry(
+                each.case.id, each, bounded(common_cause or case_lines(report, each), MAX_CASE_TEXT)
+            )
     describer = Describer(report.assignment, report.result.submission, Style(), verbose=True)
     problems = {problem.key: problem for problem in report.problems}
     for number, rule in enumerate(report.result.rules, 1):
         name = rule_id(number)
         lines = describer.problem(None, problems[name]) if name in problems else common_cause
         verdict: Verdict = "passed" if rule.kept else "failed" if report.result.started else "not-run"
-        yield Entry(name, CaseResult(Case(name, (), group="rules"), verdict), bounded(lines, MAX_CASE_TEXT))
+        yield ReportEntry(
+            name, CaseResult(Case(name, (), group="rules"), verdict), bounded(lines, MAX_CASE_TEXT)
+        )
 
 
 def overview(report: Report) -> str:

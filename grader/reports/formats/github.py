@@ -12,9 +12,9 @@ from grader.feedback.symptoms import subject
 from grader.model.results import format_mark
 from grader.model.submission import Submission
 from grader.reports.formats.entries import MAX_OVERVIEW, bounded
-from grader.reports.terminal.check import details, headline, notes_to_tell, problems_to_tell, repair_headline
+from grader.reports.terminal.check import details, headline, notes_to_show, problems_to_show, repair_headline
 from grader.reports.terminal.failures import Describer
-from grader.reports.terminal.style import Style, inert, printable
+from grader.reports.terminal.style import Style, escape_ci_commands, printable
 from grader.submissions.tree import ARCHIVE_SUFFIXES
 
 MAX_ANNOTATIONS = 10  # of each level in a step; GitHub drops the rest
@@ -25,13 +25,13 @@ def annotations(report: Report, path: Path) -> Iterator[str]:
     """One for each problem, not each case. `path` is what was checked."""
     submission = report.result.submission
     describer = Describer(report.assignment, submission, Style())
-    problems = problems_to_tell(report)
+    problems = problems_to_show(report)
     for problem in problems[:MAX_ANNOTATIONS]:
         title = printable(problem.title)
         message = bounded(describer.body(problem), MAX_MESSAGE).strip()
         place = {} if problem.kind == "hidden" else _place(path, submission, *_blamed(submission, problem))
         yield command("error", message or title, **place, title=title)
-    for note in notes_to_tell(report)[:MAX_ANNOTATIONS]:
+    for note in notes_to_show(report)[:MAX_ANNOTATIONS]:
         yield command("warning", printable(note.text), **_place(path, submission, submission.entry, 1))
     if repair := report.result.repair:
         for edit in repair.edits:
@@ -96,4 +96,4 @@ def command(name: str, message: str, **properties: str) -> str:
 
 
 def _percent_encoded(text: str, more: str = "") -> str:
-    return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", inert(text))
+    return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", escape_ci_commands(text))

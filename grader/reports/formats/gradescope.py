@@ -6,7 +6,7 @@ from grader.feedback.report import Report
 from grader.model.results import format_mark, rounded
 from grader.reports.formats.entries import entries, overview
 from grader.reports.results_json import Json
-from grader.reports.terminal.failures import hidden_verdict, lead_lines
+from grader.reports.terminal.failures import hidden_verdict, topic_lines
 from grader.reports.terminal.style import Style
 
 _PLAIN = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
@@ -46,8 +46,8 @@ def _criteria(report: Report, visibility: str) -> Iterator[Json]:
 
 
 def _hidden(report: Report, visibility: str) -> Iterator[Json]:
-    if topics := "\n".join(lead_lines(report.leads, Style())):
-        yield _case("Hidden cases by topic", False, topics, visibility)
+    if text := "\n".join(topic_lines(report.topics, Style())):
+        yield _case("Hidden cases by topic", False, text, visibility)
     for number, each in enumerate(report.hidden, 1):
         yield _case(f"Hidden case {number}", each.passed, hidden_verdict(each), visibility)
 

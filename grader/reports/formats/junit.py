@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from grader.feedback.report import Report
 from grader.model.results import Verdict
-from grader.reports.formats.entries import Entry, entries
+from grader.reports.formats.entries import ReportEntry, entries
 from grader.reports.terminal import printable
 from grader.reports.terminal.check import repair_lines
 from grader.reports.terminal.style import Style
@@ -34,7 +34,7 @@ def junit_xml(report: Report) -> str:
     return str(text.replace("##[", "#&#35;[").replace("::", ":&#58;"))
 
 
-def _testcase(suite: str, entry: Entry) -> ElementTree.Element:
+def _testcase(suite: str, entry: ReportEntry) -> ElementTree.Element:
     case, verdict = entry.result.case, entry.result.verdict
     group = "hidden" if case.hidden else printable(case.group)
     element = ElementTree.Element("testcase", classname=f"{suite}.{group}", name=case.id)

@@ -10,7 +10,7 @@ from statistics import median
 from textwrap import dedent
 
 from grader.assignment.toolkit import Toolkit
-from grader.feedback.attention import Attention, SharedConcern
+from grader.feedback.attention import FlagCollector, FlagGroup
 from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import Mistakes
 from grader.feedback.report import Report
@@ -29,9 +29,9 @@ EXAMPLES_EACH = 3
 # What the table says of a student with nothing to grade, by the kind of note that explains it.
 WHY_NOT_GRADED = {
     "unreadable": "could not be read",
-    "refused": "past a limit",
+    "refused": "over a limit",
     "several-candidates": "several candidates",
-    "uncertain-match": "match in doubt",
+    "uncertain-match": "uncertain match",
     "reopened": "reopened",
     "not-in-download": "not in the download",
     "code-not-run": "code not run",
@@ -68,8 +68,8 @@ class Index:
         self._summaries: dict[str, Summary] = {}
         self._verdicts: Counter[tuple[str, Verdict]] = Counter()
         self._mistakes = Mistakes(assignment)
-        self._attention = Attention(assignment)
-        self.findings: tuple[SharedConcern, ...] | None = None  # those of the last page that was made
+        self._flags = FlagCollector(assignment)
+        self.flag_groups: tuple[FlagGroup, ...] | None = None  # those of the last page that was made
 
     def add(self, for_staff: Report) -> None:
         summary = Summary.of(for_staff)
@@ -78,7 +78,7 @@ class Index:
         self._summaries[summary.id] = summary
         feedback = for_staff.feedback or Feedback()
         self._mistakes.add(summary.id, feedback)
-        self._attention.add(for_staff.result, feedback)
+        self._flags.add(for_staff.result, feedback)
 
     @property
     def summaries(self) -> list[Summary]:
@@ -98,16 +98,16 @@ class Index:
         )
 
         rows = sorted(self._summaries.values(), key=lambda summary: natural_order(summary.id))
-        groups, findings = self._mistakes.groups(), self._attention.findings()
-        self.findings = findings
+        groups, flag_groups = self._mistakes.groups(), self._flags.groups()
+        self.flag_groups = flag_groups
         tags = defaultdict(list)  # what the table's filter goes by
         for group in groups:
             for student in group.students:
                 tags[student].append(group.id)
-        for finding in findings:
-            for student in finding.students:
-                tags[student].append(finding.kind)
-        flagged = {student for finding in findings for student in finding.students}
+        for flag_group in flag_groups:
+            for student in flag_group.students:
+                tags[student].append(flag_group.kind)
+        flagged = {student for flag_group in flag_groups for student in flag_group.students}
         return render(
             "index.html",
             machine=self._machine,
@@ -128,9 +128,9 @@ class Index:
             hidden_numbers=hidden_numbers(self._assignment),
             groups=groups,
             examples_each=max(min(EXAMPLES_EACH, MAX_EXAMPLES // max(len(groups), 1)), 1),
-            standing=_standing,
+            status_text=_status_text,
             people=self._summaries,
-            findings=findings,
+            flag_groups=flag_groups,
             flagged=flagged,
             tags=tags,
             changes=changes,
@@ -139,7 +139,7 @@ class Index:
         )
 
 
-def _standing(row: Summary) -> str:
+def _status_text(row: Summary) -> str:
     """A few words on work that was not graded as usual."""
     if row.status == "missing":
         kinds = {note.kind for note in row.notes}

@@ -17,7 +17,7 @@ from grader.feedback.cards import Failure, screen, setup_code, traceback, unseen
 from grader.feedback.diff import line_diff
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import Mismatch
-from grader.model.results import Annotation, CaseResult, Verdict, format_cost, format_mark
+from grader.model.results import Annotation, CaseResult, Verdict, format_cost, format_mark, rounded
 from grader.model.submission import Submission
 from grader.model.text import Content, as_shown, clipped, counted
 
@@ -100,6 +100,7 @@ def environment() -> Environment:
     templates.filters.update(
         clip=clip,
         cost=format_cost,
+        is_singular=lambda cost: rounded(cost) in (0, 1),  # "under 0.01 mark", and "1 mark"
         mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
         percent=_percent,
         plural=counted,

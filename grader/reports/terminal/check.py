@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 ENOUGH_LINES = 28  # after these, a problem gets only its title, a sentence and its line
 NAMED = 6
-TOLD_AS_PROBLEMS = ("did-not-load", "missing-package")
+SHOWN_AS_PROBLEMS = ("did-not-load", "missing-package")
 BRIEF_LINES = 14  # of the diff, unless all is asked for
 MOST_LINES = 200
 COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
@@ -44,46 +44,47 @@ def headline(report: Report) -> str:
 
 
 def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
-    yield from _about_the_figure(report, style)
+    yield from _about_the_score(report, style)
     yield from _notes(report, style, verbose)
     yield from repair_lines(report, style, verbose)
     if not report.result.passed:
         yield from _problems(report, style, verbose or len(report.result.cases) == 1)
 
 
-def notes_to_tell(report: Report) -> list[Note]:
-    return [note for note in report.result.notes if note.kind not in TOLD_AS_PROBLEMS]
+def notes_to_show(report: Report) -> list[Note]:
+    return [note for note in report.result.notes if note.kind not in SHOWN_AS_PROBLEMS]
 
 
-def problems_to_tell(report: Report) -> "list[Problem]":
+def problems_to_show(report: Report) -> "list[Problem]":
     """A note says that cases were not run."""
     return [problem for problem in report.problems if problem.kind != "not-run"]
 
 
-def _about_the_figure(report: Report, style: Style) -> Iterator[str]:
+def _about_the_score(report: Report, style: Style) -> Iterator[str]:
     if left := report.hidden_not_run:
-        what = "This figure is for the cases run" if report.hidden else "This is the public figure"
-        yield from style.wrap(f"{what}, not a mark: marking also uses {counted(left, 'hidden case')}.")
+        what = "the cases that were run" if report.hidden else "the public cases"
+        hidden = counted(left, "hidden case")
+        yield from style.wrap(f"This score is for {what}, and is not a mark: marking also uses {hidden}.")
     if by_tutor := report.assignment.by_tutor:
         worth = (f"{name} ({format_mark(report.assignment.rubric[name])})" for name in by_tutor)
-        yield from style.wrap(f"Not in this figure, since a tutor gives these marks: {', '.join(worth)}.")
+        yield from style.wrap(f"Not in this score, since a tutor gives these marks: {', '.join(worth)}.")
     not_run = (each for each in report.result.cases if each.verdict == "not-run")
-    unsettled = {credit.criterion for credit in credits_of(not_run)}
+    incomplete = {credit.criterion for credit in credits_of(not_run)}
     short = [
         f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
-        + (" (not all run)" if mark.criterion in unsettled else "")
+        + (" (not all run)" if mark.criterion in incomplete else "")
         for mark in report.marks
         if mark.earned < mark.worth
     ]
     if report.result.score and short and len(report.marks) > 1:
-        yield from style.wrap("Short of full: " + ", ".join(short), "  ", "")
+        yield from style.wrap("Below full marks: " + ", ".join(short), "  ", "")
     for each in report.result.deductions:
         yield from style.wrap(f"{each.reason} ({format_mark(each.amount)})", "  ", "")
 
 
 def _notes(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     result = report.result
-    for note in notes_to_tell(report):
+    for note in notes_to_show(report):
         yield from (style.paint(line, "yellow") for line in style.wrap(note.text, "      ", "Note: "))
         if note.kind == NoteKind.IMPORT_PRINTS:
             yield from indented(excerpt(style, result.setup.printed, 20 if verbose else 2), "      ")
@@ -97,7 +98,7 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     from grader.reports.terminal.failures import Describer
 
     describer = Describer(report.assignment, report.result.submission, style, verbose)
-    problems = problems_to_tell(report)
+    problems = problems_to_show(report)
     in_full = _in_full(describer, problems)
     for lines in in_full:
         yield from lines
@@ -107,7 +108,7 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     if report.hidden_summary:
         yield from ("", *style.wrap(f"{report.hidden_summary} The costs above include them."))
     if sum(bool(problem.cost) for problem in problems) > 1:
-        yield from ("", "Figures are rounded, so they may not add up exactly.")
+        yield from ("", "Costs are rounded, so they may not add up exactly.")
     examples = [problem.example.case.id for problem in problems if problem.example]
     if examples and not verbose:
         option = f"--case {printable(examples[0])}"

@@ -20,7 +20,7 @@ from grader.feedback.cards import (
     unseen_stderr,
 )
 from grader.feedback.diff import DiffRow, Line, line_diff
-from grader.feedback.hidden_topics import Lead
+from grader.feedback.hidden_topics import FailedTopic
 from grader.feedback.report import Report
 from grader.model.assignment import Answer, Assignment
 from grader.model.mismatch import Mismatch, split_lines
@@ -58,7 +58,7 @@ class Describer:
         body = self.style.wrap(problem.contrast) if problem.contrast and seen else []
         body += self.hints(problem.hints)
         body += self.annotations(problem.annotations)
-        body += lead_lines(problem.leads, self.style)
+        body += topic_lines(problem.topics, self.style)
         if example and seen:
             body += self.style.wrap(f"See case {example.case.id} above.")
         elif example:
@@ -71,7 +71,7 @@ class Describer:
         lines = self.style.wrap(problem.contrast) if problem.contrast else self.hints(problem.hints[:1])
         for each in problem.annotations[-1:]:
             lines += self.style.wrap(f"See {each.file}:{each.line}.")
-        return [*lines, *lead_lines(problem.leads, self.style)]
+        return [*lines, *topic_lines(problem.topics, self.style)]
 
     def heading(self, number: int | None, title: str, aside: str) -> list[str]:
         wrapped = self.style.wrap(title, "   ", f"{number}. " if number else "")
@@ -194,7 +194,7 @@ def extent(problem: Problem) -> str:
     """Such as "costs 0.5; 3 cases"."""
     if problem.kind in ("did-not-load", "missing", "grader-error"):
         return ""
-    cost = f"costs {format_cost(problem.cost)}" if problem.cost else "unscored here"
+    cost = f"costs {format_cost(problem.cost)}" if problem.cost else "not scored here"
     return f"{cost}; {counted(len(problem.cases), 'case')}" if problem.cases else cost
 
 
@@ -269,15 +269,15 @@ def _origin(explanation: Explanation) -> str:
     )
 
 
-def lead_lines(leads: Sequence[Lead], style: Style) -> Iterator[str]:
+def topic_lines(topics: Sequence[FailedTopic], style: Style) -> Iterator[str]:
     """Nothing if no case has a topic, since the marks then say as much."""
-    if not any(lead.topic for lead in leads):
+    if not any(topic.name for topic in topics):
         return
     yield "The topics that failed:"
-    for lead in leads:
-        text = f"{lead.topic or 'other topics'}: {lead.extent}"
-        if lead.cost:
-            text += f", which costs {lead.price}"
+    for topic in topics:
+        text = f"{topic.name or 'other topics'}: {topic.extent}"
+        if topic.cost:
+            text += f", which costs {topic.cost_text}"
         yield from style.wrap(text, "    ", "  - ")
 
 

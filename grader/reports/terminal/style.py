@@ -102,7 +102,7 @@ def on_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def inert(text: str) -> str:
+def escape_ci_commands(text: str) -> str:
     """With a backslash in whatever GitHub Actions would run as a command.
 
     That is `::name` at the start of a line, and `##[name]` anywhere in one.

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.feedback.hints.wrong_output import slip
+from grader.feedback.hints.wrong_output import typo
 from grader.feedback.problems import diagnose
 from grader.judge import mark_case
 from grader.model.observation import Frame, Observation, Outcome, Raised
@@ -167,7 +167,7 @@ def test_an_exception_annotates_the_line_that_raised_it(tally, grade):
     ],
 )
 def test_another_answer_is_never_called_a_near_miss(expected, actual):
-    assert slip(expected, actual) is None
+    assert typo(expected, actual) is None
 
 
 def test_a_student_who_fails_only_hidden_cases_learns_the_criteria_and_nothing_else(tally, grade):

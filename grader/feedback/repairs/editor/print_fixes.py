@@ -44,7 +44,7 @@ def printed_twice(source: ParsedFile, clue: Clue) -> Iterator[Edit]:
 
 
 def return_for_print(source: ParsedFile, clue: Clue) -> Iterator[Edit]:
-    """The other branches of the same function most likely make the same slip."""
+    """The other branches of the same function most likely make the same typo."""
     seen = [each for line in _statements(source, clue) for each in walk(line) if _prints_one_value(each)]
     functions = [function for each in seen if (function := each.search_ancestor("funcdef"))]
     alike = [each for function in functions for each in walk(function) if _prints_one_value(each)]

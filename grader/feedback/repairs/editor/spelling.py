@@ -1,4 +1,4 @@
-"""Whether one name or word is a slip of the pen for another."""
+"""Whether one name or word is a typo of another."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -27,11 +27,11 @@ def _are_neighbours_swapped(one: str, other: str) -> bool:
     return any(one[:at] + one[at + 1] + one[at] + one[at + 2 :] == other for at in range(len(one) - 1))
 
 
-def is_slip_for(one: str, other: str) -> bool:
+def is_typo_of(one: str, other: str) -> bool:
     return one != other and likeness(one, other) >= MIN_LIKENESS
 
 
 def nearest(name: str, known: Iterable[str], most: int = 2) -> list[str]:
-    """Those that `name` may be a slip for, the likeliest first."""
-    close = [each for each in sorted(set(known)) if is_slip_for(name, each)]
+    """Those that `name` may be a typo of, the likeliest first."""
+    close = [each for each in sorted(set(known)) if is_typo_of(name, each)]
     return sorted(close, key=lambda each: -likeness(name, each))[:most]

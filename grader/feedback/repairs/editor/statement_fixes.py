@@ -5,7 +5,7 @@ from itertools import groupby
 
 from .parsed_file import Cut, Node, ParsedFile, callee, is_attribute, quoted, walk
 from .protocol import Clue, Edit
-from .spelling import is_slip_for
+from .spelling import is_typo_of
 
 GUARD = 'if __name__ == "__main__":'
 DEFINITIONS = ("funcdef", "classdef", "decorated", "async_stmt", "import_name", "import_from")
@@ -90,7 +90,7 @@ def misspelt_guard(source: ParsedFile, clue: Clue) -> Iterator[Edit]:
         text = name.parent.children[-1]
         if name.parent.type == "comparison" and text.type == "string":
             written = text.value[1:-1]
-            if is_slip_for(written.strip(), "__main__"):
+            if is_typo_of(written.strip(), "__main__"):
                 cut = Cut(source.start(text) + 1, source.end(text) - 1, "__main__")
                 yield source.edit("misspelt-guard", f"Write `__main__` for {quoted(written)}.", [cut])
 
@@ -121,7 +121,7 @@ def misspelt_special_method(source: ParsedFile, clue: Clue) -> Iterator[Edit]:
             for written, name in methods.items():
                 if special in methods or written in SPECIAL_METHODS or not written.startswith("_"):
                     continue
-                if written.endswith("_") and is_slip_for(written, special):
+                if written.endswith("_") and is_typo_of(written, special):
                     sentence = f"Rename `{written}` to `{special}`."
                     yield source.edit("misspelt-name", sentence, [source.replace(name, special)])
 

@@ -11,8 +11,8 @@ from .parsed_file import Cut, ParsedFile
 from .protocol import Edit, Splice
 from .spelling import nearest
 
-MAX_ERRORS = 30  # that are fixed one after another; the same slip on many lines is still one edit
-MAX_SLIPS = 4
+MAX_ERRORS = 30  # that are fixed one after another; the same typo on many lines is still one edit
+MAX_TYPOS = 4
 MAX_READINGS = 3
 
 # What a word processor puts in place of what was typed, and the punctuation of Chinese keyboards.
@@ -69,7 +69,7 @@ def fix_syntax(source: ParsedFile) -> Iterator[list[Edit]]:
         while len(fixes) < MAX_ERRORS and (following := _fixes(fixed)):
             fixes.append(following[0])
             fixed = _apply(following[0], fixed)
-        if _error(fixed) is None and len({fix.sentence for fix in fixes}) <= MAX_SLIPS:
+        if _error(fixed) is None and len({fix.sentence for fix in fixes}) <= MAX_TYPOS:
             yield _as_edits(source, lines, fixed, fixes)
 
 

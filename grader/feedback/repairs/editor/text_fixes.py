@@ -33,7 +33,7 @@ class Piece:
 
 
 def fix_text(source: ParsedFile, clues: dict[int, Clue]) -> Iterator[tuple[list[int], Edit]]:
-    """One edit for each slip, however many lines make it, with the positions of its clues."""
+    """One edit for each typo, however many lines make it, with the positions of its clues."""
     pieces = list(_pieces(source))
     cuts: dict[str, list[Cut]] = {}
     answered: dict[str, list[int]] = {}
@@ -53,7 +53,7 @@ def fix_text(source: ParsedFile, clues: dict[int, Clue]) -> Iterator[tuple[list[
 
 
 def _other_trailing_spaces(source: ParsedFile, seen: list[Cut]) -> list[Cut]:
-    """In the function's branches that no public case reaches, the same slip is there to see."""
+    """In the function's branches that no public case reaches, the same typo is there to see."""
     cuts = []
     for function in source.nodes("funcdef"):
         start, end = source.start(function), source.end(function)
