@@ -361,7 +361,7 @@ def _hidden_problem(
         hints=tuple(hints),
         criteria=tuple(calculator.by_criterion(occurrences)),
         cost=calculator.total(occurrences),
-        leads=tuple(sorted(own, key=lambda lead: -lead.cost)),
+        topics=tuple(sorted(own, key=lambda topic: -topic.cost)),
     )
 
 

@@ -90,4 +90,4 @@ def test_a_card_has_why_only_for_its_own_line_and_never_the_authors_hint(report,
     cards, _, cases = page.partition('<section id="cases">')
     assert ("Two is the size." in cards) == explained
     assert "A RULE" not in cards and "A RULE" in cases
-    assert page.count("Figures are rounded") == 1
+    assert page.count("Costs are rounded") == 1

@@ -1,0 +1,1 @@
+from feedback.conftest import grade, mistaken, tally  # noqa: F401
