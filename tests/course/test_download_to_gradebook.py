@@ -36,9 +36,9 @@ def test_every_student_is_accounted_for(command, tmp_path, layout):
     assert rows_of(tmp_path / "gradebook-filled.csv") == expected
 
     left = [each for each in students if each.final is None]
-    assert f"Left as they were ({len(left)})" in exported.stdout
+    assert f"Left unchanged ({len(left)})" in exported.stdout
     assert all(each.last in exported.stdout for each in left)
-    assert "Graded, but given to no row (1)" in exported.stdout
+    assert "Graded, but not found in the sheet (1)" in exported.stdout
     results = json.loads((tmp_path / "reports/tally/results.json").read_text())
     assert len(results["submissions"]) == size + 1
     assert all(each["notes"] for each in results["submissions"] if each["missing"])

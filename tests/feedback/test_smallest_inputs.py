@@ -103,7 +103,7 @@ def run(command, tally, mistaken, tmp_path):
 def test_the_command_keeps_hidden_cases_hidden_unless_revealed(run, tmp_path):
     kept = run(RUNS_MERGE, "--random", "0", "--out", tmp_path / "out")
     assert (kept.returncode, "****" in kept.stdout, (tmp_path / "out").exists()) == (1, False, False)
-    assert "hidden cases alone for: stars" in kept.stdout
+    assert "Only hidden cases lost marks for: stars" in kept.stdout
     revealed = run(RUNS_MERGE, "--random", "0", "--reveal", "--out", tmp_path / "out")
     assert "hidden case hidden-run, shrunk from 24 to" in revealed.stdout
     assert """python -c "from tally import *; Tally('sky.txt').report()\"""" in revealed.stdout

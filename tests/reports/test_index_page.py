@@ -43,7 +43,7 @@ def test_each_row_counts_exactly_the_pages_that_have_its_card(sample_reports, na
         assert {student for student, _ in links} == on_pages["staff"][title]
         assert all(mistakes_on(out / f"staff/{student}.html")[number] == title for student, number in links)
         assert int(count) == len(on_pages["staff"][title])
-        sent = re.search(r"a card on (\d+) of the pages to send", inside)
+        sent = re.search(r"appears on (\d+) of the students' pages", inside)
         assert int(sent[1] if sent else count) == len(on_pages["students"][title])
 
 

@@ -45,7 +45,7 @@ def check(tally, capsys, monkeypatch):
 def test_public_passes_are_not_called_a_mark(tally, grade, check):
     assert check(grade(assignment=tally.public()), tally.public()) == (
         "Tally: 10 / 10, 8 of 8 public cases passed\n"
-        "This is the public figure, not a mark: marking also uses 2 hidden cases.\n"
+        "This score is for the public cases, and is not a mark: marking also uses 2 hidden cases.\n"
     )
     assert check(grade()) == "Tally: 10 / 10, 10 of 10 cases passed\n"
 
@@ -53,7 +53,7 @@ def test_public_passes_are_not_called_a_mark(tally, grade, check):
 def test_a_failure_shows_its_hint_input_picture_and_diff(tally, grade, check):
     result = grade('"".join(self.rows).count', '"".join(self.rows[:2]).count', assignment=tally.public())
     assert check(result, tally.public()).split("\n")[2:] == [
-        "Short of full: stars 1.33/2",
+        "Below full marks: stars 1.33/2",
         "",
         "1. Wrong answer for stars  (costs 0.67; 1 case)",
         "",

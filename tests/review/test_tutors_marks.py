@@ -114,7 +114,7 @@ def test_blank_sheets_are_split_and_never_replace_filled_ones(cohort, command):
         roster,
         *marks,
     )
-    assert "Held: half, slip. A tutor's mark is awaited." in done.stdout
+    assert "Held: half, slip. Waiting for a tutor's mark." in done.stdout
     assert cohort.record("right")["final"] == 10
 
 
