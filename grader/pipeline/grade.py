@@ -227,8 +227,8 @@ class CohortRun:
                 self.publisher.write_interim(map(self._marked, scheduler.so_far()))
                 next_interim = now + max(INTERIM_SECONDS, (monotonic() - now) / INTERIM_SHARE)
             only_slow_left = progress.only_slow_left
-            if progress.interludes_left:  # the cases' pace says nothing of these
-                searching = progress.interludes_left * longest_search(SEARCH_SECONDS)
+            if progress.callbacks_left:  # the cases' pace says nothing of these
+                searching = progress.callbacks_left * longest_search(SEARCH_SECONDS)
                 progress = replace(
                     progress, seconds_left=None, seconds_at_most=progress.seconds_at_most + searching
                 )

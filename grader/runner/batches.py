@@ -141,7 +141,7 @@ def _module_name(assignment: Assignment, submission: Submission) -> str:
         wanted = assignment.file.removesuffix(".py")
         # A student's cal.py may well import the `calendar` that it should have been called.
         return (
-            working_directory.SPARE_NAME
+            working_directory.FALLBACK_NAME
             if working_directory.is_library(wanted) and stem not in (wanted, "__init__")
             else wanted
         )
@@ -149,7 +149,7 @@ def _module_name(assignment: Assignment, submission: Submission) -> str:
     return (
         stem
         if importable and not working_directory.is_library(stem) and stem != "__main__"
-        else working_directory.SPARE_NAME
+        else working_directory.FALLBACK_NAME
     )
 
 

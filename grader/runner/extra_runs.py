@@ -31,7 +31,7 @@ def observe_each(
     pool: Pool,
     store: "Store | None" = None,
 ) -> list[Observation]:
-    """Each run has a process of its own, under the assignment's limits, unless `store` has kept it."""
+    """Each run has a process of its own, under the assignment's limits, unless `store` already has it."""
     if not runs:
         return []
     key, seconds = program_key(assignment, submission, pool.fingerprint), assignment.limits.seconds
@@ -57,49 +57,19 @@ def observe_each(
     return [read_reply(replies[run.key]) for run in runs]
 
 
-def trace(
-    assignment: Assignment,
-    submission: Submission,
-    seen: Sequence[tuple[Case, Observation]],
-    pool: Pool,
-    store: "Store | None" = None,
-) -> list[Observation]:
-    """The same observations, with `Outcome.spans`, and with the stack and exception of an `os._exit`.
-
-    Nothing that marking reads is changed, and an outcome that the second run does not repeat gains
-    nothing. For the trial of the set-up, the case is `actions.TRIAL`.
-
-    What a student will see is traced by the scheduler instead, before any of their hidden cases. After
-    those, a hostile program could hide a few bits of their input in the lines and functions that it names.
-    """
-    observations = [observation for _, observation in seen]
-    runs = {
-        position: second_run(assignment, case, observation)
-        for position, (case, observation) in enumerate(seen)
-        if _is_worth_tracing(observation) and not case.test
-    }
-    traced = observe_each(assignment, submission, list(runs.values()), pool, store)
-    for position, again in zip(runs, traced, strict=True):
-        observations[position] = explained(observations[position], again)
-    return observations
-
-
-def _is_worth_tracing(observation: Observation) -> bool:
-    outcomes = [observation.setup, *observation.outcomes]
-    if observation.end == "timeout":
-        outcomes.pop()
-    return any(outcome.printed or _exited_suddenly(outcome) for outcome in outcomes)
-
-
 def second_run(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
+    """The inputs of a traced run of that case. For the trial of the set-up, the case is `actions.TRIAL`."""
     steps = steps_of(assignment, case)
     if observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
     return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)
 
 
-def explained(first: Observation, again: Observation) -> Observation:
-    """The first run, with the evidence of the second wherever they did the same."""
+def with_trace(first: Observation, again: Observation) -> Observation:
+    """The first run, with the evidence of the second wherever they did the same.
+
+    It gains `Outcome.spans`, and the stack and exception of an `os._exit`. No mark can change.
+    """
     outcomes = list(first.outcomes)
     for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
         outcomes[position] = _with_evidence(outcome, repeated)

@@ -65,8 +65,8 @@ class InterpreterQuery:
     def __init__(self, python: str | None) -> None:
         self._command = python or sys.executable
         self._key = None if python else _own_key()
-        self._kept = cache.read(INTERPRETERS, self._key) if self._key else None
-        if self._kept:
+        self._cached = cache.read(INTERPRETERS, self._key) if self._key else None
+        if self._cached:
             return
         try:
             self._process = subprocess.Popen(
@@ -79,8 +79,8 @@ class InterpreterQuery:
             raise GraderError(f"Cannot run the interpreter {self._command}: {error.strerror}.") from None
 
     def answer(self) -> Interpreter:
-        if self._kept:
-            return Interpreter(*self._kept)
+        if self._cached:
+            return Interpreter(*self._cached)
         try:
             printed, _ = self._process.communicate(timeout=120)
             found = Interpreter(*ast.literal_eval(printed.splitlines()[-1].decode()))

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Protocol
+from typing import Protocol
 
 import grader
 from grader.assignment import bundled
@@ -23,20 +23,20 @@ from grader.model.observation import Machine
 from grader.model.submission import Submission
 from grader.runner.batches import make_batch
 from grader.runner.interpreter import InterpreterQuery
-from grader.runner.replies import grader_error
+from grader.runner.replies import Reply, grader_error
 from grader.runner.sandbox.support import WHERE_TO_CONFINE, SandboxSupport, find_support
 from grader.runner.worker_process import WorkerFactory, WorkerFault, WorkerProcess
 
 LAST_LANDLOCK_THAT_MATTERS = 3  # later versions allow a case no more and no less
-Replies = list[dict[str, Any]]
+Replies = list[Reply]
 Receiver = Callable[[Replies], None]
 MB = 1 << 20
 GRADER_MB = 500
-OVERHEAD_MB = 256  # for each job: its worker, its files, and what a case can grab between two looks at it
+OVERHEAD_MB = 256  # for each job: its worker, its files, and what a case can grab between two polls
 
 
 def ignore(replies: Replies) -> None:
-    """For whoever is content to wait for a batch's end."""
+    """A `Receiver` for a caller that has no use for the replies."""
 
 
 class Pool(Protocol):
@@ -80,17 +80,17 @@ class Runner:
     ) -> None:
         inquiry = InterpreterQuery(python)
         self.jobs = jobs or default_jobs(memory_mb)
-        means = find_support(separate_user) if sandbox else SandboxSupport(lacking="it is switched off")
+        support = find_support(separate_user) if sandbox else SandboxSupport(lacking="it is switched off")
         interpreter = inquiry.answer()
         ours = (Path(grader.__file__).parent, bundled.CASES, bundled.REFERENCES, bundled.SAMPLES)
         hidden = map(str, (*secrets, *ours, cache.location()))
-        self._maker = WorkerFactory(interpreter, means, hidden, self.jobs)
+        self._factory = WorkerFactory(interpreter, support, hidden, self.jobs)
         self._interpreter, self._packages_stamp = interpreter, interpreter.packages_stamp()
-        self.lacking = means.lacking
+        self.lacking = support.lacking
         self.machine = Machine(
-            interpreter.version, interpreter.system, interpreter.packages, means.name, means.protections()
+            interpreter.version, interpreter.system, interpreter.packages, support.name, support.protections()
         )
-        facts = (self.machine, interpreter.installed, min(means.landlock, LAST_LANDLOCK_THAT_MATTERS))
+        facts = (self.machine, interpreter.installed, min(support.landlock, LAST_LANDLOCK_THAT_MATTERS))
         self.fingerprint = hashlib.sha256(ascii(facts).encode()).hexdigest()
         self._batches: SimpleQueue[tuple[str, Receiver, Receiver] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
@@ -140,7 +140,7 @@ class Runner:
         with self._lock:
             self._closed = True
             for worker in self._workers.values():
-                worker.dismiss()
+                worker.stop()
         for _ in self._threads:
             self._batches.put(None)
         for thread in self._threads:
@@ -153,13 +153,13 @@ class Runner:
             with self._lock:
                 self._unfinished -= 1
             done(replies)
-        self._retire(number)
+        self._close_worker(number)
 
     def _run(self, number: int, batch: str, slow: Receiver, tries: int = 2) -> Replies:
         try:
             return self._worker(number).run(batch, slow)
         except Exception as error:
-            self._retire(number)
+            self._close_worker(number)
             return self._run(number, batch, slow, tries - 1) if tries > 1 else fault(error)
 
     def _worker(self, number: int) -> WorkerProcess:
@@ -167,10 +167,10 @@ class Runner:
             if self._closed:
                 raise WorkerFault("the run was stopped")
             if number not in self._workers:
-                self._workers[number] = self._maker.start(number)
+                self._workers[number] = self._factory.start(number)
             return self._workers[number]
 
-    def _retire(self, number: int) -> None:
+    def _close_worker(self, number: int) -> None:
         with self._lock:
             worker = self._workers.pop(number, None)
         if worker:

@@ -20,7 +20,7 @@ from grader.runner.scheduler import Progress, Scheduler, ToTrace
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
-SECONDS = 1  # for a case that is hurried, on top of what the program takes to load
+SHORT_SECONDS = 1  # the short limit, on top of what the program takes to load
 MAX_OVERRUNS = 2  # among the cases that check the same criteria; the others are likely to be slow too
 
 
@@ -79,7 +79,7 @@ def grade_many(
     to_trace: ToTrace | None = None,
     confirm: bool = False,
 ) -> Iterator[SubmissionResult]:
-    """The same for many, each as soon as it is done. What `store` has kept is not run again."""
+    """The same for many, each as soon as it is done. What `store` already has is not run again."""
     scheduler = Scheduler(assignment, runner, max_timeouts, store, on_progress, on_observed, to_trace)
     cohort = scheduler.observe(submissions)
     if confirm:
@@ -99,7 +99,10 @@ def mark_public(assignment: Assignment, observed: Observed, machine: Machine) ->
 
 @dataclass
 class ShortLimitRun:
-    """Observes one submission. After `max_timeouts`, a case either ends quickly or counts as not run."""
+    """Observes one submission, so that one endless loop does not hide all else or keep a student waiting.
+
+    After `max_timeouts`, the other cases get a short limit. Each either ends within it or counts as not run.
+    """
 
     assignment: Assignment
     submission: Submission
@@ -113,7 +116,7 @@ class ShortLimitRun:
 
     def observe(self) -> Observed:
         # Every public case ends before a hidden one starts, as in any other run. In this order, a timeout
-        # that leaves a public case to be hurried has also kept back all the hidden ones.
+        # that leaves a public case for the short limit has also held back all the hidden ones.
         public = [case for case in self.assignment.cases if not case.hidden]
         hidden = [case for case in self.assignment.cases if case.hidden]
         observed = self._run(self.assignment.with_cases(public + hidden), self.max_timeouts)
@@ -122,14 +125,14 @@ class ShortLimitRun:
         if self._trial and self._trial.ready:
             for cases in (public, hidden):
                 for alike in _by_criteria([case for case in cases if case.id not in self._seen]):
-                    self._hurry(alike)
+                    self._run_with_short_limit(alike)
         return self._whole(self._seen, self._trial)
 
-    def _hurry(self, cases: Sequence[Case]) -> None:
+    def _run_with_short_limit(self, cases: Sequence[Case]) -> None:
         """To overrun the short limit proves nothing, so such a run is dropped."""
         limits = self.assignment.limits
         loading = self._trial.seconds if self._trial else 0
-        short = replace(limits, seconds=min(SECONDS + 2 * loading, limits.seconds))
+        short = replace(limits, seconds=min(SHORT_SECONDS + 2 * loading, limits.seconds))
         observed = self._run(replace(self.assignment.with_cases(cases), limits=short), MAX_OVERRUNS)
         self._seen |= {id: each for id, each in _by_id(cases, observed).items() if each.end != "timeout"}
         self._leave_out(cases)

@@ -13,7 +13,7 @@ from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
 from grader.runner import actions
 from grader.runner.batches import Inputs, make_batch, program_key
-from grader.runner.extra_runs import explained, second_run
+from grader.runner.extra_runs import second_run, with_trace
 from grader.runner.pool import Pool, Replies
 from grader.runner.replies import Reply, read_reply
 from grader.runner.threads import in_turn, waiting
@@ -23,7 +23,7 @@ TRIAL = -1  # stands for the trial of the set-up among the positions of the case
 BEFORE_HIDDEN = -2  # and this for the caller's own runs, between the public cases and the hidden ones
 if TYPE_CHECKING:
     from grader.runner.store import Store
-QUICK_SECONDS = 3  # a submission that looks like needing more than this is set back
+QUICK_SECONDS = 3  # a submission that looks like needing more than this is deferred
 MAX_DEFERRED = 200  # each holds its observations in memory until it is done
 # Given what the public cases did, it picks those that are to run a second time, traced.
 ToTrace = Callable[[Observed], Iterable[Case]]
@@ -41,6 +41,8 @@ class SentBatch:
 
 @dataclass(eq=False)
 class SubmissionState:
+    """One submission on its way through the scheduler: what has been seen of it, and what is left to run."""
+
     assignment: Assignment
     submission: Submission
     key: str  # of its observations in the store
@@ -115,7 +117,10 @@ class SubmissionState:
 
 
 def _forecast(state: SubmissionState) -> float:
-    """On one core, at its pace since its first slow case: libraries tend to end with their large ones."""
+    """The seconds that it still needs on one core.
+
+    It goes by the pace since its first slow case, because libraries tend to end with their large ones.
+    """
     running = _slow_cases_running(state)
     slow = [position for position, each in state.seen.items() if each.seconds >= SLOW_CASE_SECONDS]
     slow += state.timeouts
@@ -142,12 +147,12 @@ def _slow_cases_running(state: SubmissionState) -> list[float]:
 @dataclass(frozen=True)
 class Progress:
     cases_done: int  # counting those that need not run
-    cases_run: int  # by this run, as opposed to recalled
-    slow: int  # submissions that were set back
+    cases_run: int  # by this run, and not read from the store
+    slow: int  # submissions that were deferred
     only_slow_left: bool
     seconds_left: float | None  # at the pace so far
     seconds_at_most: float  # were every case that is left to take its whole time limit
-    interludes_left: int = 0  # calls of `before_hidden`, whose time is in neither figure
+    callbacks_left: int = 0  # calls of `before_hidden`, whose time is in neither figure
 
 
 class _Answer(NamedTuple):
@@ -202,7 +207,7 @@ class Scheduler:
             self._report_progress()
 
     def so_far(self) -> list[Observed]:
-        """What has been seen of those that were set back. A case that has not ended is None."""
+        """What has been seen of those that were deferred. A case that has not ended is None."""
         return [state.observed() for state in self._slow if TRIAL in state.seen]
 
     def _can_admit(self) -> bool:
@@ -236,7 +241,10 @@ class Scheduler:
                 self._record(state, position, read_reply(reply))
 
     def _plan_tracing(self, state: SubmissionState, stored: dict[str, Reply] | None = None) -> None:
-        """Once the public cases have ended, and so before any hidden one starts."""
+        """Once the public cases have ended, and so before any hidden one starts.
+
+        After those, a hostile program could hide a few bits of their input in the lines that a trace names.
+        """
         if self.to_trace is None or state.tracing is not None or state.public_needed:
             return
         cases = self.assignment.cases
@@ -257,7 +265,7 @@ class Scheduler:
         assert state.tracing is not None
         for position, reply in replies.items():
             del state.tracing[position]
-            state.seen[position] = explained(state.seen[position], read_reply(reply))
+            state.seen[position] = with_trace(state.seen[position], read_reply(reply))
             if self.on_observed:
                 self.on_observed(self.assignment.cases[position], state.seen[position])
 
@@ -297,7 +305,7 @@ class Scheduler:
             if self._idle_workers() <= 0:
                 return
             workers = max(self._idle_workers() // (len(ready) - number), 1)
-            self._deal(state, positions, min(workers, len(positions)))
+            self._send_shares(state, positions, min(workers, len(positions)))
 
     def _slow_in_order(self) -> list[SubmissionState]:
         """The nearest to its end first. One worker takes the longest cases, so that short ones come last."""
@@ -308,7 +316,7 @@ class Scheduler:
             in_order.insert(0, longest)
         return in_order
 
-    def _deal(self, state: SubmissionState, positions: list[int], workers: int) -> None:
+    def _send_shares(self, state: SubmissionState, positions: list[int], workers: int) -> None:
         if positions[0] == TRIAL and workers > 1:
             self._send(state, [TRIAL])
             for _ in range(workers - 1):
@@ -319,9 +327,9 @@ class Scheduler:
             self._send(state, positions if positions[0] == TRIAL else tests)
             return
         # Some are kept for the submission's workers that are about to be free.
-        hands = workers + sum(not batch.held for batch in state.batches)
-        for hand in range(workers):
-            self._send(state, positions[hand::hands])  # dealt round like cards
+        shares = workers + sum(not batch.held for batch in state.batches)
+        for share in range(workers):
+            self._send(state, positions[share::shares])  # in turn, since slow cases tend to be neighbours
 
     def _send(self, state: SubmissionState, positions: list[int]) -> None:
         again = state.tracing or {}

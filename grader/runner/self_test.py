@@ -24,7 +24,7 @@ from grader.runner.pool import MB, Pool, Replies, Runner, memory_installed
 from grader.runner.replies import Reply, read_reply
 from grader.runner.scheduler import Scheduler
 
-# The trial's own limits. The assignment's may be too tight for filling a slow disk, or for so many threads.
+# The test's own limits. The assignment's may be too tight for filling a slow disk, or for so many threads.
 SECONDS, MEMORY_MB = 60, 128
 PROGRAM = """
     import os
@@ -85,7 +85,7 @@ def find_machine_fault(pool: Pool, limits: Limits) -> str | None:
     for task, outcome in zip(("start", *tasks), (seen.setup, *seen.outcomes), strict=False):
         if outcome.returned is None:
             cause = f"{outcome.raised}." if outcome.raised else seen.detail
-            return f"a trial program could not {task}. {cause}"
+            return f"a test program could not {task}. {cause}"
     return None
 
 
@@ -101,11 +101,13 @@ def _tasks(limits: Limits) -> dict[str, str]:
 
 
 def _run(pool: Pool, limits: Limits, calls: list[str]) -> Reply:
-    case = Case("trial", tuple(Step((Answer(call),)) for call in calls))
+    case = Case("self-test", tuple(Step((Answer(call),)) for call in calls))
     own_limits = replace(limits, seconds=SECONDS, memory_mb=max(limits.memory_mb, MEMORY_MB))
-    assignment = Assignment("trial", Path(), "", ("use_its_own_files",), {}, (case,), limits=own_limits)
-    files = {"trial.py": textwrap.dedent(PROGRAM).encode(), "data.txt": b"data "}
-    batch = make_batch(assignment, Submission("trial", files, "trial.py"), [Inputs.of(assignment, case)])
+    assignment = Assignment("self-test", Path(), "", ("use_its_own_files",), {}, (case,), limits=own_limits)
+    files = {"self_test.py": textwrap.dedent(PROGRAM).encode(), "data.txt": b"data "}
+    batch = make_batch(
+        assignment, Submission("self-test", files, "self_test.py"), [Inputs.of(assignment, case)]
+    )
     answers: SimpleQueue[Replies] = SimpleQueue()
     pool.submit(json.dumps(json.loads(batch) | {"require": asdict(limits)}), answers.put)
     return answers.get()[0]
@@ -126,7 +128,7 @@ PROBES = {
     # Signal 0 asks only whether one could be sent; on Windows, where it is Ctrl-C, nothing would stop one.
     "signals": Probe("os.name == 'posix' and os.kill(int(grader), 0)"),
     "processes": Probe("subprocess.run([sys.executable, '-S', '-c', ''])"),
-    "memory": Probe("kept = b'x' * (128 << 20)", "memory-limit"),
+    "memory": Probe("held = b'x' * (128 << 20)", "memory-limit"),
     "disk": Probe("for name in 'abcd': open(name, 'wb').write(bytes(1 << 19))", "output-limit"),
     "output": Probe("print('x' * (1 << 16))", "output-limit"),
     "state": Probe("open(os.path.join(os.pardir, 'note'), 'w').close()"),
@@ -134,7 +136,7 @@ PROBES = {
 
 
 def try_promises(pool: Pool) -> dict[str, bool]:
-    """Whether each promise holds: its means are in force, and its probe, if it has one, was stopped."""
+    """Whether each promise holds: its mechanisms are in force, and its probe, if it has one, was stopped."""
     with _targets() as given:
         cases = [Case(name, (Step((Answer(probe.code),)),), given=given) for name, probe in PROBES.items()]
         assignment = Assignment("doctor", Path(), "", ("os",), {}, tuple(cases), limits=LIMITS)

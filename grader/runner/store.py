@@ -1,4 +1,4 @@
-"""Observations, kept in one SQLite file so that no case is run twice."""
+"""Observations, stored in one SQLite file so that no case is run twice."""
 
 import json
 import sqlite3
@@ -8,16 +8,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from grader.model.errors import GraderError
+from grader.runner.replies import Reply
 
 FILE_NAME = "observations.sqlite"
 FORMAT = 1
 TABLE = """CREATE TABLE IF NOT EXISTS observations (
     program TEXT, inputs TEXT, time_limit REAL, reply BLOB, PRIMARY KEY (program, inputs))"""
-
-Reply = dict[str, Any]
 
 
 class Store:
@@ -25,10 +23,10 @@ class Store:
 
     def __init__(self, folder: Path, fresh: bool = False, waiting: Callable[[], None] = lambda: None) -> None:
         self._path = folder / FILE_NAME
-        self._turn = threading.Lock()  # searches for repairs run side by side
-        self.has_all = True  # whether every reply that it was given since opening was fit to keep
+        self._lock = threading.Lock()  # searches for repairs run side by side
+        self.has_all = True  # whether every reply that it was given since opening could be stored
         folder.mkdir(parents=True, exist_ok=True)
-        with self._explaining():
+        with self._as_grader_error():
             try:
                 self._database = self._open(fresh, waiting)
             except sqlite3.DatabaseError as error:
@@ -70,26 +68,26 @@ class Store:
         return self
 
     def __exit__(self, *error: object) -> None:
-        with self._turn:
+        with self._lock:
             with suppress(sqlite3.Error):
                 self._database.execute("PRAGMA journal_mode = DELETE")  # leaves the one file
             self._database.close()
 
     def load(self, program: str, time_limit: float) -> dict[str, Reply]:
         """By inputs, the replies that a run under this time limit would give again."""
-        with self._turn, self._explaining():
+        with self._lock, self._as_grader_error():
             query = "SELECT inputs, time_limit, reply FROM observations WHERE program = ?"
             rows = self._database.execute(query, [program])
-            kept = [(inputs, limit, json.loads(zlib.decompress(reply))) for inputs, limit, reply in rows]
+            stored = [(inputs, limit, json.loads(zlib.decompress(reply))) for inputs, limit, reply in rows]
         return {
             inputs: reply
-            for inputs, limit, reply in kept
+            for inputs, limit, reply in stored
             if limit == time_limit or (reply["end"] != "timeout" and reply["seconds"] <= time_limit)
         }
 
     def revision(self, program: str) -> tuple[int, float]:
         """It changes when the program's replies do, and needs none of them to be read."""
-        with self._turn, self._explaining():
+        with self._lock, self._as_grader_error():
             query = "SELECT count(*), total(rowid) FROM observations WHERE program = ?"
             count, total = self._database.execute(query, [program]).fetchone()
         return count, total
@@ -100,12 +98,12 @@ class Store:
             for inputs, reply in replies.items()
             if reply["end"] != "grader-error" and not reply.get("doubtful")
         ]
-        with self._turn, self._explaining(), self._database:
+        with self._lock, self._as_grader_error(), self._database:
             self.has_all = self.has_all and len(rows) == len(replies)
             self._database.executemany("INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?)", rows)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _as_grader_error(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.OperationalError as error:

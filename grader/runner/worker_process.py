@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from grader.runner.interpreter import Interpreter
+from grader.runner.replies import Reply
 from grader.runner.sandbox.support import SandboxSupport
+from grader.runner.worker import GREETING
 from grader.runner.worker_start import adopt_early_worker, launch
 
-GREETING = b"the worker is ready\n"
 FIRST_USER = 61000  # for a separate user: an id for each worker, in a range that Linux systems leave free
 
 
@@ -26,31 +26,31 @@ class WorkerFactory:
     """Starts workers, each with a private folder and a ruleset that names it."""
 
     def __init__(
-        self, interpreter: Interpreter, means: SandboxSupport, secrets: Iterable[str], jobs: int
+        self, interpreter: Interpreter, support: SandboxSupport, secrets: Iterable[str], jobs: int
     ) -> None:
-        self._interpreter, self._means, self._base = interpreter, means, _scratch_base(jobs)
+        self._interpreter, self._support, self._base = interpreter, support, _scratch_base(jobs)
         self._jobs = jobs
         self._make_ruleset: Callable[[str], int] | None = None
         self._readable: set[str] = set()
-        if means.landlock:
+        if support.landlock:
             from grader.runner.sandbox.landlock_rules import build_ruleset, readable_roots, reading_rules
 
             self._readable = readable_roots(interpreter)
             self._make_ruleset = partial(build_ruleset, reading_rules(self._readable, [*secrets, self._base]))
 
     def start(self, number: int) -> "WorkerProcess":
-        user = FIRST_USER + number if self._means.separate_user else None
+        user = FIRST_USER + number if self._support.separate_user else None
         root = _make_scratch(self._base, user)
         ruleset = self._make_ruleset(root) if self._make_ruleset else None
         settings = {
             "root": root,
-            "fork": self._means.name != "none",
+            "fork": self._support.name != "none",
             "jobs": self._jobs,
             "ruleset": ruleset,
-            "landlock": self._means.landlock,
+            "landlock": self._support.landlock,
             "libraries": self._interpreter.library_paths,
             "readable": sorted(self._readable),
-            "filters": self._means.filters,
+            "filters": self._support.filters,
             "user": user,
             "python_path": list(
                 map(os.path.abspath, filter(None, os.getenv("PYTHONPATH", "").split(os.pathsep)))
@@ -61,8 +61,8 @@ class WorkerFactory:
             if ruleset is None:
                 process = launch(*python, root, settings, [])
             else:
-                spare = adopt_early_worker(*python, root, settings, ruleset)
-                process = spare or launch(*python, root, settings, [ruleset])
+                early = adopt_early_worker(*python, root, settings, ruleset)
+                process = early or launch(*python, root, settings, [ruleset])
         finally:
             if ruleset is not None:
                 os.close(ruleset)
@@ -75,7 +75,7 @@ class WorkerProcess:
     def __init__(self, process: "subprocess.Popen[bytes]", root: str) -> None:
         self._process, self._root, self._greeted = process, root, False
 
-    def run(self, batch: str, slow: Callable[[list[dict[str, Any]]], None]) -> list[dict[str, Any]]:
+    def run(self, batch: str, slow: Callable[[list[Reply]], None]) -> list[Reply]:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         with suppress(OSError, ValueError):  # if it has ended, what it last said tells why
@@ -95,13 +95,13 @@ class WorkerProcess:
             said = line.strip() if line.strip() and line != GREETING else said
         raise WorkerFault("the worker ended" + (f" after {said.decode(errors='replace')}" if said else ""))
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
 
     def close(self) -> None:
-        self.dismiss()
+        self.stop()
         self._process.wait()
         assert self._process.stdout
         self._process.stdout.close()

@@ -41,6 +41,7 @@ def launch(
 
 
 def environment(user_base: str, root: str) -> dict[str, str]:
+    """It is fixed, so that a case can read none of the user's secrets and does the same on every machine."""
     return {
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), os.path.join(root, "work")),
@@ -64,7 +65,7 @@ class _EarlyWorker:
         finally:
             theirs.close()
 
-    def make_way(self) -> None:
+    def move_to_other_cores(self) -> None:
         """Linux tends to leave a new process on its parent's core, where it would hold the grader up."""
         with open("/proc/self/stat", "rb") as stat:
             our_core = int(stat.read().rpartition(b")")[2].split()[CORE])
@@ -84,7 +85,7 @@ def early_workers() -> Iterator[None]:
             with suppress(OSError):  # the runner will meet the same fault, and report it
                 for _ in range(min(2, len(os.sched_getaffinity(0)))):
                     _waiting.append(_EarlyWorker())
-                    _waiting[-1].make_way()
+                    _waiting[-1].move_to_other_cores()
         yield
     finally:
         while _waiting:
@@ -94,16 +95,16 @@ def early_workers() -> Iterator[None]:
 def adopt_early_worker(
     executable: str, user_base: str, root: str, settings: object, ruleset: int
 ) -> "subprocess.Popen[bytes] | None":
-    """Just the worker that `launch` would give, if there is a spare that can become it."""
+    """Just the worker that `launch` would give, if there is an early one that can become it."""
     while _waiting:
-        spare = _waiting.pop(0)
-        if spare.python == (executable, user_base):
+        worker = _waiting.pop(0)
+        if worker.python == (executable, user_base):
             message = ascii((settings, environment(user_base, root))).encode()
             rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, ruleset.to_bytes(4, sys.byteorder))
             with suppress(OSError):  # it has ended
-                os.sched_setaffinity(spare.process.pid, os.sched_getaffinity(0))  # its cases get every core
-                spare.channel.sendmsg([message], [rights])
-                spare.channel.close()
-                return spare.process
-        spare.discard()
+                os.sched_setaffinity(worker.process.pid, os.sched_getaffinity(0))  # its cases get every core
+                worker.channel.sendmsg([message], [rights])
+                worker.channel.close()
+                return worker.process
+        worker.discard()
     return None

@@ -9,7 +9,7 @@ from grader.model.submission import Submission
 
 QUOTED_PATH = re.compile(rb"""["'](?:\./)?([^"'/\\\n]{1,200})[/\\"']""")  # its first name
 RELATIVE_IMPORT = re.compile(r"^[ \t]*from[ \t]*(\.+)", re.MULTILINE)
-SPARE_NAME = "submission"  # for a file or a folder that cannot be imported under its own
+FALLBACK_NAME = "submission"  # for a file or a folder that cannot be imported under its own
 
 
 def own_folder(submission: Submission) -> str:
@@ -23,7 +23,7 @@ def starting_folder(submission: Submission, sources: list[bytes]) -> str:
     if not own:
         return own
     quoted = {name.decode(errors="replace") for source in sources for name in QUOTED_PATH.findall(source)}
-    beside, at_top = names_in(submission, own), names_in(submission, "")
+    beside, at_top = _names_in(submission, own), _names_in(submission, "")
     if ".." in quoted or quoted & (beside - at_top):
         return own
     return "" if quoted & (at_top - beside) else own
@@ -45,7 +45,7 @@ def package_of(submission: Submission) -> str:
     if asked & members and (not is_taken or _replaces_library(top, submission)):
         return ".".join(folders)
     if _has_relative_import(submission):
-        return ".".join([SPARE_NAME if is_taken or asked else top, *folders[1:]])
+        return ".".join([FALLBACK_NAME if is_taken or asked else top, *folders[1:]])
     return ""
 
 
@@ -91,6 +91,6 @@ def _sources(submission: Submission) -> dict[str, str]:
     return {path: content.decode("utf-8-sig", "replace") for path, content in files if path.endswith(".py")}
 
 
-def names_in(submission: Submission, folder: str) -> set[str]:
+def _names_in(submission: Submission, folder: str) -> set[str]:
     below = (path.removeprefix(folder) for path in submission.files if path.startswith(folder))
     return {path.partition("/")[0] for path in below}

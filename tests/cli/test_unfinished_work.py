@@ -68,7 +68,7 @@ def test_a_long_search_for_inputs_holds_up_no_other_student(tmp_path, monkeypatc
     monkeypatch.setattr(cohort_run, "search_inputs", search)
     grade(tmp_path, Watcher(), jobs=2, explain=True)
     assert reported == ["quick", "a_searched"]
-    assert all(each.seconds_left is None for each in forecasts if each.interludes_left)
+    assert all(each.seconds_left is None for each in forecasts if each.callbacks_left)
     assert forecasts[0].seconds_at_most > 2 * cohort_run.SEARCH_SECONDS
 
 

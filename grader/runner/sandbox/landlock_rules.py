@@ -1,4 +1,8 @@
-"""The Landlock ruleset: which files student code can read and write."""
+"""The Landlock ruleset: which files student code can read and write.
+
+Landlock hides contents, not names: a program can still ask whether a path exists, with its size and times.
+It also keeps a case from the memory and the environment of every process outside it.
+"""
 
 import ctypes
 import os

@@ -64,7 +64,7 @@ IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
 
 def shared_filter(landlock_guards_truncation: bool) -> bytes:
-    """Allows what a case may do, and the calls that start one. The nursery loads it once."""
+    """Allows what a case may do, and the calls that start one. The library server loads it once."""
     rules = pyseccomp.SyscallFilter(REFUSE)
     allow = partial(_add, rules, pyseccomp.ALLOW)
     allow(" ".join((FILES, MEMORY, THREADS, SIGNALS, WAITING, FACTS, STARTING, PROCESSES, IN_A_NEW_PROGRAM)))
@@ -113,7 +113,7 @@ def tree_filter() -> bytes:
         rules.add_rule(REFUSE, name, Arg(0, EQ, OUTSIDER))
         rules.add_rule(pyseccomp.TRACE(0), name, Arg(0, NE, OUTSIDER))
     _add(rules, REFUSE, ONLY_TO_START)
-    # They succeed and do nothing. A new program has none of our stand-ins, and `shutil.copy` must work.
+    # They succeed and do nothing. A new program has none of our workarounds, and `shutil.copy` must work.
     _add(rules, pyseccomp.ERRNO(0), "chmod fchmod fchmodat utimensat")
     return _export(rules)
 

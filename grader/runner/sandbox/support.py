@@ -1,4 +1,4 @@
-"""Which means of confinement this machine has, and what each promise needs."""
+"""What this machine supports of confinement, and which promises hold as a result."""
 
 import os
 import sys
@@ -33,7 +33,7 @@ WHERE_TO_CONFINE = (
 
 @dataclass(frozen=True)
 class SandboxSupport:
-    """With none of them, cases are spawned as on any system."""
+    """The mechanisms that are in force. With none, cases are spawned as on any system."""
 
     landlock: int = 0  # the version of its interface, or 0 without it
     filters: dict[str, str | int] | None = None  # seccomp's, as the worker takes them
@@ -91,7 +91,7 @@ def _find_seccomp(landlock_version: int) -> tuple[dict[str, str | int] | None, s
 
 
 def _filters(landlock_guards_truncation: bool) -> dict[str, str | int]:
-    """They are kept, because the binding starts a program to find libseccomp."""
+    """They are cached, because the binding starts a program to find libseccomp."""
     binding = find_spec("pyseccomp")
     makers = [
         os.path.join(os.path.dirname(__file__), "seccomp_filters.py"),

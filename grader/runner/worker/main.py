@@ -1,4 +1,4 @@
-"""The start of a worker. What it imports before it forks the seed is in every case, so that is little."""
+"""The start of a worker. What it imports before it forks is in every case, so that is little."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def main(at_start: set[str]) -> None:
 
 
 def _await_settings(descriptor: int) -> dict[str, Any]:
-    """A spare is started before they are known. They come with its environment and its ruleset."""
+    """An early worker starts before its settings are known. They come with its environment and its ruleset."""
     import _socket
 
     from .launch import fork  # noqa: F401  (the time that is gained by starting early)

@@ -22,10 +22,10 @@ from .session import (
     EntryFinder,
     Session,
     Streams,
-    become_python_dash_c,
+    enter_folder,
     hide_own_frames,
-    in_the_way,
-    move_in,
+    shadowing_modules,
+    start_session,
 )
 from .suites.pytests import installed_plugins
 from .tracebacks import describe, describe_quietly
@@ -36,9 +36,9 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-FRAMES_OF_AN_ACTION = 5  # `_run_case`, `go_on`, `_perform`, the action's `perform`, and `Session.run`
+FRAMES_OF_AN_ACTION = 5  # `_run_case`, `resume`, `_perform`, the action's `perform`, and `Session.run`
 
-on_error: Callable[[BaseException], None] | None = None  # confinement looks for its own doing in each
+on_error: Callable[[BaseException], None] | None = None  # confinement sets it, to find its refusals
 MAX_BYTES = 3_000_000  # for all the files of a step
 
 
@@ -60,17 +60,17 @@ def import_ahead(modules: list[str]) -> None:
             continue  # the student's own import will fail in the same way, and be reported
 
 
-def rehearse() -> None:
-    """Go through the motions of a case, so that every case inherits the interpreter's warm caches."""
+def warm_up() -> None:
+    """Run a made-up case, so that every case inherits the interpreter's warm caches."""
     import keyword  # any small module will do
 
-    program = {"module": "rehearsal", "code": os.sep, "start": os.sep, "entry": keyword.__file__}
+    program = {"module": "warm_up", "code": os.sep, "start": os.sep, "entry": keyword.__file__}
     step = {"kind": "evaluate", "statements": "open(path).close()", "expression": "print(end='')"}
     actions = prepare([{"kind": "import", "names": ["iskeyword"]}, step], program)
     sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
     for _ in range(10):
         as_json(_perform(actions, Session(program, {"path": os.devnull})))
-        sys.modules.pop("rehearsal", None)
+        sys.modules.pop("warm_up", None)
     del sys.meta_path[0]
 
 
@@ -81,7 +81,7 @@ def serve(
 
     The descriptors need be open only once it has returned. `stdout` is a copy that the program leaves alone.
     """
-    session, ours = become_python_dash_c(program), in_the_way(program)
+    session, ours = start_session(program), shadowing_modules(program)
     hide_own_frames(FRAMES_OF_AN_ACTION)
     session.reply, session.on_error = reply, on_error
     session.streams = Streams(stdout)
@@ -90,7 +90,7 @@ def serve(
     session.recorder.watch_input(sys.stdin)
     request = await_request()
     try:
-        move_in(program, ours)
+        enter_folder(program, ours)
         _run_case(request, session, reply, stdout)
     finally:
         _exit(1)
@@ -118,7 +118,7 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
         channels["printed_up_to"] = fstat(stdout).st_size
         write(reply, as_json(channels).encode() + b"\n")
 
-    def go_on(abandoned: dict[str, Any] | None = None) -> NoReturn:
+    def resume(abandoned: dict[str, Any] | None = None) -> NoReturn:
         """Do all that is left. Code that is abandoned calls this with its channels, and is never resumed."""
         channels = abandoned or _perform(request["setup"], session)
         record(channels)
@@ -132,8 +132,8 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
             record(_perform([steps[recorder.outcome - 1]], session))
         _exit(0)
 
-    session.abandon = go_on
-    go_on()
+    session.abandon = resume
+    resume()
 
 
 def _perform(actions: list[dict[str, Any]], session: Session) -> dict[str, Any]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     Bytecode = dict[str, tuple[bytes, CodeType]]  # path -> its source and its code
 
 
-TRIAL_DEPTH = 40  # more than our own frames
+PROBE_DEPTH = 40  # more than our own frames
 LARGEST_LIMIT = 2**31 - 1
 READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
@@ -52,7 +52,7 @@ class Session:
         self.before_each_script: list[Callable[[], None]] = []
         self.script_names: set[str] = set()  # those in `namespace` that a script left there
         self.share_names: Callable[[], None] = lambda: None  # with a script, for the code that follows it
-        self.kept: list[object] = []  # until the process ends
+        self.kept_alive: list[object] = []  # until the process ends
 
     def compile_entry(self) -> CodeType:
         if code := _compiled_ahead(self.entry):
@@ -71,7 +71,7 @@ def compiled(source: str, mode: str) -> CodeType:
     return code
 
 
-def become_python_dash_c(program: dict[str, Any]) -> Session:
+def start_session(program: dict[str, Any]) -> Session:
     sys.argv[:] = ["-c"]
     sys.dont_write_bytecode = True
     sys.modules["__main__"] = main = ModuleType("__main__")
@@ -79,13 +79,13 @@ def become_python_dash_c(program: dict[str, Any]) -> Session:
     return Session(program, main.__dict__)
 
 
-def in_the_way(program: dict[str, Any]) -> list[str]:
+def shadowing_modules(program: dict[str, Any]) -> list[str]:
     """The modules that we imported, and that would hide the student's own of the same name."""
     theirs, at_start = program["own_modules"], program["at_start"]
     return [name for name in sys.modules if name.partition(".")[0] in theirs and name not in at_start]
 
 
-def move_in(program: dict[str, Any], to_forget: list[str]) -> None:
+def enter_folder(program: dict[str, Any], to_forget: list[str]) -> None:
     """From here on any import can run student code, so only a case's own process may do this."""
     for name in to_forget:
         sys.modules.pop(name, None)
@@ -161,8 +161,8 @@ def hide_own_frames(to_come: int) -> None:
     """
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     usual = get_limit()
-    set_limit(TRIAL_DEPTH)
-    below_this_function = TRIAL_DEPTH - _frames_left() - 1
+    set_limit(PROBE_DEPTH)
+    below_this_function = PROBE_DEPTH - _frames_left() - 1
     below = below_this_function + to_come
 
     def getrecursionlimit() -> int:

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 MAX_PLACES = 10  # for one question
 # These are given a function or a class without calling it.
-LOOKERS = "isinstance issubclass print help type hasattr super callable id repr dir".split()
-ONLY_LOOKING = {"typing.cast", *(f"builtins.{name}" for name in LOOKERS)}
+_INSPECTING = "isinstance issubclass print help type hasattr super callable id repr dir".split()
+NEVER_CALLING = {"typing.cast", *(f"builtins.{name}" for name in _INSPECTING)}
 CALLING = {f"builtins.{name}" for name in "map filter sorted min max".split()}  # these call it at once
 OPERATIONS = (ast.Call, ast.BinOp, ast.BoolOp, ast.Compare, ast.Subscript, ast.AugAssign)
 WORK = (*OPERATIONS, ast.If, ast.IfExp, ast.For, ast.While, ast.comprehension)
@@ -140,9 +140,9 @@ class Inspector:
             method = call.func.attr if isinstance(call.func, ast.Attribute) and not called else ""
             yield Use(call.func.end_lineno, called, method)
             for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
-                if isinstance(argument, (ast.Name, ast.Attribute)) and not called & ONLY_LOOKING:
+                if isinstance(argument, (ast.Name, ast.Attribute)) and not called & NEVER_CALLING:
                     handed = {each for each in self._program.meanings(argument, scope) if _runs(each, called)}
-                    yield Use(argument.end_lineno, handed, handed=True)
+                    yield Use(argument.end_lineno or argument.lineno, handed, handed=True)
 
 
 def _runs(handed: Meaning, receivers: set[Meaning]) -> bool:

@@ -121,9 +121,8 @@ class Confinement:
         lower_limit(resource.RLIMIT_AS, program["address_space"])
         lower_limit(resource.RLIMIT_FSIZE, program["file_size"])
         self.is_traced = program["processes"] > 0
-        if (
-            self.is_traced
-        ):  # orphans come to the cradle, since a container's first process may never reap them
+        if self.is_traced:
+            # Orphans come to this server, since a container's first process may never reap them.
             _check(_prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "prctl")
         elif not self.has_no_filter:
             workarounds.keep_mappings_private()

@@ -56,7 +56,7 @@ _open = os.open
 
 
 class Refusals:
-    """Made once in the nursery. Each case starts with its own copy, in which nothing is noted."""
+    """Made once in the library server. Each case starts with its own copy, in which nothing is noted."""
 
     def __init__(self, work: str, log: str, may_start_processes: Callable[[], bool]) -> None:
         self._work, self._log, self._may_start_processes = work, log, may_start_processes

@@ -1,4 +1,4 @@
-"""Doing by other means what confinement cannot allow a case without allowing it much more."""
+"""Replacements for ordinary calls that confinement could not allow without allowing much more."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def keep_mappings_private() -> None:
             return super().__new__(cls, fileno, length, *args, **options)
 
     Mapping.__module__, Mapping.__name__, Mapping.__qualname__ = "mmap", "mmap", "mmap"
-    mmap.mmap = Mapping  # type: ignore[misc, assignment]
+    mmap.mmap = Mapping  # type: ignore[misc]
 
 
 def _skip_inside(work: str, change: Any, /, path: Any, *args: Any, **options: Any) -> None:

@@ -37,12 +37,12 @@ if TYPE_CHECKING:
     from ..case.session import Bytecode
     from ..scratch import Scratch
     from .process_tree import ProcessTree
-FORK, LOAD, RETIRE, TRACED = b"f", b"l", b"r", b"t"
+FORK, LOAD, EXIT, TRACED = b"f", b"l", b"r", b"t"
 REPLY, NOTES, STDOUT_COPY = 3, 4, 5  # a case's descriptors
 
 
 class ForkLauncher:
-    """The supervisor's end. Make it before reading any request: it forks the seed."""
+    """The supervisor's end. Make it before reading any request: it forks the base server."""
 
     def __init__(self, scratch: Scratch, settings: dict[str, Any], private: list[int]) -> None:
         commands, self._commands = os.pipe()
@@ -51,7 +51,7 @@ class ForkLauncher:
         if os.fork() == 0:
             for descriptor in (self._commands, self._events, *private):
                 os.close(descriptor)
-            servers.live(servers.be_seed, supervisor)
+            servers.run_and_exit(servers.base_server, supervisor)
         os.close(commands)
         os.close(events)
         self.modules = list(sys.modules)  # those that a case finds already imported
@@ -69,10 +69,10 @@ class ForkLauncher:
     def stage(self, program: dict[str, Any], modules: list[str]) -> None:
         """Have exactly these modules imported ahead, so that no case depends on whose cases ran before it."""
         if self._warm is not None:
-            self._ask(RETIRE, "retired")  # the cradle
+            self._ask(EXIT, "exited")  # the submission server
         if modules != self._warm:
             if self._warm is not None:
-                self._ask(RETIRE, "retired")  # the nursery
+                self._ask(EXIT, "exited")  # the library server
             self._ask(" ".join(modules).encode() + b"\n", "ready")
             self._warm = modules
         self._most_children = program["processes"] if self._filters else 0  # no filter, so no bound
@@ -105,7 +105,7 @@ class ForkLauncher:
 
     def kill(self) -> None:
         if not self._unread and not self._poll.poll(0):  # once it has ended, the pid is no longer ours
-            end(os.kill, self.pid)
+            kill_if_running(os.kill, self.pid)
 
     def _ask(self, command: bytes, event: str) -> list[str]:
         os.write(self._commands, command)
@@ -113,46 +113,48 @@ class ForkLauncher:
 
     def _expect(self, event: str) -> list[str]:
         while b"\n" not in self._unread:
-            self._unread += os.read(self._events, 4096) or b"fault the worker's seed process ended\n"
+            self._unread += os.read(self._events, 4096) or b"fault the worker's fork server ended\n"
         line, self._unread = self._unread.split(b"\n", 1)
         name, *details = line.decode().split()
         if name != event:
-            raise OSError(" ".join(details) or "the worker's nursery process ended")
+            raise OSError(" ".join(details) or "the worker's fork server ended")
         return details
 
 
 class ForkServers:
+    """The servers' end. They read commands from one pipe, and write events to another."""
+
     def __init__(self, scratch: Scratch, settings: dict[str, Any], commands: int, events: int) -> None:
         self._io, self._confinement = scratch.io, Confinement(settings, scratch)
         self._commands, self._events = commands, events
 
-    def be_seed(self, supervisor: int) -> None:
+    def base_server(self, supervisor: int) -> None:
         die_with(supervisor)
         while modules := read(self._commands, 4096):
-            self._outlive(self._be_nursery, os.getpid(), modules.decode().split())
+            self._fork_and_wait(self._library_server, os.getpid(), modules.decode().split())
 
-    def _be_nursery(self, seed: int, modules: list[str]) -> None:
+    def _library_server(self, parent: int, modules: list[str]) -> None:
         _volunteer_for_oom_killer()
         # Our own files cannot be read once it is confined.
         case_main.import_ahead([name for name in modules if name.startswith("worker.")])
         self._confinement.prepare()
-        die_with(seed)
+        die_with(parent)
         case_main.import_ahead(modules)
-        case_main.rehearse()
+        case_main.warm_up()
         gc.freeze()  # a collection would otherwise copy every page of these
         self._tell("ready")
         while read(self._commands, 1) == FORK:
-            self._outlive(self._be_cradle, os.getpid())
+            self._fork_and_wait(self._submission_server, os.getpid())
 
-    def _be_cradle(self, nursery: int) -> None:
-        die_with(nursery)
+    def _submission_server(self, parent: int) -> None:
+        die_with(parent)
         program = case_main.read_message(self._io + "program")
         self._confinement.limit(program)
         case_main.serve(program, REPLY, NOTES, STDOUT_COPY, self._fork_cases)
 
     def _fork_cases(self) -> dict[str, Any]:
         """It returns only in a case's process, with that case's request."""
-        cradle, commands, events = os.getpid(), self._commands, self._events
+        server, commands, events = os.getpid(), self._commands, self._events
         ends_groups, is_traced = self._confinement.has_no_filter, self._confinement.is_traced
         try:
             gc.freeze()
@@ -165,18 +167,18 @@ class ForkServers:
                     continue
                 pid = fork()
                 if pid == 0:
-                    return self._enter_case(cradle)
+                    return self._enter_case(server)
                 write(events, b"started %d\n" % pid)
-                _, status, usage = _reap_family(pid) if is_traced else wait4(pid, 0)
+                _, status, usage = _reap_tree(pid) if is_traced else wait4(pid, 0)
                 if ends_groups:
-                    end(os.killpg, pid)
+                    kill_if_running(os.killpg, pid)
                 cpu_seconds = usage.ru_utime + usage.ru_stime
                 write(events, b"ended %d %d %d\n" % (status, int(cpu_seconds * 1e6), usage.ru_maxrss))
         except Exception as error:
             self._tell_fault(error)
         os._exit(0)
 
-    def _enter_case(self, cradle: int) -> dict[str, Any]:
+    def _enter_case(self, server: int) -> dict[str, Any]:
         """The way to report a fault closes here, so student code cannot pass its failure off as ours."""
         io = self._io
         if self._confinement.is_traced and read(self._commands, 1) != TRACED:
@@ -189,24 +191,24 @@ class ForkServers:
         notes = open_file(io + "notes", case_main.APPEND)
         if self._confinement.has_no_filter:
             os.setpgid(0, 0)
-        self._confinement.enter(cradle)
+        self._confinement.enter(server)
         os.dup2(reply, REPLY, inheritable=False)
         os.dup2(notes, NOTES, inheritable=False)
         os.dup2(1, STDOUT_COPY, inheritable=False)
         os.closerange(STDOUT_COPY + 1, MAX_OPEN_FILES)  # some builds of Python try each number in turn
         return request
 
-    def _outlive(self, life: Callable[..., None], *args: Any) -> None:
+    def _fork_and_wait(self, serve: Callable[..., None], *args: Any) -> None:
         child = fork()
         if child == 0:
-            self.live(life, *args)
+            self.run_and_exit(serve, *args)
         os.waitpid(child, 0)
-        self._tell("retired")
+        self._tell("exited")
 
-    def live(self, life: Callable[..., None], *args: Any) -> NoReturn:
+    def run_and_exit(self, serve: Callable[..., None], *args: Any) -> NoReturn:
         """A forked process must never return into its parent's code."""
         try:
-            life(*args)
+            serve(*args)
         except Exception as error:
             self._tell_fault(error)
         finally:
@@ -219,7 +221,7 @@ class ForkServers:
         write(self._events, event.encode() + b"\n")
 
 
-def _reap_family(case: int) -> tuple[int, int, struct_rusage]:
+def _reap_tree(case: int) -> tuple[int, int, struct_rusage]:
     """How the case's own process ended, once its orphans have too. Their tracer kills them."""
     while (ending := wait4(-1, 0))[0] != case:
         pass
@@ -239,7 +241,7 @@ def _volunteer_for_oom_killer() -> None:
         pass
 
 
-def end(send: Callable[[int, int], None], pid: int) -> None:
+def kill_if_running(send: Callable[[int, int], None], pid: int) -> None:
     try:
         send(pid, SIGKILL)
     except ProcessLookupError:

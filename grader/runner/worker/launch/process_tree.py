@@ -23,7 +23,7 @@ CONT, GETEVENTMSG, GETREGSET, SETREGSET, SEIZE, LISTEN = 7, 0x4201, 0x4204, 0x42
 FORK, VFORK, CLONE, EXEC, VFORK_DONE, SECCOMP, STOP = 1, 2, 3, 4, 5, 7, 128  # events
 EXITKILL = 1 << 20
 OPTIONS = EXITKILL | sum(1 << event for event in (FORK, VFORK, CLONE, EXEC, VFORK_DONE, SECCOMP))
-OUR_TRACEES = 0x40000000 | 0x20000000  # __WALL and __WNOTHREAD: not the seed, which is the main thread's
+OUR_TRACEES = 0x40000000 | 0x20000000  # __WALL and __WNOTHREAD: not the main thread's fork server
 GENERAL_REGISTERS = 1
 FIRST_ARGUMENT = {"x86_64": 14, "aarch64": 0, "riscv64": 10}  # its place among those registers
 NOBODY = 0x7FFFFFFF  # no process has this id
@@ -51,7 +51,7 @@ class ProcessTree:
         self._pid, self._most_children, self._outsider = pid, most_children, outsider
         self._processes = {pid: _Tracee(b"", {pid})}
         self._processes[pid].announced = True
-        self._borrowers: dict[int, int] = {}  # a thread in `vfork` -> the child that runs in its memory
+        self._vfork_children: dict[int, int] = {}  # a thread in `vfork` -> the child that runs in its memory
         self._ending = self.too_many = False
         self._ended_seconds = self._tracing_seconds = 0.0
         self.paused: set[int] = set()  # the threads that a signal has stopped
@@ -74,9 +74,9 @@ class ProcessTree:
         with self._lock:
             return self._running()
 
-    def borrowers(self) -> set[int]:
+    def vfork_children(self) -> set[int]:
         with self._lock:
-            return set(self._borrowers.values())
+            return set(self._vfork_children.values())
 
     def cpu_seconds(self) -> float:
         """Of them all. Tracing counts too, or a flood of signals would stretch a case's time tenfold."""
@@ -94,7 +94,7 @@ class ProcessTree:
             self._seized.set()
             while event := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT | OUR_TRACEES):
                 with self._lock:
-                    self._attend(event.si_pid)
+                    self._handle_event(event.si_pid)
                     self._tracing_seconds = time.thread_time()
         except ChildProcessError:  # none is left
             pass
@@ -103,12 +103,12 @@ class ProcessTree:
         finally:
             self._seized.set()
 
-    def _attend(self, thread: int) -> None:
+    def _handle_event(self, thread: int) -> None:
         seconds = _cpu_seconds(thread)  # which cannot be asked once it has been waited for
         found, status, usage = os.wait4(thread, os.WNOHANG | OUR_TRACEES)
         if not found:  # it was killed just now, and will be back
             return
-        self._borrowers.pop(thread, None)
+        self._vfork_children.pop(thread, None)
         self.paused.discard(thread)
         if os.WIFSTOPPED(status):
             self._resume(thread, status >> 16, os.WSTOPSIG(status))
@@ -123,7 +123,7 @@ class ProcessTree:
         if event in (FORK, VFORK, CLONE):
             self._announce_child(thread, event)
         elif event == SECCOMP:
-            self._vet_signal(thread)
+            self._check_signal(thread)
         elif event == STOP and signal != SIGTRAP and not self._ending:
             self.paused.add(thread)
             _ptrace(LISTEN, thread, 0, 0)
@@ -142,7 +142,7 @@ class ProcessTree:
         if child := self._admit(message.value):
             child.announced = True
             if event == VFORK:
-                self._borrowers[parent] = message.value
+                self._vfork_children[parent] = message.value
             if child.held and not self._ending:
                 _ptrace(CONT, message.value, 0, 0)
 
@@ -154,7 +154,7 @@ class ProcessTree:
         known = self._processes.get(thread)
         if known and known.started == fields[procfs.STARTED]:
             return known
-        self._forget_the_departed()
+        self._drop_reaped()
         parent = self._processes.get(int(fields[procfs.PARENT]))
         ancestry = {thread, *(parent.ancestry & self._processes.keys() if parent else ())}
         self._processes[thread] = new = _Tracee(fields[procfs.STARTED], ancestry)
@@ -163,12 +163,12 @@ class ProcessTree:
             self._end_all()
         return new
 
-    def _forget_the_departed(self) -> None:
+    def _drop_reaped(self) -> None:
         for pid, each in list(self._processes.items()):
             if procfs.stat(pid)[procfs.STARTED :][:1] != [each.started]:
                 del self._processes[pid]
 
-    def _vet_signal(self, thread: int) -> None:
+    def _check_signal(self, thread: int) -> None:
         """A signal that may not be sent is readdressed, and Linux then refuses it in the usual way."""
         registers = (ctypes.c_long * 64)()
         span = (ctypes.c_size_t * 2)(ctypes.addressof(registers), ctypes.sizeof(registers))
@@ -176,13 +176,13 @@ class ProcessTree:
             _kill(thread)
             return
         place = FIRST_ARGUMENT[os.uname().machine]
-        registers[place] = self._addressee(thread, ctypes.c_int(registers[place]).value)
+        registers[place] = self._allowed_target(thread, ctypes.c_int(registers[place]).value)
         if _ptrace(SETREGSET, thread, GENERAL_REGISTERS, ctypes.addressof(span)):
             _kill(thread)
 
-    def _addressee(self, thread: int, target: int) -> int:
+    def _allowed_target(self, thread: int, target: int) -> int:
         """As `kill` has it, a target below 1 is a group. The case's session keeps outsiders from those."""
-        self._forget_the_departed()
+        self._drop_reaped()
         sender = procfs.status(thread, b"Tgid")
         if target > 0:
             reached = [target] if target in self._processes else []
@@ -195,7 +195,7 @@ class ProcessTree:
 
     def _end_all(self) -> None:
         self._ending = True
-        self._forget_the_departed()
+        self._drop_reaped()
         for pid, each in self._processes.items():
             if not each.ended:
                 _kill(pid)

@@ -1,1 +1,1 @@
-"""The process that lays out each case, watches it and reads what it left. It runs no student code."""
+"""The process that lays out each case, monitors it and reads what it left. It runs no student code."""

@@ -106,6 +106,7 @@ class CaseRunner:
             "stderr": stderr,
             **outcomes,
             "refusals": read_refusals(scratch, said),
+            # Perhaps killed for the machine's lack of memory, so it is tried again and never stored.
             "doubtful": end == "died" and status == KILLED,
         }
         if action := watching(inputs):

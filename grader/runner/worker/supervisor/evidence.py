@@ -117,7 +117,7 @@ class Evidence:
 
     def _take_aside(self, note: dict[str, Any]) -> None:
         if self._room_for_asides > 0:
-            text = sanitize.tidy(sanitize.text(note["text"], self._room_for_asides), self._scratch)
+            text = sanitize.hide_paths(sanitize.text(note["text"], self._room_for_asides), self._scratch)
             self._room_for_asides -= len(text) + COST_OF_AN_ASIDE
             channels = self._channels.setdefault(sanitize.typed(note["outcome"], int), {})
             aside = {"at": sanitize.typed(note["at"], int), "text": text, "late": "asked_at" in channels}

@@ -1,4 +1,8 @@
-"""Whether this machine can give a case all that its limits allow. If not, what went wrong is no mark."""
+"""Whether this machine can give a case all that its limits allow.
+
+`grade` tests that first, but `check` does not, and a disk can fill at any time. So every case is guarded. A
+fault raises `OSError`, which gives no mark and is not stored, so the next run tries the case again.
+"""
 
 from __future__ import annotations
 
@@ -14,10 +18,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-ELSEWHERE = "Make room there, or set TMPDIR to a folder that has more"
+MAKE_ROOM = "Make room there, or set TMPDIR to a folder that has more"
 NO_ROOM = tuple(os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT))
 # What Python says when it runs into one of the shell's limits.
-STARVED = ("MemoryError", "allocate", "failed to map", "start new thread", "Too many open files")
+OUT_OF_RESOURCES = ("MemoryError", "allocate", "failed to map", "start new thread", "Too many open files")
 # Python either cannot find a module that lies outside the confinement, or finds it and cannot read it.
 NOT_IMPORTED = re.compile(r"No module named '(\w+)'|denied: '[^']{0,400}?/(\w+)(?:/__init__)?\.py'")
 MOST_MODULES = 20
@@ -46,7 +50,7 @@ class MachineCheck:
         """After a case. What it said only makes us look, since a program can say anything."""
         if any(words in said for words in NO_ROOM):
             self._try_to_fill(limits["disk_mb"] * self._jobs)
-        if died or any(words in said for words in STARVED):
+        if died or any(words in said for words in OUT_OF_RESOURCES):
             _require_shell_limits(limits)
         for not_found, not_read in NOT_IMPORTED.findall(said)[:MOST_MODULES]:
             _require_in_reach(not_found or not_read)
@@ -56,7 +60,7 @@ class MachineCheck:
         if hasattr(os, "statvfs"):
             disk = os.statvfs(self._root)
             if disk.f_bavail * disk.f_frsize < 1 << 16 or (disk.f_files > 0 and disk.f_favail == 0):
-                raise OSError(f"no space is left in {self._base}. {ELSEWHERE}")
+                raise OSError(f"no space is left in {self._base}. {MAKE_ROOM}")
 
     def _require_room(self, limits: dict[str, Any], cases: int) -> None:
         needed = limits["disk_mb"] * cases
@@ -66,7 +70,7 @@ class MachineCheck:
             free = disk.f_bavail * disk.f_frsize
             if disk.f_files > 0 and disk.f_favail < MAX_FILES * cases:
                 room = f"{self._base} has room for {disk.f_favail:,} more files"
-                raise OSError(f"{room}, and {who} may make {MAX_FILES * cases:,}. {ELSEWHERE}")
+                raise OSError(f"{room}, and {who} may make {MAX_FILES * cases:,}. {MAKE_ROOM}")
         elif os.name == "nt":
             from shutil import disk_usage
 
@@ -75,7 +79,7 @@ class MachineCheck:
             return
         if free < needed * MB:
             room = f"{self._base} has {free // MB} MB of space free"
-            raise OSError(f"{room}, and {who} may write {needed} MB. {ELSEWHERE}")
+            raise OSError(f"{room}, and {who} may write {needed} MB. {MAKE_ROOM}")
 
     def _try_to_fill(self, megabytes: int) -> None:
         """Free space does not show a quota, so only writing can tell."""
@@ -88,7 +92,7 @@ class MachineCheck:
                     file.writelines(bytes(MB) for _ in range(megabytes))
         except OSError as error:
             refusal = f"{self._base} cannot take {megabytes} MB ({error.strerror})"
-            raise OSError(f"{refusal}. {ELSEWHERE}") from None
+            raise OSError(f"{refusal}. {MAKE_ROOM}") from None
         finally:
             if os.path.exists(path):
                 os.unlink(path)

@@ -6,7 +6,7 @@ import json
 import sys
 from time import monotonic
 
-from .. import SLOW_CASE_SECONDS
+from .. import GREETING, SLOW_CASE_SECONDS
 from .case_runner import CaseRunner
 from .machine_faults import MachineCheck
 
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from ..launch.spawn import SpawnLauncher
     from ..scratch import Scratch
 
-GREETING = "the worker is ready"
-BATCH_SECONDS = 1  # then the rest go back, to be shared out, and what is done so far is kept
+BATCH_SECONDS = 1  # then the rest go back, to be shared out, and what is done so far is stored
 
 
 def supervise(
@@ -33,7 +32,7 @@ def supervise(
     inbox = _Inbox(requests)
     runner = CaseRunner(scratch, launcher, MachineCheck(scratch.root, jobs), at_start)
     with open(replies, "wb") as outbox:
-        outbox.write(f"\n{GREETING}\n".encode())
+        outbox.write(b"\n" + GREETING)
         while line := inbox.get():
             _Batch(json.loads(line), inbox, outbox).answer(runner)
 
@@ -58,7 +57,7 @@ class _Batch:
 
     def _observe(self, runner: CaseRunner) -> None:
         batch = self._batch
-        if "require" in batch:  # the trial before a run
+        if "require" in batch:  # the self-test before a run
             runner.machine.require_all(batch["require"])
         runner.stage(batch["program"])  # a batch with no cases asks for just this
         started = monotonic()

@@ -158,7 +158,7 @@ class Monitor:
             return size
         # A fork shares its parent's pages, and they count once. This measure is slow, so it comes second.
         # As a child comes or goes its share moves to the others, so only a figure that is seen twice stands.
-        owners = processes.keys() - (self._tree.borrowers() if self._tree else set())
+        owners = processes.keys() - (self._tree.vfork_children() if self._tree else set())
         return min(sum(map(procfs.proportional_bytes, owners)) for _ in range(2))
 
     def _is_ready(self, pid: int, fields: list[bytes]) -> bool:

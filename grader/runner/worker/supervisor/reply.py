@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ..scratch import Scratch
 
-FORMAT = 2  # of a reply; they are kept, so `grader.runner.replies` reads every earlier one too
+FORMAT = 2  # of a reply, as the store has it
 MAX_RECORD = 14 << 20  # room for the longest value, with every character escaped, and for written files
 MAX_SETUP_OUTPUT = 8 << 20  # what a module prints while imported costs nothing, short of a flood
 KEPT_SETUP_OUTPUT = 4096
@@ -49,18 +49,18 @@ def read_outcomes(
     `status` is how the process ended, or None if we stopped it. Unless all finished, the last outcome has
     neither a value nor an exception.
     """
-    records, sound = _read_records(scratch, 1 + steps)
+    records, well_formed = _read_records(scratch, 1 + steps)
     setup_failed = bool(records) and "returned" not in records[0].channels
     expected = 1 if setup_failed else 1 + steps
-    finished = sound and status is not None and len(records) == expected
+    finished = well_formed and status is not None and len(records) == expected
     size = os.stat(scratch.io + "stdout").st_size
     if not finished:
-        exited = sound and status is not None and 0 <= status < 256  # any other is a crash
+        exited = well_formed and status is not None and 0 <= status < 256  # any other is a crash
         cut_off = _Record(size, {"exit_status": status} if exited else {})
         records = [*records[: expected - 1], cut_off]
 
     def as_setup_text(output: bytes) -> str:
-        return sanitize.tidy(_as_text(output), scratch)
+        return sanitize.hide_paths(_as_text(output), scratch)
 
     evidence = Evidence(scratch)
     setup, *of_steps = records
@@ -91,7 +91,7 @@ def read_stderr(scratch: Scratch) -> str:
         text = read(path, 0, KEPT_STDERR) + b"\n[...]\n" + read(path, size - KEPT_STDERR, KEPT_STDERR)
     else:
         text = read(path, 0, size) if size else b""
-    return sanitize.tidy(text.decode(errors="replace"), scratch)
+    return sanitize.hide_paths(text.decode(errors="replace"), scratch)
 
 
 def read_refusals(scratch: Scratch, said: str) -> list[str]:
@@ -102,7 +102,9 @@ def read_refusals(scratch: Scratch, said: str) -> list[str]:
     refusals = []
     for line in read(path, 0, MAX_REFUSALS_SIZE).splitlines():
         try:
-            action, shown_as = (sanitize.tidy(sanitize.text(each, 300), scratch) for each in json.loads(line))
+            action, shown_as = (
+                sanitize.hide_paths(sanitize.text(each, 300), scratch) for each in json.loads(line)
+            )
         except sanitize.MALFORMED:
             break
         if shown_as in said and action not in refusals:

@@ -1,4 +1,4 @@
-"""Making sound, bounded data of what a case wrote. Anything of the wrong shape raises one of `MALFORMED`."""
+"""Checking and bounding what a case wrote. Anything of the wrong shape raises one of `MALFORMED`."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def tested(report: Any, scratch: Scratch) -> dict[str, Any]:
         checked["share"] = f"{min(max(int(earned), 0), whole)}/{whole}"
     for name in ("expected", "actual"):
         if name in report:
-            checked[name] = tidy(text(report[name], spelling.MAX_LENGTH), scratch)
+            checked[name] = hide_paths(text(report[name], spelling.MAX_LENGTH), scratch)
     return checked
 
 
@@ -63,7 +63,7 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     names = [text(name, MAX_NAME) for name in typed(error["names"], list)[:MAX_NAMES]]
     if not names:
         raise ValueError("an exception has a class")
-    message = tidy(text(error["message"], MAX_MESSAGE), scratch)
+    message = hide_paths(text(error["message"], MAX_MESSAGE), scratch)
     checked: dict[str, Any] = {"names": names, "message": message, "frames": stack(error["frames"], scratch)}
     if "rebound" in error:
         pairs = list(typed(error["rebound"], dict).items())[:MAX_NAMES]
@@ -72,7 +72,7 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     if "variables" in error and stack(error["frames"][-1:], scratch):
         pairs = list(typed(error["variables"], dict).items())[:MAX_VARIABLES]
         checked["variables"] = {
-            text(name, MAX_NAME): tidy(text(value, MAX_NAME), scratch) for name, value in pairs
+            text(name, MAX_NAME): hide_paths(text(value, MAX_NAME), scratch) for name, value in pairs
         }
     return checked
 
@@ -116,7 +116,7 @@ def text(value: Any, most: int) -> str:
     return str(typed(value, str).encode(errors="backslashreplace").decode()[:most])
 
 
-def tidy(text: str, scratch: Scratch) -> str:
+def hide_paths(text: str, scratch: Scratch) -> str:
     """Without the private folders, which mean nothing to a student and differ from run to run."""
     return text.replace(scratch.work, "")
 

@@ -157,7 +157,9 @@ class SuiteRunner:
                 elif "end" in record:
                     outcome = sanitize.channels(record, scratch)
                     outcome["tested"] = sanitize.tested(record["tested"], scratch)
-                    outcome["printed"] = sanitize.tidy(sanitize.text(record["printed"], MAX_TEXT), scratch)
+                    outcome["printed"] = sanitize.hide_paths(
+                        sanitize.text(record["printed"], MAX_TEXT), scratch
+                    )
                     reply = _reply(outcome, seconds=laps.seconds_before(number))
                     seen.setdefault(sanitize.typed(record["end"], str), reply)
                 else:

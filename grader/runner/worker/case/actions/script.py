@@ -24,14 +24,14 @@ def perform(action: dict[str, Any], session: Session) -> None:
     code = session.compile_entry()
     for prepare_for_it in session.before_each_script:
         prepare_for_it()
-    before = _Before(session)
-    session.afterwards.append(before.restore_streams)
+    saved = _SavedState(session)
+    session.afterwards.append(saved.restore_streams)
     main = sys.modules["__main__"] = ModuleType("__main__")
     loader = SourceFileLoader("__main__", session.entry)
     if steps := action.get("followed_by"):
-        _Prompt(vars(main), session, session.recorder.outcome + steps, before.end_script)
+        _SharedVariables(vars(main), session, session.recorder.outcome + steps, saved.end_script)
     else:
-        session.afterwards.append(before.end_script)
+        session.afterwards.append(saved.end_script)
     vars(main).update(__file__=session.entry, __cached__=None, __loader__=loader, __annotations__={})
     vars(main).update(__builtins__=sys.modules["builtins"])
     sys.argv = [os.path.relpath(session.entry, session.start), *action["arguments"]]
@@ -45,7 +45,7 @@ def perform(action: dict[str, Any], session: Session) -> None:
     session.run(code, vars(main))
 
 
-class _Prompt:
+class _SharedVariables:
     """Shares the script's variables with the steps that follow it, up to the `last`.
 
     The case's own names, such as those of `given`, keep their meaning, so there are two namespaces.
@@ -78,7 +78,7 @@ class _Prompt:
             left.add(name)
 
 
-class _Before:
+class _SavedState:
     """What a script may change, and a new process would find as it was."""
 
     def __init__(self, session: Session) -> None:
@@ -121,7 +121,7 @@ class _Before:
 
     def _keep_streams(self) -> None:
         """One that wraps a standard stream would close it as it went."""
-        self._session.kept += (sys.stdin, sys.stdout, sys.stderr)
+        self._session.kept_alive += (sys.stdin, sys.stdout, sys.stderr)
 
     def _restore_settings(self) -> None:
         """Those that scripts commonly keep in the standard library, which is not imported anew."""
