@@ -82,7 +82,7 @@ class Outcome:
     raised: Raised | None = None
     exit_status: int | None = None  # None unless the code ended the program, as a script or `sys.exit` does
 
-    # Where those came from. No mark depends on these. Some are seen only by `grader.runner.extra_runs.trace`.
+    # Where those came from. No mark depends on these. Some are seen only in a traced run.
     handling: Raised | None = None  # the exception being handled when it raised or exited
     reads_past_end: Reads | None = None
     samples: tuple[Stack, ...] = ()  # several when its time ran out; one at an `os._exit`, if traced

@@ -136,14 +136,14 @@ def test_packages_are_readable_but_not_the_answers_among_them(confined, private_
 
 def test_staffs_files_are_hidden_among_the_packages_too(confined, private_python, tmp_path, monkeypatch):
     python, packages = private_python
-    names = ["expected.txt", "marks.csv", "mended.py", "out/cohort.sqlite", "kept/grader/libraries/a"]
+    names = ["expected.txt", "marks.csv", "fixed.py", "out/cohort.sqlite", "kept/grader/libraries/a"]
     staff = packages / "staff"
     for name in (*names, "open.txt"):
         (staff / name).parent.mkdir(parents=True, exist_ok=True)
         (staff / name).touch()
     monkeypatch.setenv("GRADER_CACHE", str(staff / "kept"))
     policy = tmp_path / "policy.yaml"
-    policy.write_text(f"format: 1\nstudents: {{a: {{repair: {{file: {staff / 'mended.py'}}}}}}}")
+    policy.write_text(f"format: 1\nstudents: {{a: {{repair: {{file: {staff / 'fixed.py'}}}}}}}")
     job = Job(tmp_path, staff / "out", policy=policy, marks=(staff / "marks.csv",))
     assignment = tiny.assignment(data_files=(staff / "expected.txt",))  # as a translation has its original's
     with open_runner(assignment, job.private, jobs=1, python=python) as runner:
@@ -236,15 +236,13 @@ def test_it_all_holds_for_a_user_who_is_not_root(confined):
     script = """if True:
         import atexit, os, shutil, tempfile, tiny
         from grader.runner.run_and_mark import grade_one
-        from grader.runner import Runner
-        from grader.runner import worker_start
-        from grader.runner import self_test
-        from grader.runner.sandbox import landlock_rules
-        from grader.runner.sandbox import seccomp_filters
+        from grader.runner import Runner, self_test, worker_start
+        from grader.runner.sandbox import landlock_rules, seccomp_filters
         home = tempfile.mkdtemp()
         shutil.copytree(os.path.dirname(worker_start.__file__) + "/worker", home + "/runner/worker")
-        shutil.copy(os.path.dirname(worker_start.__file__) + "/../literal.py", home)
-        worker_start.__file__ = home + "/runner/launching.py"
+        os.mkdir(home + "/model")
+        shutil.copy(os.path.dirname(worker_start.__file__) + "/../model/literal.py", home + "/model")
+        worker_start.__file__ = home + "/runner/worker_start.py"
         import encodings.idna
         os.system(f"chown -R 61235 {home}"), atexit.register(shutil.rmtree, home, True)
         os.setgid(61235), os.setuid(61235)

@@ -9,7 +9,7 @@ from interpreters import python_that_starts_with
 from grader.model.observation import Frame, lasting_calls
 from grader.runner import Runner
 from grader.runner.actions import TRIAL
-from grader.runner.extra_runs import trace
+from grader.runner.extra_runs import observe_each, second_run, with_trace
 from grader.runner.run_and_mark import grade_one
 from grader.runner.store import Store
 
@@ -44,8 +44,9 @@ class Run:
 
     def traced(self, store=None):
         case = TRIAL if self.result.blocker else self.case
-        (observation,) = trace(self.assignment, self.submission, [(case, self.seen)], self.runner, store)
-        return observation
+        inputs = second_run(self.assignment, case, self.seen)
+        (again,) = observe_each(self.assignment, self.submission, [inputs], self.runner, store)
+        return with_trace(self.seen, again)
 
 
 def timed_out(runner, source, *steps, **fields):

@@ -32,7 +32,7 @@ def one_core():
 
 @pytest.mark.parametrize("jobs", [1, 8])
 def test_the_marks_are_the_same_on_a_core_that_is_eight_times_oversubscribed(confined, one_core, jobs):
-    """With eight at once, each of those that pass takes about three times the limit by the monitor."""
+    """With eight at once, each of those that pass takes about three times the limit by the clock."""
     runs = ["compute(0.15)"] * 4 + ["in_a_thread(0.15)"] * 4 + ["compute(0.6)", "time.sleep(5)"]
     cases = [tiny.case(run, name=str(number)) for number, run in enumerate(runs)]
     with Runner(jobs=jobs) as runner:

@@ -4,8 +4,8 @@ It takes no root, container or daemon, and holds when the grader runs as root. W
 
     files                 Landlock, in `landlock_rules.py`
     system calls          seccomp, in `seccomp_filters.py`: the network, signals, processes and files' metadata
-    time, memory, disk    the supervisor, which measures them from outside, in `worker/supervisor/monitor.py`
-    forged results        the right answers are never in a case's process, and values return as bounded text
+    time, memory, disk    the supervisor, which measures them from outside, in its `monitor.py`
+    forged results        no right answer is in a case's process, and values return as bounded text
     state                 a new process and a new folder for each case, and no IPC that outlives the process
     hidden inputs         the scheduler starts them only once all that a student will see has ended
 """

@@ -56,7 +56,7 @@ def main(at_start: set[str]) -> None:
 
 
 def _await_settings(descriptor: int) -> dict[str, Any]:
-    """An early worker starts before its settings are known. They come with its environment and its ruleset."""
+    """An early worker starts before its settings are known. Its environment and its ruleset come too."""
     import _socket
 
     from .launch import fork  # noqa: F401  (the time that is gained by starting early)

@@ -12,7 +12,6 @@ import grader
 PROBE = """
 import json, tiny
 from grader.runner import Runner
-from grader.runner.extra_runs import trace
 from grader.runner.run_and_mark import grade_one
 
 work = tiny.submission('''import re, time
@@ -25,8 +24,8 @@ def show(): print("a"); print("b")
 cases = [tiny.case(name + "()", name=name) for name in ("loop", "sleep", "match", "show")]
 assignment = tiny.assignment(*cases, limits={"seconds": 2})
 with Runner(sandbox=False) as runner:
-    *stuck, shown = [case.observation for case in grade_one(assignment, work, runner).cases]
-    (traced,) = trace(assignment, work, [(cases[-1], shown)], runner)
+    result = grade_one(assignment, work, runner, to_trace=lambda _: cases[-1:])
+*stuck, traced = [case.observation for case in result.cases]
 stacks = [each.outcomes[0].stopped_at for each in stuck] + list(traced.outcomes[0].printers(2))
 print(json.dumps([[frame.line for frame in stack] for stack in stacks]))
 """

@@ -16,6 +16,7 @@ from .monitor import MAX_FILES, MAX_THREADS, MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from typing import Any
 
 MAKE_ROOM = "Make room there, or set TMPDIR to a folder that has more"
@@ -23,7 +24,7 @@ NO_ROOM = tuple(os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT))
 # What Python says when it runs into one of the shell's limits.
 OUT_OF_RESOURCES = ("MemoryError", "allocate", "failed to map", "start new thread", "Too many open files")
 # Python either cannot find a module that lies outside the confinement, or finds it and cannot read it.
-NOT_IMPORTED = re.compile(r"No module named '(\w+)'|denied: '[^']{0,400}?/(\w+)(?:/__init__)?\.py'")
+NOT_IMPORTED = re.compile(r"No module named '(\w+)'|denied: ('[^']{0,400}?/(\w+)(?:/__init__)?\.py')")
 MOST_MODULES = 20
 
 python_path: list[str] = []  # the grader's PYTHONPATH, which cases do not inherit
@@ -46,14 +47,17 @@ class MachineCheck:
         self._require_room(limits, self._jobs)
         _require_shell_limits(limits)
 
-    def rule_out_shortage(self, limits: dict[str, Any], died: bool, said: str) -> None:
+    def rule_out_shortage(
+        self, limits: dict[str, Any], died: bool, said: str, refusals: Collection[str] = ()
+    ) -> None:
         """After a case. What it said only makes us look, since a program can say anything."""
         if any(words in said for words in NO_ROOM):
             self._try_to_fill(limits["disk_mb"] * self._jobs)
         if died or any(words in said for words in OUT_OF_RESOURCES):
             _require_shell_limits(limits)
-        for not_found, not_read in NOT_IMPORTED.findall(said)[:MOST_MODULES]:
-            _require_in_reach(not_found or not_read)
+        for not_found, path, not_read in NOT_IMPORTED.findall(said)[:MOST_MODULES]:
+            if f"open {path}" not in refusals:  # or else the program opened that file itself, with no import
+                _require_in_reach(not_found or not_read)
 
     def require_room_left(self) -> None:
         """While a case's files are still there: something else may have filled the disk as it ran."""

@@ -7,7 +7,7 @@ import sys
 from time import monotonic
 
 from .. import GREETING, SLOW_CASE_SECONDS
-from .case_runner import CaseRunner
+from .executor import CaseExecutor
 from .machine_faults import MachineCheck
 
 TYPE_CHECKING = False
@@ -30,11 +30,11 @@ def supervise(
     at_start: set[str],
 ) -> None:
     inbox = _Inbox(requests)
-    runner = CaseRunner(scratch, launcher, MachineCheck(scratch.root, jobs), at_start)
+    executor = CaseExecutor(scratch, launcher, MachineCheck(scratch.root, jobs), at_start)
     with open(replies, "wb") as outbox:
         outbox.write(b"\n" + GREETING)
         while line := inbox.get():
-            _Batch(json.loads(line), inbox, outbox).answer(runner)
+            _Batch(json.loads(line), inbox, outbox).answer(executor)
 
 
 class _Batch:
@@ -46,23 +46,23 @@ class _Batch:
         self._case_started: float | None = None
         self._given_up = False
 
-    def answer(self, runner: CaseRunner) -> None:
-        runner.on_poll = self._poll
+    def answer(self, executor: CaseExecutor) -> None:
+        executor.on_poll = self._poll
         try:
-            self._observe(runner)
+            self._observe(executor)
         except Exception as error:
             self._send({"fault": str(error) if isinstance(error, OSError) else repr(error)})
         else:
             self._send({"observations": self._observations})
 
-    def _observe(self, runner: CaseRunner) -> None:
+    def _observe(self, executor: CaseExecutor) -> None:
         batch = self._batch
         if "require" in batch:  # the self-test before a run
-            runner.machine.require_all(batch["require"])
-        runner.stage(batch["program"])  # a batch with no cases asks for just this
+            executor.machine.require_all(batch["require"])
+        executor.stage(batch["program"])  # a batch with no cases asks for just this
         started = monotonic()
         for cases in _by_process(batch["cases"]):
-            observations = self._observe_together(runner, cases)
+            observations = self._observe_together(executor, cases)
             self._observations += observations
             stopped = any(
                 "returned" not in each["setup"] or each["end"] == "timeout" for each in observations
@@ -72,15 +72,15 @@ class _Batch:
             if len(observations) < len(cases):
                 return
 
-    def _observe_together(self, runner: CaseRunner, cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _observe_together(self, executor: CaseExecutor, cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
         batch, key = self._batch, cases[0].get("run")
         if key is None:
             self._case_started = monotonic()
-            return [runner.observe(batch["program"], cases[0])]
-        from .suite import SuiteRunner
+            return [executor.observe(batch["program"], cases[0])]
+        from .suite import SuiteExecutor
 
         self._case_started = None  # another worker would have to wait for the same slow test
-        suite = SuiteRunner(runner, batch["program"], key, batch["runs"][key])
+        suite = SuiteExecutor(executor, batch["program"], key, batch["runs"][key])
         return suite.observe([case["test"] for case in cases], batch["left_out"])
 
     def _poll(self) -> None:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..scratch import Scratch
-    from .case_runner import CaseRunner
+    from .executor import CaseExecutor
     from .monitor import Stop
 
     Reply = dict[str, Any]
@@ -52,11 +52,13 @@ _own_errors: dict[str, Reply] = {}
 _own_tests: dict[str, set[Any]] = {}
 
 
-class SuiteRunner:
+class SuiteExecutor:
     """One submission and one run of a suite."""
 
-    def __init__(self, runner: CaseRunner, program: dict[str, Any], key: str, run: dict[str, Any]) -> None:
-        self._runner, self._scratch, self._limits = runner, runner.scratch, program["limits"]
+    def __init__(
+        self, executor: CaseExecutor, program: dict[str, Any], key: str, run: dict[str, Any]
+    ) -> None:
+        self._executor, self._scratch, self._limits = executor, executor.scratch, program["limits"]
         self._key, self._run = key, run
         self._overlay = SuiteFolder(program, run)
 
@@ -106,7 +108,7 @@ class SuiteRunner:
         request = {"setup": [action], "steps": [], "traced": False}
         kills_before = kills_for_memory()
         monitor = partial(_LapMonitor, laps)
-        ending = self._runner.run_process(request, own, self._overlay.staffs, b"", self._limits, monitor)
+        ending = self._executor.run_process(request, own, self._overlay.staffs, b"", self._limits, monitor)
         seen, current, last = self._read_journal(laps, found)
         fatal = None
         if "returned" not in last and not all(any(_covers(name, test) for name in seen) for test in wanted):
@@ -183,9 +185,9 @@ class SuiteRunner:
                 )
                 reply["refusals"] = read_refusals(self._scratch, errors[-1])
         if all(reply["end"] in ("finished", "died") for reply in seen.values()):
-            self._runner.machine.require_room_left()
+            self._executor.machine.require_room_left()
         self._scratch.clear()
-        self._runner.machine.rule_out_shortage(self._limits, died, "\n".join(errors))
+        self._executor.machine.rule_out_shortage(self._limits, died, "\n".join(errors))
 
     def _unless_broken(self, name: str, reply: Reply, is_loading: bool) -> Reply:
         """An error is the author's if it comes just the same in a process with none of the student's code."""

@@ -43,7 +43,7 @@ class _Ending:
         self.samples = samples  # of its stack, if it ran out of time
 
 
-class CaseRunner:
+class CaseExecutor:
     """A fault of the machine raises `OSError`, and so never becomes an observation."""
 
     def __init__(
@@ -112,7 +112,7 @@ class CaseRunner:
         if action := watching(inputs):
             observation["sightings"] = read_sightings(scratch, len(action["questions"]), end == "finished")
         scratch.clear()
-        self.machine.rule_out_shortage(limits, end == "died", said)
+        self.machine.rule_out_shortage(limits, end == "died", said, observation["refusals"])
         return observation
 
     def stage(self, program: dict[str, Any]) -> None:
