@@ -3,7 +3,7 @@
 It takes no root, container or daemon, and holds when the grader runs as root. What guards what:
 
     files                 Landlock, in `landlock_rules.py`
-    system calls          seccomp, in `seccomp_filters.py`: the network, signals, processes and files' metadata
+    system calls          seccomp, in `seccomp_filters.py`: network, signals, processes and file metadata
     time, memory, disk    the supervisor, which measures them from outside, in its `monitor.py`
     forged results        no right answer is in a case's process, and values return as bounded text
     state                 a new process and a new folder for each case, and no IPC that outlives the process
