@@ -21,7 +21,15 @@ REGISTRATIONS = {
         "from . import dropbox\n_BY_NAME += (Platform('Drop box', dropbox.labels),)\n"
     ),
     "reports/formats/__init__.py": "from .tap import tap\nRENDERERS['tap'] = tap\n",
-    "cli/check.py": "FORMATS += ('tap',)\n",
+    "cli/check/__init__.py": "FORMATS += ('tap',)\n",
+}
+GREETING = {
+    "greet/assignment.yaml": "format: 1\ntitle: Greeting\ndefines: greet\nrubric: {greeting: 4}\n",
+    "greet/cases.yaml": """cases:
+      - {id: al, steps: [{run: greet('Al'), prints: {ends_with: Al}, marks: greeting}]}
+      - {id: bo, steps: [{run: greet('Bo'), prints: {ends_with: Bo}, marks: greeting}]}
+    """,
+    "download/z1--greet.py": "def greet(name):\n    print('Hello, Al')\n",
 }
 
 
@@ -82,23 +90,29 @@ def test_the_reference_names_the_whole_python_api():
     assert {*grader.__all__, *toolkit.__all__} - named == set()
 
 
+def test_the_contributors_guide_names_only_files_that_exist():
+    guide = prose(ROOT / "docs/development.md")
+    named = re.findall(r"`((?:grader|tests)/[\w/.]*)`(?!:)", guide)  # a colon introduces a recipe's new file
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
 def test_the_contributors_recipes_work_in_a_copy_of_the_package(tmp_path):
     shutil.copytree(ROOT / "grader", tmp_path / "grader")
     guide = (ROOT / "docs/development.md").read_text("utf-8")
-    for name, text in re.findall(r"`([^`\n]+)`:\n\n```\w+\n(.*?)^```", guide, re.DOTALL | re.MULTILINE):
+    recipes = re.findall(r"`([^`\n]+)`:\n\n```\w+\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
+    for name, text in [*recipes, *GREETING.items()]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
     for name, registration in REGISTRATIONS.items():
         with (tmp_path / "grader" / name).open("a") as module:
             module.write(registration)
-    cases = tmp_path / "greet/cases.yaml"
-    cases.write_text(cases.read_text().replace("Hello, Al!", "{ends_with: Al !}"))
-    (tmp_path / "download").mkdir()
-    shutil.copy(tmp_path / "greet.py", tmp_path / "download/z1--greet.py")
 
     def printed(*arguments):
         line = [sys.executable, "-m", "grader", *arguments, "--assignment", "./greet"]
-        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+        done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+        assert done.stderr == ""
+        return done.stdout
 
     assert "(Drop box)" in printed("collect", "download")
-    assert printed("check", "collected/greet/z1", "--format", "tap") == "1..1\nok 1 - 'one-name'\n"
+    assert printed("check", "collected/greet/z1", "--format", "tap") == "1..2\nok - 'al'\nnot ok - 'bo'\n"
