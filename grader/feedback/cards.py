@@ -14,6 +14,7 @@ from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import raisers
 from grader.judge.matchers.exits import WAITING
 from grader.model.assignment import Assignment, Case
+from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
 from grader.model.results import Annotation, CaseResult, StepResult
 from grader.model.submission import Submission
@@ -155,6 +156,21 @@ def screen(step: StepResult) -> str | None:
     if text and endings and not text.endswith("\n"):
         text += "\n"
     return text + "".join(endings)
+
+
+def texts_of_test(step: StepResult) -> dict[str, str]:
+    """For a suite's test, in place of the step's code: its own code, its message and what was printed."""
+    if step.excerpt is None:
+        return {}
+    texts = {f"Test {step.answer.passes}": step.excerpt.code or "(its code is not in this file)"}
+    texts["The test says"] = step.excerpt.message.strip("\n")
+    texts["Printed during the test"] = "" if step.answer.prints else step.outcome.printed
+    return {label: text for label, text in texts.items() if text}
+
+
+def mismatches_to_show(step: StepResult) -> tuple[Mismatch, ...]:
+    """A test's message already says how an assertion failed that is no comparison."""
+    return () if step.failed_assertion else step.mismatches
 
 
 def unseen_stderr(result: CaseResult) -> str:

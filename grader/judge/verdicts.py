@@ -99,7 +99,12 @@ def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[st
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
         share = outcome.tested.earned if outcome.tested else 0
         earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (share,) * len(step.marks)
-        wrong.append(StepResult(step, answer, outcome, False, earned, mismatches))
+        result = StepResult(step, answer, outcome, False, earned, mismatches)
+        if answer.passes:
+            from grader.judge.failed_tests import as_asserted
+
+            return as_asserted(result, terms)
+        wrong.append(result)
     # Where the first way of looking raised but another gave a wrong value, the value says more.
     return next((each for each in wrong if each.outcome.returned is not None), wrong[0])
 

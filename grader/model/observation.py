@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from grader.model.rules import Finding, Sighting
 from grader.model.submission import Submission
-from grader.model.suite import Tested
 from grader.model.text import CARRIAGE_RETURNS
 from grader.model.values import NONE, Value
 
@@ -71,6 +71,40 @@ class Aside:
     at: int  # its place in `printed`
     text: str
     late: bool = False  # whether the input had run out by then
+
+
+@dataclass(frozen=True)
+class Handover:
+    """Text that the student's code printed during a suite's test, or a value that it returned to the test."""
+
+    how: Literal["printed", "returned"]
+    text: str
+    stack: Stack
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """Where a suite's test failed, and on what. No mark depends on it."""
+
+    lines: tuple[tuple[str, int], ...] = ()  # in the staff's files, outermost first
+    examples: tuple[str, ...] = ()  # of a doctest, in place of lines: the code of each up to the failure
+    operands: tuple[str, ...] = ()  # the two sides of a comparison; of an example, the expected text first
+    message: str = ""  # what the author gave to a method of unittest
+    variables: tuple[tuple[str, str], ...] = ()  # on the last of the lines
+    handovers: tuple[Handover, ...] = ()  # if traced
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The runner's word on one test of a suite."""
+
+    passed: bool
+    share: Fraction | None = None  # of its marks, from 0 to 1, if the test gave partial credit
+    assertion: Assertion = Assertion()
+
+    @property
+    def earned(self) -> Fraction:
+        return Fraction(self.passed) if self.share is None else self.share
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from grader.model.assignment import Answer, Case, Step
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.mismatch import Mismatch
 from grader.model.notes import Note, NoteKind
-from grader.model.observation import Observation, Outcome
+from grader.model.observation import Observation, Outcome, Raised
 from grader.model.rules import RuleResult
 from grader.model.submission import Submission
 from grader.model.text import counted
@@ -119,6 +119,14 @@ Verdict = Literal[
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """What a report quotes of a suite's test that did not pass."""
+
+    code: str  # as far as the statement at which it stopped
+    message: str = ""  # the author's, or the runner's if no diff says it
+
+
+@dataclass(frozen=True)
 class StepResult:
     step: Step
     answer: Answer  # the one that matched, else the first
@@ -126,6 +134,14 @@ class StepResult:
     matched: bool
     earned: tuple[Fraction | int, ...]  # from 0 to 1, for each of `step.marks`
     mismatches: tuple[Mismatch, ...] = ()  # a step that was cut off can be wrong without any
+    excerpt: Excerpt | None = None
+
+    @property
+    def failed_assertion(self) -> Raised | None:
+        """What a suite's test raised, if it found fault and nothing crashed."""
+        raised = self.outcome.raised
+        is_the_tests = raised and not raised.frames and {"AssertionError", "Failed"} & set(raised.names)
+        return raised if is_the_tests and self.answer.passes else None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,15 @@
-"""An instructor's own tests, which their usual runner runs, and what that runner says of one of them."""
+"""An instructor's own tests, which their usual runner runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 
 RUNNERS = ("pytest", "unittest", "doctest", "okpy", "otter")
+# What Python says when a test asks the student's module for a name that it lacks.
+NOT_IN_THE_MODULE = (
+    r"ImportError: cannot import name '(\w{1,80})'|"
+    r"AttributeError: module '[\w.]+' has no attribute '(\w{1,80})'"
+)
 
 
 @dataclass(frozen=True)
@@ -23,20 +27,6 @@ class Suite:
     tests: tuple[str, ...] = ()
     public_tests: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()  # the packages that it imports
-
-
-@dataclass(frozen=True)
-class Tested:
-    """The runner's word on one test. The student's code shared its process, so it is untrusted."""
-
-    passed: bool
-    share: Fraction | None = None  # of its marks, from 0 to 1, if the test gave partial credit
-    expected: str | None = None  # these two are there if it failed on a comparison
-    actual: str | None = None
-
-    @property
-    def earned(self) -> Fraction:
-        return Fraction(self.passed) if self.share is None else self.share
 
 
 def file_of(test: str) -> str:

@@ -10,12 +10,13 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
-from grader.model.observation import Observation, Outcome
+from grader.model.observation import Assertion, Observation, Outcome, Span, Tested
 from grader.model.submission import Submission
 from grader.runner.actions import setup_of, steps_of
 from grader.runner.batches import Inputs, make_batch, program_key
 from grader.runner.pool import Pool, Replies
 from grader.runner.replies import read_reply
+from grader.runner.suites import run_with
 from grader.runner.threads import waiting
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ def observe_each(
 
 def second_run(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
     """The inputs of a traced run of that case. For the trial of the set-up, the case is `actions.TRIAL`."""
+    if case.test:
+        return Inputs.of_test(replace(run_with(assignment, case.test), traced=True), case.test)
     steps = steps_of(assignment, case)
     if observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
@@ -79,10 +82,23 @@ def with_trace(first: Observation, again: Observation) -> Observation:
 def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
     if (first.printed, first.exit_status) != (again.printed, again.exit_status):
         return first
+    if first.tested and again.tested:
+        return _with_handovers(first, first.tested, again.tested.assertion)
     if _exited_suddenly(first) and _exited_suddenly(again):
         return replace(first, spans=again.spans, samples=again.samples, handling=again.handling)
     returned_at = again.returned_at if first.returned == again.returned else ()
     return replace(first, spans=again.spans, returned_at=returned_at)
+
+
+def _with_handovers(first: Outcome, tested: Tested, again: Assertion) -> Outcome:
+    if tested.assertion != replace(again, handovers=tested.assertion.handovers):
+        return first
+    spans, end = [], 0
+    for each in again.handovers:
+        if each.how == "printed" and (start := first.printed.find(each.text, end)) >= 0:
+            end = start + len(each.text)
+            spans.append(Span(start, end, each.stack))
+    return replace(first, tested=replace(tested, assertion=again), spans=tuple(spans))
 
 
 def _exited_suddenly(outcome: Outcome) -> bool:

@@ -7,9 +7,20 @@ from binascii import a2b_base64
 from fractions import Fraction
 from typing import Any
 
-from grader.model.observation import Aside, Frame, Observation, Outcome, Raised, Reads, Span, Stack
+from grader.model.observation import (
+    Aside,
+    Assertion,
+    Frame,
+    Handover,
+    Observation,
+    Outcome,
+    Raised,
+    Reads,
+    Span,
+    Stack,
+    Tested,
+)
 from grader.model.rules import Finding, Place, Sighting
-from grader.model.suite import Tested
 
 Reply = dict[str, Any]
 
@@ -54,11 +65,25 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
         files = channels["files"].items()
         fields["files"] = tuple((name, None if text is None else a2b_base64(text)) for name, text in files)
     if tested := channels.get("tested"):
-        share = tested.get("share")
-        fields["tested"] = Tested(**tested | {"share": None if share is None else Fraction(share)})
+        fields["tested"] = _read_tested(tested)
     if "returned_at" in channels:
         fields["returned_at"] = stacks[channels["returned_at"]]
     return Outcome(**fields).with_plain_lines()
+
+
+def _read_tested(tested: dict[str, Any]) -> Tested:
+    share, found = tested.get("share"), tested.get("assertion")
+    assertion = found and Assertion(
+        lines=tuple(map(tuple, found["lines"])),
+        examples=tuple(found["examples"]),
+        operands=tuple(found["operands"]),
+        message=found["message"],
+        variables=tuple(map(tuple, found["variables"])),
+        handovers=tuple(
+            Handover(each["how"], each["text"], _read_stack(each["frames"])) for each in found["handovers"]
+        ),
+    )
+    return Tested(tested["passed"], None if share is None else Fraction(share), assertion or Assertion())
 
 
 def _read_finding(finding: dict[str, Any]) -> Finding:

@@ -248,7 +248,7 @@ class Scheduler:
         if self.to_trace is None or state.tracing is not None or state.public_needed:
             return
         cases = self.assignment.cases
-        chosen = {case.id for case in self.to_trace(state.observed()) if not case.test}
+        chosen = {case.id for case in self.to_trace(state.observed())}
         state.tracing = {
             position: second_run(self.assignment, case, state.seen[position])
             for position, case in enumerate(cases)

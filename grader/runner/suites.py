@@ -28,6 +28,7 @@ class SuiteRun:
     hidden: bool  # whether it holds hidden tests
     # With these, the files of all the tests, the student's code runs in a process that cannot read them.
     apart: tuple[str, ...] = ()
+    traced: bool = False  # whether it notes what the student's code prints and returns
     attempt: int = 1  # so that a second one is not answered from the store
 
     @classmethod

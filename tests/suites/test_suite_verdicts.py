@@ -242,7 +242,7 @@ def test_doctests_are_the_staffs_and_one_that_expects_nothing_refuses_a_value(im
     assert not any(b"n / 2" in content for content in library.assignment.suite.files.values())
     wrong = library.grade('def half(n):\n ">>> half(1)\\n1"\n return 1\ndef show(n): return 1')
     tested = wrong.cases[0].steps[0].outcome.tested
-    assert wrong.score == 0 and (tested.expected, tested.actual) == ("0.5\n", "1\n")
+    assert wrong.score == 0 and tested.assertion.operands == ("0.5\n", "1\n")
 
 
 def test_a_text_files_doctests(imported):

@@ -130,7 +130,9 @@ def _why(result: CaseResult) -> str:
     observation = result.observation
     if observation and observation.refusals:
         return f"confinement does not let it {observation.refusals[0]}"
-    raised = next((step.outcome.raised for step in result.steps if step.outcome.raised), None)
+    raised = (
+        next((each.raised for each in observation.outcomes if each.raised), None) if observation else None
+    )
     return str(raised or result.verdict).partition("\n")[0][:200]
 
 

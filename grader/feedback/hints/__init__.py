@@ -11,6 +11,7 @@ from grader.feedback.hints.endings import (
     wrong_exit,
 )
 from grader.feedback.hints.exceptions import wrong_ending
+from grader.feedback.hints.failed_tests import of_a_test
 from grader.feedback.hints.survey import Survey
 from grader.feedback.hints.wrong_values import wrong_answer
 from grader.feedback.symptoms import Symptom, raisers
@@ -30,7 +31,8 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
     else:
         for index, step in enumerate(result.steps):
             if not step.matched:
-                yield index, _of_step(survey, result, observation, step)
+                found = _of_step(survey, result, observation, step)
+                yield index, [of_a_test(survey, step, each) for each in found] if step.excerpt else found
 
 
 def _of_step(survey: Survey, result: CaseResult, observation: Observation, step: StepResult) -> list[Symptom]:
@@ -42,6 +44,8 @@ def _of_step(survey: Survey, result: CaseResult, observation: Observation, step:
             return [out_of_memory(survey).pointing(raisers(outcome))]
     if step is result.steps[0] and survey.silent_import and observation.setup.printed:
         return [prints_on_import(observation.setup)]
+    if step.excerpt and step.failed_assertion:
+        return [Symptom("wrong-answer", "")]
     for mismatch in step.mismatches:
         if mismatch.channel == "ending":  # which accounts for any output that is missing
             return [wrong_exit(step, mismatch) or wrong_ending(survey, result.case, step, mismatch)]

@@ -12,6 +12,7 @@ from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Frame, Raised
 from grader.model.results import StepResult
+from grader.model.suite import NOT_IN_THE_MODULE
 from grader.model.text import clipped
 from grader.model.values import Opaque
 
@@ -194,6 +195,8 @@ def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
     error = f"{raised.name}: {raised.message[:MAX_MESSAGE]}"
     if match := re.match(r"NameError: name '(\w+)' is not defined", error):
         return _undefined(match[1])
+    if step.excerpt and (match := re.match(NOT_IN_THE_MODULE, error)):
+        return _undefined(match[1] or match[2])
     if match := re.match(r"AttributeError: '(?!NoneType')(\w+)' object has no attribute '(\w+)'", error):
         return _undefined(match[2], owner=clipped(match[1]))
     if match := re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got) ", error):

@@ -88,8 +88,8 @@ def _no_str(step: StepResult) -> Symptom | None:
 def _same_answer(survey: Survey, step: StepResult) -> Symptom | None:
     if not step.outcome.printed and step.outcome.gave_none:
         return None  # that is no answer at all
-    if step.answer.writes or not survey.is_constant(step):
-        return None
+    if step.answer.writes or step.excerpt or not survey.is_constant(step):
+        return None  # of a suite, only the failed tests say what they asked
     hint = "Each public case of this kind that was run got this answer, though their right answers differ."
     symptom = Symptom("same-answer", "The same answer for different inputs", (hint,))
     return symptom.pointing(printers(step.outcome, [0]) or returner(survey, step))

@@ -15,6 +15,7 @@ from grader.model.mismatch import split_lines
 from grader.model.observation import Frame, Observation, Outcome, Raised, Span, Stack
 from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Submission
+from grader.model.suite import NOT_IN_THE_MODULE
 from grader.model.values import NONE
 from grader.runner.actions import TRIAL
 
@@ -54,7 +55,10 @@ def gather(assignment: Assignment, trial: Trial, trace: Tracer) -> Clues:
     if not trial.load.ready:
         return {clue: [] for clue in _of_setup(trial.load.setup)}
     failed = [each for each in trial.cases if not each.passed and each.steps]
-    wordings = Wordings(line for answer in _answers(assignment) for line in expected_text(answer))
+    asserted = [step.answer for each in failed for step in each.steps if step.excerpt]
+    wordings = Wordings(
+        line for answer in (*_answers(assignment), *asserted) for line in expected_text(answer)
+    )
     found = [
         *_of_import(assignment, trial, trace),
         *((Clue("idle-code"), each.case) for each in failed),
@@ -89,6 +93,8 @@ def _of_step(step: StepResult) -> Iterator[Clue]:
     for raised in filter(None, (outcome.raised, outcome.handling)):
         if not (answer.raises and answer.raises.name in raised.names):
             yield from _of_exception(raised)
+    if step.excerpt and outcome.raised and (lacking := re.match(NOT_IN_THE_MODULE, str(outcome.raised))):
+        yield Clue("unknown-name", lacking[1] or lacking[2])
     if answer.raises and not (outcome.raised and answer.raises.name in outcome.raised.names):
         yield from _of_missing_exception(answer.raises, outcome)
     called = [name for name in calls(answer) if not hasattr(builtins, name)]
@@ -130,7 +136,11 @@ def _of_output(failed: list[CaseResult], wordings: Wordings, trace: Tracer) -> I
 def _traced_outcome(step: StepResult, result: CaseResult, traced: Observation) -> Outcome:
     runs = [(each, run) for each in result.case.steps for run in each.runs]
     pairs = zip(runs, traced.outcomes, strict=False)
-    own = (outcome for (each, run), outcome in pairs if each is step.step and run == step.answer.run)
+    own = (
+        outcome
+        for (each, run), outcome in pairs
+        if each is step.step and (step.excerpt or run == step.answer.run)
+    )
     return next(own, Outcome())
 
 

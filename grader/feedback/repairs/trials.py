@@ -228,7 +228,8 @@ def constant(results: Iterable[CaseResult], subject: Callable[[Answer], Hashable
     """The subjects that give one answer whatever they are asked, though the right answers differ."""
     given: dict[Hashable, set[Hashable]] = {}
     wanted: dict[Hashable, set[Hashable]] = {}
-    for step in (step for result in results for step in result.steps):
+    # A suite's test that passes does not say what it asked.
+    for step in (step for result in results if not result.case.test for step in result.steps):
         answer = step.answer
         given.setdefault(subject(answer), set()).add(behaviour(step))
         wanted.setdefault(subject(answer), set()).add(replace(answer, run="", script=None))

@@ -13,11 +13,27 @@ from markupsafe import Markup, escape
 
 from grader import __version__
 from grader.assignment.toolkit import DrawingFailed, Picture, Toolkit
-from grader.feedback.cards import Failure, screen, setup_code, traceback, unseen_stderr
+from grader.feedback.cards import (
+    Failure,
+    mismatches_to_show,
+    screen,
+    setup_code,
+    texts_of_test,
+    traceback,
+    unseen_stderr,
+)
 from grader.feedback.diff import line_diff
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import Mismatch
-from grader.model.results import Annotation, CaseResult, Verdict, format_cost, format_mark, rounded
+from grader.model.results import (
+    Annotation,
+    CaseResult,
+    StepResult,
+    Verdict,
+    format_cost,
+    format_mark,
+    rounded,
+)
 from grader.model.submission import Submission
 from grader.model.text import Content, as_shown, clipped, counted
 
@@ -118,6 +134,9 @@ def environment() -> Environment:
         script_hash=_script_hash,
         setup_code=setup_code,
         unseen_stderr=unseen_stderr,
+        screen=screen,
+        texts_of_test=texts_of_test,
+        mismatches_to_show=mismatches_to_show,
         VERDICTS=VERDICTS,
         version=__version__,
     )
@@ -129,9 +148,7 @@ class Turn:
     """A wrong step, with the code that led up to it."""
 
     before: tuple[Answer, ...]
-    answer: Answer
-    screen: str | None
-    mismatches: tuple[Mismatch, ...]
+    step: StepResult
     context: int  # equal lines to show around a difference
     max_rows: int
     annotations: tuple[Annotation, ...] = ()
@@ -150,7 +167,7 @@ def example_turns(failure: Failure) -> list[Turn]:
     if step is None:
         return []
     before = tuple(each.answer for each in failure.result.steps[: failure.step])
-    return [Turn(before, step.answer, screen(step), step.mismatches, context=15, max_rows=50)]
+    return [Turn(before, step, context=15, max_rows=50)]
 
 
 def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
@@ -160,11 +177,7 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
         step = result.steps[index]
         before = tuple(each.answer for each in result.steps[start:index])
         lines = traceback(submission, step.outcome)
-        turns.append(
-            Turn(
-                before, step.answer, screen(step), step.mismatches, context=2, max_rows=14, annotations=lines
-            )
-        )
+        turns.append(Turn(before, step, context=2, max_rows=14, annotations=lines))
         start = index + 1
     return turns
 

@@ -15,8 +15,10 @@ from grader.feedback.cards import (
     Failure,
     Problem,
     first_failure,
+    mismatches_to_show,
     screen,
     setup_code,
+    texts_of_test,
     unseen_stderr,
 )
 from grader.feedback.diff import DiffRow, Line, line_diff
@@ -135,7 +137,7 @@ class Describer:
         lines = self._code(failure)
         if step is None:
             return lines + self._aftermath(result)
-        for mismatch in reversed(step.mismatches):
+        for mismatch in reversed(mismatches_to_show(step)):
             unforeseen = mismatch.channel == "ending" and not step.answer.raises
             if unforeseen and step.outcome.crashed and step.answer.script is not None:
                 continue  # the screen ends with it
@@ -172,6 +174,12 @@ class Describer:
 
     def _code(self, failure: Failure) -> list[str]:
         steps = failure.result.steps[: None if failure.step is None else failure.step + 1]
+        if steps and (texts := texts_of_test(steps[-1])):
+            most = 60 if self.verbose else 20
+            quoted = (
+                (printable(f"{name}:"), *excerpt(self.style, text, most)) for name, text in texts.items()
+            )
+            return [line for lines in quoted for line in lines]
         lines = [line for step in steps for line in _prompted(step.answer)]
         if len(lines) > 6 and not self.verbose:
             lines[2:-3] = [f"... {counted(len(lines) - 5, 'line')} not shown"]

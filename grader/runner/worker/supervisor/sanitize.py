@@ -6,6 +6,7 @@ import posixpath
 from binascii import b2a_base64
 
 from ..case.static_rules import MAX_PLACES
+from ..case.suites.assertions import MAX_HANDOVERS, MAX_LINES, MAX_TEXT
 from ..case.tracebacks import MAX_FRAMES, MAX_MESSAGE, MAX_VARIABLES
 from ..literal import spelling
 
@@ -53,10 +54,34 @@ def tested(report: Any, scratch: Scratch) -> dict[str, Any]:
         earned, _, out_of = text(report["share"], MAX_PATH).partition("/")
         whole = max(int(out_of or 1), 1)
         checked["share"] = f"{min(max(int(earned), 0), whole)}/{whole}"
-    for name in ("expected", "actual"):
-        if name in report:
-            checked[name] = hide_paths(text(report[name], spelling.MAX_LENGTH), scratch)
+    if "assertion" in report:
+        checked["assertion"] = _assertion(typed(report["assertion"], dict), scratch)
     return checked
+
+
+def _assertion(report: dict[str, Any], scratch: Scratch) -> dict[str, Any]:
+    def listed(name: str, most: int) -> list[Any]:
+        return list(typed(report.get(name, []), list)[:most])
+
+    def shown(value: Any, most: int = MAX_TEXT) -> str:
+        return hide_paths(text(value, most), scratch)
+
+    variables = list(typed(report.get("variables", {}), dict).items())[:MAX_VARIABLES]
+    return {
+        "lines": [[text(file, MAX_PATH), _counted(line)] for file, line in listed("lines", MAX_LINES)],
+        "examples": [shown(each, MAX_PATH) for each in listed("examples", MAX_LINES)],
+        "operands": [shown(each) for each in listed("operands", 2)],
+        "message": shown(report.get("message", "")),
+        "variables": [[text(name, MAX_NAME), shown(value, MAX_NAME)] for name, value in variables],
+        "handovers": [
+            {
+                "how": "printed" if each["how"] == "printed" else "returned",
+                "text": shown(each["text"]),
+                "frames": stack(each["frames"], scratch),
+            }
+            for each in listed("handovers", MAX_HANDOVERS)
+        ],
+    }
 
 
 def raised(error: Any, scratch: Scratch) -> dict[str, Any]:

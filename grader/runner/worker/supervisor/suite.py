@@ -12,7 +12,8 @@ import posixpath
 import sys
 from functools import partial
 
-from ..case.suites.journal import EVERYTHING, MAX_TEXT
+from ..case.suites.assertions import MAX_TEXT
+from ..case.suites.journal import EVERYTHING
 from ..scratch import read
 from . import sanitize
 from .case_folder import SuiteFolder
@@ -176,7 +177,8 @@ class SuiteExecutor:
         for reply in seen.values():
             outcome = reply["outcomes"][0]
             raised = [outcome[name] for name in ("raised", "handling") if name in outcome]
-            for frames in (*(each["frames"] for each in raised), *outcome.get("samples", ())):
+            handovers = outcome.get("tested", {}).get("assertion", {}).get("handovers", ())
+            for frames in (*(each["frames"] for each in (*raised, *handovers)), *outcome.get("samples", ())):
                 for frame in frames:
                     frame["file"] = self._overlay.origins.get(frame["file"], frame["file"])
             if raised:

@@ -12,6 +12,7 @@ import sys
 from functools import cache, partial
 
 from . import okpy
+from .assertions import MAX_LINES, MAX_TEXT
 from .unittests import import_file
 
 TYPE_CHECKING = False
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
 
     from .journal import Journal
 
-    # It runs the test, and gives the code, the expected text and the actual one of any example that differs.
-    Test = Callable[[], tuple[str, str, str] | None]
+    Difference = tuple[str, str] | None  # the expected text and the actual one
+    # It runs the test, and lists the source of each example up to the first that fails.
+    Test = Callable[[list[str]], Difference]
 
 DOCSTRINGS = "docstrings/"
 
@@ -45,16 +47,16 @@ def run(action: dict[str, Any], journal: Journal) -> None:
 
 
 def _run(name: str, test: Test, journal: Journal) -> None:
+    ran: list[str] = []
     try:
-        difference = test()
+        difference = test(ran)
     except (Exception, SystemExit) as error:
+        journal.failed(None, examples=ran[-MAX_LINES:])
         journal.finish(name, error)
         return
-    if difference is None:
-        journal.finish(name, None)
-    else:
-        code, expected, actual = difference
-        journal.finish(name, AssertionError(code.strip()), expected=expected, actual=actual)
+    if difference:
+        journal.failed(None, examples=ran[-MAX_LINES:], operands=[text[:MAX_TEXT] for text in difference])
+    journal.finish(name, AssertionError("the example shows something else") if difference else None)
 
 
 class _Examples:
@@ -84,11 +86,11 @@ class _Examples:
         else:
             yield from self._in_ok_file(file)
 
-    def _run_text(self, file: str, text: str) -> tuple[str, str, str] | None:
+    def _run_text(self, file: str, text: str, ran: list[str]) -> Difference:
         if self._runner == "okpy":
-            return okpy.run_case(okpy.from_docstring(text), f">>> from {self._module} import *", "")
+            return okpy.run_case(okpy.from_docstring(text), f">>> from {self._module} import *", "", ran)
         names = dict(self._students_globals()) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
-        return _run_examples(file, text, names)
+        return _run_examples(file, text, names, ran)
 
     def _in_ok_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
         names: dict[str, Any] = {}
@@ -101,12 +103,12 @@ class _Examples:
                     facts = _ok_facts(spec, suite, case) if self._collecting else {}
                     yield f"{file}::{number}::{place}", partial(self._run_ok, file, suite, case), facts
 
-    def _run_ok(self, file: str, suite: dict[str, Any], case: dict[str, Any]) -> tuple[str, str, str] | None:
+    def _run_ok(self, file: str, suite: dict[str, Any], case: dict[str, Any], ran: list[str]) -> Difference:
         from textwrap import dedent
 
         if self._runner == "okpy":
-            return okpy.run_case(case["code"], suite.get("setup", ""), suite.get("teardown", ""))
-        return _run_examples(file, dedent(case["code"]), self._shared_globals())
+            return okpy.run_case(case["code"], suite.get("setup", ""), suite.get("teardown", ""), ran)
+        return _run_examples(file, dedent(case["code"]), self._shared_globals(), ran)
 
 
 def _ok_facts(spec: dict[str, Any], suite: dict[str, Any], case: dict[str, Any]) -> dict[str, object]:
@@ -121,23 +123,27 @@ def _ok_facts(spec: dict[str, Any], suite: dict[str, Any], case: dict[str, Any])
     return {"ok": json.dumps(settings)}
 
 
-def _run_examples(name: str, text: str, names: dict[str, Any]) -> tuple[str, str, str] | None:
+def _run_examples(name: str, text: str, names: dict[str, Any], ran: list[str]) -> Difference:
     import doctest
 
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     test.globs = names
-    return _run_doctest(test)
+    return _run_doctest(test, ran)
 
 
-def _run_doctest(test: Any) -> tuple[str, str, str] | None:
+def _run_doctest(test: Any, ran: list[str]) -> Difference:
     """It goes on after a failure, as doctest does, since later tests may need what the rest does."""
     import doctest
 
     failures: list[Any] = []
 
     class Runner(doctest.DocTestRunner):
+        def report_start(self, out: Any, test: Any, example: Any) -> None:
+            if not failures:
+                ran.append(example.source)
+
         def report_failure(self, out: Any, test: Any, example: Any, got: str) -> None:
-            failures.append((example.source, example.want, got))
+            failures.append((example.want, got))
 
         def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
             failures.append(exc_info[1])

@@ -11,6 +11,7 @@ from os import _exit, getpid, write
 
 from ..json_text import as_json
 from ..tracebacks import describe
+from .assertions import MAX_TEXT, HandoverTracer, describe_assertion
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from ..session import Session
 
 EVERYTHING = "."  # the name for what all the tests need, such as a conftest.py
-MAX_TEXT = 20_000
 
 
 class Skipped(Exception):
@@ -33,28 +33,37 @@ class Journal:
         self.tests = set(action["tests"])  # those to run
         self._wanted = set(action["wanted"])
         self._pid = getpid()
+        self._own = set(action["own"])
+        self._tracer = HandoverTracer(self._folder, self._own) if action["traced"] else None
+        self._assertion: dict[str, Any] = {}
 
     def begin(self, name: str) -> None:
         self._write({"begin": name})
+        self._assertion = {}
+        if self._tracer and name in self._wanted:
+            self._tracer.start()
+
+    def failed(self, error: BaseException | None, **details: object) -> None:
+        """At a test's first failure, before anything changes what it compared."""
+        if self._tracer:
+            details["handovers"] = self._tracer.stop()
+        self._assertion = details | (describe_assertion(error, self._folder, self._own) if error else {})
 
     def found(self, test: str, **facts: object) -> None:
         self._write({"found": {"id": test, **facts}})
 
     def finish(
-        self,
-        name: str,
-        error: BaseException | None,
-        printed: str = "",
-        share: str | None = None,
-        **compared: str,
+        self, name: str, error: BaseException | None, printed: str = "", share: str | None = None
     ) -> None:
         """The process ends with the last test that is wanted."""
         tested: dict[str, object] = {"passed": error is None, "share": share}
-        tested |= {key: text[:MAX_TEXT] for key, text in compared.items()}
+        if self._tracer:
+            self._tracer.stop()
         record: dict[str, object] = {"end": name, "tested": tested, "printed": printed[:MAX_TEXT]}
         if error is None:
             record["returned"] = "None"
         else:
+            tested["assertion"] = self._assertion or describe_assertion(error, self._folder, self._own)
             if self._on_error:
                 self._on_error(error)
             record["raised"] = describe(error, self._folder)

@@ -15,15 +15,17 @@ PROMPT, MORE = ">>> ", "... "
 TRACEBACK = ("Traceback (most recent call last):", "Traceback (innermost last):")
 
 
-def run_case(code: str, setup: str, teardown: str) -> tuple[str, str, str] | None:
-    """The first example that differs, with its expected and actual text. An unexpected exception escapes."""
+def run_case(code: str, setup: str, teardown: str, ran: list[str]) -> tuple[str, str] | None:
+    """The expected and actual text of the first example that differs. An unexpected exception escapes."""
     names: dict[str, Any] = {}
     for source, _ in _examples(setup):
+        ran.append(source)
         _output(source, names)
     try:
         for source, expected in _examples(code):
+            ran.append(source)
             if (actual := _difference(source, expected, names)) is not None:
-                return source, "\n".join(expected), actual
+                return "\n".join(expected), actual
     finally:
         for source, _ in _examples(teardown):
             _output(source, names)

@@ -7,6 +7,7 @@ import sys
 from functools import cache
 
 from . import marks
+from .assertions import spelt
 from .journal import EVERYTHING, Skipped, share_of
 
 TYPE_CHECKING = False
@@ -55,6 +56,7 @@ def run(action: dict[str, Any], journal: Journal) -> None:
     recorder = _Recorder(journal, plugins)
     pytest.hookimpl(trylast=True)(_Recorder.pytest_collection_modifyitems)
     pytest.hookimpl(wrapper=True)(_Recorder.pytest_load_initial_conftests)
+    pytest.hookimpl(wrapper=True)(_Recorder.pytest_report_teststatus)
     files = sorted(action["test_files"], key=lambda file: file.split("/"))
     status = pytest.main([*options, *(top + file for file in files)], plugins=[recorder])
     if recorder.error and not recorder.has_begun:
@@ -70,6 +72,7 @@ class _Recorder:
         self._journal, self._plugins = journal, plugins
         self._items: dict[str, tuple[str, Any]] = {}  # by pytest's id, each with ours
         self._reports: list[Any] = []
+        self._operands: list[str] = []
         self.error: BaseException | None = None
         self.has_begun = False
 
@@ -95,11 +98,21 @@ class _Recorder:
     def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
         error = call.excinfo.value
         if report.when != "collect":
-            self.error = self.error or error
+            if self.error is None:
+                self.error = error
+                self._journal.failed(error, operands=self._operands)
             return
         if type(error).__name__ in ("CollectError", "ConftestImportFailure"):
             error = error.__cause__ or error
         self._journal.finish(node.nodeid or EVERYTHING, error)
+
+    def pytest_assertrepr_compare(self, left: object, right: object) -> None:
+        self._operands = [spelt(left), spelt(right)]
+
+    def pytest_report_teststatus(self) -> Any:
+        """With no letter, since that of a subtest would land among what the student's code prints."""
+        status = yield
+        return status and (status[0], "", "")
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.skipped:
@@ -130,7 +143,7 @@ class _Recorder:
         items[:] = chosen
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self._reports, self.error, self.has_begun = [], None, True
+        self._reports, self._operands, self.error, self.has_begun = [], [], None, True
         self._journal.begin(self._items[nodeid][0])
 
     def pytest_runtest_logreport(self, report: Any) -> None:

@@ -103,6 +103,7 @@ def _run(tests: dict[str, Any], journal: Journal) -> None:
         def addError(self, test: Any, err: Any) -> None:
             if self.error is None or not self.ran:
                 self.error = err[1]
+                journal.failed(err[1])
 
         addFailure = addExpectedFailure = addError
 
