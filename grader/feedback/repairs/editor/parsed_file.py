@@ -48,6 +48,8 @@ class ParsedFile:
         text = MATCH_HEADER.sub(
             lambda header: header[1] + "if 1".ljust(len(header[2])) + header[3], self.text
         )
+        # Without a line end, the last statement would have another shape in the tree.
+        text += "" if text.endswith(("\n", "\r")) else "\n"
         return parso.parse(text)  # type: ignore[no-untyped-call]
 
     @cached_property
