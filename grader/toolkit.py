@@ -3,7 +3,7 @@
 docs/authors/authoring.md shows how to write a toolkit.
 """
 
-from grader.assignment.step_code import split_code
+from grader.assignment.python_code import split_code
 from grader.assignment.toolkit import Focus, Picture, reference_module
 from grader.assignment.translation import translate
 from grader.assignment.yaml_writer import case_yaml

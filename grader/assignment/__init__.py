@@ -1,9 +1,9 @@
-"""YAML -> Assignment, Case, Step. The reader is imported only for a library that has not been kept."""
+"""YAML -> Assignment, Case, Step. The reader is imported only for a library that is not in the cache."""
 
 from pathlib import Path
 
 from grader.assignment.bundled import bundled_names, find_folder
-from grader.assignment.library_cache import read_or_recall
+from grader.assignment.library_cache import read_cached
 from grader.model.assignment import Assignment
 
 __all__ = ["bundled_names", "describe_assignment", "load_assignment"]
@@ -15,12 +15,12 @@ def load_assignment(name_or_folder: str | Path, *, unfinished: bool = False) -> 
     With `unfinished`, a list of marks need not have its lines yet, nor an expected file exist.
     """
     folder = find_folder(name_or_folder)
-    return _read(folder, unfinished) if unfinished else read_or_recall(_read, folder)
+    return _read(folder, unfinished) if unfinished else read_cached(_read, folder)
 
 
 def describe_assignment(name_or_folder: str | Path) -> Assignment:
     """An assignment without its cases, which is much quicker to read."""
-    return read_or_recall(_describe, find_folder(name_or_folder))
+    return read_cached(_describe, find_folder(name_or_folder))
 
 
 def _read(folder: Path, unfinished: bool = False) -> Assignment:

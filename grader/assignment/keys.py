@@ -49,21 +49,6 @@ RUBRIC = Plain(
 )
 
 
-class AssignmentKeys(Keys):
-    """The one key `rubric` fills two fields: `rubric` and `by_tutor`."""
-
-    def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
-        values = super().values(fields, reading)
-        criteria = fields["rubric"].mapping()
-        return values | {"by_tutor": tuple(name for name, value in criteria.items() if value.is_mapping)}
-
-    def write(self, value: Any) -> dict[str, Any]:
-        written = super().write(value)
-        for name in value.by_tutor:
-            written["rubric"][name] = {"marks": written["rubric"][name], "by": "tutor"}
-        return written
-
-
 COMPARE = Keys(
     Compare,
     [
@@ -222,16 +207,21 @@ TRANSLATES = Keys(
 )
 
 
-class _AssignmentKeys(AssignmentKeys):
-    """The work is known by what it defines, or by the name of its file."""
+class _AssignmentKeys(Keys):
+    """It needs `defines` or `file`. The one key `rubric` fills two fields: `rubric` and `by_tutor`."""
 
     def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
         if "defines" not in fields and "file" not in fields:
             fields["format"].fail("'defines' is missing. For a script, give the name of its 'file' instead.")
-        return {"defines": (), **super().values(fields, reading), "data_files": tuple(reading.files)}
+        values = {"defines": (), **super().values(fields, reading), "data_files": tuple(reading.files)}
+        criteria = fields["rubric"].mapping()
+        return values | {"by_tutor": tuple(name for name, value in criteria.items() if value.is_mapping)}
 
     def write(self, value: Assignment) -> dict[str, Any]:
-        return {name: entry for name, entry in super().write(value).items() if entry != []}
+        written = {name: entry for name, entry in super().write(value).items() if entry != []}
+        for name in value.by_tutor:
+            written["rubric"][name] = {"marks": written["rubric"][name], "by": "tutor"}
+        return written
 
     def schema(self) -> Schema:
         return {**super().schema(), "anyOf": [{"required": ["defines"]}, {"required": ["file"]}]}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.library_cache import depend_on
-from grader.assignment.step_code import split_code
+from grader.assignment.python_code import split_code
 from grader.assignment.yaml_reader import Kind, Node, Plain, Reading, Say, Schema
 from grader.model.assignment import ExpectedError, Tolerance
 from grader.model.literal import literal

@@ -1,4 +1,4 @@
-"""Keeping a library once it has been read, until anything changes that its reader looked at."""
+"""Caching a library once it has been read, until anything changes that its reader looked at."""
 
 import hashlib
 import os
@@ -35,8 +35,8 @@ def depend_on(path: Path, whole_listing: bool = False) -> Path:
     return path
 
 
-def read_or_recall(read: Callable[[Path], Assignment], folder: Path) -> Assignment:
-    """What `read(folder)` gives."""
+def read_cached(read: Callable[[Path], Assignment], folder: Path) -> Assignment:
+    """What `read(folder)` gives, from the cache if nothing that it looked at has changed."""
     if not _PACKAGE.is_dir():  # a zipapp that could not be unpacked
         return read(folder)
     key = (read.__module__, read.__name__, str(folder), _reader_version())
@@ -64,7 +64,7 @@ def _state(path: str) -> State:
         if os.path.isfile(target) and os.path.getsize(target) <= cache.MOST_BYTES:
             return target, hashlib.sha256(Path(target).read_bytes()).digest()
         return target, cache.stamp(target)
-    except (OSError, ValueError):  # the reader will say what is wrong, and then nothing is kept
+    except (OSError, ValueError):  # the reader will say what is wrong, and then nothing is cached
         return path, None
 
 

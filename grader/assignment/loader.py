@@ -9,6 +9,7 @@ from typing import Any
 from grader.assignment import keys, kinds
 from grader.assignment.bundled import DESCRIPTION
 from grader.assignment.library_cache import depend_on
+from grader.assignment.python_code import parse
 from grader.assignment.step_keys import check_criteria
 from grader.assignment.suite import with_suite
 from grader.assignment.translation import prose_of, reworded, translate, translate_rule
@@ -36,7 +37,7 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
     assignment = replace(assignment, cases=tuple(cases), hidden_cases=sum(case.hidden for case in cases))
     assignment = replace(assignment, checkers=find_checkers(assignment.folder, cases))
     assignment = with_suite(assignment)
-    check_students_tests(assignment)
+    _check_students_tests(assignment)
     for criterion in fields["all_or_nothing"].one_or_more() if "all_or_nothing" in fields else ():
         check_criteria(criterion, reading)
         if criterion.text() in assignment.by_tutor:
@@ -145,22 +146,18 @@ def find_checkers(folder: Path, cases: Iterable[Case]) -> dict[str, Path]:
 
 
 def _check_source(path: Path) -> None:
-    try:
-        module = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", None) or 1
-        raise GraderError(f"{path}:{line}: not valid Python: {error.args[0]}.") from None
+    module = parse(path, path.read_bytes())
     if not any(isinstance(each, ast.FunctionDef) and each.name == "check" for each in module.body):
         raise GraderError(f"{path}:1: a checker must define the function `check(attempt)`.")
 
 
-def check_students_tests(assignment: Assignment) -> None:
+def _check_students_tests(assignment: Assignment) -> None:
     for case in assignment.cases:
-        if case.tests and (fault := _fault(assignment, case)):
+        if case.tests and (fault := _students_tests_fault(assignment, case)):
             raise GraderError(f"{case.path}:{case.line}: {fault}")
 
 
-def _fault(assignment: Assignment, case: Case) -> str:
+def _students_tests_fault(assignment: Assignment, case: Case) -> str:
     if assignment.defines:
         return "'tests' runs the submitted file with pytest, so the assignment cannot have 'defines'."
     if len(case.steps) > 1 or len(case.steps[0].answers) > 1:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from importlib.util import decode_source
 from pathlib import Path
 
-from grader.assignment.suite import imports, parse
+from grader.assignment.python_code import imports, parse
 from grader.model.errors import GraderError
 from grader.model.suite import file_of, names_of
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from grader.assignment.kinds import TEXT, is_source, read_blocks
-from grader.assignment.step_code import command_line
+from grader.assignment.python_code import command_line
 from grader.assignment.yaml_reader import Key, Keys, Node, Reading, Say, Schema
 from grader.judge.matchers import tests
 from grader.judge.matchers.matcher import Matcher

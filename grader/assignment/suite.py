@@ -1,21 +1,18 @@
 """The key `suite`: a folder of tests, and what must hold between it and the cases that name them."""
 
-import ast
 import re
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment import kinds
 from grader.assignment.kinds import MAX_GIVEN
 from grader.assignment.library_cache import depend_on
+from grader.assignment.python_code import imports
 from grader.assignment.yaml_reader import Key, Keys, Node, Plain
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.model.suite import RUNNERS, Suite, file_of
-
-_IMPORT_IN_AN_EXAMPLE = re.compile(rb"^[ \t]*>>> ((?:import|from) [^\r\n]+)", re.MULTILINE)
 
 
 def _read_student_folder(node: Node) -> str:
@@ -121,39 +118,6 @@ def _read_files(folder: Path) -> dict[str, bytes]:
                 raise GraderError(f"The files in {folder} are larger than {MAX_GIVEN // 10**6} MB in all.")
             files[path.relative_to(folder).as_posix()] = depend_on(path).read_bytes()
     return files
-
-
-def parse(path: Path, source: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source)
-    except (SyntaxError, ValueError) as error:
-        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
-        raise GraderError(f"{path}:{line}: this is not valid Python: {cause}.") from None
-
-
-def imports(path: Path, content: bytes, sure: bool = False) -> Iterator[str]:
-    """The dotted names that a file's code and examples import. A relative one starts with its dots.
-
-    With `sure`, it leaves out those under `try` and `if`.
-    """
-    nodes: list[ast.AST] = [parse(path, content)] if path.suffix == ".py" else []
-    for line in _IMPORT_IN_AN_EXAMPLE.findall(content):
-        try:
-            nodes.append(ast.parse(line))
-        except (SyntaxError, ValueError):  # it goes on in the next line
-            continue
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            origin = "." * node.level + (f"{node.module}." if node.module else "")
-            yield from (origin + alias.name for alias in node.names)
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "importorskip":
-            yield from (str(each.value) for each in node.args[:1] if isinstance(each, ast.Constant))
-        elif not (sure and isinstance(node, ast.Try | ast.If)):
-            nodes += ast.iter_child_nodes(node)
 
 
 SUITE = Keys(Suite, KEYS)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from random import Random
 from types import ModuleType
 
-from grader.judge.author_code import import_file
+from grader.judge.author_code import Stopped, call, import_file
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 
@@ -61,13 +61,11 @@ class Toolkit:
         """`draw(assignment, case, focus)`: the case's input, or None if it cannot be drawn."""
         if self._assignment.toolkit is None:
             return None
-        from grader.judge.author_code import Stopped, call
-
         try:
             drawn = call(_draw, self._assignment, case, focus, seconds=SECONDS_TO_DRAW)
         except Stopped as stop:
             raise DrawingFailed(str(stop), was_stopped=True) from None
-        if isinstance(drawn, DrawingFailed):
+        if isinstance(drawn, DrawingFailed | GraderError):
             raise drawn
         return drawn
 
@@ -82,12 +80,14 @@ class Toolkit:
         return iter(shrink(self._assignment, case) if shrink else ())
 
 
-def _draw(assignment: Assignment, case: Case, focus: Focus) -> Picture | DrawingFailed | None:
+def _draw(assignment: Assignment, case: Case, focus: Focus) -> Picture | DrawingFailed | GraderError | None:
     """This runs in the other process."""
     try:
         draw = getattr(Toolkit(assignment)._module, "draw", None)
         picture = draw(assignment, case, focus) if draw else None
         return Picture(str(picture.svg), str(picture.caption), str(picture.text)) if picture else None
+    except GraderError as error:  # a mistake in the assignment, which its author must hear of
+        return error
     except BaseException as error:
         return DrawingFailed(f"raised {type(error).__name__}", str(error))
 

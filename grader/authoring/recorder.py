@@ -15,11 +15,11 @@ import yaml
 
 from grader.assignment.keys import ANSWER
 from grader.assignment.kinds import MAX_EXPECTED, source_path
-from grader.assignment.step_code import split_code
+from grader.assignment.python_code import split_code
 from grader.assignment.step_keys import ACTIONS, uncovered
 from grader.assignment.yaml_reader import Node
 from grader.assignment.yaml_writer import answer_entries, block_lines, one_line
-from grader.judge.matchers.matcher import Terms
+from grader.judge.matchers.matcher import StepContext
 from grader.judge.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Assignment, Case, Compare, Expectation, ExpectedError, Step
 from grader.model.errors import GraderError
@@ -387,7 +387,7 @@ def _entries(
         by_run = {run: next(outcomes, Outcome()) for run in step.runs}
         if not stopped and any(each.interrupted and each.exit_status is None for each in by_run.values()):
             stopped = f"the reference did not finish step {step_index + 1}. {observation.detail}".strip()
-        answers, compare = list(step.answers), Terms(assignment, case, step).compare
+        answers, compare = list(step.answers), StepContext(assignment, case, step).compare
         for index, old in enumerate(step.answers):
             blank = blanks.get(Address(case.id, step_index, index))
             if blank is None:

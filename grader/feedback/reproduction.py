@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from grader.assignment.step_code import command_line
+from grader.assignment.python_code import command_line
 from grader.feedback.cards import SCRIPT, Failure, Recipe, setup_code
 from grader.feedback.student_code import StudentCode
 from grader.judge.matchers.yields import MAX_ITEMS

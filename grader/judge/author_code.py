@@ -28,6 +28,15 @@ from typing import Any, TypeVar
 
 from grader.model.errors import GraderError
 
+MEMORY_MB = 1024
+PAUSE = 0.02  # seconds between two looks at a call that has not returned
+SECONDS_TO_START = 120
+# The path is replaced before any import, since the working directory may be a student's.
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from grader.judge.author_code import serve; serve()"
+_PACKAGE_HOME = str(Path(__file__).parents[2])
+T = TypeVar("T")
+
+
 _NOT_THE_AUTHORS = (Path(os.__file__).parent, Path(__file__).parents[1])
 
 _import_lock = threading.RLock()
@@ -57,8 +66,13 @@ def _import(name: str, path: Path) -> ModuleType:
     _importing.append(threading.get_ident())
     try:
         spec.loader.exec_module(module)
-    except BaseException:
+    except BaseException as error:
         del sys.modules[name]
+        if isinstance(error, ImportError) and (error.name or "").partition(".")[0] == "grader":
+            raise GraderError(
+                f"{path} cannot be imported: {error.msg}. An assignment's code takes all that it needs from "
+                "`grader.toolkit`, as in `from grader.toolkit import Case, Step`."
+            ) from None
         raise
     finally:
         _importing.pop()
@@ -110,17 +124,6 @@ def _is_the_authors(file: Path) -> bool:
     return threading.get_ident() in _importing or not _folders.isdisjoint(file.parents)
 
 
-MEMORY_MB = 1024
-PAUSE = 0.02  # seconds between two looks at a call that has not returned
-SECONDS_TO_START = 120
-
-# The path is replaced before any import, since the working directory may be a student's.
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from grader.judge.author_code import serve; serve()"
-_PACKAGE_HOME = str(Path(__file__).parents[2])
-
-T = TypeVar("T")
-
-
 class Stopped(Exception):
     """The call did not return. The message says why, as in "took more than 5 seconds"."""
 
@@ -132,7 +135,7 @@ def call(function: Callable[..., T], shared: object, *arguments: object, seconds
     """
     request = pickle.dumps((function, arguments, seconds))
     key = hashlib.sha256(request).digest()
-    with _lock:
+    with _call_lock:
         if key in _stopped and _stopped[key][0] is shared:
             raise Stopped(_stopped[key][1])
         try:
@@ -145,7 +148,7 @@ def call(function: Callable[..., T], shared: object, *arguments: object, seconds
         return result
 
 
-class _Process:
+class _AuthorProcess:
     def __init__(self) -> None:
         command = [sys.executable, "-c", _BOOT, *filter(os.path.isabs, map(str, sys.path)), _PACKAGE_HOME]
         try:
@@ -163,9 +166,9 @@ class _Process:
         if self._pid is None:
             self._pid = self._wait(SECONDS_TO_START)
         assert self.popen.stdin
-        news = () if shared is self._shared else (shared,)
+        if_changed = () if shared is self._shared else (shared,)
         with suppress(OSError):  # it has died, which `_wait` finds out
-            self.popen.stdin.write(pickle.dumps(news) + request)
+            self.popen.stdin.write(pickle.dumps(if_changed) + request)
             self.popen.stdin.flush()
         self._shared = shared
         return self._wait(seconds)
@@ -198,17 +201,17 @@ class _Process:
         self._replies.put(None)
 
 
-_lock = threading.Lock()
-_process: _Process | None = None
+_call_lock = threading.Lock()
+_process: _AuthorProcess | None = None
 # By the request: what it shared, and why. Work is marked several times in a run, but waited for only once.
 _stopped: dict[bytes, tuple[object, str]] = {}
 
 
-def _running() -> _Process:
+def _running() -> _AuthorProcess:
     global _process
     if _process is None or _process.popen.poll() is not None:
         _close()
-        _process = _Process()
+        _process = _AuthorProcess()
     return _process
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.judge.matchers import tests
 from grader.judge.matchers.checker import checker_names
 from grader.judge.rules import mark_rules, rule_credits
-from grader.judge.verdicts import blaming_the_setup, mark_case, stop_verdict
+from grader.judge.verdicts import mark_case, stop_verdict, with_setup_fault
 from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Machine, Observation, Observed
@@ -17,8 +17,8 @@ from grader.model.text import clipped, counted
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
     if observed.trial:
-        observed = replace(observed, trial=blaming_the_setup(assignment, None, observed.trial))
-    cases = without_false_catches(_mark_cases(assignment, observed))
+        observed = replace(observed, trial=with_setup_fault(assignment, None, observed.trial))
+    cases = _without_false_catches(_mark_cases(assignment, observed))
     rules = mark_rules(assignment, observed.trial, cases)
     credits = credits_of(cases) + rule_credits(rules)
     credits = tuple(
@@ -27,7 +27,7 @@ def mark_submission(assignment: Assignment, observed: Observed, machine: Machine
     criteria = add_up(assignment.rubric, credits)
     faulty = any(case.verdict == "grader-error" for case in cases)
     score = None if faulty else raw_mark(criteria, rules)
-    notes = (*observed.submission.notes, *grading_notes(assignment, observed, cases, machine))
+    notes = (*observed.submission.notes, *_grading_notes(assignment, observed, cases, machine))
     return SubmissionResult(
         observed.submission, cases, criteria, score, observed.trial, notes, credits=credits, rules=rules
     )
@@ -52,7 +52,8 @@ def _mark_cases(assignment: Assignment, observed: Observed) -> tuple[CaseResult,
     return tuple(results)
 
 
-def without_false_catches(cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
+def _without_false_catches(cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
+    """Tests that fail on the right implementation would catch every wrong one, so they catch none."""
     on_right_ones = [each for each in cases if each.case.tests == "pass"]
     if on_right_ones and all(each.passed for each in on_right_ones):
         return cases
@@ -65,9 +66,10 @@ def _not_counted(result: CaseResult) -> CaseResult:
     return replace(result, verdict="failed", steps=(nothing,))
 
 
-def grading_notes(
+def _grading_notes(
     assignment: Assignment, observed: Observed, cases: Sequence[CaseResult], machine: Machine
 ) -> Iterator[Note]:
+    """Students read these, so none tells more of a hidden case than its verdict."""
     submission, load = observed.submission, observed.trial
     if load is None:
         return

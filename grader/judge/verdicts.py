@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from grader.judge.comparison.texts import counted_lines
 from grader.judge.matchers import MATCHERS, exits, prints, raises
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
+from grader.judge.matchers.matcher import Matcher, NoVerdict, StepContext
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Observation, Outcome
@@ -17,7 +17,7 @@ NEAR_LIMIT = 0.8
 
 
 def mark_case(assignment: Assignment, case: Case, observation: Observation) -> CaseResult:
-    observation = blaming_the_setup(assignment, case, observation)
+    observation = with_setup_fault(assignment, case, observation)
     if not observation.ready:
         return CaseResult(case, stop_verdict(observation, observation.setup), (), observation)
     outcomes = list(observation.outcomes)
@@ -35,7 +35,7 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
             faulty = replace(observation, end="grader-error", detail=str(failure))
             return CaseResult(case, "grader-error", (), faulty)
         steps.append(result)
-        if any(is_cut_off(step, outcome) for outcome in by_run.values()):
+        if any(_is_cut_off(step, outcome) for outcome in by_run.values()):
             verdict = stop_verdict(observation, Outcome())
             break
         if not result.matched:
@@ -49,7 +49,7 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
     return CaseResult(case, verdict, tuple(steps), observation, near_limit)
 
 
-def blaming_the_setup(assignment: Assignment, case: Case | None, observation: Observation) -> Observation:
+def with_setup_fault(assignment: Assignment, case: Case | None, observation: Observation) -> Observation:
     """As a fault of the grader, if the author's `setup` raised before any of the student's code ran."""
     raised = observation.setup.raised
     has_setup = assignment.setup or (case and case.setup)
@@ -73,7 +73,7 @@ def _stop_for_exception(result: StepResult, observation: Observation) -> Verdict
     """The verdict, if a wrong step raised an exception that ends the case."""
     raised = result.outcome.raised
     expected = [answer.raises for answer in result.step.answers if answer.raises]
-    if raised is None or is_expected_exit(result.step, result.outcome):
+    if raised is None or _is_expected_exit(result.step, result.outcome):
         return None
     if result.outcome.tested and not raised.frames and "MemoryError" not in raised.names:
         return None  # the test raised it, and not the student's code
@@ -86,24 +86,24 @@ def _stop_for_exception(result: StepResult, observation: Observation) -> Verdict
 
 def mark_step(assignment: Assignment, case: Case, step: Step, by_run: Mapping[str, Outcome]) -> StepResult:
     """`by_run` has the outcome of each of `step.runs`."""
-    terms = Terms(assignment, case, step)
+    context = StepContext(assignment, case, step)
     wrong = []
     for answer in step.answers:
         outcome = by_run[answer.run]
         if answer.exits == "asking" or outcome.asking:
             outcome = outcome.until_it_asked()
-        mismatches = _compare(answer, outcome, terms)
+        mismatches = _compare(answer, outcome, context)
         if _script_exited_well(answer, outcome, mismatches):  # so that no report takes its exit for an error
             outcome = replace(outcome, returned="None", raised=None, handling=None)
-        if not mismatches and not is_cut_off(step, outcome):
+        if not mismatches and not _is_cut_off(step, outcome):
             return StepResult(step, answer, outcome, True, (1,) * len(step.marks))
         share = outcome.tested.earned if outcome.tested else 0
-        earned = _earned_by_line(terms, outcome, mismatches) if step.by_line else (share,) * len(step.marks)
+        earned = _earned_by_line(context, outcome, mismatches) if step.by_line else (share,) * len(step.marks)
         result = StepResult(step, answer, outcome, False, earned, mismatches)
         if answer.passes:
             from grader.judge.failed_tests import as_asserted
 
-            return as_asserted(result, terms)
+            return as_asserted(result, context)
         wrong.append(result)
     # Where the first way of looking raised but another gave a wrong value, the value says more.
     return next((each for each in wrong if each.outcome.returned is not None), wrong[0])
@@ -114,12 +114,12 @@ def _script_exited_well(answer: Answer, outcome: Outcome, mismatches: Iterable[M
     return exited and not answer.raises and all(mismatch.channel != "ending" for mismatch in mismatches)
 
 
-def is_cut_off(step: Step, outcome: Outcome) -> bool:
+def _is_cut_off(step: Step, outcome: Outcome) -> bool:
     """Whether the process ended while this code ran, other than by an exit that the step asks about."""
-    return outcome.interrupted and not is_expected_exit(step, outcome)
+    return outcome.interrupted and not _is_expected_exit(step, outcome)
 
 
-def is_expected_exit(step: Step, outcome: Outcome) -> bool:
+def _is_expected_exit(step: Step, outcome: Outcome) -> bool:
     """Whether the code exited, with any status, or asked for input, where an answer is about that."""
     if outcome.asked_at is not None and any(answer.exits == "asking" for answer in step.answers):
         return True
@@ -127,23 +127,25 @@ def is_expected_exit(step: Step, outcome: Outcome) -> bool:
     return exited and any(answer.exits is not None or answer.script is not None for answer in step.answers)
 
 
-def _compare(answer: Answer, outcome: Outcome, terms: Terms) -> tuple[Mismatch, ...]:
+def _compare(answer: Answer, outcome: Outcome, context: StepContext) -> tuple[Mismatch, ...]:
     mismatches: list[Mismatch] = []
-    for matcher in sorted(_matchers(answer, outcome, terms), key=lambda matcher: matcher.only_if_ended_well):
+    for matcher in sorted(
+        _matchers(answer, outcome, context), key=lambda matcher: matcher.only_if_ended_well
+    ):
         if matcher.channel == "value" and outcome.returned is None:
             continue  # there is no value, and the ending says why
-        if matcher.only_if_ended_well and _ended_badly(terms.step, outcome, mismatches):
+        if matcher.only_if_ended_well and _ended_badly(context.step, outcome, mismatches):
             continue
-        if mismatch := matcher.compare(answer, outcome, terms):
+        if mismatch := matcher.compare(answer, outcome, context):
             mismatches.append(mismatch)
     return tuple(mismatches)
 
 
 def _ended_badly(step: Step, outcome: Outcome, mismatches: Iterable[Mismatch]) -> bool:
-    return is_cut_off(step, outcome) or any(mismatch.channel == "ending" for mismatch in mismatches)
+    return _is_cut_off(step, outcome) or any(mismatch.channel == "ending" for mismatch in mismatches)
 
 
-def _matchers(answer: Answer, outcome: Outcome, terms: Terms) -> list[Matcher]:
+def _matchers(answer: Answer, outcome: Outcome, context: StepContext) -> list[Matcher]:
     """Those that the answer uses. Unless it says otherwise, the code prints nothing and raises nothing.
 
     A script exits with status 0. Code that is to ask again may say what it likes as it does so.
@@ -152,7 +154,7 @@ def _matchers(answer: Answer, outcome: Outcome, terms: Terms) -> list[Matcher]:
     if answer.passes:  # the test alone says what the code may print
         return used
     channels = {matcher.channel for matcher in used}
-    if "output" not in channels and answer.exits != "asking" and terms.compare.prints != "any":
+    if "output" not in channels and answer.exits != "asking" and context.compare.prints != "any":
         used.insert(0, prints.MATCHER)
     if "ending" not in channels:
         used.append(raises.MATCHER if answer.script is None else exits.MATCHER)
@@ -162,12 +164,12 @@ def _matchers(answer: Answer, outcome: Outcome, terms: Terms) -> list[Matcher]:
 
 
 def _earned_by_line(
-    terms: Terms, outcome: Outcome, mismatches: tuple[Mismatch, ...]
+    context: StepContext, outcome: Outcome, mismatches: tuple[Mismatch, ...]
 ) -> tuple[Fraction | int, ...]:
     """Each right line or block earns its check. Extra lines cost, so printing every answer earns nothing."""
-    step = terms.step
-    lines = counted_lines(split_lines(step.answers[0].prints), terms.compare)
-    extra = len(counted_lines(split_lines(outcome.printed), terms.compare)) - len(lines)
+    step = context.step
+    lines = counted_lines(split_lines(step.answers[0].prints), context.compare)
+    extra = len(counted_lines(split_lines(outcome.printed), context.compare)) - len(lines)
     if _ended_badly(step, outcome, mismatches):
         extra += 1
     output = next((mismatch for mismatch in mismatches if mismatch.channel == "output"), None)

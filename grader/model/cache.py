@@ -1,7 +1,7 @@
-"""What one run leaves for the next, to save it time. Anything here may be deleted whenever no run is going.
+"""The user's cache, which saves later runs time. It may be deleted whenever no run is going.
 
 It holds hidden answers and code that will be run, so it is used only if it is this user's alone.
-Whatever goes wrong with it counts as nothing having been kept.
+Whatever goes wrong with it counts as a cache miss.
 """
 
 import marshal
@@ -61,7 +61,7 @@ def read(kind: str, key: object) -> Any:
 
 
 def write(kind: str, key: object, value: Any) -> None:
-    """Keep plain data: texts, numbers and bytes, and tuples, lists and dicts of them."""
+    """Store plain data: texts, numbers and bytes, and tuples, lists and dicts of them."""
     from grader.model.files import write_bytes
 
     data = marshal.dumps(value)

@@ -17,6 +17,8 @@ from grader.model.rules import RuleResult
 from grader.model.submission import Submission
 from grader.model.text import counted
 
+MAX_LINES_NAMED = 6
+
 
 @dataclass(frozen=True)
 class Annotation:
@@ -65,12 +67,9 @@ def checks_per_weight(credits: Iterable[Credit]) -> dict[str, Fraction]:
     return possible | {name: lost[name] for name in forfeitable if lost[name]}
 
 
-MAX_LINES_NAMED = 6
-
-
 @dataclass(frozen=True)
 class RepairEdit:
-    """One slip, mended wherever it occurs."""
+    """One mistake, fixed wherever it occurs."""
 
     kind: str  # a stable name for programs, such as "demo-code"
     text: str  # a plain sentence that says what to do; it may quote the student's source
@@ -263,8 +262,8 @@ class SubmissionResult:
         if repair:
             added = sum(criteria.values()) - sum(self.criteria.values())
             earned = repair.score + repair.forfeited + added
-            mended = raw_mark({"all": earned}, repair.rules)
-            repair = replace(repair, score=mended, gain=mended - score, forfeited=earned - mended)
+            repaired = raw_mark({"all": earned}, repair.rules)
+            repair = replace(repair, score=repaired, gain=repaired - score, forfeited=earned - repaired)
         worth_having = repair if repair and repair.gain > 0 else None
         return replace(self, criteria=criteria, score=score, repair=worth_having)
 

@@ -4,9 +4,9 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from grader.assignment.step_code import split_code
+from grader.assignment.python_code import split_code
 from grader.judge.matchers import MATCHERS
-from grader.judge.matchers.matcher import Terms
+from grader.judge.matchers.matcher import StepContext
 from grader.model.assignment import Assignment, Case
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value
@@ -65,7 +65,7 @@ def _watch(assignment: Assignment, case: Case) -> list[Action]:
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
-    actions = [_action(Terms(assignment, case, step), run) for step in case.steps for run in step.runs]
+    actions = [_action(StepContext(assignment, case, step), run) for step in case.steps for run in step.runs]
     for position, action in enumerate(actions):
         if action["kind"] == "script":
             following = takewhile(lambda each: each["kind"] == "evaluate", actions[position + 1 :])
@@ -73,12 +73,12 @@ def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     return actions
 
 
-def _action(terms: Terms, run: str) -> Action:
-    answers = [answer for answer in terms.step.answers if answer.run == run]
+def _action(context: StepContext, run: str) -> Action:
+    answers = [answer for answer in context.step.answers if answer.run == run]
     if answers[0].tests:
-        return {"kind": "test", "modules": terms.case.modules}
+        return {"kind": "test", "modules": context.case.modules}
     if answers[0].script is None:
-        action = evaluate(run) | _views(terms, run)
+        action = evaluate(run) | _views(context, run)
     else:
         action = {"kind": "script", "arguments": answers[0].script}
     if names := sorted({name for answer in answers for name, _ in answer.writes}):
@@ -86,10 +86,10 @@ def _action(terms: Terms, run: str) -> Action:
     return action
 
 
-def _views(terms: Terms, code: str) -> Action:
+def _views(context: StepContext, code: str) -> Action:
     """What the step's matchers need to know of this code's value, besides its spelling."""
-    views: Action = {"in_order": True} if terms.compare.order == "strict" else {}
-    for answer in terms.step.answers:
+    views: Action = {"in_order": True} if context.compare.order == "strict" else {}
+    for answer in context.step.answers:
         if answer.run == code and answer.others:
             for matcher in MATCHERS:
                 if not matcher.built_in and matcher.is_used_by(answer):

@@ -35,6 +35,8 @@ from grader.submissions.tree import (
     node_at,
 )
 
+_HANDED_IN = (".ipynb", *UNOPENED_SUFFIXES)  # not gradable, but nobody's paperwork either
+
 
 @contextmanager
 def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] = ()) -> Iterator[Download]:
@@ -196,9 +198,6 @@ def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Dow
         note = Note(NoteKind.ONE_SUBMISSION, f"{name} was read as one student's work, not as a cohort.")
         return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], notes=[note])
     return sort_plain(nodes, assignment)
-
-
-_HANDED_IN = (".ipynb", *UNOPENED_SUFFIXES)  # not gradable, but nobody's paperwork either
 
 
 def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:

@@ -14,14 +14,14 @@ from grader.submissions.search import (
     MOST_FOLLOWED,
     Candidate,
     Claim,
-    Shortlist,
+    SearchResult,
     has_right_name,
     misnamed_work,
     possible_code,
     search,
 )
 from grader.submissions.source_scan import defines_the_work, main_name, mentions
-from grader.submissions.supporting_files import Companions, gather
+from grader.submissions.supporting_files import SupportingFiles, gather
 from grader.submissions.tree import (
     ARCHIVE_SUFFIXES,
     DENIED,
@@ -61,9 +61,9 @@ def read_submission(path: Path | str, assignment: Assignment) -> Submission:
         return _read_file(student, node, folder_at(path.parent, _answers(assignment, path)), assignment)
     except UnreadableError as error:
         _require_permission({node.name: str(error)})
-        return noted(student, *not_read({node.name: str(error)}, fatal=True))
+        return noted(student, *_unread_notes({node.name: str(error)}, fatal=True))
     except LimitError as error:
-        return noted(student, refused(str(error)))
+        return noted(student, _refusal_note(str(error)))
 
 
 def read_folder(student: Submission, root: Folder, assignment: Assignment, file: str = "") -> Submission:
@@ -72,7 +72,7 @@ def read_folder(student: Submission, root: Folder, assignment: Assignment, file:
         try:
             return _choose(student, search(root, assignment, stack, only=file), assignment)
         except LimitError as error:
-            return noted(student, refused(str(error)))
+            return noted(student, _refusal_note(str(error)))
 
 
 def stem_of(name: str) -> str:
@@ -103,16 +103,16 @@ def _read_file(student: Submission, file: File, home: Folder, assignment: Assign
             return True
         return sibling.is_python and not defines_the_work(sibling.read_code(), assignment)
 
-    companions = gather(chosen.source, chosen.place, is_own)
+    supporting = gather(chosen.source, chosen.place, is_own)
     if not among_classmates:
-        _add_for_suite(companions, assignment)
-        companions.add_unnamed_data()
-    return _take(student, chosen, companions, assignment)
+        _add_for_suite(supporting, assignment)
+        supporting.add_unnamed_data()
+    return _take(student, chosen, supporting, assignment)
 
 
-def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Submission:
+def _choose(student: Submission, found: SearchResult, assignment: Assignment) -> Submission:
     if found.limit:
-        return noted(student, refused(found.limit))
+        return noted(student, _refusal_note(found.limit))
     unread = {path: why for path, why in found.unread.items() if _matters(path, why)}
     best = _best(found.candidates)
     # A file with neither the name nor the class is taken only if nothing else could be the work.
@@ -120,26 +120,26 @@ def _choose(student: Submission, found: Shortlist, assignment: Assignment) -> Su
     if not best or (best[0].claim == Claim.PYTHON and (not alone or misnamed_work(found, assignment))):
         _require_permission(found.unread)
         if found.unread:
-            return noted(student, *not_read(found.unread, fatal=True))
+            return noted(student, *_unread_notes(found.unread, fatal=True))
         starters = [each.place.path for each in found.starters]
         code = [path for path in possible_code(found, assignment) if path not in starters]
-        return noted(student, no_code(found.seen, starters, assignment), *code_not_run(code))
+        return noted(student, _no_code_note(found.seen, starters, assignment), *_code_not_run_notes(code))
     if len(best) > 1:
-        return noted(student, several_candidates(each.place.path for each in best))
+        return noted(student, _tie_note(each.place.path for each in best))
     [chosen] = best
-    unread |= _unopened(found.seen, chosen.companions)
-    notes = [*_rivals(chosen, found.candidates), *not_read(unread)]
-    _add_for_suite(chosen.companions, assignment)
-    chosen.companions.add_unnamed_data()
-    chosen.companions.add_spare()
+    unread |= _unopened(found.seen, chosen.supporting)
+    notes = [*_rivals(chosen, found.candidates), *_unread_notes(unread)]
+    _add_for_suite(chosen.supporting, assignment)
+    chosen.supporting.add_unnamed_data()
+    chosen.supporting.add_spare()
     if names := _lost_to_encoding(chosen):
-        notes.append(garbled(names))
-    return noted(_take(student, chosen, chosen.companions, assignment), *notes)
+        notes.append(_garbled_note(names))
+    return noted(_take(student, chosen, chosen.supporting, assignment), *notes)
 
 
-def _add_for_suite(companions: Companions, assignment: Assignment) -> None:
+def _add_for_suite(supporting: SupportingFiles, assignment: Assignment) -> None:
     if suite := assignment.suite:
-        companions.add_named_by(content for path, content in suite.files.items() if path.endswith(".py"))
+        supporting.add_named_by(content for path, content in suite.files.items() if path.endswith(".py"))
 
 
 def _require_permission(unread: Mapping[str, str]) -> None:
@@ -148,10 +148,10 @@ def _require_permission(unread: Mapping[str, str]) -> None:
         raise MachineError(f"The grader has no permission to read {listed(denied)}.")
 
 
-def _unopened(seen: Sequence[str], companions: Companions) -> dict[str, str]:
+def _unopened(seen: Sequence[str], supporting: SupportingFiles) -> dict[str, str]:
     """The archives that may hold the real work, when what lies beside them is only the starter."""
     archives = [path for path in seen if path.lower().endswith(UNOPENED_SUFFIXES)]
-    unused = [path for path in archives if not companions.is_named(posixpath.basename(path))]
+    unused = [path for path in archives if not supporting.is_named(posixpath.basename(path))]
     return {path: why for path in unused if (why := why_not_code(path))}
 
 
@@ -159,7 +159,7 @@ def _lost_to_encoding(chosen: Candidate) -> list[str]:
     """The files that the code names, and that its archive may hold under garbled names."""
     if not any(folder.garbled for folder in (*chosen.place.above, chosen.place.parent)):
         return []
-    kept = {posixpath.basename(path) for path in chosen.companions.files}
+    kept = {posixpath.basename(path) for path in chosen.supporting.files}
     names = {name for source in chosen.code for name in mentions(source)} - kept
     return sorted(name for name in names if not name.isascii() and posixpath.splitext(name)[1][1:].isalnum())
 
@@ -182,25 +182,25 @@ def _best(candidates: Sequence[Candidate]) -> list[Candidate]:
 def _rivals(chosen: Candidate, candidates: Sequence[Candidate]) -> list[Note]:
     used = chosen.code
     paths = [each.place.path for each in candidates if each.claim < Claim.PYTHON and each.source not in used]
-    return [other_candidates(chosen.place.path, paths)] if paths else []
+    return [_other_candidates_note(chosen.place.path, paths)] if paths else []
 
 
 def _take(
-    student: Submission, chosen: Candidate, companions: Companions, assignment: Assignment
+    student: Submission, chosen: Candidate, supporting: SupportingFiles, assignment: Assignment
 ) -> Submission:
     place, name = chosen.place, chosen.place.node.name
     right = has_right_name(place, assignment)
     entry = assignment.file if right and assignment.file and name != "__init__.py" else name
     if not is_safe(entry) or not entry.endswith(".py"):
         entry = assignment.file or "submission.py"
-    entry = "/".join((*companions.inside, entry))
-    files = {path: data for path, data in companions.files.items() if not f"{path}/".startswith(f"{entry}/")}
-    folder = posixpath.normpath("/".join((".", *place.folders, *[".."] * len(companions.inside))))
-    _require_permission(companions.unread)
-    notes = [] if right else [wrong_name(name, assignment)]
-    if companions.doubled:
-        notes.append(doubled(sorted(companions.doubled)))
-    notes += not_read(companions.unread)
+    entry = "/".join((*supporting.inside, entry))
+    files = {path: data for path, data in supporting.files.items() if not f"{path}/".startswith(f"{entry}/")}
+    folder = posixpath.normpath("/".join((".", *place.folders, *[".."] * len(supporting.inside))))
+    _require_permission(supporting.unread)
+    notes = [] if right else [_wrong_name_note(name, assignment)]
+    if supporting.duplicated:
+        notes.append(_duplicates_note(sorted(supporting.duplicated)))
+    notes += _unread_notes(supporting.unread)
     files = {entry: chosen.source} | files
     return noted(replace(student, files=files, entry=entry, folder="" if folder == "." else folder), *notes)
 
@@ -209,7 +209,7 @@ def why_not_code(name: str) -> str | None:
     return next((why for suffixes, why in _NOT_CODE.items() if name.lower().endswith(suffixes)), None)
 
 
-def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment) -> Note:
+def _no_code_note(seen: Sequence[str], starters: Sequence[str], assignment: Assignment) -> Note:
     if not seen:
         return Note(NoteKind.NO_CODE, "Nothing was graded: the submission is empty.")
     lacks = []
@@ -228,12 +228,12 @@ def no_code(seen: Sequence[str], starters: Sequence[str], assignment: Assignment
     )
 
 
-def code_not_run(code: Sequence[str]) -> list[Note]:
+def _code_not_run_notes(code: Sequence[str]) -> list[Note]:
     """With this note, a submission that has nothing to grade is not given 0 as if it held no code."""
     return [Note(NoteKind.CODE_NOT_RUN, f"The work may be in {listed(code)}.", False)] if code else []
 
 
-def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
+def _unread_notes(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
     """`unread` holds why, by path."""
     texts = [f"{listed([path])} {why}." for path, why in list(unread.items())[:5]]
     if len(unread) > len(texts):
@@ -243,11 +243,11 @@ def not_read(unread: Mapping[str, str], fatal: bool = False) -> list[Note]:
     return [Note(NoteKind.UNREADABLE, text) for text in texts]
 
 
-def refused(limit: str) -> Note:
+def _refusal_note(limit: str) -> Note:
     return Note(NoteKind.REFUSED, f"Nothing was graded: the submission {limit}.")
 
 
-def several_candidates(paths: Iterable[str]) -> Note:
+def _tie_note(paths: Iterable[str]) -> Note:
     text = (
         f"Nothing was graded: each of these could be the work: {listed(paths)}. "
         "Hand in only the one that counts, or name that file when you check your work."
@@ -255,18 +255,18 @@ def several_candidates(paths: Iterable[str]) -> Note:
     return Note(NoteKind.SEVERAL_CANDIDATES, text)
 
 
-def other_candidates(graded: str, paths: Iterable[str]) -> Note:
+def _other_candidates_note(graded: str, paths: Iterable[str]) -> Note:
     text = f"{listed([graded])} was graded. Not graded, though it could be the work: {listed(paths)}."
     return Note(NoteKind.OTHER_CANDIDATES, text)
 
 
-def doubled(paths: Iterable[str]) -> Note:
+def _duplicates_note(paths: Iterable[str]) -> Note:
     return Note(
         NoteKind.OTHER_CANDIDATES, f"There is more than one copy of {listed(paths)}. Only one was used."
     )
 
 
-def garbled(names: Iterable[str]) -> Note:
+def _garbled_note(names: Iterable[str]) -> Note:
     text = (
         f"The code names {listed(names)}, but the archive's names are in a local encoding such as GBK or "
         "cp850, not in UTF-8, so no such file was found."
@@ -274,6 +274,6 @@ def garbled(names: Iterable[str]) -> Note:
     return Note(NoteKind.GARBLED_NAMES, text)
 
 
-def wrong_name(name: str, assignment: Assignment) -> Note:
+def _wrong_name_note(name: str, assignment: Assignment) -> Note:
     text = f"The file must be named {assignment.file}, not {listed([name])}. It was graded all the same."
     return Note(NoteKind.WRONG_FILE_NAME, text)

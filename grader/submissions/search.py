@@ -15,7 +15,7 @@ from grader.submissions.source_scan import (
     original_name,
     resembles_code,
 )
-from grader.submissions.supporting_files import Companions, gather
+from grader.submissions.supporting_files import SupportingFiles, gather
 from grader.submissions.tree import (
     ARCHIVES,
     DOCUMENT_SUFFIXES,
@@ -31,6 +31,10 @@ from grader.submissions.tree import (
     Node,
     UnreadableError,
 )
+
+MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
+MOST_SAMPLED = 200  # files of other kinds whose start is searched for code
+SAMPLE_BYTES = 50_000
 
 
 @dataclass
@@ -95,11 +99,6 @@ def is_environment(children: Sequence[Node]) -> bool:
     return ("pyvenv.cfg" in names or "conda-meta" in names) and not any(n.endswith(".py") for n in names)
 
 
-MOST_FOLLOWED = 8  # candidates whose imports are followed in order to choose among them
-MOST_SAMPLED = 200  # files of other kinds whose start is searched for code
-SAMPLE_BYTES = 50_000
-
-
 class Claim(IntEnum):
     """Why a file could be the one, strongest first."""
 
@@ -124,18 +123,18 @@ class Candidate:
         return max(self.claim, Claim.RENAMED), depth, self.claim
 
     @cached_property
-    def companions(self) -> Companions:
+    def supporting(self) -> SupportingFiles:
         return gather(self.source, self.place)
 
     @property
     def code(self) -> frozenset[bytes]:
         """Its own source and that of all it imports."""
-        files = self.companions.files
+        files = self.supporting.files
         return frozenset([self.source, *(files[path] for path in files if path.endswith(".py"))])
 
 
 @dataclass
-class Shortlist:
+class SearchResult:
     candidates: list[Candidate] = field(default_factory=list)  # best first
     starters: list[Candidate] = field(default_factory=list)  # untouched, and so not among the candidates
     seen: list[str] = field(default_factory=list)  # the path of every file
@@ -145,10 +144,10 @@ class Shortlist:
     followed: int = 0
 
 
-def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "") -> Shortlist:
+def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "") -> SearchResult:
     """Once there is a file to grade, deeper levels get just a glance for rivals. `only` is a path."""
     walk = Walk(stack)
-    found = Shortlist(unread=walk.unread)
+    found = SearchResult(unread=walk.unread)
     enough = Claim.RENAMED if assignment.file else Claim.DEFINES
     settled = False
     try:
@@ -178,7 +177,7 @@ def search(root: Folder, assignment: Assignment, stack: ExitStack, only: str = "
     return found
 
 
-def _has_work_beside_starter(found: Shortlist, assignment: Assignment) -> bool:
+def _has_work_beside_starter(found: SearchResult, assignment: Assignment) -> bool:
     """If not, the starter is what was handed in, or it is the main program of the student's modules."""
     used = found.starters[0].code
     weakest = Claim.NAME_ONLY if main_name(assignment) else Claim.PYTHON
@@ -187,7 +186,7 @@ def _has_work_beside_starter(found: Shortlist, assignment: Assignment) -> bool:
     return bool(misnamed_work(found, assignment))
 
 
-def misnamed_work(found: Shortlist, assignment: Assignment) -> list[str]:
+def misnamed_work(found: SearchResult, assignment: Assignment) -> list[str]:
     """The files that seem to be the work, though they cannot be run: a notebook, or lab.txt for lab.py."""
     paths = []
     for place in found.others:
@@ -200,7 +199,7 @@ def misnamed_work(found: Shortlist, assignment: Assignment) -> list[str]:
     return paths
 
 
-def possible_code(found: Shortlist, assignment: Assignment) -> list[str]:
+def possible_code(found: SearchResult, assignment: Assignment) -> list[str]:
     """Every file that staff should open before they give a 0 for having no code."""
     paths = [path for path in found.seen if path.lower().endswith((".py", ".pyc"))]
     paths += misnamed_work(found, assignment)
@@ -229,7 +228,7 @@ def has_right_name(place: Location, assignment: Assignment) -> bool:
     return assignment.file in (place.node.name, original_name(place.node.name))
 
 
-def _consider(found: Shortlist, candidate: Candidate, assignment: Assignment) -> None:
+def _consider(found: SearchResult, candidate: Candidate, assignment: Assignment) -> None:
     name = candidate.place.node.name
     named = assignment.file is not None and (
         has_right_name(candidate.place, assignment) or is_meant_as(name, assignment.file)

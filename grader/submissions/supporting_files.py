@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 from grader.submissions.source_scan import imported_packages, levels_imported_from, mentions, original_name
 from grader.submissions.tree import (
     CODE_BYTES,
-    KEPT_FILES,
     MB,
+    MOST_FILES,
     NAMED_DATA_BYTES,
     NESTED_FOLDERS,
     RESERVED,
@@ -33,12 +33,15 @@ from grader.submissions.tree import (
     is_well_formed,
 )
 
+MOST_LEVELS = 4
+
+
 _DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".dat")
 
 Accept = Callable[[File], bool]
 
 
-class Companions:
+class SupportingFiles:
     """What one file imports or names below `home`, and what that names in turn.
 
     `inside` leads from `home` to the file's own folder.
@@ -50,7 +53,7 @@ class Companions:
         self.inside = inside
         self.files: dict[str, bytes] = {}  # by path from `home`; without the file itself
         self.unread: dict[str, str] = {}  # path -> why
-        self.doubled: set[str] = set()  # paths that more than one file could have had
+        self.duplicated: set[str] = set()  # paths that more than one file could have had
         self._own_folder = "".join(f"{folder}/" for folder in inside)
         self._own_names = {self._own_folder + each for each in (name, original_name(name))}
         self._names = set(inside)  # those by which the code may reach other files
@@ -77,7 +80,7 @@ class Companions:
             if self._own_folder.startswith(prefix) or any(file.is_python for file in files):
                 files = [file for file in files if not file.is_python and self._has_named_suffix(file)]
             for file in files:
-                if len(self.files) < KEPT_FILES and prefix + file.name not in self.files:
+                if len(self.files) < MOST_FILES and prefix + file.name not in self.files:
                     self._add(prefix + file.name, file)
 
     def _has_named_suffix(self, file: File) -> bool:
@@ -141,7 +144,7 @@ class Companions:
                 if name not in present:
                     yield prefix + name, node
                 elif name.endswith(".py") and prefix + name not in self._own_names:
-                    self.doubled.add(prefix + name)
+                    self.duplicated.add(prefix + name)
 
     def _add(self, path: str, node: File | Barred) -> None:
         try:
@@ -150,7 +153,7 @@ class Companions:
             if is_barred_here(path):
                 raise UnreadableError(RESERVED)
             if not self._is_free(path):
-                self.doubled.add(path)
+                self.duplicated.add(path)
             elif self._accept(node):
                 self._check_room(path, node)
                 self._keep(path, node)
@@ -159,11 +162,11 @@ class Companions:
 
     def _check_room(self, path: str, file: File) -> None:
         code = path.endswith(".py")
-        too_many = len(self.files) >= KEPT_FILES
+        too_many = len(self.files) >= MOST_FILES
         if too_many and not code:
-            raise UnreadableError(f"is past the {KEPT_FILES:,} files that are allowed")
+            raise UnreadableError(f"is past the {MOST_FILES:,} files that are allowed")
         if too_many or (code and self._sizes[code] + file.size > CODE_BYTES):
-            raise LimitError(f"uses more than {CODE_BYTES // MB} MB of code or {KEPT_FILES:,} files")
+            raise LimitError(f"uses more than {CODE_BYTES // MB} MB of code or {MOST_FILES:,} files")
         if not code and self._sizes[code] + file.size > NAMED_DATA_BYTES:
             raise UnreadableError(f"does not fit in the {NAMED_DATA_BYTES // MB} MB allowed for data files")
 
@@ -193,13 +196,10 @@ def _held_once(content: bytes) -> bytes:
     return content
 
 
-MOST_LEVELS = 4
-
-
-def gather(source: bytes, place: Location, accept: Accept = lambda _: True) -> Companions:
+def gather(source: bytes, place: Location, accept: Accept = lambda _: True) -> SupportingFiles:
     """The files that it needs, by their paths from the innermost folder that holds them all."""
     name = place.node.name
-    found = Companions(source, name, place.parent, accept)
+    found = SupportingFiles(source, name, place.parent, accept)
     folders = [*place.above, place.parent]
     # When just `src` is handed in or checked, nothing is known above it, but it is still that package.
     if not place.above and _imports_own_folder(source, name, place.parent, found):
@@ -214,13 +214,13 @@ def gather(source: bytes, place: Location, accept: Accept = lambda _: True) -> C
         )
         if is_package or _has_what_is_lacking(top, inner, found):
             with suppress(LimitError):  # an untidy folder further out does not cost the student their work
-                wider = Companions(source, name, top, accept, inside)
+                wider = SupportingFiles(source, name, top, accept, inside)
                 if is_package or len(wider.files) > len(found.files):
                     found = wider
     return found
 
 
-def _imports_own_folder(source: bytes, name: str, folder: Folder, found: Companions) -> bool:
+def _imports_own_folder(source: bytes, name: str, folder: Folder, found: SupportingFiles) -> bool:
     if name == "__init__.py" or {folder.name, f"{folder.name}.py"} & {name, *_names_in(folder)}:
         return False  # Python finds that name without the folder above
     if folder.name in sys.stdlib_module_names and "__init__.py" not in _names_in(folder):
@@ -229,7 +229,7 @@ def _imports_own_folder(source: bytes, name: str, folder: Folder, found: Compani
     return any(folder.name in imported_packages(each) for each in sources)
 
 
-def _has_what_is_lacking(top: Folder, inner: list[Folder], found: Companions) -> bool:
+def _has_what_is_lacking(top: Folder, inner: list[Folder], found: SupportingFiles) -> bool:
     nearer = {inner[0].name}.union(*map(_names_in, inner))
     return any(found.is_named(name) for name in _names_in(top) - nearer)
 

@@ -4,7 +4,7 @@ import pytest
 import tiny
 
 from grader import GraderError, load_assignment
-from grader.assignment.step_code import split_code
+from grader.assignment.python_code import split_code
 from grader.model.assignment import Answer, ExpectedError, Limits
 from grader.model.literal import literal
 

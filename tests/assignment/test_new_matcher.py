@@ -20,7 +20,7 @@ from grader.judge.comparison.alignment import as_a_whole
 from grader.judge.comparison.alignment import by_line
 
 
-def compare_part(answer, outcome, terms):
+def compare_part(answer, outcome, context):
     wanted = CONTAINS.expectation(answer)
     if wanted.text in outcome.printed:
         return None
@@ -28,7 +28,7 @@ def compare_part(answer, outcome, terms):
     return as_a_whole("output", "Output", shown, outcome.printed, f"The output lacks {wanted.text!r}.")
 
 
-def compare_length(answer, outcome, terms):
+def compare_length(answer, outcome, context):
     wanted, got = LONG.expectation(answer).text, str(len(outcome.returned))
     return None if wanted == got else by_line("value", "Length", wanted, got)
 

@@ -115,7 +115,7 @@ def test_control_characters_are_spelt_out(tmp_path):
     ],
 )
 def test_the_toolkit_draws_the_example_and_its_faults_lose_no_page(tmp_path, body, shown):
-    code = f"from grader.assignment.toolkit import Picture\ndef draw(assignment, case, focus):\n    {body}\n"
+    code = f"from grader.toolkit import Picture\ndef draw(assignment, case, focus):\n    {body}\n"
     (tmp_path / "toolkit").mkdir()
     (tmp_path / "toolkit/__init__.py").write_text(code)
     assignment = replace(ASSIGNMENT, toolkit=tmp_path / "toolkit")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
-from grader.assignment.suite import imports, parse
+from grader.assignment.python_code import imports, parse
 from grader.authoring.importer.draft import Remark
 from grader.authoring.importer.pairs import inputs_in
 from grader.model.errors import GraderError

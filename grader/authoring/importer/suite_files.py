@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.assignment.suite import imports, parse
+from grader.assignment.python_code import imports, parse
 from grader.authoring.importer.discovery import TEST_FOLDERS, Found, files_in, is_ok_file, pytest_configs
 from grader.model.errors import GraderError
 from grader.runner.worker.case.suites.doctests import DOCSTRINGS

@@ -10,7 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.assignment.public_view import says_hidden
-from grader.assignment.suite import parse
+from grader.assignment.python_code import parse
 from grader.authoring.importer.discovery import Found
 from grader.authoring.importer.draft import Draft, Entries, Remark, slug, unused
 from grader.model.errors import GraderError

@@ -100,7 +100,7 @@ class _Alignment:
         self.i, self.j = stretch.expected.stop, stretch.actual.stop
 
     def by_likeness(self, i_stop: int, j_stop: int) -> None:
-        """Give each line of the shorter side its likest partner, so that a banner answers nothing."""
+        """Give each line of the shorter side its most similar partner, so that a banner answers nothing."""
         while self.i < i_stop and self.j < j_stop:
             wanted, got = i_stop - self.i, j_stop - self.j
             surplus = abs(got - wanted)
@@ -109,11 +109,13 @@ class _Alignment:
                 break
             if got > wanted:
                 self.add(
-                    "extra", _likest(self._expected[self.i], self._actual[self.j : self.j + surplus + 1])
+                    "extra",
+                    _most_similar(self._expected[self.i], self._actual[self.j : self.j + surplus + 1]),
                 )
             else:
                 self.add(
-                    "missing", _likest(self._actual[self.j], self._expected[self.i : self.i + surplus + 1])
+                    "missing",
+                    _most_similar(self._actual[self.j], self._expected[self.i : self.i + surplus + 1]),
                 )
             self._by_position(1)
         self.add("missing", i_stop - self.i)
@@ -125,7 +127,7 @@ class _Alignment:
             self.add("same" if same else "changed", len(list(run)))
 
 
-def _likest(line: str, choices: Sequence[str]) -> int:
+def _most_similar(line: str, choices: Sequence[str]) -> int:
     likeness = [_likeness(line, choice) for choice in choices]
     enough = 0.8 * max(likeness)  # between near equals, the line in its place is the better guess
     return next(index for index, like in enumerate(likeness) if like >= enough)

@@ -23,6 +23,8 @@ _ARRAY = re.compile(r"\[[-+0-9.,ej\s]*")
 _BARE_POINT = re.compile(r"(?<=[0-9])\.(?![0-9.])")
 MAX_DIGITS = 4000  # Python refuses to read much longer integers
 
+_AMID_NUMBERS = re.compile(r"(?<=[0-9])\s+(?=\.?[0-9])|(?<=[0-9]\.)\s+(?=[0-9])")
+
 
 def with_whole_decimals(line: str) -> str:
     """`[2.]` becomes `[2.0]`. Outside brackets, such a point may as well be a full stop."""
@@ -42,48 +44,47 @@ def read_number(text: str) -> int | float:
     return int(text) if whole else float(text)
 
 
-_AMID_NUMBERS = re.compile(r"(?<=[0-9])\s+(?=\.?[0-9])|(?<=[0-9]\.)\s+(?=[0-9])")
-
-
-class Stop(NamedTuple):
+class TrailingDots(NamedTuple):
     """The dots straight after a number. In `2.` the dot may be a full stop, or the number's own point."""
 
     dots: int
     after_decimal: bool  # whether the number has its point or an exponent already
 
-    def is_same(self, other: "Stop") -> bool:
+    def is_same(self, other: "TrailingDots") -> bool:
         """So `2.` meets both `2.0` and `2.0.`, but `2` meets neither `2.` nor `2.0.`."""
         fewer, more = sorted((self, other))
         spare = fewer.after_decimal and not more.after_decimal
         return more.dots == fewer.dots or (spare and more.dots == fewer.dots + 1)
 
 
-class Form(NamedTuple):
+class NormalLine(NamedTuple):
     """A line without what does not count. With no tolerance, its numbers stay among its words."""
 
     text: str
     words: tuple[str, ...]  # before, between and after the numbers and their stops
     numbers: tuple[int | float, ...] = ()
-    stops: tuple[Stop, ...] = ()  # one for each number
+    stops: tuple[TrailingDots, ...] = ()  # one for each number
 
     def rank(self) -> tuple[tuple[str, ...], tuple[int | float, ...]]:
         return self.words, self.numbers
 
 
-def form_of(line: str, compare: Compare) -> Form:
+def normal_line(line: str, compare: Compare) -> NormalLine:
     if compare.spaces == "trailing":
         line = line.rstrip()
     if compare.tolerance is None:
         text = folded(line, compare)
-        return Form(text, (text,))
+        return NormalLine(text, (text,))
     pieces = NUMBER.split(with_whole_decimals(line))  # while the spaces still keep the numbers apart
     first, *others = (folded(piece, compare) for piece in pieces[::2])
     words = [each.lstrip(".") for each in others]
     stops = tuple(
-        Stop(len(each) - len(word), not number.lstrip("+-").isdigit())
+        TrailingDots(len(each) - len(word), not number.lstrip("+-").isdigit())
         for number, each, word in zip(pieces[1::2], others, words, strict=True)
     )
-    return Form(folded(line, compare, True), (first, *words), tuple(map(read_number, pieces[1::2])), stops)
+    return NormalLine(
+        folded(line, compare, True), (first, *words), tuple(map(read_number, pieces[1::2])), stops
+    )
 
 
 def folded(text: str, compare: Compare, numbers_apart: bool = False) -> str:
@@ -94,13 +95,13 @@ def folded(text: str, compare: Compare, numbers_apart: bool = False) -> str:
     return text.casefold() if compare.case == "any" else text
 
 
-def same_line(one: Form, other: Form, compare: Compare) -> bool:
+def same_line(one: NormalLine, other: NormalLine, compare: Compare) -> bool:
     if one.text == other.text:
         return True
     if compare.tolerance is None or one.words != other.words:
         return False
     close = (is_close(a, b, compare.tolerance) for a, b in zip(one.numbers, other.numbers, strict=True))
-    return all(close) and (one.stops == other.stops or all(map(Stop.is_same, one.stops, other.stops)))
+    return all(close) and (one.stops == other.stops or all(map(TrailingDots.is_same, one.stops, other.stops)))
 
 
 def counted_lines(lines: list[str], compare: Compare) -> list[int]:
@@ -114,9 +115,9 @@ def counted_lines(lines: list[str], compare: Compare) -> list[int]:
 
 
 @lru_cache(64)  # in a search for partners, one long string can be tried against many
-def forms_of(text: str, compare: Compare) -> tuple[Form, ...]:
+def normal_lines(text: str, compare: Compare) -> tuple[NormalLine, ...]:
     lines = split_lines(text)
-    return tuple(form_of(lines[index], compare) for index in counted_lines(lines, compare))
+    return tuple(normal_line(lines[index], compare) for index in counted_lines(lines, compare))
 
 
 def counted_changes(one: str, other: str, compare: Compare) -> tuple[set[int], set[int]]:
@@ -176,7 +177,7 @@ def compare_texts(
 
 def same_text(expected: str, actual: str, compare: Compare) -> bool:
     """Whether `compare_texts` would find no difference, without the work of showing one."""
-    wanted, got = forms_of(expected, compare), forms_of(actual, compare)
+    wanted, got = normal_lines(expected, compare), normal_lines(actual, compare)
     if len(wanted) != len(got):
         return False
     if compare.order == "any":
@@ -187,7 +188,7 @@ def same_text(expected: str, actual: str, compare: Compare) -> bool:
 def _rows(wanted: list[str], got: list[str], compare: Compare) -> list[_Row]:
     """For the lines that count."""
     wanted_at, got_at = counted_lines(wanted, compare), counted_lines(got, compare)
-    forms = {line: form_of(line, compare) for line in {*wanted, *got}}
+    forms = {line: normal_line(line, compare) for line in {*wanted, *got}}
     expected = [forms[wanted[index]] for index in wanted_at]
     actual = [forms[got[index]] for index in got_at]
     arrange = _in_any_order if compare.order == "any" else _in_order
@@ -197,7 +198,7 @@ def _rows(wanted: list[str], got: list[str], compare: Compare) -> list[_Row]:
     ]
 
 
-def _in_order(expected: list[Form], actual: list[Form], compare: Compare) -> Iterator[_Row]:
+def _in_order(expected: list[NormalLine], actual: list[NormalLine], compare: Compare) -> Iterator[_Row]:
     keys = [form.text for form in actual]
     if compare.tolerance is not None and len(expected) != len(actual):
         # The alignment looks for equal lines, so a line that is near enough goes by the expected text.
@@ -211,7 +212,7 @@ def _in_order(expected: list[Form], actual: list[Form], compare: Compare) -> Ite
                 yield _Row("same" if same_line(expected[i], actual[j], compare) else "changed", i, j)
 
 
-def _in_any_order(expected: list[Form], actual: list[Form], compare: Compare) -> Iterator[_Row]:
+def _in_any_order(expected: list[NormalLine], actual: list[NormalLine], compare: Compare) -> Iterator[_Row]:
     """In the student's order. The lines that have no equal are then aligned among themselves."""
     pairs = _pairs(expected, actual, compare)
     lacking = sorted(set(range(len(expected))) - set(pairs.values()))
@@ -225,10 +226,10 @@ def _in_any_order(expected: list[Form], actual: list[Form], compare: Compare) ->
 
 
 def _pairs(
-    expected: Sequence[Form], actual: Sequence[Form], compare: Compare, max_tries: int = MAX_TRIES
+    expected: Sequence[NormalLine], actual: Sequence[NormalLine], compare: Compare, max_tries: int = MAX_TRIES
 ) -> dict[int, int]:
     same = partial(same_line, compare=compare)
-    return pair_off(expected, actual, same, Form.rank, max_tries, compare.tolerance)
+    return pair_off(expected, actual, same, NormalLine.rank, max_tries, compare.tolerance)
 
 
 def _with_blank_lines(rows: Iterable[_Row], lines: int) -> Iterator[_Row]:

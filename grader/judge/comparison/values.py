@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.judge.comparison.alignment import by_line
 from grader.judge.comparison.pairing import Number, is_close, pair_off
-from grader.judge.comparison.texts import compare_texts, forms_of, same_text
+from grader.judge.comparison.texts import compare_texts, normal_lines, same_text
 from grader.model.assignment import EXACT, Compare, Tolerance
 from grader.model.literal import literal
 from grader.model.mismatch import Mismatch
@@ -93,7 +93,7 @@ def _rank(value: Any, compare: Compare) -> _Rank:
             return "nan", ()
         return (value, ()) if compare.tolerance is None else ("number", (value.real,))
     if isinstance(value, str):
-        ranks = [form.rank() for form in forms_of(value, compare)]
+        ranks = [form.rank() for form in normal_lines(value, compare)]
         return _joined(ranks, ordered=compare.order != "any")
     if isinstance(value, dict):
         ranks_of_items = [_rank(item, compare) for item in value.items()]

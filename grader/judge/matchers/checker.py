@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from grader.judge.comparison.alignment import as_a_whole
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
+from grader.judge.matchers.matcher import Matcher, NoVerdict, StepContext
 from grader.model.assignment import Answer, Case, Expectation
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -22,7 +22,7 @@ class _NoPlainValue(BaseException):
     """Not an Exception, so that a checker's own `except` lets it through."""
 
 
-class _Question(NamedTuple):
+class _CheckerRequest(NamedTuple):
     """What is sent to the checker's process."""
 
     checker: Path
@@ -36,23 +36,23 @@ class _Question(NamedTuple):
     hidden: bool
 
 
-class _Verdict(NamedTuple):
+class _CheckerReply(NamedTuple):
     right: bool = False
     reason: str = ""
     saw_value: bool = False
     fault: str = ""  # what the checker did in place of giving a verdict
 
 
-class Attempt:
+class CheckerInput:
     """What a checker is given. All of it is plain data, and its own copy."""
 
-    def __init__(self, question: _Question, shared_files: Mapping[str, Content]) -> None:
-        self._value = Value(question.returned)
-        self.printed = question.printed
-        self.data = value_of(question.data)  # the step's `with`, or None
-        self.given, self.stdin = question.given, question.stdin
-        self.files = {**shared_files, **question.files}  # as they were before the code ran
-        self.written = question.written
+    def __init__(self, request: _CheckerRequest, shared_files: Mapping[str, Content]) -> None:
+        self._value = Value(request.returned)
+        self.printed = request.printed
+        self.data = value_of(request.data)  # the step's `with`, or None
+        self.given, self.stdin = request.given, request.stdin
+        self.files = {**shared_files, **request.files}  # as they were before the code ran
+        self.written = request.written
 
     def search(self, pattern: str, text: str) -> bool:
         """Whether `re.search` would find it, in time that no text can make endless."""
@@ -62,20 +62,20 @@ class Attempt:
 
     @cached_property
     def value(self) -> Any:
-        """What the code returned. If that is not a plain value, the answer is wrong without more ado."""
+        """What the code returned. If that is not a plain value, the answer is wrong at once."""
         if not self._value.is_plain:
             raise _NoPlainValue
         return self._value.data
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     from grader.judge.author_code import Stopped, call
 
     wanted = MATCHER.expectation(answer)
     try:
-        verdict = call(_judge, terms.assignment.files, _question(wanted, outcome, terms), seconds=SECONDS)
+        verdict = call(_judge, context.assignment.files, _request(wanted, outcome, context), seconds=SECONDS)
     except Stopped as stop:
-        verdict = _Verdict(fault=str(stop))
+        verdict = _CheckerReply(fault=str(stop))
     if verdict.fault:
         raise NoVerdict(f"The assignment's checker {wanted.text} {verdict.fault}.")
     if verdict.right:
@@ -92,12 +92,12 @@ def checker_names(case: Case) -> list[str]:
     return [each.text for answer in answers for each in answer.others if each.key == MATCHER.key]
 
 
-def _question(wanted: Expectation, outcome: Outcome, terms: Terms) -> _Question:
-    assignment, case = terms.assignment, terms.case
+def _request(wanted: Expectation, outcome: Outcome, context: StepContext) -> _CheckerRequest:
+    assignment, case = context.assignment, context.case
     # Those that the step `writes`. One that is missing or too large to read is empty.
-    written: dict[str, Content] = {name: "" for answer in terms.step.answers for name, _ in answer.writes}
+    written: dict[str, Content] = {name: "" for answer in context.step.answers for name, _ in answer.writes}
     written |= {name: as_content(content) for name, content in outcome.files if content}
-    return _Question(
+    return _CheckerRequest(
         checker=assignment.checkers.get(wanted.text, assignment.folder / wanted.text).absolute(),
         printed=outcome.printed,
         returned=outcome.returned_in_order or outcome.returned or "",
@@ -110,34 +110,36 @@ def _question(wanted: Expectation, outcome: Outcome, terms: Terms) -> _Question:
     )
 
 
-def _judge(shared_files: Mapping[str, Content], question: _Question) -> _Verdict:
+def _judge(shared_files: Mapping[str, Content], request: _CheckerRequest) -> _CheckerReply:
     """This runs in the checker's process."""
     from grader.judge.author_code import import_file
 
-    attempt = Attempt(question, shared_files)
+    attempt = CheckerInput(request, shared_files)
     try:
-        said = import_file(question.checker).check(attempt)
+        said = import_file(request.checker).check(attempt)
     except _NoPlainValue:
         reason = "The answer should be made of plain values, such as numbers, strings, lists and dicts."
-        return _Verdict(False, reason, saw_value=True)
+        return _CheckerReply(False, reason, saw_value=True)
     except BaseException as error:
-        return _Verdict(fault=f"raised {_described(error, question)}")
+        return _CheckerReply(fault=f"raised {_described(error, request)}")
     saw_value = "value" in vars(attempt)
     match said:
         case bool():
-            return _Verdict(said, "", saw_value)
+            return _CheckerReply(said, "", saw_value)
         case (bool() as right, str() as reason):
-            return _Verdict(right, clipped(str.__str__(reason), MAX_REASON), saw_value)
-    return _Verdict(fault=f"returned {type(said).__name__}, where it must return True, or False and a reason")
+            return _CheckerReply(right, clipped(str.__str__(reason), MAX_REASON), saw_value)
+    return _CheckerReply(
+        fault=f"returned {type(said).__name__}, where it must return True, or False and a reason"
+    )
 
 
-def _described(error: BaseException, question: _Question) -> str:
+def _described(error: BaseException, request: _CheckerRequest) -> str:
     from traceback import extract_tb
 
-    lines = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == str(question.checker)]
+    lines = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == str(request.checker)]
     cause = type(error).__name__ + (f" on line {lines[-1]}" if lines else "")
     # In a hidden case, its message could quote the input.
-    return cause if question.hidden else f"{cause} ({clipped(str(error), 200)})"
+    return cause if request.hidden else f"{cause} ({clipped(str(error), 200)})"
 
 
 def _check(wanted: Expectation) -> None:

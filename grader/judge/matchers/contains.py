@@ -9,8 +9,8 @@ from itertools import accumulate
 
 from grader.judge.comparison.alignment import as_a_whole
 from grader.judge.comparison.pairing import is_close
-from grader.judge.comparison.texts import Form, Stop, counted_lines, folded, form_of
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.comparison.texts import NormalLine, TrailingDots, counted_lines, folded, normal_line
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer, Compare, Tolerance
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
@@ -27,11 +27,11 @@ _CHANGES_DECIMAL = re.compile(r"[0-9]*e[-+][0-9]")  # further digits only make i
 _MORE_DIGITS = re.compile(r"[0-9]|e[-+][0-9]")
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     expectation = MATCHER.expectation(answer)
     wanted = plain_lines(expectation.text)
-    parts = split_lines(wanted) if terms.compare.order == "any" else [wanted]
-    lacking = next(iter(_lacking(parts, outcome.printed, terms.compare)), None)
+    parts = split_lines(wanted) if context.compare.order == "any" else [wanted]
+    lacking = next(iter(_lacking(parts, outcome.printed, context.compare)), None)
     if lacking is None:
         return None
     if "\n" in lacking.strip():
@@ -60,8 +60,8 @@ def _lacking(parts: list[str], text: str, compare: Compare) -> list[str]:
         ]
     if not parts or compare.tolerance is None:
         return parts
-    forms = {part: form for part in parts if (form := form_of(sought[part], compare)).numbers}
-    found = _NearSearch(list(forms.values()), compare.tolerance).found_in(form_of(whole, compare))
+    forms = {part: form for part in parts if (form := normal_line(sought[part], compare)).numbers}
+    found = _NearSearch(list(forms.values()), compare.tolerance).found_in(normal_line(whole, compare))
     return [part for part in parts if forms.get(part) not in found]
 
 
@@ -98,14 +98,14 @@ class _NearSearch:
     just read matches the part up to that number.
     """
 
-    def __init__(self, parts: Sequence[Form], tolerance: Tolerance) -> None:
+    def __init__(self, parts: Sequence[NormalLine], tolerance: Tolerance) -> None:
         self._tolerance = tolerance
         self._numbers: dict[int | float, int] = defaultdict(int)  # each of these has the bits that ask for it
-        self._stops: dict[Stop, int] = defaultdict(int)
+        self._stops: dict[TrailingDots, int] = defaultdict(int)
         self._between: dict[str, int] = defaultdict(int)  # the words before a number that is not a first
         self._openings: dict[str, int] = defaultdict(int)
         self._closings: dict[str, int] = defaultdict(int)
-        self._parts: dict[int, Form] = {}  # by the bit of its last number
+        self._parts: dict[int, NormalLine] = {}  # by the bit of its last number
         self._open_ended = 0  # the last numbers that nothing follows, so that a full stop may
         bit = 1
         for part in parts:
@@ -118,12 +118,12 @@ class _NearSearch:
             self._closings[part.words[-1]] |= bit >> 1
             self._open_ended |= 0 if part.words[-1] else bit >> 1
 
-    def found_in(self, whole: Form) -> set[Form]:
+    def found_in(self, whole: NormalLine) -> set[NormalLine]:
         suits_number = self._suited_by(sorted(set(whole.numbers)))
         opening_sizes, closing_sizes = set(map(len, self._openings)), set(map(len, self._closings))
 
         @cache
-        def suits_stop(stop: Stop) -> int:
+        def suits_stop(stop: TrailingDots) -> int:
             same = sum(bits for each, bits in self._stops.items() if each.is_same(stop))
             fewer = sum(bits for each, bits in self._stops.items() if each.dots < stop.dots)
             return same | (fewer & self._open_ended)

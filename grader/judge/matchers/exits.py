@@ -1,7 +1,7 @@
 """`exits`: the status with which the code ends the program, or that it is left asking for input."""
 
 from grader.judge.comparison.alignment import as_a_whole
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -9,7 +9,7 @@ from grader.model.observation import Outcome
 WAITING = "(waiting for input)"
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     if _is_right(answer, outcome):
         return None
     expected, should = _expected(answer)

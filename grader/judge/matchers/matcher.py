@@ -13,8 +13,8 @@ class NoVerdict(Exception):
 
 
 @dataclass(frozen=True)
-class Terms:
-    """Where the answer that is being judged stands."""
+class StepContext:
+    """The step whose answer is being judged, with its case and assignment."""
 
     assignment: Assignment
     case: Case
@@ -37,7 +37,7 @@ class Matcher:
     key: str
     about: str  # one sentence for authors, which the schema shows
     channel: Channel  # a matcher of the value is asked only if the code returned
-    compare: Callable[[Answer, Outcome, Terms], Mismatch | None]  # pure; None if the outcome is right
+    compare: Callable[[Answer, Outcome, StepContext], Mismatch | None]  # pure; None if the outcome is right
     under: str | None = None  # "prints" for `prints: {key: ...}`; None for a key of the step itself
     options: Mapping[str, str] = field(default_factory=dict)  # further keys, each with its sentence
     check: Callable[[Expectation], object] = str  # raises ValueError, with the cause, for an author's mistake

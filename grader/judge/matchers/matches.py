@@ -2,7 +2,7 @@
 
 from grader.judge.comparison.alignment import as_a_whole
 from grader.judge.comparison.texts import counted_lines, folded
-from grader.judge.matchers.matcher import Matcher, NoVerdict, Terms
+from grader.judge.matchers.matcher import Matcher, NoVerdict, StepContext
 from grader.model.assignment import Answer, Compare, Expectation
 from grader.model.mismatch import Mismatch, split_lines
 from grader.model.observation import Outcome
@@ -11,13 +11,13 @@ UNSHOWN = "(text of the form that the task describes)"
 TOO_SLOW = "One of the assignment's patterns is too slow to search this much text. It needs a lower count."
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     from grader.judge.comparison.regex import TooMuchWork
 
     wanted = MATCHER.expectation(answer)
     shown = wanted.option("shown")
     try:
-        if is_found(wanted.text, outcome.printed, terms.compare):
+        if is_found(wanted.text, outcome.printed, context.compare):
             return None
         reason = "Your output does not have the text that is asked for."
         if shown:

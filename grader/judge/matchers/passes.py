@@ -1,7 +1,7 @@
 """`passes`: a test of the assignment's suite, which is judged by the suite's own runner."""
 
 from grader.judge.comparison.alignment import as_a_whole
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -10,7 +10,7 @@ _LABEL = "Test"
 _PASSES = "the test passes"
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     tested = outcome.tested
     if tested is None and outcome.raised is None:
         return None  # it was cut off, and the verdict says how

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.judge.comparison.alignment import as_a_whole
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer, Expectation
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -23,37 +23,37 @@ UNTRUSTED = as_a_whole(
 
 
 @dataclass(frozen=True)
-class _Tally:
+class _TestCounts:
     passed: int = 0
     failed: int = 0
     failures: tuple[str, ...] = ()
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
-    tally = _read(outcome.value or NONE)
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
+    counts = _read(outcome.value or NONE)
     if answer.tests == "fail":
-        if tally.failed:
+        if counts.failed:
             return None
-        mistake = f" Its mistake: {terms.case.about}" if terms.case.about else ""
+        mistake = f" Its mistake: {context.case.about}" if context.case.about else ""
         reason = f"None of your tests fails on this wrong implementation.{mistake}"
-        return as_a_whole("value", _LABEL, _SOME_FAIL, f"{counted(tally.passed, 'test')} passed", reason)
-    if tally.failed:
+        return as_a_whole("value", _LABEL, _SOME_FAIL, f"{counted(counts.passed, 'test')} passed", reason)
+    if counts.failed:
         reason = "This implementation is right, so a test that fails on it expects the wrong thing."
-        actual = "\n".join(tally.failures) or f"{counted(tally.failed, 'test')} failed"
+        actual = "\n".join(counts.failures) or f"{counted(counts.failed, 'test')} failed"
         return as_a_whole("value", _LABEL, _ALL_PASS, actual, reason)
-    if not tally.passed:
+    if not counts.passed:
         reason = "pytest ran no test. A test is a function whose name starts with test_."
         return as_a_whole("value", _LABEL, _ALL_PASS, "no test ran", reason)
     return None
 
 
-def _read(value: Value) -> _Tally:
+def _read(value: Value) -> _TestCounts:
     """The student's process wrote it, so it could be anything."""
     match value.data:
         case {"passed": int(passed), "failed": int(failed), "failures": list(failures)}:
             if 0 <= passed < 10**9 and 0 <= failed < 10**9:
-                return _Tally(passed, failed, tuple(map(_described, failures[:20])))
-    return _Tally()
+                return _TestCounts(passed, failed, tuple(map(_described, failures[:20])))
+    return _TestCounts()
 
 
 def _described(failure: object) -> str:

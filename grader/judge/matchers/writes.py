@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grader.judge.comparison.alignment import as_a_whole, common_start
 from grader.judge.comparison.texts import compare_texts
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
@@ -13,7 +13,7 @@ from grader.model.text import Content, as_bytes, as_content, as_shown, plain_lin
 BYTES_SHOWN = 16
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     """Of the first file that is wrong."""
     written = dict(outcome.files)
     for name, expected in answer.writes:
@@ -25,7 +25,7 @@ def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
             continue
         if content is None:
             return _unread(name, expected, "(too large to show)", f"{name} is far larger than it should be.")
-        if mismatch := _compare_file(name, expected, content, terms):
+        if mismatch := _compare_file(name, expected, content, context):
             return mismatch
     return None
 
@@ -35,7 +35,7 @@ def _unread(name: str, expected: Content | None, actual: str, reason: str) -> Mi
     return as_a_whole("files", f"File {name}", shown, actual, reason)
 
 
-def _compare_file(name: str, expected: Content, actual: bytes, terms: Terms) -> Mismatch | None:
+def _compare_file(name: str, expected: Content, actual: bytes, context: StepContext) -> Mismatch | None:
     if as_bytes(expected) == actual:
         return None
     if isinstance(expected, bytes):
@@ -44,7 +44,7 @@ def _compare_file(name: str, expected: Content, actual: bytes, terms: Terms) -> 
     if isinstance(text, bytes):
         reason = f"{name} is not UTF-8 text. Open it with `encoding='utf-8'`."
         return _unread(name, expected, _as_lines(actual.decode(errors="replace")), reason)
-    return compare_texts("files", f"File {name}", _as_lines(expected), _as_lines(text), terms.compare)
+    return compare_texts("files", f"File {name}", _as_lines(expected), _as_lines(text), context.compare)
 
 
 def _as_lines(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from grader.judge.comparison.alignment import as_a_whole
 from grader.judge.comparison.values import compare_values
-from grader.judge.matchers.matcher import Matcher, Terms
+from grader.judge.matchers.matcher import Matcher, StepContext
 from grader.model.assignment import Answer, Expectation
 from grader.model.literal import literal
 from grader.model.mismatch import Mismatch
@@ -12,15 +12,15 @@ from grader.model.values import Value, value_of
 MAX_ITEMS = 10_000  # the same for every step, so that the bound tells the program nothing of the answer
 
 
-def compare(answer: Answer, outcome: Outcome, terms: Terms) -> Mismatch | None:
+def compare(answer: Answer, outcome: Outcome, context: StepContext) -> Mismatch | None:
     wanted = MATCHER.expectation(answer)
-    expected = literal(value_of(wanted.text), sort=terms.compare.order != "strict")
+    expected = literal(value_of(wanted.text), sort=context.compare.order != "strict")
     take = wanted.option("take")
     label = f"The first {take} items" if take else "Items"
     if outcome.yielded is None:
         reason = "This should be a generator or another iterator, which gives its items one at a time."
         return as_a_whole("value", "Value", f"an iterator of {expected}", str(outcome.returned), reason)
-    return compare_values(label, Value(expected), Value(outcome.yielded), terms.compare)
+    return compare_values(label, Value(expected), Value(outcome.yielded), context.compare)
 
 
 def _needs(wanted: Expectation) -> dict[str, int]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader import __version__
-from grader.assignment.library_cache import read_or_recall
+from grader.assignment.library_cache import read_cached
 from grader.model.assignment import Assignment
 from grader.model.observation import Machine
 
@@ -61,7 +61,7 @@ def unpacked(kit: Path) -> Iterator[tuple[Assignment, Manifest]]:
     The loader and the toolkit need real files. A zipapp's go in a folder that only this user can enter.
     """
     if kit.is_dir():
-        yield _carried(kit, read_or_recall(_read, kit / FOLDER))
+        yield _carried(kit, read_cached(_read, kit / FOLDER))
         return
     from tempfile import TemporaryDirectory
     from zipfile import ZipFile

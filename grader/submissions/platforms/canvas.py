@@ -21,7 +21,7 @@ _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_(?:\d+_)?(
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _NameParts:
     name: str
     late: bool
     user: str
@@ -44,7 +44,7 @@ def _anonymous(node: Node) -> Label | None:
     return Label(Submission(f"anon_{match['id']}", marked_late=bool(match["late"])), match["file"])
 
 
-def _readings(node: Node) -> list[_Reading]:
+def _readings(node: Node) -> list[_NameParts]:
     """With three numbers in a row there are two: the first may end the name, or the last start the file's."""
     plain = _PLAIN.fullmatch(node.name)
     if isinstance(node, Folder) or not plain or plain["name"] != plain["name"].lower():
@@ -53,25 +53,25 @@ def _readings(node: Node) -> list[_Reading]:
     numbered = _NUMBERED.fullmatch(node.name)
     if numbered and numbered["name"] == f"{plain['name']}_{plain['user']}":
         matches.append(numbered)
-    return [_Reading(m["name"], bool(m["late"]), m["user"], m["upload"] or "", m["file"]) for m in matches]
+    return [_NameParts(m["name"], bool(m["late"]), m["user"], m["upload"] or "", m["file"]) for m in matches]
 
 
 class _OtherNames:
     """What the rest of a download says of a name that can be read in two ways."""
 
-    def __init__(self, readings: Sequence[Sequence[_Reading]]) -> None:
+    def __init__(self, readings: Sequence[Sequence[_NameParts]]) -> None:
         certain = [own[0] for own in readings if len(own) == 1]
         self._names = {each.user: each.name for each in certain}
         uploads = [int(each.upload) for each in certain if 0 < len(each.upload) < 30]
         # A site numbers its uploads in order, so those for one assignment lie close together.
         self._uploads = range(min(uploads) * 4 // 5, max(uploads) * 5 // 4 + 1) if uploads else range(0)
-        self._doubtful = defaultdict[str, list[_Reading]](list)  # the numbered readings, by their name
+        self._doubtful = defaultdict[str, list[_NameParts]](list)  # the numbered readings, by their name
         for own in readings:
             if len(own) == 2:
                 self._doubtful[own[1].name].append(own[1])
         self._stems = Counter(name.rpartition("_")[0] for name in self._doubtful)
 
-    def label(self, readings: Sequence[_Reading]) -> Label | None:
+    def label(self, readings: Sequence[_NameParts]) -> Label | None:
         if not readings:
             return None
         plain, numbered = readings[0], readings[-1]
@@ -86,7 +86,7 @@ class _OtherNames:
             return _label(plain, plain.user, plain.name, both)
         return _label(numbered, numbered.name, plain.name, both)
 
-    def _proved(self, plain: _Reading, numbered: _Reading) -> _Reading | None:
+    def _proved(self, plain: _NameParts, numbered: _NameParts) -> _NameParts | None:
         """The same for all entries of one submitter."""
         if plain.user in self._names:
             return plain if self._names[plain.user] == plain.name else numbered
@@ -103,5 +103,5 @@ class _OtherNames:
         return 0 < len(number) < 30 and int(number) in self._uploads
 
 
-def _label(reading: _Reading, id: str, name: str, identifiers: dict[str, str]) -> Label:
+def _label(reading: _NameParts, id: str, name: str, identifiers: dict[str, str]) -> Label:
     return Label(Submission(id, name=name, identifiers=identifiers, marked_late=reading.late), reading.file)

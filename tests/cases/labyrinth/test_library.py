@@ -5,7 +5,7 @@ import pytest
 from cases.labyrinth.mistakes import MISTAKES, RARE, Program, with_mistake
 
 from cases.labyrinth import naive
-from grader.assignment.toolkit import import_file
+from grader.toolkit import import_file
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.assignment import load_assignment
-from grader.assignment.toolkit import import_file
+from grader.toolkit import import_file
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """A toolkit that has nothing to do with mazes."""
 
-from grader.assignment.toolkit import Picture
 from grader.model.assignment import Answer, Case, Step
+from grader.toolkit import Picture
 
 
 def case_of(rows):
