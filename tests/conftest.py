@@ -13,6 +13,7 @@ import pytest
 
 import grader
 from grader.cli import main
+from grader.model.cache import location
 from grader.runner import Runner
 
 SAMPLES = Path(__file__).parents[1] / "submissions"
@@ -100,3 +101,10 @@ def sample_reports(tmp_path_factory):
         return SampleReports(folder, {each["id"]: each for each in submissions})
 
     return reports
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """The folder of a cache that is this test's alone."""
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "caches"))
+    return location()

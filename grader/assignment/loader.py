@@ -12,11 +12,13 @@ from grader.assignment.library_cache import depend_on
 from grader.assignment.python_code import parse
 from grader.assignment.step_keys import check_criteria
 from grader.assignment.suite import with_suite
-from grader.assignment.translation import prose_of, reworded, translate, translate_rule
+from grader.assignment.translation import prose_of, reworded, translate, translate_rule, translate_text
 from grader.assignment.yaml_reader import Keys, Node, Reading
 from grader.judge.matchers.checker import checker_names
 from grader.model.assignment import EXACT, Assignment, Case
 from grader.model.errors import GraderError
+
+_INHERITED = ("compare", "rules", "files", "prompts", "setup")  # by a translation, from its original
 
 
 def read_assignment(folder: Path, unfinished: bool) -> Assignment:
@@ -81,13 +83,17 @@ def _describe(folder: Path) -> tuple[Assignment, dict[str, Node]]:
 
 
 def _inherited(description: Path, stated: dict[str, Any], words: dict[str, str]) -> dict[str, Any]:
-    """A translation marks its cases as the original does, unless it says otherwise."""
+    """A translation runs and marks its cases as the original does, unless it says otherwise."""
     fields = _read_file(description, keys.ASSIGNMENT) if depend_on(description).is_file() else {}
-    kept = [key for key in keys.ASSIGNMENT.keys.values() if key.name in ("compare", "rules")]
-    original = {key.name: key.kind.read(fields[key.name], Reading()) for key in kept if key.name in fields}
-    rules = tuple(translate_rule(rule, words) for rule in original.get("rules", ()))
-    compare = stated.get("compare", EXACT).over(original.get("compare", EXACT))
-    return {"compare": compare, "rules": stated.get("rules", rules)}
+    reading = Reading()
+    unstated = [name for name in _INHERITED if name in fields and (name == "compare" or name not in stated)]
+    inherited = {name: keys.ASSIGNMENT.keys[name].kind.read(fields[name], reading) for name in unstated}
+    if "rules" in inherited:
+        inherited["rules"] = tuple(translate_rule(rule, words) for rule in inherited["rules"])
+    if "setup" in inherited:
+        inherited["setup"] = translate_text(inherited["setup"], words)
+    compare = stated.get("compare", EXACT).over(inherited.get("compare", EXACT))
+    return inherited | {"compare": compare, "data_files": (*stated["data_files"], *reading.files)}
 
 
 def _whole_texts(translates: Node, borrowed: list[Case]) -> dict[str, str]:

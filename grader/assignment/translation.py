@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.assignment.keys import CASE
+from grader.assignment.yaml_reader import Say
 from grader.model.assignment import Case
 from grader.model.rules import Construct, Rule
 
@@ -27,15 +28,19 @@ def translate(case: Case, words: Mapping[str, str]) -> Case:
     """`case` with each whole word replaced in its code, answers and prose. Its inputs stay as they are."""
     if not words:
         return case
+    translated: Case = CASE.translate(case, _replacer(words))
+    return translated
+
+
+def translate_text(text: str, words: Mapping[str, str]) -> str:
+    return _replacer(words)(text)
+
+
+def _replacer(words: Mapping[str, str]) -> Say:
     longest_first = sorted(words, key=len, reverse=True)
     choices = "|".join(re.escape(word) for word in longest_first)
     pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)")
-
-    def say(text: str) -> str:
-        return pattern.sub(lambda match: words[match[0]], text)
-
-    translated: Case = CASE.translate(case, say)
-    return translated
+    return lambda text: pattern.sub(lambda match: words[match[0]], text) if words else text
 
 
 def translate_rule(rule: Rule, words: Mapping[str, str]) -> Rule:

@@ -111,7 +111,6 @@ class Assessor:
             marked.repair,
             score=after.score,
             gain=after.score - result.score,
-            mended=tuple(each for each in marked.repair.mended if each not in self.dropped),
             rules=after.rules,
             forfeited=after.forfeited,
         )

@@ -98,7 +98,6 @@ class Repair:
     diff: str  # unified, as text
     score: Fraction  # the raw mark of the edited program, on the same cases as the student's own
     gain: Fraction  # over the student's own raw mark; always more than 0
-    mended: tuple[str, ...] = ()  # the ids of the public cases that pass only with the edits
     cut_short: bool = False  # timeouts left some cases not run, so it may earn more
     rules: tuple[RuleResult, ...] = ()  # as the edited program keeps them
     forfeited: Fraction = Fraction()  # what those that it breaks have taken off `score`

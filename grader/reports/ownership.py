@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes, write_text
-from grader.model.submission import Note
+from grader.model.submission import Note, NoteKind
 from grader.reports.results_json import DamagedResults, ForeignResults, Json, read_results
 
 # Every page begins with this head, and goes on with its stamp or else with this policy.
@@ -58,7 +58,8 @@ def keep_if_edited(path: Path, written: str | None) -> list[Note]:
         return []
     copy = path.with_stem(f"{path.stem}-edited-{digest[:8]}")
     write_bytes(copy, path.read_bytes())
-    return [Note("edited-file-kept", f"{path.name} had been edited. That version is kept as {copy.name}.")]
+    text = f"{path.name} had been edited. That version is kept as {copy.name}."
+    return [Note(NoteKind.EDITED_FILE_KEPT, text)]
 
 
 def write_own_files(out: Path, texts: Mapping[str, str | bytes]) -> None:

@@ -29,12 +29,12 @@ def resembles_code(text: bytes) -> bool:
 
 
 def is_same_program(one: bytes, other: bytes) -> bool:
-    """But for what an editor changes by saving it."""
+    """But for comment lines, such as a name that was filled in, and what an editor changes by saving it."""
     return _lines(one) == _lines(other)
 
 
 def _lines(source: bytes) -> list[str]:
-    return [line.rstrip() for line in _text(source).split("\n") if line.strip()]
+    return [line.rstrip() for line in _text(source).split("\n") if line.strip()[:1] not in ("", "#")]
 
 
 def mentions(source: bytes) -> set[str]:

@@ -12,6 +12,7 @@ from grader.assignment import describe_assignment, keys
 from grader.assignment.translation import translate
 from grader.assignment.yaml_writer import assignment_yaml, case_yaml
 from grader.kit.build.packed_library import library_files
+from grader.model.files import write_bytes
 
 # Between them, these two give every field a value other than its default.
 DESCRIPTION = """
@@ -131,9 +132,9 @@ def test_a_path_of_this_machine_is_never_written(full):
 
 
 def test_the_kit_leaves_only_the_instructors_files_behind(full, tmp_path):
-    (kit := tmp_path / "kit" / "toolkit").mkdir(parents=True)
-    (kit.parent / "assignment.yaml").write_bytes(library_files(full)["assignment.yaml"])
-    carried = describe_assignment(kit.parent)
+    for name, content in library_files(full).items():
+        write_bytes(tmp_path / "kit" / name, content)
+    carried = describe_assignment(tmp_path / "kit")
     changed = {name for name in keys.ASSIGNMENT.stored if getattr(carried, name) != getattr(full, name)}
     assert changed == {"reference", "task", "starter", "toolkit"}
 

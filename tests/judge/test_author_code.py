@@ -9,7 +9,7 @@ import tiny
 
 from grader import load_assignment
 from grader.assignment.toolkit import Focus, Toolkit
-from grader.judge import author_code as isolation
+from grader.judge import author_code
 from grader.runner.run_and_mark import grade_one
 from grader.toolkit import import_file
 
@@ -62,9 +62,9 @@ def with_checker(folder, body, count=1):
 @pytest.fixture
 def started(monkeypatch):
     """Each process for an author's code that is started from now on."""
-    processes, start = [], isolation._Process
-    isolation._close()
-    monkeypatch.setattr(isolation, "_Process", lambda: processes.append(start()) or processes[-1])
+    processes, start = [], author_code._AuthorProcess
+    author_code._close()
+    monkeypatch.setattr(author_code, "_AuthorProcess", lambda: processes.append(start()) or processes[-1])
     return processes
 
 
@@ -89,7 +89,7 @@ def test_a_student_who_makes_a_checker_endless_is_held_and_the_rest_are_graded(
 
 
 def test_a_checker_is_stopped_before_it_fills_the_memory(tmp_path, runner, monkeypatch):
-    monkeypatch.setattr(isolation, "MEMORY_MB", 150)
+    monkeypatch.setattr(author_code, "MEMORY_MB", 150)
     folder = with_checker(tmp_path, "hoard = b'x' * attempt.value; import time; time.sleep(60)")
     result = grade_one(load_assignment(folder), tiny.submission("def solve(n): return 200 * 2**20"), runner)
     assert (result.score, "used more than 150 MB of memory" in result.fault) == (None, True)

@@ -58,14 +58,12 @@ def find_repair(
     after = mark_edited(assignment, result.submission, edited.files, pool, allowed, search.trials.store)
     if after.score is None or after.score <= result.score:
         return None
-    pairs = zip(result.cases, after.cases, strict=True)
     return Repair(
         submission=edited,
         edits=patches.describe(result.submission, edits),
         diff=patches.diff(result.submission, edited),
         score=after.score,
         gain=after.score - result.score,
-        mended=tuple(new.case.id for old, new in pairs if new.passed and not (old.passed or new.case.hidden)),
         cut_short=any(each.verdict == "not-run" for each in after.cases),
         rules=after.rules,
         forfeited=after.forfeited,

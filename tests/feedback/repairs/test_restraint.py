@@ -74,7 +74,6 @@ def test_hidden_cases_have_no_part_in_the_edits(runner, monkeypatch):
     repair = repair_of(runner, slipped("def show(self):\n", special, "raise ", ""), task)
 
     assert text_of(repair) == slipped("def show(self):\n", special)
-    assert repair.mended == ("refuses",)
     assert sent
     assert "secret" not in str(sent)
 

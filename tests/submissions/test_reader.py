@@ -82,7 +82,7 @@ STARTER = b"class Tally:\n    pass\n"
     ],
 )
 def test_an_untouched_starter_is_no_candidate(read, tmp_path, files, task, entry, notes):
-    saved_again = b"\xef\xbb\xbf" + STARTER.replace(b"\n", b"\r\n") + b"\r\n"
+    saved_again = b"\xef\xbb\xbf# Written by s1\r\n" + STARTER.replace(b"\n", b"\r\n") + b"\r\n"
     files = {"starter.py": STARTER, "work/tally.py": saved_again} | {f"work/{k}": v for k, v in files.items()}
     submission = read(files, at="work", task=replace(task, starter=tmp_path / "starter.py"))
     assert (submission.entry, kinds(submission)) == (entry, notes)

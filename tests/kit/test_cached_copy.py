@@ -10,6 +10,8 @@ from tiny import write_doubling
 from grader.kit.run import cached_copy as unpacking
 from grader.model import cache
 
+pytestmark = pytest.mark.usefixtures("empty_cache")
+
 PASSED = "2 of 2 public cases passed"
 
 
@@ -30,7 +32,7 @@ def check(kit, *flags):
     return start(kit, *flags).communicate()[0]
 
 
-def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder):
+def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, empty_cache):
     first, second = (each.communicate()[0] for each in [start(kit), start(kit)])
     assert PASSED in first
     assert second == first == check(kit)
@@ -39,7 +41,7 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder)
     assert "grader.pipeline.check" in imported
     assert not imported & {"yaml", "pyseccomp", "zipfile", "jinja2", "grader.feedback.cards"}
 
-    (copy,) = (folder / "kits").iterdir()
+    (copy,) = (empty_cache / "kits").iterdir()
     (compiled,) = copy.glob("grader/judge/matchers/__pycache__/returns.*")
     compiled.write_bytes(compiled.read_bytes()[:40])
     (copy / "grader/model/literal.py").unlink()
@@ -48,18 +50,18 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, folder)
     cases.write_text(cases.read_text().replace("2", "3"))
     assert check(kit) == first
 
-    for path in folder.rglob("*"):
+    for path in empty_cache.rglob("*"):
         if path.is_file():
             path.write_bytes(bytes(path.stat().st_size))  # as a power cut can leave them
     assert check(kit) == first
 
 
-def test_it_needs_no_cache(kit, folder):
-    folder.parent.write_text("Nobody can make a folder in a file, not even root.")
+def test_it_needs_no_cache(kit, empty_cache):
+    empty_cache.parent.write_text("Nobody can make a empty_cache in a file, not even root.")
     assert PASSED in check(kit)
 
 
-def test_old_copies_go(kit, folder):
+def test_old_copies_go(kit, empty_cache):
     for number in range(cache.MOST_ENTRIES + 3):
         old = cache.entry(unpacking.KITS, number)
         (old / "grader").mkdir(parents=True)

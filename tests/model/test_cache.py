@@ -10,6 +10,8 @@ from grader.model import cache
 from grader.runner import Runner, interpreter
 from grader.runner.sandbox import support
 
+pytestmark = pytest.mark.usefixtures("empty_cache")
+
 posix = pytest.mark.skipif(os.name != "posix", reason="needs owners and modes")
 confined = pytest.mark.skipif(sys.platform != "linux", reason="needs confinement")
 
@@ -21,7 +23,7 @@ def test_a_value_is_found_by_its_key_alone():
     assert cache.read("kind", ("a", 2)) is None
 
 
-def test_any_damage_counts_as_nothing_kept():
+def test_any_damage_counts_as_a_miss():
     cache.write("kind", "key", "value")
     path = cache.entry("kind", "key")
     whole = path.read_bytes()
@@ -33,34 +35,34 @@ def test_any_damage_counts_as_nothing_kept():
 
 @posix
 @pytest.mark.parametrize("fault", ["open to others", "another's", "a link"])
-def test_a_folder_that_is_not_private_is_neither_read_nor_written(folder, monkeypatch, fault):
+def test_a_folder_that_is_not_private_is_neither_read_nor_written(empty_cache, monkeypatch, fault):
     cache.write("kind", "old", 1)
-    assert folder.stat().st_mode & 0o777 == 0o700
+    assert empty_cache.stat().st_mode & 0o777 == 0o700
     if fault == "open to others":
-        folder.chmod(0o750)
+        empty_cache.chmod(0o750)
     elif fault == "another's":
-        monkeypatch.setattr(os, "geteuid", lambda: folder.stat().st_uid + 1)
+        monkeypatch.setattr(os, "geteuid", lambda: empty_cache.stat().st_uid + 1)
     else:
-        folder.symlink_to(folder.rename(folder.with_name("elsewhere")))
+        empty_cache.symlink_to(empty_cache.rename(empty_cache.with_name("elsewhere")))
     cache.write("kind", "new", 2)
     assert cache.read("kind", "old") is None
-    assert len(list((folder / "kind").iterdir())) == 1
+    assert len(list((empty_cache / "kind").iterdir())) == 1
 
 
 @posix
-def test_it_is_not_made_in_another_users_home(folder, tmp_path, monkeypatch):
+def test_it_is_not_made_in_another_users_home(empty_cache, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: tmp_path.stat().st_uid + 1)
     cache.write("kind", "key", 1)
-    assert not folder.parent.exists()
+    assert not empty_cache.parent.exists()
 
 
-def test_it_keeps_only_what_was_used_last_and_nothing_huge(folder):
+def test_it_keeps_only_what_was_used_last_and_nothing_huge(empty_cache):
     for number in range(3 * cache.MOST_ENTRIES):
         cache.write("kind", number, number)
         os.utime(cache.entry("kind", number), (number, number))
         assert cache.read("kind", 0) == 0
     cache.write("kind", "huge", bytes(cache.MOST_BYTES))
-    assert len(list((folder / "kind").iterdir())) == cache.MOST_ENTRIES
+    assert len(list((empty_cache / "kind").iterdir())) == cache.MOST_ENTRIES
     assert [cache.read("kind", key) for key in (1, number, "huge")] == [None, number, None]
 
 
@@ -101,7 +103,7 @@ def test_this_interpreter_is_asked_again_only_once_its_path_has_changed(monkeypa
 
 
 @confined
-def test_kept_filters_are_the_ones_that_would_be_built(monkeypatch):
+def test_cached_filters_are_the_ones_that_would_be_built(monkeypatch):
     from grader.runner.sandbox import seccomp_filters
 
     built = [support._filters(guards) for guards in (True, False)]

@@ -4,8 +4,9 @@ import pytest
 from tiny import write_library
 
 from grader import GraderError, load_assignment
-from grader.assignment import bundled_names, describe_assignment, loader
-from grader.assignment import library_cache as kept
+from grader.assignment import bundled_names, describe_assignment, library_cache, loader
+
+pytestmark = pytest.mark.usefixtures("empty_cache")
 
 CASES = """
     cases:
@@ -83,6 +84,6 @@ def test_an_unchanged_library_is_not_read_again(name, monkeypatch):
 
 def test_another_version_of_the_reader_reads_it_again(libraries, monkeypatch):
     load_assignment(libraries / "original")
-    monkeypatch.setattr(kept, "_reader_version", lambda: ["another"])
+    monkeypatch.setattr(library_cache, "_reader_version", lambda: ["another"])
     monkeypatch.setattr(loader, "read_assignment", lambda *_: "read again")
     assert load_assignment(libraries / "original") == "read again"
