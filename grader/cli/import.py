@@ -15,7 +15,6 @@ from grader.authoring.importer.pairs import from_pairs
 from grader.cli import options
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.model.observation import Observation
 from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
 from grader.model.suite import RUNNERS, Suite, file_of
@@ -86,11 +85,11 @@ def _on_confirming(assignment: Assignment, runner: Pool) -> Iterator[str]:
     if assignment.reference is None:
         yield "Without a reference, no pass can be confirmed, so a program could forge one."
         return
-    unconfirmable = Confirmer(assignment, runner).unconfirmable
+    unconfirmable = Confirmer(assignment, runner).reference_failures()
     if not unconfirmable:
         yield "`grader grade` can confirm every test's pass, with the student's code in another process."
     remarks = [
-        Remark(case.id, _ending(run))
+        Remark(case.id, run.test_result.partition("\n")[0][:200])
         for case in assignment.cases
         if (run := unconfirmable.get(case.test or ""))
     ]
@@ -99,11 +98,6 @@ def _on_confirming(assignment: Assignment, runner: Pool) -> Iterator[str]:
         "when it runs in another process. A program could forge these:"
     )
     yield from _listed(heading, remarks, most=len(remarks))
-
-
-def _ending(run: Observation) -> str:
-    raised = next((each.raised for each in run.outcomes if each.raised), None)
-    return str(raised or run.detail or "it earns less").partition("\n")[0][:200]
 
 
 def _summary(

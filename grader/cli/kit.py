@@ -6,6 +6,7 @@ With `--for gradescope`, build the autograder zip instead. That holds the hidden
 import argparse
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from grader.cli import options
@@ -21,6 +22,10 @@ from grader.reports.terminal.style import printable, show
 from grader.runner.pool import Runner
 
 COMMON_PACKAGES = ("numpy",)
+from grader.runner.confirmation import Confirmer
+from grader.runner.pool import open_runner
+
+UNCONFIRMED = "A submission gets no score there if a second run does not confirm its passes. Its log says why."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +78,7 @@ def run(args: argparse.Namespace) -> int:
         packages = [name for name in COMMON_PACKAGES if name in machine.packages]
     manifest = Manifest.of(assignment, machine, packages)
     if args.audience == "gradescope":
+        manifest = replace(manifest, confirmable=_confirmable(assignment, args.python))
         lines = _for_gradescope(assignment, manifest, packages, args.out, platform)
     else:
         lines = _for_students(assignment, manifest, packages, args.out)
@@ -90,6 +96,14 @@ def _platform(args: argparse.Namespace) -> Platform:
     if given and args.audience != "gradescope":
         raise GraderError("--minutes, --memory-mb and --release go with --for gradescope.")
     return Platform(**given)
+
+
+def _confirmable(assignment: Assignment, python: str | None) -> list[str]:
+    """Found here, since the reference stays behind."""
+    if not (assignment.suite and assignment.reference):
+        return []
+    with open_runner(assignment, python=python, jobs=1) as runner:
+        return Confirmer(assignment, runner).confirmable()
 
 
 def _for_students(
@@ -122,6 +136,7 @@ def _for_gradescope(
         f"which leaves a case {memory} MB.",
         f"It uses the image's python3, and installs {', '.join(packages) or 'no package'}.",
         *platform.doubts(assignment),
+        *([UNCONFIRMED] if manifest.confirmable else []),
     ]
 
 

@@ -58,6 +58,9 @@ def _obstacles(work: SubmissionResult, agreement: Agreement) -> Iterator[Note]:
     yield from (note for note in work.notes if note.kind in _HOLDING_NOTES)
     if work.score is None and not work.fault:
         yield Note(NoteKind.GRADER_ERROR, "The grader failed on this submission.")
+    if work.unconfirmed and NoteKind.UNCONFIRMED not in work.dismissed:
+        # The student reads this too, so it names no test and accuses nobody.
+        yield Note(NoteKind.UNCONFIRMED, "Staff have yet to check passes that a second run did not confirm.")
     yield from agreement.obstacles
     has_program = bool(work.submission.entry or work.accepted)
     adjustments = [each.marks for each in agreement.actions(Adjust)]

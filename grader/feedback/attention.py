@@ -190,6 +190,10 @@ def _from_runs(result: SubmissionResult, feedback: Feedback) -> Iterator[tuple[s
     def link(case: CaseResult) -> str:
         return f"case-{result.cases.index(case) + 1}"
 
+    if doubted := result.unconfirmed:
+        where = " of the repaired copy" if doubted.of_copy else ""
+        text = f"A second run{where} did not confirm {_named(doubted.cases)}: {_marks(doubted.marks)} in all."
+        yield "unconfirmed", text, "unconfirmed"
     if refused := _refused(result):
         yield "confinement", refused_in(result), link(refused[0])
     if slow := [each for each in result.cases if each.verdict == "timeout" and result.started]:
@@ -251,6 +255,11 @@ REASONS = {
     "decision-missing": Reason(
         "A saved comment is missing",
         "Get the missing decisions file from the tutor who saved it, or remove the comment.",
+    ),
+    "unconfirmed": Reason(
+        "A pass may be forged",
+        "Compare the two runs, and read the code: an honest program can differ too. If the passes should not "
+        f"count, take their marks off with an adjustment. {_DISMISS}",
     ),
     "repair-pending": Reason("The search for a repair is not finished", "Let `grader grade` finish."),
     "awaiting-tutor": Reason("Waiting for a tutor's mark", "Give it in `grader review`, or in a sheet."),

@@ -56,6 +56,8 @@ class Report:
     ) -> "Report":
         """A report that is yet to be diagnosed, which can then draw on nothing that was taken out."""
         marks, topics = _marks(assignment, result, audience), _topics(assignment, result)
+        if audience != "staff":
+            result = result.without_confirmation()
         if audience in SEE_HIDDEN:
             return cls(audience, assignment, machine, result, marks, tuple(explanations), topics=topics)
         result = result.redacted()

@@ -11,7 +11,7 @@ from grader.judge.verdicts import mark_case, stop_verdict, with_setup_fault
 from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Machine, Observation, Observed
-from grader.model.results import CaseResult, SubmissionResult, add_up, credits_of, raw_mark
+from grader.model.results import CaseResult, SubmissionResult, Unconfirmed, add_up, credits_of, raw_mark
 from grader.model.text import clipped, counted
 
 
@@ -28,9 +28,15 @@ def mark_submission(assignment: Assignment, observed: Observed, machine: Machine
     faulty = any(case.verdict == "grader-error" for case in cases)
     score = None if faulty else raw_mark(criteria, rules)
     notes = (*observed.submission.notes, *_grading_notes(assignment, observed, cases, machine))
-    return SubmissionResult(
+    result = SubmissionResult(
         observed.submission, cases, criteria, score, observed.trial, notes, credits=credits, rules=rules
     )
+    doubted = tuple(each for each in cases if each.observation and each.observation.failed_confirmation)
+    if not doubted or score is None:
+        return result
+    second_runs = tuple(each and (each.failed_confirmation or each) for each in observed.cases)
+    confirmed = mark_submission(assignment, replace(observed, cases=second_runs), machine).score or 0
+    return replace(result, unconfirmed=Unconfirmed(doubted, score - confirmed))
 
 
 def _mark_cases(assignment: Assignment, observed: Observed) -> tuple[CaseResult, ...]:

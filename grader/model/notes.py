@@ -46,6 +46,7 @@ class NoteKind(str, Enum):
     MISSING_PACKAGE = "missing-package"
     NEAR_LIMIT = "near-limit"
     TOO_LARGE = "too-large"
+    UNCONFIRMED = "unconfirmed"
 
     # A kit on another machine than that of staff
     OTHER_CONFINEMENT = "other-confinement"

@@ -29,6 +29,7 @@ from grader.pipeline.publisher import Publisher
 from grader.pipeline.selection import choose_assignment, require_positive
 from grader.reports.cohort import claim_folder
 from grader.runner.batches import program_key
+from grader.runner.confirmation import Confirmer
 from grader.runner.pool import Pool, Runner, open_runner, require_confinement
 from grader.runner.run_and_mark import grade_many, mark_public
 from grader.runner.scheduler import Progress, Scheduler
@@ -243,7 +244,8 @@ class CohortRun:
             to_trace=self._to_trace,
             before_hidden=self._search_inputs if self._job.explain else None,
         )
-        for observed in scheduler.observe(submissions):
+        confirmer = Confirmer(self._assignment, self._pool, self._store)
+        for observed in confirmer.confirm_each(scheduler.observe(submissions)):
             listener.on_report(self._publish_marked(self._marked(observed)))
 
     @in_turn()
@@ -268,10 +270,11 @@ class CohortRun:
             self._job.max_timeouts,
             store=self._store,
             to_trace=self._to_trace,
+            confirm=True,
         )
 
     def _mark_copy(self, assignment: Assignment, copy: Submission) -> SubmissionResult:
-        (result,) = grade_many(assignment, [copy], self._pool, self._job.max_timeouts, store=self._store)
+        (result,) = grade_many(assignment, [copy], self._pool, self._job.max_timeouts, store=self._store, confirm=True)
         self._cohort.keep_copy(result)
         return result
 

@@ -4,10 +4,9 @@ The first run shares a process with the student's code, which could forge its re
 verdict, since it is not quite Python: it only shows which passes staff should look at.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment
@@ -24,8 +23,9 @@ if TYPE_CHECKING:
     from grader.runner.store import Store
 
 # Crossing between processes takes time. The reference gets only the usual limit, so students have slack.
-TIMES_AS_LONG = 3
+TIME_FACTOR = 3
 ATTEMPTS = 2
+NOT_REACHED = Observation("timeout", detail="It was not run, since an earlier test ran out of time.")
 
 
 class Confirmer:
@@ -34,81 +34,94 @@ class Confirmer:
         self._tests = [case.test for case in assignment.cases if case.test]
         self._marked = {case.test for case in assignment.cases if any(step.marks for step in case.steps)}
 
-    @cached_property
-    def unconfirmable(self) -> dict[str, Observation]:
-        """The tests in which the reference earns less apart, or nothing, each with that run."""
+    def reference_failures(self) -> dict[str, Observation]:
+        """The tests in which the reference earns less in the second run, or nothing, each with that run."""
         assignment = self._assignment
         assert assignment.reference and assignment.file and assignment.suite
         reference = solution_submission(
             assignment.reference, assignment.file, assignment.suite.student_modules
         )
-        usual = self._observe(assignment, reference, self._tests, SuiteRun.of(assignment, hidden=True))
         found: dict[str, Observation] = {}
         while True:  # a test may need the state that one which is now left out would have made
             tests = [test for test in self._tests if test not in found]
-            failed = {
-                test: run
-                for test, run in self._apart(reference, tests, tests).items()
-                if _earned(run) < (_earned(usual[test]) or 1) and run.end != "grader-error"
-            }
+            second = self._run_split(reference, tests, tests)
+            short = [test for test in tests if _earned(second[test]) < 1]
+            # With partial credit, even the reference may earn only a part.
+            partial = [test for test in short if _earned(second[test])]
+            first = self._observe(assignment, reference, partial, SuiteRun.of(assignment, hidden=True))
+            failed = [t for t in short if t not in first or _earned(second[t]) < _earned(first[t])]
             if not failed:
                 return {test: found[test] for test in self._tests if test in found}
-            found |= failed
+            found |= {test: second[test] for test in failed}
+
+    def confirmable(self) -> list[str]:
+        """A fault of the machine excuses no test: it then comes again for each student, and is reported."""
+        if not (self._tests and self._assignment.reference):
+            return []
+        failures = self.reference_failures()
+        return [test for test in self._tests if test not in failures or failures[test].end == "grader-error"]
 
     def confirm_each(self, cohort: Iterable[Observed]) -> Iterator[Observed]:
-        """Each pass that is not confirmed gets its second run as `Observation.apart`."""
+        """The reference runs once, outside the threads, and only if there is a program to confirm."""
         if not (self._tests and self._assignment.reference):
             return iter(cohort)
-        return side_by_side(self._confirm, self._after_the_reference(cohort), self._pool.jobs)
 
-    def _after_the_reference(self, cohort: Iterable[Observed]) -> Iterator[Observed]:
-        """It runs once, outside the threads, and only if there is a program to confirm."""
-        for observed in cohort:
-            self._tests = [test for test in self._tests if test not in self.unconfirmable]
-            yield observed
+        def with_tests() -> Iterator[tuple[Observed, list[str]]]:
+            confirmable = None
+            for observed in cohort:
+                confirmable = self.confirmable() if confirmable is None else confirmable
+                yield observed, confirmable
 
-    def _confirm(self, observed: Observed) -> Observed:
+        return side_by_side(lambda pair: self.confirm(*pair), with_tests(), self._pool.jobs)
+
+    def confirm(self, observed: Observed, confirmable: Collection[str]) -> Observed:
+        """Each pass that is not confirmed gets its second run as `Observation.failed_confirmation`."""
         runs = list(zip((case.test for case in self._assignment.cases), observed.cases, strict=True))
         first = {test: run for test, run in runs if test and run}
         # Failed tests run too, for the state that they leave, unless they took the process with them.
-        tests = [test for test in self._tests if test in first and first[test].end == "finished"]
+        tests = [test for test in first if test in confirmable and first[test].end == "finished"]
         doubted = [test for test in tests if test in self._marked and _earned(first[test])]
         for attempt in range(1, ATTEMPTS + 1):
-            apart = self._apart(observed.submission, doubted, tests, TIMES_AS_LONG, attempt)
+            second = self._run_split(observed.submission, doubted, tests, attempt)
             # What is left then runs alone, so that neither chance nor another test holds an honest mark.
-            tests = doubted = [test for test in doubted if _earned(apart[test]) < _earned(first[test])]
+            tests = doubted = [test for test in doubted if _earned(second[test]) < _earned(first[test])]
         for test in doubted:
-            is_our_fault = apart[test].end == "grader-error"
-            first[test] = apart[test] if is_our_fault else replace(first[test], apart=apart[test])
+            run = second[test]
+            if run.end == "grader-error":
+                first[test] = replace(run, detail=f"The run that confirms a pass failed. {run.detail}")
+            else:
+                first[test] = replace(first[test], failed_confirmation=run)
         return replace(observed, cases=tuple(first.get(test or "", run) for test, run in runs))
 
-    def _apart(
-        self,
-        submission: Submission,
-        wanted: Sequence[str],
-        tests: Sequence[str],
-        times_as_long: int = 1,
-        attempt: int = 1,
+    def _run_split(
+        self, submission: Submission, wanted: Sequence[str], tests: Sequence[str], attempt: int = 0
     ) -> dict[str, Observation]:
+        """`tests` run as far as the last that is `wanted`. The reference's attempt is number 0."""
         usual = self._assignment.limits
         limits = replace(
             usual,
-            seconds=usual.seconds * times_as_long,
+            seconds=usual.seconds * (TIME_FACTOR if attempt else 1),
             memory_mb=usual.memory_mb * 2,
             disk_mb=usual.disk_mb * 2,
             processes=usual.processes + 1,
         )
         whole = SuiteRun.of(self._assignment, hidden=True)
         files = tuple(dict.fromkeys(map(file_of, whole.tests)))
-        run = replace(whole, tests=tuple(tests), apart=files, attempt=attempt)
-        return self._observe(replace(self._assignment, limits=limits), submission, wanted, run)
+        run = replace(whole, tests=tuple(tests), attempt=attempt, split=True, private_files=files)
+        # One timeout holds a student's mark, so a program that always hangs here costs no more than that.
+        return self._observe(replace(self._assignment, limits=limits), submission, wanted, run, attempt > 0)
 
     def _observe(
-        self, assignment: Assignment, submission: Submission, wanted: Sequence[str], run: SuiteRun
+        self,
+        assignment: Assignment,
+        submission: Submission,
+        wanted: Sequence[str],
+        run: SuiteRun,
+        until_timeout: bool = False,
     ) -> dict[str, Observation]:
         inputs = [Inputs.of_test(run, test) for test in wanted]
-        observations = observe_each(assignment, submission, inputs, self._pool, self._store)
-        return dict(zip(wanted, observations, strict=True))
+        seen = observe_each(assignment, submission, inputs, self._pool, self._store, until_timeout)
+        return dict.fromkeys(wanted, NOT_REACHED) | dict(zip(wanted, seen, strict=False))
 
 
 def _earned(run: Observation) -> Fraction:

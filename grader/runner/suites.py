@@ -26,10 +26,11 @@ class SuiteRun:
     needs: tuple[str, ...]
     setup: str
     hidden: bool  # whether it holds hidden tests
-    # With these, the files of all the tests, the student's code runs in a process that cannot read them.
-    apart: tuple[str, ...] = ()
     traced: bool = False  # whether it notes what the student's code prints and returns
-    attempt: int = 1  # so that a second one is not answered from the store
+    # The rest is for confirming passes.
+    split: bool = False  # whether the student's code runs in a process of its own
+    private_files: tuple[str, ...] = ()  # those of all the tests, which that process cannot read
+    attempt: int = 0  # so that a second one is not answered from the store
 
     @classmethod
     def of(cls, assignment: Assignment, hidden: bool) -> "SuiteRun":

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -24,12 +24,13 @@ from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
-from grader.model.results import Repair, SubmissionResult
+from grader.model.results import Repair, SubmissionResult, format_mark
 from grader.model.submission import Submission
 from grader.model.text import counted
 from grader.reports.formats.gradescope import feedback, scored, unscored
 from grader.reports.results_json import Json
 from grader.reports.terminal.style import printable
+from grader.runner.confirmation import Confirmer
 from grader.runner.pool import Receiver, Runner, ignore, open_runner
 from grader.runner.run_and_mark import grade_one
 from grader.runner.scheduler import Progress
@@ -107,6 +108,11 @@ class Tally:
                     to_trace = examples_to_trace(trial, runner.machine)
                     grade_one(trial, self.submission, runner, None, on_progress, keep, to_trace)
 
+    def confirm(self, assignment: Assignment, runner: Runner, confirmable: Collection[str]) -> None:
+        runs = tuple(self._cases.get(case.id) for case in assignment.cases)
+        observed = Confirmer(assignment, runner).confirm(Observed(self.submission, self._load, runs), confirmable)
+        self._cases = {case.id: run for case, run in zip(assignment.cases, observed.cases, strict=True) if run}
+
     def repair(self, public: Assignment, runner: Runner, until: float) -> Repair | None:
         """On the public cases, if all have run. The search is given up at that monotonic time."""
         if self.left(public) or not self.started:
@@ -125,7 +131,9 @@ class Tally:
 
 
 PUBLIC_SHARE = 1 / 3  # of the time, at most, before the hidden cases have their turn
+CONFIRMATION_SHARE = 1 / 4  # of the time that is then left, kept for confirming a suite's passes
 REPAIR_SECONDS = 30
+HELD = "There is no mark yet: staff have to check passes that a second run did not confirm. Tell them."
 UNFINISHED = "Grading was interrupted."
 
 
@@ -188,10 +196,18 @@ class Run:
             repair_until = min(until - assignment.limits.seconds, monotonic() + REPAIR_SECONDS)
             repair = tally.repair(public, runner, repair_until)
         shown = settled(repair)
-        if monotonic() < self.deadline:
+        until = self.deadline - (self.deadline - monotonic()) * (CONFIRMATION_SHARE if manifest.confirmable else 0)
+        if monotonic() < until:
             with self._runner(assignment, separate_user) as runner:
-                tally.observe(assignment, runner, self.deadline, lambda: interim(shown))
-        if tally.left(assignment):
+                tally.observe(assignment, runner, until, lambda: interim(shown))
+        if manifest.confirmable:
+            interim(shown)  # running out of time must be no way round confirmation
+            with self._runner(assignment, separate_user) as runner:
+                if _allows_children(assignment, runner):
+                    tally.confirm(assignment, runner, manifest.confirmable)
+        if tally.result(assignment, runner).unconfirmed:
+            self.publish({**unscored(""), "output": HELD, "tests": shown["tests"]})
+        elif tally.left(assignment):
             update(shown, "The time for grading ran out. Cases left earn nothing.")
         else:
             update(shown)
@@ -221,6 +237,15 @@ class Run:
         )
 
 
+def _allows_children(assignment: Assignment, runner: Runner) -> bool:
+    """Tried with a program of ours, so that no submission has a say in whether it is confirmed."""
+    trial = replace(assignment, cases=(), limits=replace(assignment.limits, processes=1))
+    fault = grade_one(trial, Submission("trial", {"trial.py": b""}, "trial.py"), runner).fault
+    if fault:
+        print(f"No pass can be confirmed in this container, so use `grader grade` for that. {fault}")
+    return not fault
+
+
 def _cut_short(tally: Tally, public: Assignment) -> list[str]:
     if not tally.left(public):
         return []
@@ -242,6 +267,13 @@ def _tell_staff(assignment: Assignment, manifest: Manifest, tally: Tally, runner
         print(f"The time ran out with {counted(len(left), 'case')} not run. `grader grade` would run them.")
     for note in result.notes:
         print(printable(note.text))
+    if result.unconfirmed and result.score is not None:
+        score, doubted = format_mark(result.score), format_mark(result.unconfirmed.marks)
+        print(f"The score would be {score}, of which {doubted} is not confirmed. Read the code.")
+        for case in result.unconfirmed.cases:
+            second = case.observation and case.observation.failed_confirmation
+            assert second
+            print(printable(f"{case.case.test} passed, but in two processes: {second.test_result!r}"))
     for number, each in enumerate((each for each in result.cases if each.case.hidden), 1):
         if not each.passed:
             print(f"Hidden case {number} is {each.case.id}: {each.verdict}")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,6 +25,7 @@ class Manifest:
     packages: Mapping[str, str]
     confined: bool
     beside: Mapping[str, str] = field(default_factory=dict)  # digests of the files made with the zipapp
+    confirmable: Sequence[str] = ()  # the suite's tests whose passes the autograder confirms
     grader_version: str = __version__
     format: int = 1
 

@@ -26,7 +26,7 @@ def perform(action: dict[str, Any], session: Session) -> None:
     students = os.path.normpath(session.folder + action["student_folder"])
     os.chdir(session.folder)
     sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, EntryFinder)]
-    if action["apart"]:
+    if action["split"]:
         sys.path[:], already_imported = action["path"], set(sys.modules)
         from ..confirmation.split import split_process
 

@@ -31,7 +31,7 @@ def split_process(folder: str, action: dict[str, Any], already_imported: set[str
     if not hasattr(os, "fork"):
         raise OSError("this system cannot split a process in two")
     others = (os.path.join(action["student_folder"], f"{name}.py") for name in action["student_modules"])
-    folders = Folders(folder, action["own"], action["apart"], {action["entry"], *others})
+    folders = Folders(folder, action["own"], action["private_files"], {action["entry"], *others})
     own = {os.path.basename(name).removesuffix(".py") for name in action["own"]}
     to_forget = [name for name in sys.modules.keys() - already_imported if name.partition(".")[0] in own]
     os.chdir(folders.inward(os.getcwd()))
