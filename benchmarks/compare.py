@@ -13,6 +13,7 @@ from cohorts import cohort
 from contestants import spread
 from one_submission import one_submission
 from slow_tail import slow_tail
+from suite_cohort import suite_cohort
 from timing import CORES, ENVIRONMENT, Benchmark
 
 import grader
@@ -36,6 +37,9 @@ def main() -> None:
     parser.add_argument(
         "--slow", type=float, default=0.8, help="seconds a case in the slow tail; 0 leaves it out"
     )
+    parser.add_argument(
+        "--suite", type=int, default=200, help="submissions on a pytest suite; 0 leaves it out"
+    )
     parser.add_argument("--peers", type=Path, default=".tox/peers", help="their virtual environment")
     args = parser.parse_args()
     install_peers(args.peers.resolve())
@@ -52,6 +56,8 @@ def main() -> None:
             slow_tail(benchmark, args.slow)
         if args.cohort:
             cohort(benchmark, args.cohort, args.large)
+        if args.suite:
+            suite_cohort(Path(folder, "suite"), args.cases, args.suite)
 
 
 if __name__ == "__main__":

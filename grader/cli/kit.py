@@ -25,7 +25,9 @@ COMMON_PACKAGES = ("numpy",)
 from grader.runner.confirmation import Confirmer
 from grader.runner.pool import open_runner
 
-UNCONFIRMED = "A submission gets no score there if a second run does not confirm its passes. Its log says why."
+UNCONFIRMED = (
+    "A submission gets no score there if a second run does not confirm its passes. Its log says why."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

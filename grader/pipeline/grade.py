@@ -274,7 +274,9 @@ class CohortRun:
         )
 
     def _mark_copy(self, assignment: Assignment, copy: Submission) -> SubmissionResult:
-        (result,) = grade_many(assignment, [copy], self._pool, self._job.max_timeouts, store=self._store, confirm=True)
+        (result,) = grade_many(
+            assignment, [copy], self._pool, self._job.max_timeouts, store=self._store, confirm=True
+        )
         self._cohort.keep_copy(result)
         return result
 

@@ -329,7 +329,9 @@ class _Session:
             store = self._store
             with suppress(_Busy):  # then the copy is run without the observations
                 store = store or stack.enter_context(Store(self._out, waiting=_give_up))
-            (result,) = grade_many(assignment, [copy], runner, self.run.max_timeouts, store=store, confirm=True)
+            (result,) = grade_many(
+                assignment, [copy], runner, self.run.max_timeouts, store=store, confirm=True
+            )
         self.cohort.keep_copy(result)
         self.cohort.commit()
         return result

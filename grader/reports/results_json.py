@@ -92,7 +92,9 @@ def submission_record(report: Report, page: str | None) -> Json:
         "adjustments": [{"reason": each.reason, "amount": float(each.amount)} for each in result.adjustments],
         "cases": [_case(case, case.case.id in with_evidence[:MAX_EVIDENCE]) for case in result.cases],
         **({"rules": list(_rules(result))} if result.rules else {}),
-        **({"unconfirmed": [each.case.id for each in result.unconfirmed.cases]} if result.unconfirmed else {}),
+        **(
+            {"unconfirmed": [each.case.id for each in result.unconfirmed.cases]} if result.unconfirmed else {}
+        ),
         "page": page,
         "leads": [
             {

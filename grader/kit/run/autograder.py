@@ -110,8 +110,12 @@ class Tally:
 
     def confirm(self, assignment: Assignment, runner: Runner, confirmable: Collection[str]) -> None:
         runs = tuple(self._cases.get(case.id) for case in assignment.cases)
-        observed = Confirmer(assignment, runner).confirm(Observed(self.submission, self._load, runs), confirmable)
-        self._cases = {case.id: run for case, run in zip(assignment.cases, observed.cases, strict=True) if run}
+        observed = Confirmer(assignment, runner).confirm(
+            Observed(self.submission, self._load, runs), confirmable
+        )
+        self._cases = {
+            case.id: run for case, run in zip(assignment.cases, observed.cases, strict=True) if run
+        }
 
     def repair(self, public: Assignment, runner: Runner, until: float) -> Repair | None:
         """On the public cases, if all have run. The search is given up at that monotonic time."""
@@ -196,7 +200,9 @@ class Run:
             repair_until = min(until - assignment.limits.seconds, monotonic() + REPAIR_SECONDS)
             repair = tally.repair(public, runner, repair_until)
         shown = settled(repair)
-        until = self.deadline - (self.deadline - monotonic()) * (CONFIRMATION_SHARE if manifest.confirmable else 0)
+        until = self.deadline - (self.deadline - monotonic()) * (
+            CONFIRMATION_SHARE if manifest.confirmable else 0
+        )
         if monotonic() < until:
             with self._runner(assignment, separate_user) as runner:
                 tally.observe(assignment, runner, until, lambda: interim(shown))

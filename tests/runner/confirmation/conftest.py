@@ -36,6 +36,8 @@ def two_runs(runner):
         (result,) = grade_many(load_assignment(library), [program], runner, confirm=True)
         names = {each.case.id: each.case.test.rpartition("::")[2] for each in result.cases}
         passed = {names[each.case.id] for each in result.cases if each.passed}
-        return passed, {names[each.case.id] for each in (result.unconfirmed.cases if result.unconfirmed else ())}
+        return passed, {
+            names[each.case.id] for each in (result.unconfirmed.cases if result.unconfirmed else ())
+        }
 
     return run
