@@ -19,15 +19,11 @@ from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.text import counted
 from grader.reports.terminal.style import printable, show
-from grader.runner.pool import Runner
+from grader.runner.confirmation import Confirmer
+from grader.runner.pool import Runner, open_runner
 
 COMMON_PACKAGES = ("numpy",)
-from grader.runner.confirmation import Confirmer
-from grader.runner.pool import open_runner
-
-UNCONFIRMED = (
-    "A submission gets no score there if a second run does not confirm its passes. Its log says why."
-)
+UNCONFIRMED = "A submission gets no score if a second run does not confirm its passes. Its log says why."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
