@@ -247,7 +247,19 @@ class Observation:
     detail: str = ""  # the grader's sentence on any end but "finished"
     refusals: tuple[str, ...] = ()  # what confinement did not let it do, such as "use the network"
     sightings: tuple[Sighting, ...] = ()  # from a second run: one for each construct that a rule names
-    apart: "Observation | None" = None  # of a suite's test: the second run, if it did not confirm this pass
+    failed_confirmation: "Observation | None" = None  # of a suite's test: a second run that earned less
+
+    @property
+    def test_result(self) -> str:
+        """How a suite's test ended, in words, and then what it printed."""
+        outcome = self.outcomes[0] if self.outcomes else Outcome()
+        if outcome.raised or not outcome.tested:
+            ending = str(outcome.raised or self.detail)
+        else:
+            ending = (
+                "Passed." if outcome.tested.earned == 1 else f"Earned {outcome.tested.earned} of its marks."
+            )
+        return f"{ending}\n\nIt printed:\n{outcome.printed}" if outcome.printed else ending
 
     @property
     def ready(self) -> bool:

@@ -181,6 +181,15 @@ class AcceptedRepair:
 
 
 @dataclass(frozen=True)
+class Unconfirmed:
+    """A suite's tests that earned marks, and earned less with the student's code in another process."""
+
+    cases: tuple[CaseResult, ...]  # each observation has its `failed_confirmation`
+    marks: Fraction  # by which the raw mark would be lower without them
+    of_copy: bool = False  # they are those of the accepted repair
+
+
+@dataclass(frozen=True)
 class SubmissionResult:
     submission: Submission
     cases: tuple[CaseResult, ...]  # in library order
@@ -197,6 +206,7 @@ class SubmissionResult:
     accepted: AcceptedRepair | None = None
     rules: tuple[RuleResult, ...] = ()
     dismissed: tuple[str, ...] = ()  # the flags that staff have looked into
+    unconfirmed: Unconfirmed | None = None
 
     @property
     def started(self) -> bool:
@@ -216,11 +226,6 @@ class SubmissionResult:
     @property
     def passed(self) -> bool:
         return all(case.passed for case in self.cases) and all(each.kept for each in self.rules)
-
-    @property
-    def unconfirmed(self) -> tuple[CaseResult, ...]:
-        """The suite's tests that earned marks, and earned less with the student's code in another process."""
-        return tuple(each for each in self.cases if each.observation and each.observation.apart)
 
     @property
     def deductions(self) -> tuple[Adjustment, ...]:
@@ -265,6 +270,18 @@ class SubmissionResult:
             repair = replace(repair, score=repaired, gain=repaired - score, forfeited=earned - repaired)
         worth_having = repair if repair and repair.gain > 0 else None
         return replace(self, criteria=criteria, score=score, repair=worth_having)
+
+    def without_confirmation(self) -> "SubmissionResult":
+        """Only staff see a second run, since hidden tests took part in it."""
+        if self.unconfirmed is None and self.score is not None:
+            return self
+        cases = tuple(
+            replace(
+                each, observation=each.observation and replace(each.observation, failed_confirmation=None)
+            )
+            for each in self.cases
+        )
+        return replace(self, cases=cases, unconfirmed=None)
 
     def redacted(self) -> "SubmissionResult":
         """What the student may see. Build everything meant for a student from this."""

@@ -194,7 +194,7 @@ class SuiteExecutor:
     def _unless_broken(self, name: str, reply: Reply, is_loading: bool) -> Reply:
         """An error is the author's if it comes just the same in a process with none of the student's code."""
         raised = reply["outcomes"][0].get("raised")
-        if self._run["apart"]:  # the student's frames are in the other process
+        if self._run["split"]:  # the student's frames are in the other process
             return reply
         if not raised or raised["frames"] or "AssertionError" in raised["names"] or _is_skip(raised):
             return reply
