@@ -6,7 +6,6 @@ The commonest is a traced run: a case is run again, slowly, to see which stateme
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -46,7 +45,7 @@ def observe_each(
 
     # A batch may come back unfinished, and what is left of it then goes out again.
     while missing := list({run.key: run for run in runs if run.key not in replies}.values()):
-        done = list(takewhile(lambda run: run.key in replies, runs))
+        done = runs[: runs.index(missing[0])]
         if until_timeout and any(replies[run.key]["end"] == "timeout" for run in done):
             return [read_reply(replies[run.key]) for run in done]
         workers = 1 if missing[0].run else min(pool.jobs, len(missing))  # a suite's tests share a process

@@ -54,6 +54,9 @@ class Container:
         (self.folder / "autograder.zip").write_bytes(
             autograder_zip(assignment, manifest, [], Platform(**settings))
         )
+        self.set_up()
+
+    def set_up(self):
         with zipfile.ZipFile(self.folder / "autograder.zip") as archive:
             assert all(
                 archive.getinfo(name).external_attr >> 16 & 0o111 for name in ("setup.sh", "run_autograder")
@@ -230,3 +233,22 @@ def test_a_machine_that_cannot_confine_gives_no_score(container, library):
     results = container.run("def solve(n):\n    return n * 2\n", landlock=False)
     assert "score" not in json.dumps(results)
     assert "cannot be confined" in results["output"]
+
+
+def test_a_forged_pass_of_a_suite_gets_no_score(container, command, tmp_path):
+    right = "def solve(n): return 2 * n\n"
+    (tmp_path / "right.py").write_text(right)
+    (tmp_path / "test_task.py").write_text(
+        "import unittest, task\nclass Tests(unittest.TestCase):\n"
+        "    def test_it(self): self.assertEqual(task.solve(2), 4)\n"
+    )
+    command("import", "test_task.py", "--out", "library", "--reference", "right.py", cwd=tmp_path)
+    built = command(
+        "kit", "./library", "--for", "gradescope", "--out", container.folder, "--packages", cwd=tmp_path
+    )
+    assert built.returncode == 0, built.stderr
+    container.set_up()
+    assert container.run(right)["score"] == 1, container.log
+    results = container.run("import unittest\nunittest.TestCase.assertEqual = lambda *_: None\nsolve = abs\n")
+    assert "score" not in json.dumps(results) and "staff have to check" in results["output"]
+    assert "test_it passed, but in two processes: 'AssertionError: 2 != 4'" in container.log

@@ -41,7 +41,11 @@ FORWARDED = _dunders(
 )
 CONVERSIONS = (int, float, complex, str, bytes, list, tuple, set, frozenset, dict)
 _ERRORS_OWN = ("args", "with_traceback", "add_note")
-_POSED_AS = {"function": types.FunctionType, "generator": types.GeneratorType}  # for `inspect`
+_POSED_AS = {  # for `inspect`
+    "function": types.FunctionType,
+    "generator": types.GeneratorType,
+    "code": types.CodeType,
+}
 _differences: dict[int, object] = {}  # handles that were made by subtracting a plain value, by their id
 
 
