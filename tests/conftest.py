@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import pytest
+from small_class import cohort, graded_once  # noqa: F401
 
 import grader
 from grader.cli import main

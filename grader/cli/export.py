@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.course.export import uploads as archive
-from grader.course.export.feedback import Returns, prepare
-from grader.course.export.gradebook import Column, Filling, Remark, choose_column, fill, scale_for
+from grader.course.export.feedback import FeedbackUpload, prepare
+from grader.course.export.gradebook import Column, FilledGradebook, Remark, choose_column, fill, scale_for
 from grader.course.export.marks import read_marks
 from grader.course.roster.class_list import column_headed, read_roster
 from grader.model.errors import GraderError
@@ -95,7 +95,7 @@ def _require_replaceable(out: Path, column: Column) -> None:
     raise GraderError(f"{out} exists, and is not a gradebook with {column.heading!r}. Give another --out.")
 
 
-def _summarise(filling: Filling, verbose: bool) -> None:
+def _summarise(filling: FilledGradebook, verbose: bool) -> None:
     if verbose:
         _section("Filled", filling.filled)
     _section("Filled, but worth a look", filling.to_check)
@@ -107,7 +107,7 @@ def _summarise(filling: Filling, verbose: bool) -> None:
         print(warning)
 
 
-def _summarise_feedback(returns: Returns, sheet: Path, feedback: Path) -> None:
+def _summarise_feedback(returns: FeedbackUpload, sheet: Path, feedback: Path) -> None:
     print()
     _section("No feedback", returns.unreached)
     _section("Only the comment in the sheet, and no file", returns.comment_only)

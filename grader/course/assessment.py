@@ -7,7 +7,7 @@ from grader.course.decisions.actions import AcceptRepair, Comment, Dismiss, Give
 from grader.course.decisions.agreement import Agreement, agree
 from grader.course.decisions.ledger import Ledger
 from grader.course.final_mark import final_mark
-from grader.course.lateness import Terms
+from grader.course.lateness import StudentTerms
 from grader.feedback.cards import Explanation
 from grader.feedback.student_code import StudentCode
 from grader.judge import mark_submission
@@ -24,7 +24,7 @@ MarkCopy = Callable[[Assignment, Submission], SubmissionResult]  # runs a progra
 @dataclass(frozen=True)
 class Student:
     marked: SubmissionResult  # on every case, before anything that staff said
-    terms: Terms
+    terms: StudentTerms
     explanations: tuple[Explanation, ...] = ()
     random_inputs: int | None = None
     searched: bool = True  # for a repair, or there was no need
@@ -43,7 +43,7 @@ class Assessor:
         self.dropped = frozenset() if self._bad_drops else ledger.dropped
         self.assignment = without_cases(whole, self.dropped)  # as the reports have it
 
-    def agreement(self, submission: Submission, terms: Terms) -> Agreement:
+    def agreement(self, submission: Submission, terms: StudentTerms) -> Agreement:
         agreement = agree(self.assignment, submission, terms.decisions, self.ledger)
         if not self._bad_drops:
             return agreement
@@ -70,7 +70,7 @@ class Assessor:
         work = replace(work, notes=(*work.notes, *terms.notes(work)), dismissed=dismissed)
         return replace(work, mark=final_mark(work, terms, agreement))
 
-    def needs_search(self, marked: SubmissionResult, terms: Terms) -> bool:
+    def needs_search(self, marked: SubmissionResult, terms: StudentTerms) -> bool:
         """Whether the final mark rests on a repair that the grader has to find."""
         choice = _repair_choice(self.agreement(marked.submission, terms), terms)
         return _is_left_to_the_search(choice, marked)
@@ -161,6 +161,11 @@ class Assessor:
         return replace(work, accepted=accepted)
 
 
+def copy_name(assignment: Assignment) -> str:
+    """Of the file that staff write for a student who has nothing to grade."""
+    return assignment.file or "edited.py"
+
+
 def edited(assignment: Assignment, submission: Submission, files: Mapping[str, bytes]) -> Submission:
     """With `files` in place of those of the same names. Where there was nothing to grade, it is the first."""
     entry = submission.entry or (assignment.file if assignment.file in files else next(iter(files)))
@@ -187,7 +192,7 @@ def why_not_dropped(assignment: Assignment, dropped: Collection[str]) -> str | N
     return f"Without {listed(sorted(dropped), most=30)}, nobody could earn the marks for {lost[0]}."
 
 
-def _repair_choice(agreement: Agreement, terms: Terms) -> AcceptRepair | RefuseRepair | None:
+def _repair_choice(agreement: Agreement, terms: StudentTerms) -> AcceptRepair | RefuseRepair | None:
     """A decision on this student stands in the place of the policy's rule for everyone."""
     if RefuseRepair().question in agreement.disputed:
         return None

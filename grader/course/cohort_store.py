@@ -51,7 +51,7 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunSettings:
     """How the cohort was graded."""
 
     library: str  # a bundled assignment's name, or a folder
@@ -143,7 +143,7 @@ class CohortStore:
         query = "SELECT key FROM records WHERE kind = 'overview'"
         return next((key for (key,) in self._database.execute(query).fetchall()), None)
 
-    def begin(self, run: Run, fresh: bool) -> None:
+    def begin(self, run: RunSettings, fresh: bool) -> None:
         """Forget what cannot hold for this run."""
         basis = _digest(ascii((_code_digest(), run.library_digest, run.seconds, run.machine)))
         if fresh or self._key("run", "") != basis:
@@ -152,7 +152,7 @@ class CohortStore:
         self._remove_all_but(run.students)
         self._put("run", "", basis, self._serialiser.dumps(run))
 
-    def keep_student(self, student: Student) -> None:
+    def save_student(self, student: Student) -> None:
         """A regrade writes only those who changed. It tells without the output, which is nearly all of it."""
         marked, name = student.marked, student.marked.submission.id
         outline = replace(marked, submission=replace(marked.submission, files={}), cases=(), trial=None)
@@ -163,21 +163,21 @@ class CohortStore:
         if self._key("student", name) != key:
             self._put("student", name, key, self._serialiser.dumps(student))
 
-    def keep_published(self, name: str, inputs: str, published: Published) -> None:
+    def save_published(self, name: str, inputs: str, published: Published) -> None:
         """Without `inputs`, no later run takes them over."""
         self._put("published", name, inputs, self._serialiser.dumps(published) if inputs else "")
 
-    def keep_copy(self, result: SubmissionResult) -> None:
+    def save_copy(self, result: SubmissionResult) -> None:
         if result.score is not None:
             name = _copy_name(result.submission, [each.case.id for each in result.cases])
             self._put("copy", name, "", self._serialiser.dumps(result))
 
-    def keep_overview(self, overview: Overview) -> None:
+    def save_overview(self, overview: Overview) -> None:
         text = self._serialiser.dumps(overview)
         self._database.execute("DELETE FROM records WHERE kind = 'overview'")
         self._put("overview", _code_digest(), _digest(text), text)
 
-    def keep_look_alikes(self, students: tuple[tuple[str, ...], ...]) -> None:
+    def save_look_alikes(self, students: tuple[tuple[str, ...], ...]) -> None:
         self._put("look-alikes", "", "", json.dumps(students))
 
     def commit(self) -> None:
@@ -196,12 +196,12 @@ class CohortStore:
         for (text,) in self._database.execute("SELECT text FROM records WHERE kind = 'student'").fetchall():
             student = old.student(zlib.decompress(text).decode())
             people.append(Identity.of(student.marked.submission))
-            self.keep_student(student)
+            self.save_student(student)
         copies = self._database.execute("SELECT text FROM records WHERE kind = 'copy'").fetchall()
         self._database.execute("DELETE FROM records WHERE kind IN ('copy', 'published', 'overview')")
         for (text,) in copies:
-            self.keep_copy(old.result(zlib.decompress(text).decode()))
-        run = Serialiser().loads(migration.run_text(run_text), Run)
+            self.save_copy(old.result(zlib.decompress(text).decode()))
+        run = Serialiser().loads(migration.run_text(run_text), RunSettings)
         people.sort(key=lambda each: each.id)
         self._put("run", "", "", self._serialiser.dumps(replace(run, people=tuple(people))))
         self._database.execute(f"PRAGMA user_version = {FORMAT}")
@@ -254,7 +254,7 @@ def rewriting(out: Path, assignment: Assignment) -> Iterator[CohortStore]:
         yield cohort
 
 
-def read_run(out: Path) -> Run:
+def read_run(out: Path) -> RunSettings:
     """It names no student until a file of format 1 has had its `upgrade`."""
     if not (out / FILE_NAME).is_file():
         raise GraderError(
@@ -272,8 +272,8 @@ def read_run(out: Path) -> Run:
 
 
 @lru_cache(maxsize=1)  # it names every student, and is read for each one who is opened
-def _run(text: str) -> Run:
-    return Serialiser().loads(text, Run)
+def _run(text: str) -> RunSettings:
+    return Serialiser().loads(text, RunSettings)
 
 
 @contextmanager

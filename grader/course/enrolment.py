@@ -6,14 +6,21 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from grader.course.assessment import copy_name
 from grader.course.decisions.actions import AcceptRepair
 from grader.course.decisions.versions import Statement, Versions
-from grader.course.lateness import Deadlines, Terms
+from grader.course.lateness import (
+    Deadlines,
+    StudentTerms,
+    cohort_notes,
+    marked_late_notes,
+    with_time_required,
+)
 from grader.course.policy import Policy, SpecialCase, read_policy
-from grader.course.roster import moodle_worksheet as worksheet
+from grader.course.roster import moodle_worksheet
 from grader.course.roster.class_list import Roster, read_roster
-from grader.course.roster.matches import Matching, match
-from grader.course.roster.moodle_worksheet import LATE, ON_TIME, Lateness, Standing
+from grader.course.roster.matches import Matches, match
+from grader.course.roster.moodle_worksheet import LATE, ON_TIME, Lateness, PlatformStatus
 from grader.course.roster.people import (
     INTERNAL,
     OTHER_NAME,
@@ -41,7 +48,7 @@ from grader.submissions.reader import noted
 class Enrolment:
     hand_in: HandIn  # with no attempts, for a student who handed in nothing
     download_id: str = ""  # the hand-in's id before the roster gave it one
-    standing: Standing = field(default_factory=Standing)
+    status: PlatformStatus = field(default_factory=PlatformStatus)
     group: str = ""  # as the roster has it
 
     @property
@@ -55,7 +62,7 @@ class Course:
     submissions: tuple[Submission, ...]  # sorted by id
     notes: tuple[Note, ...]  # for staff, about the cohort as a whole
     layout: str
-    terms: Mapping[str, Terms]  # by submission id
+    terms: Mapping[str, StudentTerms]  # by submission id
     people: tuple[Identity, ...]  # in the order of the submissions
     versions: Versions = field(compare=False)  # for whoever holds the reports' lock to save
 
@@ -79,30 +86,32 @@ def open_course(
         if class_list:
             enrolments, matching_notes = enrol(download, class_list, rules.students, timed=bool(rules.due))
             notes += matching_notes
-        deadlines = Deadlines.of(rules, [each.standing for each in enrolments])
-        zone_in_doubt = bool(class_list and worksheet.shows_a_deadline(class_list) and not rules.zone_stated)
+        deadlines = Deadlines.of(rules, [each.status for each in enrolments])
+        roster_has_times = bool(class_list and "time" in class_list.columns)
+        has_deadline = any(each.student.marked_late for each in download.hand_ins) or bool(
+            class_list and moodle_worksheet.shows_a_deadline(class_list)
+        )
         directory = _directory(enrolments, has_roster=bool(class_list))
         cases = _special_cases(enrolments, directory, rules, has_roster=bool(class_list))
         from_sheets = read_tutor_sheets(marks, assignment, directory)
         from_groups = _group_adjustments(enrolments, rules)
         terms, submissions, people, said = {}, [], [], {}
         for number, (enrolment, case) in enumerate(zip(enrolments, cases, strict=True)):
-            own_due = deadlines.own(case, enrolment.standing)
-            own = Terms(
+            own_due = deadlines.own(case, enrolment.status)
+            own = StudentTerms(
                 assignment.max_score,
                 due=own_due or rules.due,
                 extended=own_due is not None,
                 late=rules.late,
                 platform_says=_platform_says(enrolment, case, download.layout),
-                zone_in_doubt=zone_in_doubt,
+                zone_in_doubt=has_deadline and not rules.zone_stated,
                 repairs=rules.repairs,
             )
             submission = _read(enrolment, assignment, rules, case, own)
-            has_times = bool(submission.origin or (class_list and "time" in class_list.columns))
-            submission = noted(submission, *_unknown_time(submission, own, has_times))
+            submission = noted(submission, *marked_late_notes(submission, own))
             submissions.append(submission)
             people.append(Identity.of(submission, enrolment.download_id))
-            terms[submission.id] = own
+            terms[submission.id] = with_time_required(submission, own, roster_has_times)
             said[submission.id] = [
                 *_from_the_policy(case, assignment, submission),
                 *(from_groups[number] if submission.entry else ()),  # or it would pass for a mark on no work
@@ -115,8 +124,7 @@ def open_course(
     submissions.sort(key=lambda each: each.id)
     people.sort(key=lambda each: each.id)
     notes += deadlines.notes()
-    notes += _untimed(submissions, rules)
-    notes += _disputed(submissions, terms)
+    notes += cohort_notes(submissions, terms, rules)
     return Course(tuple(submissions), tuple(notes), download.layout, terms, tuple(people), versions)
 
 
@@ -161,7 +169,7 @@ def _from_the_policy(
 def _replaced(assignment: Assignment, name: str, submission: Submission) -> str:
     """The student's file of the same name, or else the one that is graded."""
     if submission.entry is None:
-        return assignment.file or "mended.py"
+        return copy_name(assignment)
     alike = [each for each in (submission.entry, *submission.files) if each.rpartition("/")[2] == name]
     return alike[0] if alike else submission.entry
 
@@ -188,15 +196,15 @@ def _special_cases(
 def _platform_says(enrolment: Enrolment, case: SpecialCase, layout: str) -> Lateness | None:
     if case.due or case.submitted:
         return None
-    if enrolment.standing.lateness:
-        return enrolment.standing.lateness
+    if enrolment.status.lateness:
+        return enrolment.status.lateness
     if enrolment.hand_in.student.marked_late:
         return LATE
     return ON_TIME if layout == "Canvas" else None
 
 
 def _read(
-    enrolment: Enrolment, assignment: Assignment, policy: Policy, case: SpecialCase, terms: Terms
+    enrolment: Enrolment, assignment: Assignment, policy: Policy, case: SpecialCase, terms: StudentTerms
 ) -> Submission:
     hand_in = _chosen_attempt(enrolment.hand_in, case, policy)
     file = case.file.text() if case.file else ""
@@ -215,27 +223,6 @@ def _read(
     return submission
 
 
-def _unknown_time(submission: Submission, terms: Terms, has_times: bool) -> Iterator[Note]:
-    """If neither a platform nor the roster `has_times`, work is late only where the policy says so."""
-    has_work = submission.entry or any(note.kind == NoteKind.CODE_NOT_RUN for note in submission.notes)
-    if submission.submitted_at or not has_work:
-        return
-    if not (terms.due and (terms.late.per_day or terms.late.cut_off is not None)):
-        if submission.marked_late:
-            text = "The platform marks this late. No policy sets a penalty for that."
-            yield Note(NoteKind.LATE_WITHOUT_TIME, text)
-    elif submission.marked_late:
-        text = "The platform marks this late but gives no time, so the penalty is not known."
-        yield Note(NoteKind.TIME_UNKNOWN, text)
-    elif has_times and not _is_canvas(submission):
-        yield Note(NoteKind.TIME_UNKNOWN, "It is not known when this was handed in, or whether it was late.")
-
-
-def _is_canvas(submission: Submission) -> bool:
-    """Canvas gives no times, but what it does not mark as late was on time."""
-    return submission.origin is not None and submission.origin.platform == "Canvas"
-
-
 def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandIn:
     """Staff who give the time of one attempt mean that attempt, and not a later one at an earlier time."""
     if case.submitted is None:
@@ -246,27 +233,6 @@ def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandI
         if time and time.timestamp() // 60 == case.submitted.timestamp() // 60:
             chosen.append(attempt)
     return replace(hand_in, attempts=chosen or hand_in.attempts)
-
-
-def _untimed(submissions: Sequence[Submission], policy: Policy) -> Iterator[Note]:
-    untimed = [each for each in submissions if each.entry and not each.submitted_at]
-    ids = [each.id for each in untimed if each.marked_late or not _is_canvas(each)]
-    if policy.due and ids:
-        text = (
-            f"No submission time is known, so no late penalty can be worked out, for {listed(ids)}. "
-            "Give times in the roster's 'Submitted at' column, or as 'submitted' in the policy."
-        )
-        yield Note(NoteKind.NO_TIMES, text)
-
-
-def _disputed(submissions: Sequence[Submission], terms: Mapping[str, Terms]) -> Iterator[Note]:
-    if ids := [each.id for each in submissions if terms[each.id].is_disputed(each)]:
-        text = (
-            f"The platform and the policy disagree on how late the work is, for {listed(ids)}. Check 'due', "
-            "and set 'platform_zone' to the zone of the roster's times. In Moodle, that is the zone of "
-            "whoever downloaded the worksheet."
-        )
-        yield Note(NoteKind.PLATFORM_ZONE, text)
 
 
 _NOT_ON_ROSTER = Note(
@@ -290,7 +256,7 @@ def enrol(
     students = [each.student for each in hand_ins]
     given = _given(students, roster, cases)
     matching = match([person_of(each) for each in students], roster.people, given)
-    standings = worksheet.standings(roster) if timed else [Standing()] * len(roster.people)
+    statuses = moodle_worksheet.statuses(roster) if timed else [PlatformStatus()] * len(roster.people)
     times = roster.times() if timed else [None] * len(roster.people)
     kind = _usual_kind(students, roster, matching)
     enrolments = []
@@ -303,15 +269,15 @@ def enrol(
                 student = noted(
                     student, Note(NoteKind.MATCHED_LOOSELY, f"Found on the class list by {how}.", False)
                 )
-            student = _with_status(student, roster, row, times[row], standings[row])
+            student = _with_status(student, roster, row, times[row], statuses[row])
             sharers = students[number].id if len(rows) > 1 else student.group
             student = replace(student, group=roster.people[row].group or sharers)
             hand_in = replace(hand_ins[number], student=student)
             enrolments.append(
-                Enrolment(hand_in, students[number].id, standings[row], roster.people[row].group)
+                Enrolment(hand_in, students[number].id, statuses[row], roster.people[row].group)
             )
     for row, student in _absent(roster, matching, kind):
-        enrolments.append(Enrolment(HandIn(student, ()), "", standings[row], roster.people[row].group))
+        enrolments.append(Enrolment(HandIn(student, ()), "", statuses[row], roster.people[row].group))
     for number, student in enumerate(students):
         if number not in matching.rows:
             hand_in = replace(hand_ins[number], student=noted(student, _NOT_ON_ROSTER))
@@ -345,7 +311,7 @@ def _given(
     return given
 
 
-def _usual_kind(students: Sequence[Submission], roster: Roster, matching: Matching) -> str:
+def _usual_kind(students: Sequence[Submission], roster: Roster, matching: Matches) -> str:
     """The roster's column that the download's ids come from, so that all ids of a cohort are alike."""
     kinds = Counter(
         kind
@@ -373,26 +339,26 @@ def _joined(student: Submission, person: Person, kind: str, shared: bool) -> Sub
 
 
 def _with_status(
-    student: Submission, roster: Roster, row: int, time: datetime | None, standing: Standing
+    student: Submission, roster: Roster, row: int, time: datetime | None, status: PlatformStatus
 ) -> Submission:
-    state = worksheet.state_of(roster, row)
+    state = moodle_worksheet.state_of(roster, row)
     if state in _BY_STATE:
         student = noted(student, _BY_STATE[state])
     if state == "reopened":
         return student  # the row's time is that of the reopening, and not of this work
     if time and not time.second:
-        time += timedelta(seconds=standing.seconds)
-    marked_late = student.marked_late or worksheet.is_marked_late(roster, row)
+        time += timedelta(seconds=status.seconds)
+    marked_late = student.marked_late or moodle_worksheet.is_marked_late(roster, row)
     return replace(student, submitted_at=time, marked_late=marked_late)
 
 
-def _absent(roster: Roster, matching: Matching, kind: str) -> Iterator[tuple[int, Submission]]:
+def _absent(roster: Roster, matching: Matches, kind: str) -> Iterator[tuple[int, Submission]]:
     taken = {row for rows in matching.rows.values() for row in rows}
     doubted = {row for rows in matching.doubts.values() for row in rows}
     for row, person in enumerate(roster.people):
         if row in taken:
             continue
-        note = _UNCERTAIN if row in doubted else worksheet.why_work_is_elsewhere(roster, row)
+        note = _UNCERTAIN if row in doubted else moodle_worksheet.why_work_is_elsewhere(roster, row)
         identifier = person.identifiers.get(kind, person.id)
         notes = (note or _NO_SUBMISSION,)
         yield row, Submission(identifier, name=person.name, identifiers=person.identifiers, notes=notes)
@@ -408,7 +374,7 @@ def _canvas_groups(students: Sequence[Submission]) -> Iterator[Note]:
         yield Note(NoteKind.CANVAS_GROUPS, text)
 
 
-def _staff_notes(students: Sequence[Submission], roster: Roster, matching: Matching) -> Iterator[Note]:
+def _staff_notes(students: Sequence[Submission], roster: Roster, matching: Matches) -> Iterator[Note]:
     for number, student in enumerate(students):
         who = described(student.id, student.name)
         if number in matching.doubts:

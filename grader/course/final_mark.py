@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader.course.decisions.actions import Adjust, GiveMark
 from grader.course.decisions.agreement import Agreement
-from grader.course.lateness import Terms, percent
+from grader.course.lateness import StudentTerms, percent
 from grader.feedback.attention import reason_for
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.notes import UNSEEN_WORK, Note, NoteKind
@@ -31,7 +31,7 @@ ALWAYS_HELD = (
 )
 
 
-def final_mark(work: SubmissionResult, terms: Terms, agreement: Agreement) -> FinalMark | Held:
+def final_mark(work: SubmissionResult, terms: StudentTerms, agreement: Agreement) -> FinalMark | Held:
     """`work` has the tutors' marks and any accepted repair. Nothing is read or run here.
 
     A repair comes first, then the late penalty, then the adjustments; all within the scale.
@@ -70,10 +70,9 @@ def _obstacles(work: SubmissionResult, agreement: Agreement) -> Iterator[Note]:
         yield from (note for note in work.notes if note.kind in UNSEEN_WORK)
     # Nobody waits for a tutor's marks on work that is not there, unless staff have found some.
     if has_program or any(marks > 0 for marks in adjustments) or work.score:
-        asked = (
-            name for name in work.awaited if GiveMark(name, Fraction()).question not in agreement.disputed
-        )
-        if names := list(asked):
+        # A mark that is disputed or out of date is a reason of its own.
+        given = {*agreement.disputed, *(each.action.question for each in agreement.out_of_date)}
+        if names := [name for name in work.awaited if GiveMark(name, Fraction()).question not in given]:
             yield Note(NoteKind.AWAITING_TUTOR, f"A tutor has yet to mark {listed(names)}.")
 
 

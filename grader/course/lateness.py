@@ -1,44 +1,52 @@
 """Lateness: each student's due time, what late work costs, and where the platform says otherwise."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 
 from grader.course.decisions.actions import AcceptRepair, Decision
 from grader.course.policy import LateRule, Policy, SpecialCase, in_utc
-from grader.course.roster.moodle_worksheet import Lateness, Standing, usual_due
+from grader.course.roster.moodle_worksheet import Lateness, PlatformStatus, usual_due
 from grader.model.final import Adjustment
 from grader.model.notes import Note, NoteKind
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.model.text import counted
+from grader.model.text import counted, listed
+
+_LEAST_ZONE_GAP = timedelta(minutes=14)  # zones differ by a quarter of an hour or more
+
+DAY = timedelta(hours=24)
+
+_NOT_RUN = (NoteKind.CODE_NOT_RUN, NoteKind.UNREADABLE, NoteKind.REFUSED, NoteKind.SEVERAL_CANDIDATES)
 
 
 @dataclass(frozen=True)
 class Deadlines:
+    """A student's due time is the policy's for them, or else the platform's, or else the course's."""
+
     policy: Policy
     usual: datetime | None  # the platform's due time for students with no override, if the worksheet shows it
 
     @classmethod
-    def of(cls, policy: Policy, standings: list[Standing]) -> "Deadlines":
+    def of(cls, policy: Policy, statuses: list[PlatformStatus]) -> "Deadlines":
         if policy.due is None:
             return cls(policy, None)
         on_platform = policy.due.astimezone(policy.platform_zone or policy.due.tzinfo)
-        return cls(policy, usual_due(standings, on_platform.replace(tzinfo=None)))
+        return cls(policy, usual_due(statuses, on_platform.replace(tzinfo=None)))
 
-    def own(self, case: SpecialCase, standing: Standing) -> datetime | None:
+    def own(self, case: SpecialCase, status: PlatformStatus) -> datetime | None:
         """None for a student who has the course's due time."""
         if case.due or self.policy.due is None:
             return case.due
-        if standing.extension:
-            granted = standing.extension
-        elif standing.due and standing.due != self.usual:
-            granted = standing.due
+        if status.extension:
+            granted = status.extension
+        elif status.due and status.due != self.usual:
+            granted = status.due
         else:
             return None
         own = self._placed(granted)
-        brought_forward = not standing.extension and self.usual is not None and granted < self.usual
+        brought_forward = not status.extension and self.usual is not None and granted < self.usual
         # More time on the platform never leaves a student with less than the policy gives everyone.
         return own if brought_forward or in_utc(own) > in_utc(self.policy.due) else None
 
@@ -62,11 +70,10 @@ class Deadlines:
         return max(in_utc(time), in_utc(time.replace(fold=1))).astimezone(zone)
 
 
-_LEAST_ZONE_GAP = timedelta(minutes=14)  # zones differ by a quarter of an hour or more
-
-
 @dataclass(frozen=True)
-class Terms:
+class StudentTerms:
+    """The course policy as it applies to one student."""
+
     maximum: Fraction
     due: datetime | None
     extended: bool
@@ -75,6 +82,11 @@ class Terms:
     zone_in_doubt: bool = False  # whether a wrong `platform_zone` could be why the platform disagrees
     decisions: tuple[Decision, ...] = ()  # from the policy and the sheets
     repairs: AcceptRepair | None = None  # the policy's rule for everyone
+    needs_time: bool = False  # whether work with no submission time may be late, and so has no mark
+
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self.due and (self.late.per_day or self.late.cut_off is not None))
 
     @property
     def cut_off(self) -> datetime | None:
@@ -119,17 +131,19 @@ class Terms:
             notes.append(
                 Note(NoteKind.EXTENSION, f"The due time was moved to {self._clock(self.due)}.", False)
             )
-        if not (self.due and submission.submitted_at and _has_work(result)):
+        if not (self.due and (_has_work(result) or _is_handed_in(submission))):
             return notes
+        if not submission.submitted_at:
+            return [_time_unknown(submission), *notes] if self.needs_time else notes
         delay = self._delay(submission)
         times = f"Submitted {self._clock(submission.submitted_at)}, due {self._clock(self.due)}."
-        if self._is_cut_off(delay):
+        if self._is_cut_off(delay) and _has_work(result):
             notes.append(
                 Note(NoteKind.PAST_CUT_OFF, f"{times} That is past the cut-off, so the work earns nothing.")
             )
         elif delay > timedelta():
             notes.append(Note(NoteKind.LATE, times, needs_human=False))
-        if self.platform_says and self.platform_says.gap_to(delay):
+        if self.platform_says and self.platform_says.gap_to(delay) and _has_work(result):
             notes.append(self._dispute(times, delay, self.platform_says, _at_stake(result)))
         return notes
 
@@ -162,6 +176,18 @@ def _has_work(result: SubmissionResult) -> bool:
     return bool(result.submission.entry or result.accepted or result.score)
 
 
+def _is_handed_in(submission: Submission) -> bool:
+    """Whether or not the grader could run it."""
+    return bool(submission.entry) or any(note.kind in _NOT_RUN for note in submission.notes)
+
+
+def _time_unknown(submission: Submission) -> Note:
+    text = "It is not known when this was handed in, or whether it was late."
+    if submission.marked_late:
+        text = "The platform marks this late but gives no time, so the penalty is not known."
+    return Note(NoteKind.TIME_UNKNOWN, text)
+
+
 def _at_stake(result: SubmissionResult) -> Fraction:
     """What lateness could cost. Work that earns nothing by itself may do so with its repair."""
     return max(result.score or Fraction(), result.accepted.worth if result.accepted else Fraction())
@@ -175,9 +201,6 @@ def _spell(delay: timedelta) -> str:
 
 def percent(share: Fraction) -> str:
     return f"{float(share * 100):g}%"
-
-
-DAY = timedelta(hours=24)
 
 
 def after_days(due: datetime, days: timedelta) -> datetime:
@@ -195,3 +218,53 @@ def started_days(due: datetime, delay: timedelta) -> int:
     while in_utc(due) + delay > after_days(due, days * DAY):
         days += 1
     return days
+
+
+def with_time_required(submission: Submission, terms: StudentTerms, roster_has_times: bool) -> StudentTerms:
+    """Where neither a platform nor the roster has times, work is late only if the policy says so."""
+    has_times = bool(submission.origin or roster_has_times) and not _is_canvas(submission)
+    return replace(terms, needs_time=terms.has_penalty and (submission.marked_late or has_times))
+
+
+def marked_late_notes(submission: Submission, terms: StudentTerms) -> Iterator[Note]:
+    if (
+        submission.marked_late
+        and _is_handed_in(submission)
+        and not (submission.submitted_at or terms.has_penalty)
+    ):
+        yield Note(
+            NoteKind.LATE_WITHOUT_TIME, "The platform marks this late. No policy sets a penalty for that."
+        )
+
+
+def cohort_notes(
+    submissions: Sequence[Submission], terms: Mapping[str, StudentTerms], policy: Policy
+) -> list[Note]:
+    """For staff: whose times are unknown, and whose the platform disputes."""
+    return [*_untimed(submissions, policy), *_disputed(submissions, terms)]
+
+
+def _is_canvas(submission: Submission) -> bool:
+    """Canvas gives no times, but what it does not mark as late was on time."""
+    return submission.origin is not None and submission.origin.platform == "Canvas"
+
+
+def _untimed(submissions: Sequence[Submission], policy: Policy) -> Iterator[Note]:
+    untimed = [each for each in submissions if each.entry and not each.submitted_at]
+    ids = [each.id for each in untimed if each.marked_late or not _is_canvas(each)]
+    if policy.due and ids:
+        text = (
+            f"No submission time is known, so no late penalty can be worked out, for {listed(ids)}. "
+            "Give times in the roster's 'Submitted at' column, or as 'submitted' in the policy."
+        )
+        yield Note(NoteKind.NO_TIMES, text)
+
+
+def _disputed(submissions: Sequence[Submission], terms: Mapping[str, StudentTerms]) -> Iterator[Note]:
+    if ids := [each.id for each in submissions if terms[each.id].is_disputed(each)]:
+        text = (
+            f"The platform and the policy disagree on how late the work is, for {listed(ids)}. Check 'due', "
+            "and set 'platform_zone' to the zone of the roster's times. In Moodle, that is the zone of "
+            "whoever downloaded the worksheet."
+        )
+        yield Note(NoteKind.PLATFORM_ZONE, text)

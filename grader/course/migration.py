@@ -1,7 +1,7 @@
 """Reading what release 1.1 stored: a cohort.sqlite of format 1, and its digest of the decisions.
 
-That release named each record by its class and listed its fields by position. The names here are those that
-it used, so they never change.
+That release named each record by its class and listed its fields by position. In `_FIELDS`, the class names
+are those that it used, and never change. Each field has its present name, in the order of that release.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ from grader.course.decisions.actions import (
     GiveMark,
     RefuseRepair,
 )
-from grader.course.lateness import Terms
+from grader.course.lateness import StudentTerms
 from grader.feedback.cards import Explanation
 from grader.model.assignment import Assignment
 from grader.model.results import SubmissionResult
@@ -130,7 +130,7 @@ class Format1:
         for each in plain["explanations"]:
             with suppress(TypeError, KeyError):  # it is only feedback, which `grade --explain` makes again
                 explanations.append(self._read(each, Explanation))
-        terms = replace(self._read(old, Terms), decisions=decisions, repairs=usual)
+        terms = replace(self._read(old, StudentTerms), decisions=decisions, repairs=usual)
         return Student(marked, terms, tuple(explanations), plain["random_inputs"])
 
     def _said(self, terms: dict[str, Any]) -> Iterator[tuple[Action, str, bool]]:

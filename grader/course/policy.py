@@ -21,7 +21,7 @@ _NUMBER = r"\d{1,4}(?:\.\d{1,6})?"
 
 
 @dataclass(frozen=True)
-class Span:
+class Duration:
     """Days are kept apart, since one can be longer or shorter than 24 hours."""
 
     days: timedelta
@@ -33,7 +33,7 @@ class LateRule:
     per_day: Fraction = Fraction(0)  # for each started day
     of: Literal["maximum", "earned"] = "maximum"
     cap: Fraction = Fraction(1)
-    cut_off: Span | None = None  # after a student's due time
+    cut_off: Duration | None = None  # after a student's due time
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _policy_keys(zone: tzinfo | None, due: datetime | None) -> Keys:
         SpecialCase,
         [
             Key("due", time, "Their own due time."),
-            Key("extension", _SPAN, "How much later their work is due.", stored=False),
+            Key("extension", _DURATION, "How much later their work is due.", stored=False),
             Key("submitted", time, "Their submission time, in place of the platform's."),
             Key("file", _text(lambda node: node), "Which candidate to grade."),
             Key("is", kinds.LABELS, "Whose submission this is on the roster.", stored=False),
@@ -176,7 +176,7 @@ def _student(keys: Keys, node: Node, due: datetime | None) -> SpecialCase:
     if moved := fields.get("due") or fields.get("extension"):
         if not due:
             moved.fail("an extension needs the course's own 'due' time.")
-        case = replace(case, due=case.due or _extended(due, _span(moved)))
+        case = replace(case, due=case.due or _extended(due, _duration(moved)))
     return replace(case, owners=tuple(fields["is"].one_or_more()) if "is" in fields else ())
 
 
@@ -224,7 +224,7 @@ def _dismissals(node: Node) -> tuple[Statement, ...]:
     return tuple(Statement(Dismiss(each.text()), _source(each)) for each in node.one_or_more())
 
 
-def _extended(due: datetime, span: Span) -> datetime:
+def _extended(due: datetime, span: Duration) -> datetime:
     """Days keep the clock time across a change of daylight saving, as a student would expect."""
     moved = due + span.days if span.days else due  # adding even nothing forgets which of two 02:30s it is
     return (in_utc(moved) + span.rest).astimezone(due.tzinfo)
@@ -237,13 +237,13 @@ def _share(node: Node) -> Fraction:
     return Fraction(match[1]) / 100
 
 
-def _span(node: Node) -> Span:
+def _duration(node: Node) -> Duration:
     units = (r"d(?:ays?)?", r"h(?:ours?)?", r"min(?:utes?)?")
     match = re.fullmatch("".join(rf"(?:({_NUMBER})\s*{unit}[\s,]*)?" for unit in units), node.text().lower())
     if not match or not node.text():
         node.fail(f"{node.label} must be a span such as '5 days' or '36 hours', not {node.text()!r}.")
     days, hours, minutes = (float(each or 0) for each in match.groups())
-    return Span(timedelta(days=days), timedelta(hours=hours, minutes=minutes))
+    return Duration(timedelta(days=days), timedelta(hours=hours, minutes=minutes))
 
 
 def _zone(node: Node) -> tzinfo:
@@ -275,7 +275,7 @@ def _time(node: Node, zone: tzinfo | None) -> datetime:
 
 
 _WHICH_BASE = "say what the penalty is a share of: 'of: maximum' or 'of: earned'."
-_SHARE, _SPAN, _ZONE = _text(_share), _text(_span), _text(_zone)
+_SHARE, _DURATION, _ZONE = _text(_share), _text(_duration), _text(_zone)
 _SUBMISSION = Key("submission", _text(_submission), "The digest of the version of the work that it is for.")
 _LATE = Keys(
     LateRule,
@@ -283,7 +283,7 @@ _LATE = Keys(
         Key("per_day", _SHARE, "The penalty for each late day that has started."),
         Key("of", _text(_base), "What the penalty is a share of: maximum or earned."),
         Key("cap", _SHARE, "The largest penalty."),
-        Key("cut_off", _SPAN, "Work that is later than this earns 0."),
+        Key("cut_off", _DURATION, "Work that is later than this earns 0."),
     ],
 )
 _ADJUSTMENT = Keys(

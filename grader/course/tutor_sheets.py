@@ -13,7 +13,7 @@ from grader.course.export.marks import Mark
 from grader.course.roster.class_list import Roster, column_headed, identifier_in, is_id_heading
 from grader.course.roster.matches import match
 from grader.course.roster.people import Directory, fold, person_of, squeeze
-from grader.course.roster.spreadsheet import Row, Sheet, read_sheet
+from grader.course.roster.spreadsheet import Sheet, SheetRow, read_sheet
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.results import format_mark
@@ -93,7 +93,7 @@ def _criterion(heading: str, criteria: Sequence[str]) -> str | None:
     return None
 
 
-def _comment(table: TutorSheet, row: Row, where: str) -> str:
+def _comment(table: TutorSheet, row: SheetRow, where: str) -> str:
     """An unquoted comma moves the cells after it, and would turn a mark of 1,5 into 1."""
     sheet = table.sheet
     width = max(n for n, heading in enumerate(sheet.header.cells, 1) if heading.strip())
@@ -107,7 +107,7 @@ def _comment(table: TutorSheet, row: Row, where: str) -> str:
     return "\n".join(comment.splitlines())
 
 
-def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> Iterator[GiveMark]:
+def _marks(table: TutorSheet, row: SheetRow, where: str, assignment: Assignment) -> Iterator[GiveMark]:
     for name, column in table.criteria.items():
         cell, weight = fold(row[column]), assignment.rubric[name]
         if cell in _NO_MARK:
@@ -121,7 +121,7 @@ def _marks(table: TutorSheet, row: Row, where: str, assignment: Assignment) -> I
         yield GiveMark(name, mark)
 
 
-def _version(table: TutorSheet, row: Row) -> str:
+def _version(table: TutorSheet, row: SheetRow) -> str:
     """A column of this name may also be the tutor's own, such as one of links."""
     match = DIGEST.fullmatch(fold(row[table.submission])) if table.submission is not None else None
     return match[1] if match else ""

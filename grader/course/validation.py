@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.course.assessment import why_not_dropped
+from grader.course.assessment import copy_name, why_not_dropped
 from grader.course.decisions import actions as decisions
 from grader.course.decisions.actions import Action
 from grader.course.decisions.ledger import Ledger
@@ -45,7 +45,7 @@ def check(
             _require(abs(marks) <= assignment.max_score, f"An adjustment cannot be larger than {top}.")
         case decisions.Dismiss(flag):
             may_go = all(can_dismiss(flag, each.submission.entry is None) for each in results)
-            _require(may_go, "There is no mark until that is settled, so the flag must stay.")
+            _require(may_go, "There is no mark until that is resolved, so the flag must stay.")
         case decisions.SavedComment(text, deduction):
             _require(bool(text.strip()), "The comment is empty.")
             _require(0 <= deduction <= assignment.max_score, f"A deduction must be from 0 to {top}.")
@@ -62,7 +62,7 @@ def can_dismiss(flag: str, is_missing: bool) -> bool:
 
 
 def check_copy(files: dict[str, bytes], submission: Submission, assignment: Assignment) -> None:
-    known = list(submission.files) if submission.entry else [assignment.file or "mended.py"]
+    known = list(submission.files) if submission.entry else [copy_name(assignment)]
     _require(bool(files), "The copy has no file.")
     for name in files:
         _require(name in known, f"{submission.id} has no file {name!r}. {suggestion(name, known)}")

@@ -13,7 +13,7 @@ from time import monotonic
 from grader.assignment.bundled import CASES
 from grader.course import Course, open_course
 from grader.course.assessment import Assessor, Student
-from grader.course.cohort_store import CohortStore, Run, rewriting
+from grader.course.cohort_store import CohortStore, RunSettings, rewriting
 from grader.course.decisions.ledger import read_ledger
 from grader.course.policy import read_policy
 from grader.feedback.diagnosis import examples_to_trace
@@ -167,7 +167,7 @@ def grade_cohort(
         ):
             run = CohortRun(assignment, job, course, pool, store, cohort)
             listener.on_open(pool, store)
-            changed = run.keep_unchanged(listener)
+            changed = run.reuse_unchanged(listener)
             if is_regrade and changed:
                 require_working_machine(pool, assignment.limits)
             run.mark(changed, listener)
@@ -202,7 +202,7 @@ class CohortRun:
         self._assessor = Assessor(assignment, pool.machine, ledger, self._mark_copy)
         self.publisher = Publisher(job.out, run, self._assessor, cohort, job.fresh)
 
-    def keep_unchanged(self, listener: Listener) -> list[Submission]:
+    def reuse_unchanged(self, listener: Listener) -> list[Submission]:
         """Take over the reports that the last run made from the same inputs. Returns everyone else."""
         changed = []
         for submission in self._course.submissions:
@@ -216,8 +216,7 @@ class CohortRun:
     def mark(self, submissions: Sequence[Submission], listener: Listener) -> None:
         """Observe, mark and publish each. While any are slow, staff get everyone's results so far."""
         if submissions or not self.publisher.folder.has_same_students:
-            # From here until the marks are written, nothing shows one that this run may change.
-            self.publisher.folder.withdraw([each.id for each in submissions])
+            self.publisher.withdraw([each.id for each in submissions])
         spared = (len(self._course.submissions) - len(submissions)) * len(self._assignment.cases)
         next_interim, only_slow_left = monotonic() + INTERIM_SECONDS, False
 
@@ -255,13 +254,15 @@ class CohortRun:
             return
         self.publisher.write_marks()
         listener.on_searching(len(self._to_search))
-        for student in side_by_side(self._search_further, self._recall(self._to_search), self._pool.jobs):
+        for student in side_by_side(
+            self._search_further, self._stored_results(self._to_search), self._pool.jobs
+        ):
             listener.on_searched(self._publish(student, finished=True))
 
     def _marked(self, observed: Observed) -> SubmissionResult:
         return mark_submission(self._assignment, observed, self._pool.machine)
 
-    def _recall(self, submissions: Iterable[Submission]) -> Iterator[SubmissionResult]:
+    def _stored_results(self, submissions: Iterable[Submission]) -> Iterator[SubmissionResult]:
         """From the store, since a whole cohort's output is too much to hold."""
         return grade_many(
             self._assignment,
@@ -277,7 +278,7 @@ class CohortRun:
         (result,) = grade_many(
             assignment, [copy], self._pool, self._job.max_timeouts, store=self._store, confirm=True
         )
-        self._cohort.keep_copy(result)
+        self._cohort.save_copy(result)
         return result
 
     def _search_inputs(self, observed: Observed) -> None:
@@ -332,7 +333,7 @@ class CohortRun:
         return Student(marked, self._course.terms[name], findings.explanations, findings.tried, searched)
 
     def _publish(self, student: Student, finished: bool) -> Report:
-        self._cohort.keep_student(student)
+        self._cohort.save_student(student)
         # Whatever a fault may have touched is done again, and so is a checker's work: it can read anything.
         lasts = finished and student.marked.score is not None and self._store.has_all
         lasts = lasts and not self._assignment.checkers
@@ -350,9 +351,9 @@ class CohortRun:
             (self._pool.machine, job.max_timeouts, job.reveal, job.explain, job.repairs),
         )
 
-    def _describe(self) -> Run:
+    def _describe(self) -> RunSettings:
         assignment, job = self._assignment, self._job
-        return Run(
+        return RunSettings(
             library=assignment.name if assignment.folder.parent == CASES else str(assignment.folder),
             library_digest=assignment.digest,
             seconds=assignment.limits.seconds,

@@ -1,16 +1,16 @@
 """A graded cohort, opened again to make decisions on it.
 
-desk = GradedCohort(Path("reports/lab"))
-screen = desk.student("s1")
-desk.preview(DropCase("gates-3"))  # a Change for each mark that would change
-made = desk.decide("tutor-a", GiveMark("style", Fraction(2)), ["s1"], seen=screen.seen)
-desk.decide("tutor-a", Undo(made.id))
-desk.refresh()  # the pages, index.html, grades.csv and results.json
+cohort = GradedCohort(Path("reports/lab"))
+screen = cohort.student("s1")
+cohort.preview(DropCase("gates-3"))  # a Change for each mark that would change
+made = cohort.decide("tutor-a", GiveMark("style", Fraction(2)), ["s1"], seen=screen.seen)
+cohort.decide("tutor-a", Undo(made.id))
+cohort.refresh()  # the pages, index.html, grades.csv and results.json
 """
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
@@ -25,11 +25,10 @@ from grader.course.cohort_store import (
     CohortStore,
     Overview,
     Row,
-    Run,
+    RunSettings,
     open_cohort,
     read_run,
 )
-from grader.course.decisions import ledger as decision_files
 from grader.course.decisions.actions import (
     AcceptRepair,
     Action,
@@ -41,7 +40,7 @@ from grader.course.decisions.actions import (
     Undo,
     new_id,
 )
-from grader.course.decisions.ledger import Ledger
+from grader.course.decisions.ledger import Ledger, append_decision, decision_paths, read_ledger
 from grader.course.validation import check, check_copy, check_drops
 from grader.feedback.diagnosis import report_on
 from grader.feedback.report import Report
@@ -51,7 +50,7 @@ from grader.model.final import HoldReason
 from grader.model.notes import Note
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
-from grader.pipeline.publisher import Publisher, reports_for
+from grader.pipeline.publisher import UNFINISHED, Publisher, reports_for
 from grader.pipeline.selection import choose_assignment
 from grader.reports.mark_changes import MarkChange
 from grader.reports.results_json import read_results
@@ -83,26 +82,26 @@ class Screen:
 
 
 @dataclass(frozen=True)
-class Standing:
+class MarkState:
     score: Fraction | None  # the raw mark
     final: Fraction | None
     held: tuple[HoldReason, ...]
 
     @classmethod
-    def of(cls, result: SubmissionResult) -> "Standing":
+    def of(cls, result: SubmissionResult) -> "MarkState":
         return cls(result.score, result.final, result.held)
 
 
 @dataclass(frozen=True)
 class Change:
     id: str
-    before: Standing
-    after: Standing
+    before: MarkState
+    after: MarkState
 
 
 @dataclass(frozen=True)
 class _Library:
-    run: Run
+    run: RunSettings
     assignment: Assignment
     serialiser: Serialiser
 
@@ -120,8 +119,11 @@ class GradedCohort:
     ) -> None:
         """Name the `assignment` where its folder is not where `grade` found it."""
         self.out, self._named, self._python, self._sandbox = out, assignment, python, sandbox
+        _require_not_stopped(out)
         self._loaded = self._load(read_run(out))
-        self._placed: tuple[Ledger, Run, Ledger] | None = None  # the last ledger, as read and as placed
+        self._placed: tuple[Ledger, RunSettings, Ledger] | None = (
+            None  # the last ledger, as read and as placed
+        )
         self._overviews: dict[str | None, Overview] = {}  # the last one, by the edition that it grew from
 
     @property
@@ -130,7 +132,7 @@ class GradedCohort:
         return self._library().assignment
 
     def ledger(self) -> Ledger:
-        read, run, last = decision_files.read_ledger(self.out), self._library().run, self._placed
+        read, run, last = read_ledger(self.out), self._library().run, self._placed
         if last is None or last[0] is not read or last[1] is not run:
             last = self._placed = read, run, read.among(run.identities)
         return last[2]
@@ -201,7 +203,7 @@ class GradedCohort:
             changes = []
             for name in sorted(after.ledger.touched_by(drafts[-1], set(session.run.students))):
                 student = session.student(name)
-                old, new = (Standing.of(each.assess(student)) for each in (before, after))
+                old, new = (MarkState.of(each.assess(student)) for each in (before, after))
                 if old != new:
                     changes.append(Change(name, old, new))
         return changes
@@ -219,7 +221,7 @@ class GradedCohort:
 
         It replaces the answers to the same question whose ids the tutor has `seen`, and conflicts with any
         other. `digests` are those of the submissions that the tutor saw, which must not have changed.
-        `saving` is a new saved comment that the action uses. It is kept only if the action is.
+        `saving` is a new saved comment that the action uses. It is saved only if the action is.
         """
         with self._open() as session:
             ledger = self.ledger()
@@ -234,7 +236,7 @@ class GradedCohort:
                 for student in map(session.student, decision.students):
                     assessor.assess(student)
         for draft in drafts:
-            decision_files.append(self.out, draft)
+            append_decision(self.out, draft)
         return decision
 
     def refresh(self) -> list[MarkChange]:
@@ -254,7 +256,7 @@ class GradedCohort:
         self._loaded = self._load(run)
         return self._loaded
 
-    def _load(self, run: Run) -> _Library:
+    def _load(self, run: RunSettings) -> _Library:
         assignment = choose_assignment(self._named or _library_of(run, self.out), None, run.seconds)
         if assignment.digest != run.library_digest:
             raise GraderError(
@@ -267,6 +269,7 @@ class GradedCohort:
 
     @contextmanager
     def _open(self, store: Store | None = None) -> Iterator["_Session"]:
+        _require_not_stopped(self.out, has_lock=store is not None)
         library = self._library()
 
         def start() -> Runner:
@@ -280,7 +283,7 @@ class GradedCohort:
             yield _Session(self.out, library, cohort, store, cache(lambda: stack.enter_context(start())))
 
 
-def _library_of(run: Run, out: Path) -> str | Path:
+def _library_of(run: RunSettings, out: Path) -> str | Path:
     """If the reports have moved, the library may have moved with them."""
     if Path(run.library).is_absolute() and not Path(run.library).is_dir():
         beside = (out.resolve() / os.path.relpath(run.library, run.out)).resolve()
@@ -291,6 +294,18 @@ def _library_of(run: Run, out: Path) -> str | Path:
 
 class _Busy(Exception):
     """Another run holds the folder's lock."""
+
+
+def _require_not_stopped(out: Path, has_lock: bool = False) -> None:
+    """The stored marks may not be those of the files that a stopped run was given.
+
+    While a run is still going, tutors can work on with the last one's.
+    """
+    if not (out / UNFINISHED).exists():
+        return
+    with suppress(_Busy), nullcontext() if has_lock else Store(out, waiting=_give_up):
+        if (out / UNFINISHED).exists():  # or else the run has just ended
+            raise GraderError(f"Grading into {out} was stopped before it wrote the marks. {AGAIN}")
 
 
 class _Session:
@@ -332,7 +347,7 @@ class _Session:
             (result,) = grade_many(
                 assignment, [copy], runner, self.run.max_timeouts, store=store, confirm=True
             )
-        self.cohort.keep_copy(result)
+        self.cohort.save_copy(result)
         self.cohort.commit()
         return result
 
@@ -406,7 +421,7 @@ def _graders_edit(result: SubmissionResult) -> dict[str, bytes]:
 
 def is_stale(out: Path) -> bool:
     """Whether results.json was written with other decisions, or a run that was stopped has taken it away."""
-    return _written_with(out) != [decision_files.read_ledger(out).digest]
+    return (out / UNFINISHED).exists() or _written_with(out) != [read_ledger(out).digest]
 
 
 def _written_with(out: Path) -> list[str | None]:
@@ -420,14 +435,14 @@ def _written_with(out: Path) -> list[str | None]:
 def catch_up(reports: Path) -> None:
     """Refresh a folder of reports, or that of a results.json, if decisions have been made or merged since."""
     out = reports.parent if reports.name == "results.json" else reports
-    is_whole = (out / FILE_NAME).is_file() or decision_files.paths(out)  # else only the results were copied
+    is_whole = (out / FILE_NAME).is_file() or decision_paths(out)  # else only the results were copied
     if not (is_whole and is_stale(out)):
         return
     try:
         GradedCohort(out).refresh()
     except GraderError:
         # The results of release 1.1 stand as they are if they have every decision, and cannot be made anew.
-        decisions = decision_files.read_ledger(out).decisions.values()
+        decisions = read_ledger(out).decisions.values()
         if _written_with(out) != [migration.decisions_digest(decisions)]:
             raise
 

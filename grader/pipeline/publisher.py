@@ -1,15 +1,19 @@
 """The end of the pipeline for a cohort: assess, diagnose and render. Grading and later decisions share it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from grader.course.assessment import Assessor, Student
-from grader.course.cohort_store import CohortStore, Overview, Published, Row, Run
+from grader.course.cohort_store import CohortStore, Overview, Published, Row, RunSettings
 from grader.feedback.diagnosis import page_reports, provisional_report
 from grader.feedback.report import Report
+from grader.model.files import write_text
 from grader.model.results import SubmissionResult
 from grader.reports.cohort import CohortFolder, Edition
 from grader.reports.mark_changes import MarkChange
+
+# It is in the folder from when a run withdraws the old marks until it has stored the new ones.
+UNFINISHED = ".unfinished"
 
 
 def reports_for(student: Student, assessor: Assessor, reveal: bool) -> tuple[Report, Report]:
@@ -24,7 +28,7 @@ class Publisher:
     """The caller holds the folder's lock."""
 
     def __init__(
-        self, out: Path, run: Run, assessor: Assessor, cohort: CohortStore, fresh: bool = False
+        self, out: Path, run: RunSettings, assessor: Assessor, cohort: CohortStore, fresh: bool = False
     ) -> None:
         ledger = assessor.ledger
         self.notes = (*run.notes, *assessor.notes(run.students))
@@ -40,8 +44,16 @@ class Publisher:
             ledger.digest,
         )
         self.folder = CohortFolder(out, edition, fresh)
+        self._unfinished = out / UNFINISHED
         self.rows: dict[str, Row] = {}
         self._assessor, self._cohort, self._reveal = assessor, cohort, run.revealed
+
+    def withdraw(self, students: Collection[str]) -> None:
+        """Until the marks are written, nothing shows an old mark of these students or can bring it back."""
+        write_text(
+            self._unfinished, "`grader grade` has not finished here. If it was stopped, run it again.\n"
+        )
+        self.folder.withdraw(students)
 
     def add(self, student: Student, inputs: str = "") -> Report:
         """Write the student's pages, and return the report for staff. A student can be added again.
@@ -53,8 +65,8 @@ class Publisher:
         stamps = self.folder.add(for_student, for_staff)
         self.rows[name] = Row.of(for_staff)
         if for_staff.result.accepted or (self._assessor.dropped and not student.marked.passed):
-            inputs = ""  # the mark of a changed copy is kept for one run only
-        self._cohort.keep_published(name, inputs, Published(for_staff, stamps))
+            inputs = ""  # the mark of a changed copy is stored for one run only
+        self._cohort.save_published(name, inputs, Published(for_staff, stamps))
         return for_staff
 
     def add_unchanged(self, name: str, inputs: str) -> Report | None:
@@ -82,13 +94,14 @@ class Publisher:
         self._commit()
         changes = self.folder.finish()
         if (look_alikes := self.folder.look_alikes) is not None:
-            self._cohort.keep_look_alikes(look_alikes)
+            self._cohort.save_look_alikes(look_alikes)
             self._cohort.commit()
         return changes
 
     def _commit(self) -> None:
         """First, so that a later refresh can never put older marks in the place of newer ones."""
-        self._cohort.keep_overview(
+        self._cohort.save_overview(
             Overview(tuple(self.rows.values()), tuple(self._assessor.ledger.decisions))
         )
         self._cohort.commit()
+        self._unfinished.unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from flask import Flask, Response, request
 from werkzeug.exceptions import Forbidden, HTTPException
 
-from grader.course.decisions import ledger as decision_files
+from grader.course.decisions.ledger import decision_paths
 from grader.model.errors import GraderError
 from grader.pipeline.graded_cohort import GradedCohort
 from grader.review.forms import Posts
@@ -121,7 +121,7 @@ class Refresher:
 
     def _catch_up(self) -> None:
         try:
-            sizes = {path: path.stat().st_size for path in decision_files.paths(self._out)}  # they only grow
+            sizes = {path: path.stat().st_size for path in decision_paths(self._out)}  # they only grow
             if sizes != self._sizes or self.fault:
                 self._refresh()
             self._sizes, self.fault = sizes, ""

@@ -4,6 +4,7 @@ import io
 import tokenize
 from collections.abc import Mapping
 
+from grader.course.assessment import copy_name
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
@@ -12,7 +13,7 @@ from grader.model.submission import Submission
 def editable(submission: Submission, assignment: Assignment) -> dict[str, bytes]:
     """The program's files, its entry first. With nothing to grade, it is one empty file."""
     if submission.entry is None:
-        return {assignment.file or "mended.py": b""}
+        return {copy_name(assignment): b""}
     names = [submission.entry, *sorted(name for name in submission.files if name.endswith(".py"))]
     return {name: submission.files[name] for name in names}
 

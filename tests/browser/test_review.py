@@ -4,9 +4,9 @@ import threading
 from fractions import Fraction
 
 import pytest
-from review.conftest import HALF, cohort, graded_once  # noqa: F401
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from small_class import HALF
 from werkzeug.serving import make_server
 
 from grader.course.decisions.actions import GiveMark
@@ -56,8 +56,8 @@ class Tutor:
 
 
 @pytest.fixture
-def tutor(browser, cohort):  # noqa: F811
-    desk = cohort.desk()
+def tutor(browser, cohort):
+    desk = cohort.opened()
     server = make_server("127.0.0.1", 0, create_app(desk, "tutor-a", "token"), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.05]).start()
     yield Tutor(browser, desk, f"http://127.0.0.1:{server.server_port}/token/")

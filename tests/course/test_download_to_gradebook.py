@@ -67,8 +67,8 @@ def test_collect_writes_what_would_be_graded(command, tmp_path):
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
 
 
-def test_export_warns_when_a_deadline_could_not_be_applied(command, tmp_path):
+def test_no_mark_is_exported_when_a_deadline_could_not_be_applied(command, tmp_path):
     make_course(tmp_path, "moodle-folders", size=3)
     command("grade", "download.zip", "--assignment", "tally", "--policy", "policy.yaml", cwd=tmp_path)
     exported = command("export", "reports/tally", "gradebook.csv", cwd=tmp_path)
-    assert "no late penalty was applied" in exported.stdout and "Filled 3 of 3" in exported.stdout
+    assert "No submission time is known" in exported.stdout and "Filled 0 of 3" in exported.stdout

@@ -21,10 +21,10 @@ def april(day, hour=17):
 
 
 @pytest.fixture
-def settle(tmp_path):
+def assess(tmp_path):
     """The result and the cohort's notes for participant 1, whose two classmates handed in nothing."""
 
-    def settle(status, time, due=None, policy=POLICY, usual=3):
+    def assess(status, time, due=None, policy=POLICY, usual=3):
         rows = [[1, "A B", status, due or april(usual), time]]
         rows += ([number, "C D", OVERDUE, april(usual), "-"] for number in (2, 3))
         if due:
@@ -41,7 +41,7 @@ def settle(tmp_path):
             Student(marked, course.terms[student.id])
         ), course
 
-    return settle
+    return assess
 
 
 def extension(day):
@@ -60,28 +60,32 @@ def extension(day):
         (f"{SUBMITTED} - {extension(12)}", april(11), april(10), "8", ["extension"]),
         (f"{SUBMITTED} - 1 day late", april(2), april(1), "7.5", ["extension", "late"]),
         ("Draft (not submitted)", april(2), None, "8", ["draft"]),
-        ("Reopened", april(20), None, "8", ["earlier-attempt"]),
     ],
 )
-def test_the_worksheet_gives_each_student_their_due_time(settle, status, time, due, final, notes):
-    result, course = settle(status, time, due)
+def test_the_worksheet_gives_each_student_their_due_time(assess, status, time, due, final, notes):
+    result, course = assess(status, time, due)
     assert (result.final, kinds(result)) == (Fraction(final), notes)
     assert "platform-zone" not in kinds(course)
 
 
-def test_the_policys_word_for_a_student_wins(settle):
+def test_the_time_of_a_reopening_is_not_that_of_the_earlier_work(assess):
+    result, _ = assess("Reopened", april(20), None)
+    assert (result.final, kinds(result)) == (None, ["earlier-attempt", "time-unknown"])
+
+
+def test_the_policys_word_for_a_student_wins(assess):
     policy = POLICY + "students: {1: {extension: 5 days}}"
-    result, _ = settle(f"{SUBMITTED} - {extension(10)}", april(9), policy=policy)
+    result, _ = assess(f"{SUBMITTED} - {extension(10)}", april(9), policy=policy)
     assert (result.final, kinds(result)) == (Fraction("7.5"), ["extension", "late"])
 
 
-def test_an_extension_takes_nothing_from_a_later_due_time_in_the_policy(settle):
+def test_an_extension_takes_nothing_from_a_later_due_time_in_the_policy(assess):
     policy = POLICY.replace("04-03", "04-12") + "platform_zone: Australia/Sydney\n"
-    assert settle(f"{SUBMITTED} - 1 day late - {extension(10)}", april(11), policy=policy)[0].final == 8
+    assert assess(f"{SUBMITTED} - 1 day late - {extension(10)}", april(11), policy=policy)[0].final == 8
 
 
-def test_the_platforms_usual_due_time_is_no_override(settle):
-    result, course = settle(SUBMITTED, april(2), april(4), usual=4)
+def test_the_platforms_usual_due_time_is_no_override(assess):
+    result, course = assess(SUBMITTED, april(2), april(4), usual=4)
     assert (kinds(result), kinds(course)) == ([], ["platform-zone"])
 
 
@@ -89,21 +93,21 @@ def test_the_platforms_usual_due_time_is_no_override(settle):
     ("status", "time"),
     [(SUBMITTED, april(3, 19)), (f"{SUBMITTED} - 23 hours late", april(4, 19))],
 )
-def test_times_in_another_zone_are_noticed(settle, status, time):
-    result, course = settle(status, time)
+def test_times_in_another_zone_are_noticed(assess, status, time):
+    result, course = assess(status, time)
     assert "late-in-doubt" in kinds(result) and "platform_zone" in course.notes[0].text
-    result, course = settle(status, time, policy=POLICY + "platform_zone: Pacific/Kiritimati")
+    result, course = assess(status, time, policy=POLICY + "platform_zone: Pacific/Kiritimati")
     assert "late-in-doubt" not in kinds(result) and not course.notes
 
 
-def test_a_policy_that_allows_the_last_minute_is_flagged_but_not_in_doubt(settle):
-    result, _ = settle(f"{SUBMITTED} - 30 secs late", april(3), policy=POLICY.replace("17:00", "17:00:59"))
+def test_a_policy_that_allows_the_last_minute_is_flagged_but_not_in_doubt(assess):
+    result, _ = assess(f"{SUBMITTED} - 30 secs late", april(3), policy=POLICY.replace("17:00", "17:00:59"))
     assert (result.final, kinds(result)) == (8, ["late-disputed"])
 
 
-def test_an_extension_that_cannot_be_read_is_an_error(settle):
+def test_an_extension_that_cannot_be_read_is_an_error(assess):
     with pytest.raises(GraderError, match=r"w\.csv:2: 'freitag' is not a date"):
-        settle(f"{SUBMITTED} - Extension granted until: Freitag", april(9))
+        assess(f"{SUBMITTED} - Extension granted until: Freitag", april(9))
 
 
 def work_of(tmp_path, files, sheet):

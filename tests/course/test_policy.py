@@ -13,11 +13,17 @@ from grader.model.errors import GraderError
 from grader.model.results import SubmissionResult
 
 
+def assessed(course, student, score):
+    raw = None if score is None else Fraction(score)
+    marked = SubmissionResult(student, (), {"all": raw or 0}, raw, notes=student.notes)
+    return Assessor(TALLY, None, Ledger([]), None).assess(Student(marked, course.terms[student.id]))
+
+
 @pytest.fixture
-def settle(tmp_path):
+def assess(tmp_path):
     """The result of student 007, who earned `score` and submitted at `time`."""
 
-    def settle(time="2026-04-01 09:00", policy=POLICY, own="", score=8, files=None):
+    def assess(time="2026-04-01 09:00", policy=POLICY, own="", score=8, files=None):
         write_tree(tmp_path / "d", files or {"007/tally.py": RIGHT})
         policy += f"students:\n  007: {own}\n" if own else ""
         write_tree(tmp_path, {"r.csv": f"id,Submitted at\n007,{time}\n", "p.yaml": policy})
@@ -25,11 +31,9 @@ def settle(tmp_path):
             tmp_path / "d", TALLY, None if files else tmp_path / "r.csv", tmp_path / "p.yaml"
         )
         [student] = course.submissions
-        raw = None if score is None else Fraction(score)
-        marked = SubmissionResult(student, (), {"all": raw or 0}, raw, notes=student.notes)
-        return Assessor(TALLY, None, Ledger([]), None).assess(Student(marked, course.terms[student.id]))
+        return assessed(course, student, score)
 
-    return settle
+    return assess
 
 
 # Due 2026-04-03 17:00 +11:00. From 5 April the offset is +10:00.
@@ -48,8 +52,8 @@ def settle(tmp_path):
         ("2026-04-08 17:00:01", "0"),
     ],
 )
-def test_each_started_day_costs(settle, time, final):
-    result = settle(time)
+def test_each_started_day_costs(assess, time, final):
+    result = assess(time)
     assert (result.score, result.final) == (8, Fraction(final))
 
 
@@ -62,9 +66,9 @@ def test_each_started_day_costs(settle, time, final):
         ("2026-03-07 20:00", "2026-03-08 21:01", "7"),
     ],
 )
-def test_a_late_day_ends_at_the_same_clock_time_or_after_24_hours(settle, due, time, final):
+def test_a_late_day_ends_at_the_same_clock_time_or_after_24_hours(assess, due, time, final):
     policy = POLICY.replace("2026-04-03 17:00", due).replace("Australia/Sydney", "America/New_York")
-    assert settle(time, policy).final == Fraction(final)
+    assert assess(time, policy).final == Fraction(final)
 
 
 def test_finding_the_students_whom_a_policy_names_takes_linear_work(tmp_path):
@@ -81,9 +85,9 @@ def test_finding_the_students_whom_a_policy_names_takes_linear_work(tmp_path):
     assert calls(1000) < 11 * calls(100)
 
 
-def test_a_capped_share_of_the_earned_mark_is_exact(settle):
+def test_a_capped_share_of_the_earned_mark_is_exact(assess):
     policy = POLICY.replace("of: maximum", "of: earned, cap: 12.5%")
-    result = settle("2026-04-07 12:00", policy, score=Fraction(20, 3))
+    result = assess("2026-04-07 12:00", policy, score=Fraction(20, 3))
     assert result.final == Fraction(35, 6)
     assert result.adjustments[0].reason == (
         "Late by 3 days 20 hours: 4 started days at 5% of the earned mark, capped at 12.5%"
@@ -104,16 +108,16 @@ def test_a_capped_share_of_the_earned_mark_is_exact(settle):
         ("{adjustments: {marks: 4, reason: appeal}}", "2026-05-01 09:00", "4"),
     ],
 )
-def test_special_cases(settle, own, time, final):
-    assert settle(time, own=own).final == Fraction(final)
+def test_special_cases(assess, own, time, final):
+    assert assess(time, own=own).final == Fraction(final)
 
 
-def test_a_penalty_stops_at_zero_and_does_not_eat_an_adjustment(settle):
-    assert settle("2026-04-08 09:00", own="{adjustments: {marks: 1, reason: style}}", score=1).final == 1
+def test_a_penalty_stops_at_zero_and_does_not_eat_an_adjustment(assess):
+    assert assess("2026-04-08 09:00", own="{adjustments: {marks: 1, reason: style}}", score=1).final == 1
 
 
-def test_no_mark_stays_no_mark(settle):
-    result = settle("2026-04-04 09:00", score=None)
+def test_no_mark_stays_no_mark(assess):
+    result = assess("2026-04-04 09:00", score=None)
     assert (result.final, result.adjustments) == (None, ())
 
 
@@ -129,40 +133,60 @@ def test_no_mark_stays_no_mark(settle):
         ("007/tally.py", {}, 8, []),
     ],
 )
-def test_a_penalty_that_cannot_be_worked_out_holds_the_mark(settle, name, options, final, notes):
-    result = settle(files={name: RIGHT}, **options)
+def test_a_penalty_that_cannot_be_worked_out_holds_the_mark(assess, name, options, final, notes):
+    result = assess(files={name: RIGHT}, **options)
     assert (result.final, kinds(result)) == (final, notes)
     assert all("`submitted`" in reason.settled_by for reason in result.held)
 
 
-def test_so_does_an_empty_cell_among_the_rosters_times(settle):
-    assert settle("").final is None
+def test_late_work_that_the_grader_could_not_read_is_held_even_once_staff_have_marked_it(assess):
+    by_hand = "{adjustments: {marks: 8, reason: Marked by hand}}"
+    late, on_time = (
+        assess(files={f"ab{mark}_007_88_tally.zip": b"PK\3\4 cut short"}, own=by_hand, score=0)
+        for mark in ("_LATE", "")
+    )
+    assert ([each.kind for each in late.held], on_time.final) == (["time-unknown"], 8)
 
 
-def test_the_platforms_clock_can_be_in_another_zone(settle):
+@pytest.mark.parametrize(("zone", "finals"), [("", [None, None]), ("platform_zone: UTC\n", [7.5, 7.5])])
+def test_a_rosters_times_that_canvas_contradicts_hold_the_mark_until_their_zone_is_stated(
+    tmp_path, zone, finals
+):
+    write_tree(tmp_path / "d", {"ab_LATE_1_88_tally.py": RIGHT, "cd_2_89_tally.py": RIGHT})
+    roster = "Canvas ID,Name,Submitted at\n1,A B,2026-04-03 08:00\n2,C D,2026-04-03 18:00\n"
+    write_tree(tmp_path, {"r.csv": roster, "p.yaml": POLICY + zone})
+    course = open_course(tmp_path / "d", TALLY, tmp_path / "r.csv", tmp_path / "p.yaml")
+    assert [assessed(course, each, 8).final for each in course.submissions] == finals
+
+
+def test_an_empty_cell_among_the_rosters_times_holds_the_mark(assess):
+    assert assess("").final is None
+
+
+def test_the_platforms_clock_can_be_in_another_zone(assess):
     files = {"Lab_007_attempt_2026-04-03-07-00-00_tally.py": RIGHT}
-    assert settle(files=files).final == 8
-    assert settle(files=files, policy=POLICY + "platform_zone: UTC\n").final == Fraction("7.5")
+    assert assess(files=files).final == 8
+    assert assess(files=files, policy=POLICY + "platform_zone: UTC\n").final == Fraction("7.5")
 
 
-def test_an_extension_moves_the_cut_off_that_picks_the_attempt(settle):
+def test_an_extension_moves_the_cut_off_that_picks_the_attempt(assess):
     files = {
         f"Lab_007_attempt_2026-04-{day}-12-00-00_tally.py": code for day, code in [("01", WRONG), (10, RIGHT)]
     }
-    assert settle(files=files).submission.files["tally.py"] == WRONG
-    assert settle(files=files, own="{extension: 7 days}").submission.files["tally.py"] == RIGHT
+    assert assess(files=files).submission.files["tally.py"] == WRONG
+    assert assess(files=files, own="{extension: 7 days}").submission.files["tally.py"] == RIGHT
 
 
-def test_the_time_of_one_attempt_chooses_that_attempt(settle):
+def test_the_time_of_one_attempt_chooses_that_attempt(assess):
     files = {f"Lab_007_attempt_2026-04-0{n}-12-00-30_tally.py": code for n, code in [(1, WRONG), (5, RIGHT)]}
     for time, code in ("2026-04-01 12:00", WRONG), ("2026-04-03 17:00", RIGHT):
-        result = settle(files=files, own=f"{{submitted: {time}}}")
+        result = assess(files=files, own=f"{{submitted: {time}}}")
         assert (result.submission.files["tally.py"], result.final) == (code, 8)
 
 
-def test_staff_can_choose_among_candidates(settle):
+def test_staff_can_choose_among_candidates(assess):
     files = {"007/a/tally.py": WRONG, "007/b/tally.py": RIGHT, "007/tally.py": WRONG}
-    assert settle(files=files, own="{file: b/tally.py}").submission.files == {"tally.py": RIGHT}
+    assert assess(files=files, own="{file: b/tally.py}").submission.files == {"tally.py": RIGHT}
 
 
 @pytest.mark.parametrize(
@@ -186,6 +210,6 @@ def test_staff_can_choose_among_candidates(settle):
         ("days}", "days}\nstudents: {007: {is: 8}}", ":5: '8' is nobody on the roster"),
     ],
 )
-def test_a_mistake_has_file_line_and_cause(settle, old, new, cause):
+def test_a_mistake_has_file_line_and_cause(assess, old, new, cause):
     with pytest.raises(GraderError, match=rf"p\.yaml{cause}"):
-        settle(policy=POLICY.replace(old, new))
+        assess(policy=POLICY.replace(old, new))

@@ -11,10 +11,10 @@ from fractions import Fraction
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from review.conftest import HALF, RIGHT
+from small_class import HALF, RIGHT
 
-from grader.course.decisions import ledger as decision_files
 from grader.course.decisions.actions import GiveMark
+from grader.course.decisions.ledger import decision_paths
 from grader.model.errors import GraderError
 from grader.review.app import Refresher, create_app
 from grader.review.code_editor import as_text, changed_files
@@ -26,7 +26,7 @@ PAGES = "", "student/slip.html", "edit/slip.html", "together", "mistakes", "case
 
 class Tutor:
     def __init__(self, cohort, name="a"):
-        self.desk = cohort.desk()
+        self.desk = cohort.opened()
         self.client = create_app(self.desk, name, "token").test_client()
 
     def get(self, path=""):
@@ -299,7 +299,7 @@ def test_an_edit_changes_nothing_else_in_a_file(content):
 
 
 def test_the_reports_follow_decisions_in_the_background_and_a_fault_is_kept(cohort):
-    desk, refreshed = cohort.desk(), threading.Event()
+    desk, refreshed = cohort.opened(), threading.Event()
 
     def refresh():
         if desk.refresh():
@@ -309,7 +309,7 @@ def test_the_reports_follow_decisions_in_the_background_and_a_fault_is_kept(coho
         desk.decide("another", GiveMark("style", Fraction(2)), ["right"])
         assert refreshed.wait(60)
     assert cohort.record("right")["final"] == 10
-    decision_files.paths(cohort.out)[0].write_text("damaged")
+    decision_paths(cohort.out)[0].write_text("damaged")
     with Refresher(cohort.out, refresh) as refresher:
         pass
     assert "Restore or delete it" in refresher.fault
@@ -333,7 +333,7 @@ def test_the_command_serves_on_loopback_and_leaves_the_reports_up_to_date(cohort
             app.send_signal(signal.SIGINT)
         assert app.wait(120) == 0
     assert cohort.record("right")["final"] == 9
-    assert [path.name for path in decision_files.paths(cohort.out)] == ["b.jsonl"]
+    assert [path.name for path in decision_paths(cohort.out)] == ["b.jsonl"]
 
 
 def test_the_command_says_what_is_wrong(cohort, command):

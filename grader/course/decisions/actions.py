@@ -147,7 +147,7 @@ FOR_THE_CLASS = (SavedComment, DropCase)
 class Decision:
     id: str
     by: str  # a tutor's name, or a place in a file such as "monday.csv:4"
-    at: str  # in ISO 8601; empty in a file. It is only shown: clocks differ, so it never settles a conflict.
+    at: str  # in ISO 8601; empty in a file. It is only shown: clocks differ, so it never resolves a conflict.
     action: Action
     students: Mapping[str, str] = field(default_factory=dict)  # id -> the digest of the work that it is for
     replaces: tuple[str, ...] = ()  # the earlier answers to the same question that its author had seen

@@ -56,7 +56,7 @@ def agree(
         # A dismissed flag just comes back. Work that could not be read is not known to have changed.
         if not (each.action.question in answered or isinstance(each.action, Dismiss) or submission.fault)
     ]
-    obstacles = [*_changed_work(out_of_date, submission), *_unsettled_comments(current, ledger)]
+    obstacles = [*_changed_work(out_of_date, submission), *_open_comments(current, ledger)]
     answers = defaultdict[str, list[Decision]](list)
     for decision in current:
         for each in _written_out(decision, ledger):
@@ -100,7 +100,7 @@ def _changed_work(decisions: Sequence[Decision], submission: Submission) -> Iter
         yield Note(NoteKind.DECISIONS_UNPLACED, text)
 
 
-def _unsettled_comments(decisions: Sequence[Decision], ledger: Ledger) -> Iterator[Note]:
+def _open_comments(decisions: Sequence[Decision], ledger: Ledger) -> Iterator[Note]:
     used = {each.action.saved: each.by for each in decisions if isinstance(each.action, Comment)}
     for key, by in used.items():
         versions = ledger.saved_comments.get(key, [])

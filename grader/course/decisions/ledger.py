@@ -71,9 +71,9 @@ class Ledger:
 
     def standing(self, student: str | None) -> list[Decision]:
         """Those of them that are neither undone nor replaced, oldest first."""
-        kept = [each for each in self.about(student) if not self.is_undone(each, student)]
-        replaced = {earlier for each in kept for earlier in each.replaces}
-        return [each for each in kept if each.id not in replaced]
+        live = [each for each in self.about(student) if not self.is_undone(each, student)]
+        replaced = {earlier for each in live for earlier in each.replaces}
+        return [each for each in live if each.id not in replaced]
 
     def is_undone(self, decision: Decision, student: str | None) -> bool:
         undos = self._undos.get(decision.id, ())
@@ -118,8 +118,8 @@ class Ledger:
         found: dict[str, set[str]] = {key: set() for key in self.saved_comments}
         for decision in self.decisions.values():
             if isinstance(decision.action, Comment) and decision.action.saved in found:
-                kept = (each for each in decision.students if not self.is_undone(decision, each))
-                found[decision.action.saved].update(kept)
+                live = (each for each in decision.students if not self.is_undone(decision, each))
+                found[decision.action.saved].update(live)
         return found
 
     @cached_property
@@ -182,7 +182,7 @@ _START = b'{"format": %d, "id": "' % FORMAT  # of every line that the grader wri
 _GIT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 
-def append(out: Path, decision: Decision) -> None:
+def append_decision(out: Path, decision: Decision) -> None:
     """One write at the end of the file, so that two writers keep both lines. It is on disk on return."""
     path = out / FOLDER / Path(page_name(decision.by)).with_suffix(".jsonl")
     line = json.dumps(_plain(decision)).encode() + b"\n"
@@ -199,12 +199,12 @@ def append(out: Path, decision: Decision) -> None:
         raise GraderError(f"The decision was not saved in {path}: {error.strerror}.") from None
 
 
-def paths(out: Path) -> list[Path]:
+def decision_paths(out: Path) -> list[Path]:
     return sorted((out / FOLDER).glob("[!.]*.jsonl"))
 
 
 def read_ledger(out: Path) -> Ledger:
-    return _ledger(tuple((path, path.read_bytes()) for path in paths(out)))
+    return _ledger(tuple((path, path.read_bytes()) for path in decision_paths(out)))
 
 
 @lru_cache(maxsize=1)  # so that opening one student does not mean parsing the whole class's decisions

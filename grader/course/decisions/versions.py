@@ -37,7 +37,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class _Version:
+class _EntryVersion:
     student: str
     identifiers: Mapping[str, str]
     question: str  # a digest, as is the answer
@@ -51,8 +51,8 @@ class Versions:
         self._saved = _read(out / FILE, "versions") if out else None
         self._repairs = dict(_read(out / REPAIRS_FILE, "submissions") or {}) if out else {}
         self._last_run = _unrecorded_run(out, students) if out and self._saved is None else {}
-        self._known = defaultdict[tuple[str, str], list[_Version]](list)  # by student and question
-        self._met = defaultdict[tuple[str, str], list[_Version]](list)  # the same, in this run
+        self._known = defaultdict[tuple[str, str], list[_EntryVersion]](list)  # by student and question
+        self._met = defaultdict[tuple[str, str], list[_EntryVersion]](list)  # the same, in this run
         for each in self._saved or ():
             for student in students.find(each.student, each.submission, each.identifiers) or [each.student]:
                 self._known[student, each.question].append(each)
@@ -69,7 +69,7 @@ class Versions:
         if submission.digest.startswith(digest):
             digest = submission.digest
         if not submission.fault:  # or the digest is not that of their work
-            version = _Version(submission.id, dict(submission.identifiers), question, answer, digest)
+            version = _EntryVersion(submission.id, dict(submission.identifiers), question, answer, digest)
             self._met[submission.id, question].append(version)
         identifier = _digest(f"{statement.source} {submission.id} {question} {answer}")
         return Decision(identifier, statement.source, "", statement.action, {submission.id: digest})
@@ -136,7 +136,7 @@ def _read(path: Path, key: str) -> Any:
         document = json.loads(path.read_bytes())
         if document["format"] != FORMAT:
             raise GraderError(f"{path} has format {document['format']}, and this grader reads {FORMAT}.")
-        return [_Version(**each) for each in document[key]] if key == "versions" else dict(document[key])
+        return [_EntryVersion(**each) for each in document[key]] if key == "versions" else dict(document[key])
     except (ValueError, KeyError, TypeError):
         raise GraderError(
             f"{path} is damaged. Restore it, or delete it to take each entry of the policy and the sheets as "

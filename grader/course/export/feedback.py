@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import TypeVar
 
 from grader.course.export.feedback_text import CommentColumn
-from grader.course.export.gradebook import Column, Filling, Remark, why_no_mark
-from grader.course.export.marks import Mark, Marks
+from grader.course.export.gradebook import Column, FilledGradebook, Remark, why_no_mark
+from grader.course.export.marks import CohortMarks, Mark
 from grader.course.export.uploads import (
     BLACKBOARD,
     BRIGHTSPACE,
@@ -25,12 +25,15 @@ from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
 from grader.model.submission import Origin
 
-_ABOUT_MATCHING = ("matched-loosely", "not-on-roster")  # notes that tell a student nothing of their work
+_ABOUT_MATCHING = (
+    NoteKind.MATCHED_LOOSELY,
+    NoteKind.NOT_ON_ROSTER,
+)  # notes that tell a student nothing of their work
 _SKIPPED_ZERO = "Moodle skips a 0 where a comment was saved with no grade, so enter this one by hand"
 
 
 @dataclass
-class Returns:
+class FeedbackUpload:
     platform: Destination
     files: dict[str, bytes] = field(default_factory=dict)  # by their names in the zip
     cells: dict[int, dict[int, str]] = field(default_factory=dict)  # by line, then by column
@@ -55,11 +58,15 @@ class _Student:
 
 
 def prepare(
-    report_of: Callable[[str], Report], roster: Roster, column: Column, marks: Marks, filling: Filling
-) -> Returns:
+    report_of: Callable[[str], Report],
+    roster: Roster,
+    column: Column,
+    marks: CohortMarks,
+    filling: FilledGradebook,
+) -> FeedbackUpload:
     """Everything is made anew from the students' own reports, so no page for staff can be picked up."""
     own = {each.student.id: _own_report(report_of(each.student.id), each) for each in marks.students}
-    returns = Returns(_platform_of(roster, list(own.values())))
+    returns = FeedbackUpload(_platform_of(roster, list(own.values())))
     students = [*_in_the_sheet(returns, roster, column, filling, own), *_without_a_row(marks, filling, own)]
     groups = {squeeze(person.group) for person in roster.people} - {""}
     by_group = any(squeeze(each.origin.name) in groups for each in students if each.origin)
@@ -104,7 +111,11 @@ def _platform_of(roster: Roster, reports: Sequence[Report]) -> Destination:
 
 
 def _in_the_sheet(
-    returns: Returns, roster: Roster, column: Column, filling: Filling, reports: dict[str, Report]
+    returns: FeedbackUpload,
+    roster: Roster,
+    column: Column,
+    filling: FilledGradebook,
+    reports: dict[str, Report],
 ) -> Iterator[_Student]:
     """Only a row that gets a mark gets a comment, since one beside a blank grade would block a later 0."""
     comments = CommentColumn.of(roster)
@@ -129,7 +140,9 @@ def _as_scaled(report: Report, value: Fraction, column: Column) -> str:
     return f"In the gradebook, the mark is {format_mark(value)} / {format_mark(column.maximum or value)}."
 
 
-def _without_a_row(marks: Marks, filling: Filling, reports: dict[str, Report]) -> Iterator[_Student]:
+def _without_a_row(
+    marks: CohortMarks, filling: FilledGradebook, reports: dict[str, Report]
+) -> Iterator[_Student]:
     placed = {entry.mark.student.id for entry in filling.entries if entry.mark}
     for mark in marks.students:
         if mark.student.id in placed:
@@ -155,7 +168,7 @@ def _parties(students: Sequence[_Student], platform: Destination, by_group: bool
     return list(parties.values())
 
 
-def _send(returns: Returns, party: Sequence[_Student], by_group: bool) -> None:
+def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool) -> None:
     if returns.platform.files is None:
         left_out = [each for each in party if not each.has_comment]
         returns.unreached += ((each.who, each.withheld or "no submission") for each in left_out)
@@ -222,7 +235,7 @@ def _report_for(origin: Origin, party: Sequence[_Student]) -> Report:
     return group_report(reports, name or "Your group") if name or len(party) > 1 else reports[0]
 
 
-def _warnings(returns: Returns, roster: Roster, reports: Sequence[Report]) -> Iterator[str]:
+def _warnings(returns: FeedbackUpload, roster: Roster, reports: Sequence[Report]) -> Iterator[str]:
     if any(each.sees_hidden for each in reports):
         yield "The cohort was graded with --reveal, so this feedback shows the hidden cases."
     if returns.platform.files is None:

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.course.roster.class_list import Roster, column_headed
-from grader.course.roster.spreadsheet import Row
+from grader.course.roster.spreadsheet import SheetRow
 from grader.feedback.report import Report
 from grader.model.results import format_cost, format_mark
 from grader.model.text import clipped, counted
 from grader.reports.terminal import printable
-from grader.reports.terminal.check import notes_to_tell, problems_to_tell, repair_lines
+from grader.reports.terminal.check import notes_to_show, problems_to_show, repair_lines
 from grader.reports.terminal.failures import Describer
 from grader.reports.terminal.style import Style
 
@@ -26,7 +26,7 @@ MOST_DIFF_LINES = 200
 
 def in_short(report: Report) -> Iterator[str]:
     yield from _mark(report)
-    problems = problems_to_tell(report)
+    problems = problems_to_show(report)
     for problem in problems[:MOST_PROBLEMS]:
         cost = f" (costs {format_cost(problem.cost)})" if problem.cost else ""
         yield f"To fix: {clipped(problem.title.replace('`', ''), 300)}{cost}"
@@ -43,7 +43,7 @@ def in_full(report: Report) -> Iterator[str]:
         yield f"  {mark.criterion}: {format_mark(mark.earned)} / {format_mark(mark.worth)}"
     for each in result.deductions:
         yield f"  {each.reason}: {format_mark(each.amount)}"
-    for note in notes_to_tell(report):
+    for note in notes_to_show(report):
         yield from ("", *style.wrap(f"Note: {note.text}"))
     if from_tutors := list(_from_tutors(report)):
         yield from ("", *from_tutors)
@@ -56,7 +56,7 @@ def in_full(report: Report) -> Iterator[str]:
     else:
         yield from repair_lines(report, style, verbose=True)
     describer = Describer(report.assignment, result.submission, style, verbose=True)
-    for number, problem in enumerate(problems_to_tell(report), 1):
+    for number, problem in enumerate(problems_to_show(report), 1):
         yield from ("", *describer.problem(number, problem))
     if report.hidden_summary:
         yield from ("", *style.wrap(report.hidden_summary))
@@ -109,15 +109,15 @@ class CommentColumn:
                 return cls(number, column_headed(roster, "Feedback Format"))
         return None
 
-    def cells(self, row: Row, report: Report, postscript: str) -> dict[int, str]:
+    def cells(self, row: SheetRow, report: Report, postscript: str) -> dict[int, str]:
         """What staff wrote on the platform stays, ahead of the summary."""
-        kept = _EARLIER.sub("", row[self.text]).strip()
+        from_staff = _EARLIER.sub("", row[self.text]).strip()
         is_html = self.format is not None and row[self.format].upper() == "HTML"
         # A sheet that `export` filled holds HTML too, where Moodle's own download holds plain text.
-        if kept and not is_html and not row[self.text].endswith(f"{_END}</p>"):
-            kept = _paragraph(kept.splitlines())
+        if from_staff and not is_html and not row[self.text].endswith(f"{_END}</p>"):
+            from_staff = _paragraph(from_staff.splitlines())
         lines = [_START, *in_short(report), *filter(None, [postscript]), _END]
-        cells = {self.text: kept + _paragraph(lines)}
+        cells = {self.text: from_staff + _paragraph(lines)}
         if self.format is not None:
             cells[self.format] = "HTML"
         return cells

@@ -5,35 +5,35 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from grader.course.export.marks import Mark, Marks
+from grader.course.export.marks import CohortMarks, Mark
 from grader.course.roster.class_list import Roster, column_headed, points_row
-from grader.course.roster.matches import Matching, match
+from grader.course.roster.matches import Matches, match
 from grader.course.roster.moodle_worksheet import why_work_is_elsewhere
 from grader.course.roster.people import OTHER_NAME, Person, described, person_of, squeeze
-from grader.course.roster.spreadsheet import Row
+from grader.course.roster.spreadsheet import SheetRow
 from grader.model.errors import GraderError
 from grader.model.notes import NoteKind
 from grader.model.results import format_mark, rounded
 from grader.model.text import listed
 
 _EXCUSED = {"ex", "excused", "exempt"}
-_WORTH_A_LOOK = {
-    "late-without-time",
-    "other-candidates",
-    "earlier-attempt",
-    "other-name",
-    "draft",
-    "garbled-names",
-    "cut-short",
-    "missing-package",
-    "late-disputed",
-    "past-cut-off",
+_WORTH_A_LOOK = (
+    NoteKind.LATE_WITHOUT_TIME,
+    NoteKind.OTHER_CANDIDATES,
+    NoteKind.EARLIER_ATTEMPT,
+    NoteKind.DRAFT,
+    NoteKind.GARBLED_NAMES,
+    NoteKind.CUT_SHORT,
+    NoteKind.MISSING_PACKAGE,
+    NoteKind.LATE_DISPUTED,
+    NoteKind.PAST_CUT_OFF,
+    NoteKind.REPAIR_BROKEN,
+    NoteKind.UNREADABLE,
+    # Release 1.1 gave a mark in spite of these.
+    NoteKind.NO_REPAIR,
+    NoteKind.OUT_OF_DATE,
     "repair-lapsed",
-    "repair-broken",
-    "no-repair",
-    "decision-lapsed",
-    "unreadable",
-}
+)
 _RIVAL = "another submission may be this student's too"
 _CANVAS_GROUPS = (
     "In a Canvas group assignment, a mark for one member goes to all, so a teammate's 0 would replace the "
@@ -67,7 +67,7 @@ Remark = tuple[str, str]  # who, and what about them
 
 
 @dataclass(frozen=True)
-class Entry:
+class GradebookRow:
     """What became of one student of the sheet."""
 
     person: int  # their place on the roster
@@ -78,9 +78,9 @@ class Entry:
 
 
 @dataclass
-class Filling:
+class FilledGradebook:
     values: dict[int, dict[int, str]] = field(default_factory=dict)  # by line, then by column
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[GradebookRow] = field(default_factory=list)
     filled: list[Remark] = field(default_factory=list)
     left: list[Remark] = field(default_factory=list)  # rows that stay as they were
     unplaced: list[Remark] = field(default_factory=list)  # submissions with no row
@@ -89,7 +89,7 @@ class Filling:
     warnings: list[str] = field(default_factory=list)
 
 
-def scale_for(column: Column, marks: Marks, scale: bool | None) -> Fraction:
+def scale_for(column: Column, marks: CohortMarks, scale: bool | None) -> Fraction:
     """What to multiply marks by. If the two maximums differ, the instructor has to say."""
     if scale and not column.maximum:
         raise GraderError(f"Cannot scale: the sheet does not say what {column.heading!r} is out of.")
@@ -104,12 +104,14 @@ def scale_for(column: Column, marks: Marks, scale: bool | None) -> Fraction:
     )
 
 
-def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_missing: bool) -> Filling:
+def fill(
+    roster: Roster, column: Column, marks: CohortMarks, factor: Fraction, zero_missing: bool
+) -> FilledGradebook:
     matching = match([person_of(each.student) for each in marks.students], roster.people, {})
     owner = {row: number for number, rows in matching.rows.items() for row in rows}
     doubted = {row for rows in matching.doubts.values() for row in rows}
     loose = LooseWork(roster, marks, matching)
-    filling = Filling()
+    filling = FilledGradebook()
     for number, (person, rows) in enumerate(zip(roster.people, roster.rows, strict=True)):
         who = described(person.id, person.name)
         mark = marks.students[owner[number]] if number in owner else None
@@ -121,23 +123,25 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
             why = _why_not_zero(rows, column, loose.why_not_zero(person)) if zero_missing else _absence(mark)
         if why:
             filling.left.append((who, why))
-            filling.entries.append(Entry(number, who, mark, None, why))
+            filling.entries.append(GradebookRow(number, who, mark, None, why))
             continue
         value = rounded(mark.final * factor if mark and mark.final else Fraction(0))
         filling.values |= {row.line: {column.number: str(value).replace(".", column.point)} for row in rows}
         filling.filled.append((who, str(value)))
-        cautions = _cautions(rows[0][column.number], Fraction(value), column, mark)
+        remarks = _remarks(rows[0][column.number], Fraction(value), column, mark)
         if is_absent:
-            cautions.append("given 0, with nothing to grade")
-        if number in doubted:
-            cautions.append(_RIVAL)
+            remarks.append("given 0, with nothing to grade")
+        doubts = [_RIVAL] if number in doubted else []  # about whose work it is
+        if mark and mark.has_note(NoteKind.OTHER_NAME):
+            doubts.append(OTHER_NAME.text)
         if mark and (owner[number] in matching.loosely or mark.has_note(NoteKind.MATCHED_LOOSELY)):
             filling.loosely += 1
         elif mark and person_of(mark.student).is_named_unlike(person):
-            cautions.append(OTHER_NAME.text)
-        filling.to_check += ((who, caution) for caution in dict.fromkeys(cautions))
-        doubt = next((each for each in cautions if each in (_RIVAL, OTHER_NAME.text)), None)
-        filling.entries.append(Entry(number, who, mark, Fraction(value), doubt))
+            doubts.append(OTHER_NAME.text)
+        filling.to_check += ((who, remark) for remark in dict.fromkeys([*remarks, *doubts]))
+        filling.entries.append(
+            GradebookRow(number, who, mark, Fraction(value), doubts[0] if doubts else None)
+        )
     if loose.groups or (zero_missing and "canvas_id" in roster.columns):
         filling.warnings.append(_CANVAS_GROUPS)
     for number, mark in enumerate(marks.students):
@@ -147,7 +151,7 @@ def fill(roster: Roster, column: Column, marks: Marks, factor: Fraction, zero_mi
     return filling
 
 
-def _why_locked(roster: Roster, rows: Sequence[Row], column: Column) -> str | None:
+def _why_locked(roster: Roster, rows: Sequence[SheetRow], column: Column) -> str | None:
     changeable = column_headed(roster, "Grade can be changed")
     if changeable is not None and any(squeeze(row[changeable]) == "no" for row in rows):
         return "the grade is locked"
@@ -181,24 +185,26 @@ def _absence(mark: Mark | None) -> str:
     )
 
 
-def _why_not_zero(rows: Sequence[Row], column: Column, loose_work: str | None) -> str | None:
+def _why_not_zero(rows: Sequence[SheetRow], column: Column, loose_work: str | None) -> str | None:
     for row in rows:
         if number_in(row[column.number]):
             return f"nothing to grade, but the cell holds {row[column.number]}"
     return loose_work
 
 
-def _cautions(old: str, value: Fraction, column: Column, mark: Mark | None) -> list[str]:
-    cautions = [note.text for note in mark.student.notes if note.kind in _WORTH_A_LOOK] if mark else []
+def _remarks(old: str, value: Fraction, column: Column, mark: Mark | None) -> list[str]:
+    remarks = [note.text for note in mark.student.notes if note.kind in _WORTH_A_LOOK] if mark else []
     if mark and mark.open_repair is not None and not mark.has_note(NoteKind.PAST_CUT_OFF):
-        cautions.append(f"nobody has decided on a repair that earns {format_mark(mark.open_repair)}")
+        remarks.append(f"nobody has decided on a repair that earns {format_mark(mark.open_repair)}")
     if mark and not mark.handed_in and value:
-        cautions.append("staff gave marks, though nothing was handed in")
+        remarks.append("staff gave marks, though nothing was handed in")
+    if mark and mark.by_hand and value and mark.has_note(NoteKind.LATE):
+        remarks.append("the work is late, and an adjustment carries no late penalty")
     if number_in(old) not in (None, value):
-        cautions.append(f"{old} was replaced by {format_mark(value)}")
+        remarks.append(f"{old} was replaced by {format_mark(value)}")
     if column.maximum is not None and value > column.maximum:
-        cautions.append("the mark is above the column's maximum")
-    return cautions
+        remarks.append("the mark is above the column's maximum")
+    return remarks
 
 
 def _unplaced(mark: Mark, rows_like: Sequence[str]) -> Remark:
@@ -210,7 +216,7 @@ def _unplaced(mark: Mark, rows_like: Sequence[str]) -> Remark:
 class LooseWork:
     """The work whose owners are not all known."""
 
-    def __init__(self, roster: Roster, marks: Marks, matching: Matching) -> None:
+    def __init__(self, roster: Roster, marks: CohortMarks, matching: Matches) -> None:
         self._strays = marks.has_stray_work
         self.groups = _canvas_groups(roster, marks, matching)
         handed_in = [number for number, mark in enumerate(marks.students) if mark.handed_in]
@@ -241,7 +247,7 @@ class LooseWork:
         return None
 
 
-def _canvas_groups(roster: Roster, marks: Marks, matching: Matching) -> Sequence[str]:
+def _canvas_groups(roster: Roster, marks: CohortMarks, matching: Matches) -> Sequence[str]:
     """Canvas files a group's work under the group's name and one member's id, and names no other member."""
     if "canvas_id" not in roster.columns:
         return []

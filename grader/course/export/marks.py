@@ -13,9 +13,17 @@ from grader.model.submission import Submission
 from grader.reports.results_json import final_of, held_reasons, read_results
 
 # Each of these can leave a row with the wrong mark, so `export` repeats them.
-_WARNINGS = ("no-times", "stray-entry", "stray-work", "garbled-names", "platform-zone")
+_WARNINGS = (
+    NoteKind.NO_TIMES,
+    NoteKind.STRAY_ENTRY,
+    NoteKind.STRAY_WORK,
+    NoteKind.GARBLED_NAMES,
+    NoteKind.PLATFORM_ZONE,
+    NoteKind.DECISION_CUT_SHORT,
+    NoteKind.DECISIONS_UNPLACED,
+)
 # The notes of a student on the roster for whom the download held nothing.
-_ABSENT = ("no-submission", "uncertain-match", "reopened", "not-in-download")
+_ABSENT = (NoteKind.NO_SUBMISSION, NoteKind.UNCERTAIN_MATCH, NoteKind.REOPENED, NoteKind.NOT_IN_DOWNLOAD)
 
 
 @dataclass(frozen=True)
@@ -28,17 +36,18 @@ class Mark:
     held: tuple[HoldReason, ...] = ()
     digest: str = ""  # of the submission
     open_repair: Fraction | None = None  # the raw mark with a repair that nobody has decided on
+    by_hand: bool = False  # whether adjustments alone give the mark, since no program was run
 
     @property
     def handed_in(self) -> bool:
         return not any(map(self.has_note, _ABSENT))
 
-    def has_note(self, kind: str) -> bool:
+    def has_note(self, kind: NoteKind) -> bool:
         return any(note.kind == kind for note in self.student.notes)
 
 
 @dataclass(frozen=True)
-class Marks:
+class CohortMarks:
     assignment: str
     title: str
     maximum: Fraction
@@ -48,7 +57,7 @@ class Marks:
     by_tutor: Sequence[str] = ()  # the criteria that tutors mark
 
 
-def read_marks(path: Path) -> Marks:
+def read_marks(path: Path) -> CohortMarks:
     """`path` is a results.json, or the folder that holds it."""
     path = path / "results.json" if path.is_dir() else path
     try:
@@ -57,7 +66,7 @@ def read_marks(path: Path) -> Marks:
             raise GraderError(f"{path} comes from `grader check`. Marks come from `grader grade`.")
         students = [_mark(each) for each in results["submissions"]]
         notes = [Note(each["kind"], each["text"]) for each in results.get("notes", ())]
-        return Marks(
+        return CohortMarks(
             results["assignment"],
             results["title"],
             Fraction(str(results["max_score"])),
@@ -88,6 +97,7 @@ def _mark(record: Mapping[str, Any]) -> Mark:
         held_reasons(record),
         record.get("digest", ""),
         _open_repair(record, notes),
+        bool(record["missing"] and record["adjustments"] and not record.get("accepted_repair")),
     )
 
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.course.roster.people import INTERNAL, PUBLIC, Person, squeeze
-from grader.course.roster.spreadsheet import Row, Sheet, read_sheet
+from grader.course.roster.spreadsheet import Sheet, SheetRow, read_sheet
 from grader.model.errors import GraderError
 from grader.submissions.times import parse_time
 
@@ -46,7 +46,7 @@ class Roster:
     sheet: Sheet
     columns: Mapping[str, int]  # by meaning
     people: Sequence[Person]
-    rows: Sequence[Sequence[Row]]  # of each person; a student in two sections can have two
+    rows: Sequence[Sequence[SheetRow]]  # of each person; a student in two sections can have two
 
     def cell(self, person: int, meaning: str) -> str:
         return self.rows[person][0][self.columns[meaning]] if meaning in self.columns else ""
@@ -81,7 +81,7 @@ def _read_times(texts: Mapping[int, str], day_first: bool) -> dict[int, datetime
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, lambda heading: _MEANINGS.get(squeeze(heading)))
     columns = _columns(sheet)
-    found: dict[str, tuple[Person, list[Row]]] = {}
+    found: dict[str, tuple[Person, list[SheetRow]]] = {}
     for row in sheet.rows:
         if _is_no_student(row, columns):
             continue
@@ -115,7 +115,7 @@ def is_id_heading(heading: str) -> bool:
     return _MEANINGS.get(squeeze(heading)) in PUBLIC or squeeze(heading) == "student"
 
 
-def _is_no_student(row: Row, columns: Mapping[str, int]) -> bool:
+def _is_no_student(row: SheetRow, columns: Mapping[str, int]) -> bool:
     """Canvas's rows under the header, and a rule or a total that someone has added."""
     who = {squeeze(row[column]) for meaning, column in columns.items() if meaning in _WHO} - {""}
     is_canvas_row = who <= _CANVAS_ROWS and any(squeeze(cell) in _CANVAS_ROWS for cell in row.cells)
@@ -155,7 +155,7 @@ def _is_canvas(sheet: Sheet, headings: Sequence[str]) -> bool:
     )
 
 
-def points_row(sheet: Sheet) -> Row | None:
+def points_row(sheet: Sheet) -> SheetRow | None:
     """Canvas's row of maximums."""
     return next((row for row in sheet.rows if "pointspossible" in map(squeeze, row.cells)), None)
 
@@ -164,7 +164,7 @@ def _is_moodle(sheet: Sheet, column: int) -> bool:
     return any(re.fullmatch(r"\D+\s\d+", row[column]) for row in sheet.rows)
 
 
-def _person(sheet: Sheet, row: Row, columns: Mapping[str, int]) -> Person:
+def _person(sheet: Sheet, row: SheetRow, columns: Mapping[str, int]) -> Person:
     where = f"{sheet.path}:{row.line}"
     if any(cell.strip() for cell in row.cells[len(sheet.header.cells) :]):
         raise GraderError(

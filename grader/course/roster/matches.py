@@ -1,4 +1,4 @@
-"""Pairing submissions with the rows of a class list. Doubt is reported, never settled by a guess."""
+"""Pairing submissions with the rows of a class list. Doubt is reported, never resolved by a guess."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from grader.submissions.platforms.canvas import CANVAS_ENTRY
 
 
 @dataclass
-class Matching:
+class Matches:
     """By position among the submitters and among the rows."""
 
     rows: dict[int, list[int]] = field(default_factory=dict)  # more than one for a group
@@ -17,10 +17,10 @@ class Matching:
     doubts: dict[int, list[int]] = field(default_factory=dict)  # the rows that it could belong to
 
 
-def match(submitters: Sequence[Person], rows: Sequence[Person], given: Mapping[int, list[int]]) -> Matching:
+def match(submitters: Sequence[Person], rows: Sequence[Person], given: Mapping[int, list[int]]) -> Matches:
     """Try the surest evidence first. `given` holds the pairs that staff have made themselves."""
     index = _Index(rows, submitters)
-    result = Matching(dict(given))
+    result = Matches(dict(given))
     rules: list[tuple[str, Callable[[Person], set[int]]]] = [
         ("", index.by_platform_id),
         ("", lambda person: index.with_namesakes(person, index.by_exact_id(person))),

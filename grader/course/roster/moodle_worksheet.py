@@ -45,7 +45,7 @@ LATE = Lateness(timedelta(seconds=1), _AGES)
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlatformStatus:
     """One student's row. Its times are clock times in the zone of the teacher who downloaded it."""
 
     lateness: Lateness | None = None  # None if the platform does not say
@@ -65,7 +65,7 @@ def is_marked_late(roster: Roster, person: int) -> bool:
 
 
 def why_work_is_elsewhere(roster: Roster, person: int) -> Note | None:
-    """For a student with nothing in the download: the platform's word that they did hand something in."""
+    """For a student with nothing in the download: whether the platform says that they handed work in."""
     state = state_of(roster, person)
     if state == "reopened":
         text = "The attempt was reopened and not handed in again, so the download lacks the earlier work."
@@ -78,12 +78,12 @@ def why_work_is_elsewhere(roster: Roster, person: int) -> Note | None:
     return None
 
 
-def standings(roster: Roster) -> list[Standing]:
+def statuses(roster: Roster) -> list[PlatformStatus]:
     """For each person. No other class list says more than whether work is late."""
     people = range(len(roster.people))
     if "moodle_id" not in roster.columns:
-        return [Standing(LATE if is_marked_late(roster, person) else None) for person in people]
-    return [_standing(roster, person) for person in people]
+        return [PlatformStatus(LATE if is_marked_late(roster, person) else None) for person in people]
+    return [_status(roster, person) for person in people]
 
 
 def shows_a_deadline(roster: Roster) -> bool:
@@ -94,9 +94,9 @@ def shows_a_deadline(roster: Roster) -> bool:
     return "due" in roster.columns
 
 
-def usual_due(all_standings: list[Standing], course_due: datetime) -> datetime | None:
+def usual_due(all_statuses: list[PlatformStatus], course_due: datetime) -> datetime | None:
     """The `Due date` of the students with no override. `course_due` is the policy's, on the same clock."""
-    counts = Counter(each.due for each in all_standings if each.due)
+    counts = Counter(each.due for each in all_statuses if each.due)
     if (minute := course_due.replace(second=0)) in counts:
         return minute
     return max(counts, key=lambda due: (counts[due], -abs(due - course_due)), default=None)
@@ -106,7 +106,7 @@ def _status_parts(roster: Roster, person: int) -> list[str]:
     return " ".join(roster.cell(person, "status").lower()[:1000].split()).split(" - ")
 
 
-def _standing(roster: Roster, person: int) -> Standing:
+def _status(roster: Roster, person: int) -> PlatformStatus:
     lateness = ON_TIME if state_of(roster, person) in ("submitted", "draft") else None
     extension, seconds = None, 0
     for part in _status_parts(roster, person):
@@ -116,7 +116,9 @@ def _standing(roster: Roster, person: int) -> Standing:
             lateness = _lateness(part)
             seconds = lateness.least.seconds % 60 if "sec" in part else 0
     due = roster.cell(person, "due")
-    return Standing(lateness, None if due in ("", "-") else _time(roster, person, due), extension, seconds)
+    return PlatformStatus(
+        lateness, None if due in ("", "-") else _time(roster, person, due), extension, seconds
+    )
 
 
 def _lateness(text: str) -> Lateness:

@@ -19,7 +19,7 @@ _HEADER_WITHIN = 50  # rows
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     cells: Sequence[str]
     line: int
     start: int  # where it lies in the sheet's text
@@ -35,8 +35,8 @@ class Sheet:
     text: str
     encoding: str
     separator: str
-    header: Row
-    rows: Sequence[Row]  # below the header, without the blank ones
+    header: SheetRow
+    rows: Sequence[SheetRow]  # below the header, without the blank ones
 
     def with_cells(self, values: Mapping[int, Mapping[int, str]]) -> bytes:
         """The file with `values`, by line and then by column. Every other byte stays."""
@@ -62,7 +62,7 @@ class Sheet:
 
 
 class _Header(NamedTuple):
-    row: Row
+    row: SheetRow
     separator: str
     known: int  # how many of its headings
 
@@ -109,14 +109,14 @@ def _decode(path: Path) -> tuple[str, str]:
         raise GraderError(f'{path} is not Unicode text. Save it as "CSV UTF-8".') from None
 
 
-def _top(text: str, separator: str) -> list[Row]:
+def _top(text: str, separator: str) -> list[SheetRow]:
     try:
         return list(islice(_rows(text, separator, strict=False), _HEADER_WITHIN))
     except csv.Error:
         return []
 
 
-def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
+def _rows(text: str, separator: str, strict: bool = True) -> Iterator[SheetRow]:
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     start, line = 0, 1
@@ -126,7 +126,7 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
             if strict and reader.line_num > line and text.count('"', start, end) % 2:
                 raise csv.Error("a quotation mark is never closed")
             if any(cell.strip() for cell in cells):
-                yield Row(cells, line, start, end)
+                yield SheetRow(cells, line, start, end)
             start, line = end, reader.line_num + 1
     except csv.Error as error:
         raise csv.Error(f"{line}: {error}.") from None

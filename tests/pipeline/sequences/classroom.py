@@ -10,9 +10,9 @@ from fractions import Fraction
 
 import tiny
 from downloads import write_tree
-from sequences import rulebook
-from sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, HELD, PROGRAMS, REFUSED, Inputs, Word, Work
-from sequences.stopping import run_stopped
+from pipeline.sequences import rulebook
+from pipeline.sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, HELD, PROGRAMS, REFUSED, Inputs, Word, Work
+from pipeline.sequences.stopping import run_stopped
 
 from grader.model.errors import GraderError
 from grader.pipeline.graded_cohort import GradedCohort
@@ -180,8 +180,13 @@ class Classroom:
 
     def check(self, out=None):
         out = out or self.out
-        shown = in_files(out) | (in_app(out) or {}) | (self.exported(out) or {})
+        is_withdrawn = not (out / "results.json").exists()
+        in_place = in_files(out)  # before `export` brings them up to date
+        on_request = (in_app(out) or {}) | (self.exported(out) or {})
+        shown = in_place | on_request
         if self.stopped:
+            if is_withdrawn:  # then the old marks never come back
+                assert_from_one_run(on_request, self.stopped)
             assert_from_one_run(shown, [*self.stopped, *([self.marks()] if self.graded else [])])
             return
         assert len(shown) == 8, f"Only these show marks: {list(shown)}"

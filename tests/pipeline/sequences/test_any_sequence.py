@@ -1,6 +1,6 @@
 """Whatever staff do, in any order and stopped anywhere, every output gives the right mark or none.
 
-For a longer search: SEQUENCES=200 SEQUENCES_SEED=7 pytest tests/sequences
+For a longer search: SEQUENCES=200 SEQUENCES_SEED=7 pytest tests/pipeline/sequences
 """
 
 import os
@@ -20,10 +20,17 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from sequences import rulebook
-from sequences.classroom import NAMES, Classroom, assert_from_one_run, assert_right, in_files, write_library
-from sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, PROGRAMS, REFUSED
-from sequences.stopping import every_moment
+from pipeline.sequences import rulebook
+from pipeline.sequences.classroom import (
+    NAMES,
+    Classroom,
+    assert_from_one_run,
+    assert_right,
+    in_files,
+    write_library,
+)
+from pipeline.sequences.rulebook import ADJUSTMENTS, DEDUCTIONS, PROGRAMS, REFUSED
+from pipeline.sequences.stopping import every_moment
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and confinement")
 RIGHT, HALF, SLIP = NAMES

@@ -17,7 +17,8 @@ from grader.model.errors import GraderError
 ALL = "id,style\nright,2\nslip,2\nhalf,2\n"
 RIGHT = "def solve(n):\n    return 2 * n\n"
 ROSTER = (
-    "id,Tutor,Group,Submitted at\nright,Mon/1,A,\nslip,mon/1 ,B,2026-03-01 18:00\nhalf,,A,\nabsent,Tue,A,\n"
+    "id,Tutor,Group,Submitted at\nright,Mon/1,A,2026-03-01 12:00\nslip,mon/1 ,B,2026-03-01 18:00\n"
+    "half,,A,2026-03-01 12:00\nabsent,Tue,A,\n"
 )
 
 
@@ -136,11 +137,11 @@ def test_a_late_penalty_is_taken_from_the_repaired_mark(cohort):
     policy = "due: 2026-03-01 17:00\nzone: UTC\nlate: {per_day: 50%, of: earned}\nrepairs: {penalty: 20%}\n"
     graded = cohort.grade(policy, ALL, roster=cohort.write("r.csv", ROSTER))
     assert (graded.scores["slip"], graded.finals["slip"], graded.finals["right"]) == (2, 4, 10)
-    assert cohort.desk().student("slip").for_staff.result.final == 4
+    assert cohort.opened().student("slip").for_staff.result.final == 4
     assert cohort.grade(policy + "students: {slip: {repair: no}}", ALL).finals["slip"] == 2
 
 
-def test_a_notebook_that_staff_mended_waits_for_its_tutor_and_can_be_late(cohort, command):
+def test_a_notebook_that_staff_edited_waits_for_its_tutor_and_can_be_late(cohort, command):
     cohort.write("work/notebook/task.ipynb", "{}")
     cohort.write("exported.py", RIGHT)
     policy = (
@@ -171,7 +172,7 @@ def test_a_repair_never_lowers_a_mark(cohort):
     assert "never lowers" in cohort.page("half")
 
 
-def test_a_mended_file_counts_until_the_submission_changes(cohort):
+def test_a_edited_file_counts_until_the_submission_changes(cohort):
     policy = "students: {half: {repair: {file: fixes/half.py, penalty: 20%%, reason: Agreed in class%s}}}"
     cohort.write("fixes/half.py", RIGHT)
     graded = cohort.grade(policy % "", ALL)
@@ -187,7 +188,7 @@ def test_a_mended_file_counts_until_the_submission_changes(cohort):
     assert cohort.grade(renewed, marks, repairs=False).finals["half"] == Fraction("7.6")
 
 
-def test_a_missing_mended_file_is_named(cohort):
+def test_a_missing_edited_file_is_named(cohort):
     with pytest.raises(GraderError, match=r"policy.yaml:2: there is no file at .*gone\.py"):
         cohort.grade("students: {half: {repair: {file: gone.py}}}")
 

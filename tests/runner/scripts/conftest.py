@@ -4,7 +4,6 @@ import pytest
 import tiny
 
 from grader import load_assignment
-from grader.runner import Runner
 from grader.runner.run_and_mark import grade_one
 
 
@@ -22,12 +21,6 @@ def library(tmp_path):
         return folder
 
     return write
-
-
-@pytest.fixture(scope="session")
-def portable():
-    with Runner(sandbox=False) as spawning:
-        yield spawning
 
 
 @pytest.fixture

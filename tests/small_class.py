@@ -1,3 +1,5 @@
+"""A small graded class, for the tests of decisions and of the review app."""
+
 import json
 import shutil
 from contextlib import contextmanager
@@ -32,7 +34,7 @@ class Class:
             options["marks"] = self.write("marks.csv", marks)
         return grader.grade(self.folder / "work", self.library, out=self.out, jobs=1, **options)
 
-    def desk(self):
+    def opened(self):
         return GradedCohort(self.out)
 
     @contextmanager

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 import tiny
-from review.conftest import HALF, RIGHT, SLIP, Class
+from small_class import HALF, RIGHT, SLIP, Class
 
 from grader.assignment import load_assignment
 from grader.course.assessment import why_not_dropped
@@ -33,13 +33,14 @@ def final(command):
     """A student's mark or, if it is held, the kinds of reason. Every output must say the same."""
 
     def final(cohort, student):
-        sheet = cohort.write("book.csv", f"id,tiny\n{student},\n")
+        everyone = [each.summary.id for each in cohort.opened().rows()]
+        sheet = cohort.write("book.csv", "id,tiny\n" + "".join(f"{each},\n" for each in everyone))
         assert command("export", cohort.out, sheet, "--missing", "zero").returncode == 0
         record = cohort.record(student)
-        (row,) = (each for each in cohort.desk().rows() if each.summary.id == student)
+        (row,) = (each for each in cohort.opened().rows() if each.summary.id == student)
         index = (cohort.out / "index.html").read_text(encoding="utf-8")
         shown = [
-            (cohort.folder / "book-filled.csv").read_text().split(",")[-1].strip(),
+            read_csv(cohort.folder / "book-filled.csv")[everyone.index(student)]["tiny"],
             next(each for each in read_csv(cohort.out / "grades.csv") if each["id"] == student)["final"],
             re.search('class="score"><b>(.*?)</b>', cohort.page(student))[1],
             re.search(rf'>{student}</a>(?:<td class="words name">[^<]*)?\s*<td class="total">([^<]*)', index)[
@@ -73,24 +74,24 @@ def plain(tmp_path):
 
 def test_one_adjustment_counts_once_by_every_route_and_another_amount_holds_the_mark(cohort, final):
     cohort.grade(APPEAL, STYLE)
-    desk = cohort.desk()
-    desk.decide("a", Adjust(Fraction(1), "Appeal upheld"), ["half"])
-    desk.decide("b", Adjust(Fraction(1), "appeal  upheld."), ["half"])
-    desk.decide("b", Adjust(Fraction(1), "Helped in class"), ["half"])
+    review = cohort.opened()
+    review.decide("a", Adjust(Fraction(1), "Appeal upheld"), ["half"])
+    review.decide("b", Adjust(Fraction(1), "appeal  upheld."), ["half"])
+    review.decide("b", Adjust(Fraction(1), "Helped in class"), ["half"])
     assert final(cohort, "half") == 8
-    other = desk.decide("c", Adjust(Fraction(2), "Appeal upheld"), ["half"])
+    other = review.decide("c", Adjust(Fraction(2), "Appeal upheld"), ["half"])
     assert final(cohort, "half") == ["conflict"]
-    desk.decide("c", Undo(other.id))
+    review.decide("c", Undo(other.id))
     assert final(cohort, "half") == 8
 
 
 def test_a_comment_that_two_tutors_saved_apart_is_shown_and_deducted_once(cohort, final):
     cohort.grade(marks="id,style,comment\nhalf,2,Unclear names\n")
-    desk = cohort.desk()
+    review = cohort.opened()
     for tutor in "ab":
         saved = SavedComment("Unclear names", Fraction(1))
-        desk.decide(tutor, Comment(saved=saved.key), ["half"], saving=saved)
-    desk.decide("c", Adjust(Fraction(-1), "Unclear names"), ["half"])
+        review.decide(tutor, Comment(saved=saved.key), ["half"], saving=saved)
+    review.decide("c", Adjust(Fraction(-1), "Unclear names"), ["half"])
     assert final(cohort, "half") == 5
     assert len(cohort.record("half")["comments"]) == 1
 
@@ -102,13 +103,13 @@ def test_two_sheets_that_differ_hold_only_that_mark(cohort, final):
 
 def test_a_saved_comment_that_has_not_arrived_holds_the_mark_but_a_withdrawn_one_does_not(cohort, final):
     cohort.grade(marks=STYLE)
-    desk, saved = cohort.desk(), SavedComment("Unclear names", Fraction(1))
-    saving = desk.decide("a", saved)
-    desk.decide("b", Comment(saved=saved.key), ["half"])
+    review, saved = cohort.opened(), SavedComment("Unclear names", Fraction(1))
+    saving = review.decide("a", saved)
+    review.decide("b", Comment(saved=saved.key), ["half"])
     with cohort.apart("a"):
         assert final(cohort, "half") == ["decision-missing"]
     assert final(cohort, "half") == 5
-    desk.decide("a", Undo(saving.id))
+    review.decide("a", Undo(saving.id))
     assert final(cohort, "half") == 6
 
 
@@ -174,16 +175,16 @@ def test_decisions_outlast_a_roster_that_is_added_and_taken_away(plain, final):
         "r.csv", "Student,ID,SIS User ID,Section,tiny (7)\nA One,1001,1002,S,\nB Two,1002,z2,S,\n"
     )
     plain.grade()
-    plain.desk().decide("a", Adjust(Fraction(-1, 4), "No header"), ["1002"])
+    plain.opened().decide("a", Adjust(Fraction(-1, 4), "No header"), ["1002"])
     assert plain.grade(roster=roster).finals == {"1002": 0.5, "z2": 0.75}
-    plain.desk().decide("a", Adjust(Fraction(1, 4), "Appeal"), ["1002"])
+    plain.opened().decide("a", Adjust(Fraction(1, 4), "Appeal"), ["1002"])
     assert plain.grade().finals == {"1001": 0.75, "1002": 0.75}
 
 
 def test_a_decision_on_a_groups_work_reaches_the_members_that_a_roster_names(plain):
     tiny.write_cohort(plain.folder / "work", owls=RIGHT, s3=HALF)
     plain.grade()
-    plain.desk().decide("a", Adjust(Fraction(-1, 4), "No report"), ["owls"])
+    plain.opened().decide("a", Adjust(Fraction(-1, 4), "No report"), ["owls"])
     roster = plain.write("r.csv", "id,Group\ns1,owls\ns2,owls\ns3,\n")
     assert plain.grade(roster=roster).finals == {"s1": 0.75, "s2": 0.75, "s3": 0.5}
 
@@ -191,11 +192,11 @@ def test_a_decision_on_a_groups_work_reaches_the_members_that_a_roster_names(pla
 def test_a_decision_on_the_same_files_under_an_unknown_id_holds_the_mark(plain, final):
     tiny.write_cohort(plain.folder / "work", old=RIGHT, other=HALF)
     plain.grade()
-    made = plain.desk().decide("a", Adjust(Fraction(-1, 4), "No report"), ["old"])
+    made = plain.opened().decide("a", Adjust(Fraction(-1, 4), "No report"), ["old"])
     (plain.folder / "work/old").rename(plain.folder / "work/new")
     plain.grade()
     assert final(plain, "new") == ["decisions-unplaced"]
-    plain.desk().decide("a", Undo(made.id), ["new"])
+    plain.opened().decide("a", Undo(made.id), ["new"])
     assert final(plain, "new") == 1
 
 
@@ -208,7 +209,7 @@ def test_a_classmate_does_not_inherit_the_decisions_of_one_who_has_left():
 
 
 def test_an_accepted_repair_needs_no_search(cohort, final, monkeypatch):
-    cohort.desk().decide("a", AcceptRepair(Fraction(1, 5)), ["slip"])
+    cohort.opened().decide("a", AcceptRepair(Fraction(1, 5)), ["slip"])
     monkeypatch.setattr("grader.pipeline.grade.CohortRun._seeks_repair", lambda *_: False)
     cohort.grade(marks=STYLE, fresh=True)
     assert (cohort.record("slip")["repair"], final(cohort, "slip")) == (None, 8)
@@ -241,7 +242,7 @@ def test_no_mark_is_promised_for_a_repair_past_the_cut_off(cohort, final):
     cohort.grade(DUE + "students: {slip: {submitted: 2026-03-09 12:00}}", STYLE)
     index = (cohort.out / "index.html").read_text(encoding="utf-8")
     assert "to 10 marks, but the work is past the cut-off" in index
-    cohort.desk().decide("a", AcceptRepair(), ["slip"])
+    cohort.opened().decide("a", AcceptRepair(), ["slip"])
     assert final(cohort, "slip") == 0
 
 
@@ -268,9 +269,9 @@ def test_the_cases_that_dropped_timeouts_cut_short_are_run(plain):
     tiny.write_cohort(plain.folder / "work", slow=slow, right=RIGHT)
     options = {"timeout": 1, "max_timeouts": 1, "repairs": False}
     assert plain.grade(**options).finals["slow"] == 0
-    desk = plain.desk()
-    desk.decide("a", DropCase("n1"))
-    desk.refresh()
+    review = plain.opened()
+    review.decide("a", DropCase("n1"))
+    review.refresh()
     assert (plain.record("slow")["final"], plain.notes("slow")) == (1, {})
     assert plain.grade(**options).changes == ()
 
@@ -310,22 +311,22 @@ def test_work_that_was_not_seen_is_held_until_staff_mark_it(plain, final):
     for student, reason in held.items():
         assert set(final(plain, student)) == {reason}
         assert not re.search(r"\b0\W*/ 1\b", re.sub("<.*?>", "", plain.page(student).partition("<main>")[2]))
-    plain.desk().decide("a", Adjust(Fraction(-1, 4), "Not a zip"), ["broken"])
+    plain.opened().decide("a", Adjust(Fraction(-1, 4), "Not a zip"), ["broken"])
     assert set(final(plain, "broken")) == {"unreadable"}
-    plain.desk().decide("a", Adjust(Fraction(3, 4), "Marked by hand"), ["broken"])
+    plain.opened().decide("a", Adjust(Fraction(3, 4), "Marked by hand"), ["broken"])
     assert final(plain, "broken") == 0.5
 
 
 def test_a_decision_for_the_class_leaves_out_whoever_has_no_work(cohort, final):
     cohort.write("work/broken.zip", b"PK\3\4 cut short")
     cohort.grade(roster=cohort.write("r.csv", "id\nright\nslip\nhalf\nabsent\nbroken\n"))
-    desk, everyone = cohort.desk(), ["right", "slip", "half", "absent", "broken"]
-    desk.decide("a", GiveMark("style", Fraction(2)), everyone)
-    desk.decide("a", Adjust(Fraction(1), "The task was unclear"), everyone)
+    review, everyone = cohort.opened(), ["right", "slip", "half", "absent", "broken"]
+    review.decide("a", GiveMark("style", Fraction(2)), everyone)
+    review.decide("a", Adjust(Fraction(1), "The task was unclear"), everyone)
     assert (final(cohort, "half"), final(cohort, "absent")) == (7, 0)
     assert set(final(cohort, "broken")) == {"unreadable"}
     with pytest.raises(GraderError, match="None of them has work"):
-        desk.decide("a", GiveMark("style", Fraction(2)), ["absent", "broken"])
+        review.decide("a", GiveMark("style", Fraction(2)), ["absent", "broken"])
 
 
 def test_a_drafts_flag_outlasts_an_adjustment_and_goes_when_it_is_dismissed(plain):
@@ -336,7 +337,7 @@ def test_a_drafts_flag_outlasts_an_adjustment_and_goes_when_it_is_dismissed(plai
         ("dismiss: draft", False),
     ):
         plain.grade(f"students: {{s1: {{{entry}}}}}", roster=roster)
-        assert ("draft" in plain.desk().rows()[0].flags) == is_listed
+        assert ("draft" in plain.opened().rows()[0].flags) == is_listed
         assert ('id="human-draft"' in (plain.out / "index.html").read_text(encoding="utf-8")) == is_listed
 
 
@@ -344,4 +345,25 @@ def test_reports_that_moved_with_their_assignment_still_open(plain, tmp_path_fac
     tiny.write_cohort(plain.folder / "work", s1=RIGHT, s2=SLIP)
     plain.grade(repairs=False)
     moved = shutil.move(plain.folder, tmp_path_factory.mktemp("elsewhere") / "course")
-    assert [row.summary.final for row in Class(moved, None).desk().rows()] == [1, 0]
+    assert [row.summary.final for row in Class(moved, None).opened().rows()] == [1, 0]
+
+
+# What `export` repeats
+
+
+def test_export_says_that_late_work_which_was_marked_by_hand_has_no_penalty(plain, command):
+    plain.write("work/broken.zip", b"PK\3\4 cut short")
+    plain.write("work/fine.py", RIGHT)
+    own = "{submitted: 2026-03-02 12:00, adjustments: {marks: 1, reason: Marked by hand}}"
+    plain.grade(DUE + f"students: {{broken: {own}}}")
+    said = command("export", plain.out, plain.write("b.csv", "id,tiny\nbroken,\nfine,\n")).stdout
+    assert "broken: the work is late, and an adjustment carries no late penalty" in said
+
+
+def test_export_names_decisions_that_count_for_nobody(cohort, command):
+    cohort.opened().decide("a", Adjust(Fraction(1), "Appeal"), ["half"])
+    cohort.write("out/decisions/b.jsonl", '{"format": 1, "id": "12')
+    shutil.rmtree(cohort.folder / "work/half")
+    cohort.grade()
+    said = command("export", cohort.out, cohort.write("b.csv", "id,tiny\nright,\n")).stdout
+    assert "b.jsonl was cut short" in said and "There are decisions for half" in said

@@ -21,7 +21,7 @@ from grader.model.text import as_bytes
 from grader.runner.run_and_mark import grade_one
 from grader.submissions import read_submission
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 TICKETS, LAPS = EXAMPLES / "ticket-machine", EXAMPLES / "lap-times"
 ONCE, AS_TEXT = TICKETS / "samples/asks-only-once", LAPS / "samples/sorts-as-text"
 
