@@ -16,7 +16,7 @@ from grader.judge.comparison.alignment import as_a_whole
 from grader.judge.comparison.texts import compare_texts
 from grader.judge.comparison.values import compare_values
 from grader.judge.matchers import raises
-from grader.judge.matchers.matcher import Terms
+from grader.judge.matchers.matcher import StepContext
 from grader.model.assignment import EXACT, ExpectedError
 from grader.model.literal import literal
 from grader.model.observation import Assertion, Raised
@@ -42,11 +42,11 @@ class _Stop:
     function: _Function | None
 
 
-def as_asserted(result: StepResult, terms: Terms) -> StepResult:
+def as_asserted(result: StepResult, context: StepContext) -> StepResult:
     """A public test is quoted from the public files alone, whatever lines its process names."""
-    suite, test = terms.assignment.suite, str(result.answer.passes)
+    suite, test = context.assignment.suite, str(result.answer.passes)
     assert suite
-    files = suite.files if terms.case.hidden else suite.public_files
+    files = suite.files if context.case.hidden else suite.public_files
     assertion = result.outcome.tested.assertion if result.outcome.tested else Assertion()
     if assertion.examples:
         return _of_example(result, assertion)
@@ -59,7 +59,7 @@ def as_asserted(result: StepResult, terms: Terms) -> StepResult:
         code += "\n# Here " + ", ".join(f"{name} = {value}" for name, value in assertion.variables)
     result = _running(result, ast.unparse(_subject(stops[-1].statement)))
     raised, last = result.failed_assertion, stops[-1]
-    if raised and (retold := _of_comparison(result, last, assertion) or _of_raises(result, last, terms)):
+    if raised and (retold := _of_comparison(result, last, assertion) or _of_raises(result, last, context)):
         message = assertion.message or _message_of_assert(last.statement, raised)
         return replace(retold, excerpt=Excerpt(code, message))
     return replace(result, excerpt=Excerpt(code, _runners_words(result)))
@@ -139,7 +139,7 @@ def _is_literal(value: Value) -> bool:
     return value.is_plain and literal(value.data) == value.text
 
 
-def _of_raises(result: StepResult, stop: _Stop, terms: Terms) -> StepResult | None:
+def _of_raises(result: StepResult, stop: _Stop, context: StepContext) -> StepResult | None:
     """Both runners fail where the `with` ends, and only their words say that nothing was raised."""
     match stop.statement:
         case ast.With(items=[ast.withitem(context_expr=ast.Call() as call)]) | ast.Expr(ast.Call() as call):
@@ -156,8 +156,8 @@ def _of_raises(result: StepResult, stop: _Stop, terms: Terms) -> StepResult | No
         result = _running(result, ast.unparse(ast.Call(call.args[1], call.args[2:], call.keywords)))
     answer = replace(result.answer, raises=ExpectedError(kind))
     outcome = replace(result.outcome, raised=None, returned="None")
-    mismatch = raises.MATCHER.compare(answer, outcome, terms)
-    return mismatch and replace(result, answer=answer, outcome=outcome, mismatches=(mismatch,))
+    mismatch = raises.MATCHER.compare(answer, outcome, context)
+    return replace(result, answer=answer, outcome=outcome, mismatches=(mismatch,)) if mismatch else None
 
 
 def _looks_expected(side: ast.expr, stop: _Stop) -> int:

@@ -14,8 +14,8 @@ from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.files import Staging, sweep_drafts, write_text
+from grader.model.notes import Note
 from grader.model.observation import Machine
-from grader.model.submission import Note
 from grader.reports.grades_csv import write_grades
 from grader.reports.mark_changes import MarkChange, earlier_marks, mark_changes, regrade_warnings
 from grader.reports.ownership import (

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes, write_text
-from grader.model.submission import Note, NoteKind
+from grader.model.notes import Note, NoteKind
 from grader.reports.results_json import DamagedResults, ForeignResults, Json, read_results
 
 # Every page begins with this head, and goes on with its stamp or else with this policy.

@@ -218,12 +218,12 @@ def test_the_last_expression_is_the_value(code, statements, expression):
 
 def test_a_translation_has_the_files_prompts_and_setup_that_the_borrowed_cases_need(tmp_path):
     extra = "files: {in.txt: {from: in.txt}}\nprompts: ignore\nsetup: word = 1\n"
-    (write_doubling(tmp_path / "original", extra=extra) / "in.txt").write_text("a word")
+    (tiny.write_doubling(tmp_path / "original", extra=extra) / "in.txt").write_text("a word")
     translates = "translates: {from: ../original, words: {word: woord}}\n"
-    edition = load_assignment(write_library(tmp_path / "edition", "cases: []", translates))
+    edition = load_assignment(tiny.write_library(tmp_path / "edition", "cases: []", translates))
     assert (edition.files, edition.prompts, edition.setup) == ({"in.txt": "a word"}, "ignore", "woord = 1")
     assert edition.data_files == ((tmp_path / "original/in.txt").resolve(),)
 
     own = translates + "files: {}\nprompts: keep\nsetup: pass\n"
-    edition = load_assignment(write_library(tmp_path / "edition", "cases: []", own))
+    edition = load_assignment(tiny.write_library(tmp_path / "edition", "cases: []", own))
     assert (edition.files, edition.prompts, edition.setup, edition.data_files) == ({}, "keep", "pass", ())

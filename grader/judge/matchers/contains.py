@@ -157,7 +157,7 @@ class _NearSearch:
 
             flips[bisect_left(ascending, 0, key=side)] ^= bits
             flips[bisect_left(ascending, 1, key=side)] ^= bits
-        running = accumulate(flips, lambda bits, flip: bits ^ flip if flip else bits)
+        running: Iterator[int] = accumulate(flips, lambda bits, flip: bits ^ flip if flip else bits)
         return dict(zip(ascending, running, strict=False))
 
 

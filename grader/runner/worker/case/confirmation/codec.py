@@ -335,6 +335,7 @@ class Codec:
         is_helpers = type(kind) is not HandleClass and self._helper(kind.__module__) is not None
         if is_helpers and issubclass(kind, Enum):
             return MEMBER, None
+        base: type
         for base in kind.__mro__:
             if type(base) is not HandleClass and base is plain_type(name_of(base)):
                 return FORMS[name_of(base)], base

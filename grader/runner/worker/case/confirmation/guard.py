@@ -90,7 +90,7 @@ def read_originals(folders: Folders) -> None:
             file = folders.outward(os.fsdecode(file))
         return open_any(file, mode, *args, **options)
 
-    builtins.open = io.open = open_original  # type: ignore[assignment]
+    builtins.open = io.open = open_original
 
 
 def confine_children(folders: Folders, isolate: Callable[[], None]) -> None:
@@ -107,7 +107,7 @@ def confine_children(folders: Folders, isolate: Callable[[], None]) -> None:
         options |= {"preexec_fn": isolate, "close_fds": True, "cwd": inward(options.get("cwd"))}
         start(self, list(map(inward, args)) if isinstance(args, (list, tuple)) else args, *others, **options)
 
-    subprocess.Popen.__init__ = start_confined  # type: ignore[method-assign, assignment]
+    subprocess.Popen.__init__ = start_confined  # type: ignore[method-assign]
 
 
 def install_audit_hook(folders: Folders, is_serving: Callable[[], bool]) -> None:

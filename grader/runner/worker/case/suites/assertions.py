@@ -84,7 +84,7 @@ class HandoverTracer:
 
     def start(self) -> None:
         self._calls, self._seen = 0, []
-        builtins.print = self._on_print  # type: ignore[assignment]
+        builtins.print = self._on_print
         sys.settrace(self._on_call)
 
     def stop(self) -> list[dict[str, Any]]:
