@@ -22,11 +22,11 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _CALLED_BY_THE_RUNNER = re.compile(
     r"(async)?(set_?up|tear_?down).*|pytest.*|load_tests|conftest|__\w+__", re.I
 )
-_SECRET_PATH = re.compile(r"(?<![a-z])(hidden|secret|private)(?![a-z])", re.I)
+_HIDDEN_PATH = re.compile(r"(?<![a-z])(hidden|secret|private)(?![a-z])", re.I)
 
 
 def says_hidden(path: str) -> bool:
-    return bool(_SECRET_PATH.search(path))
+    return bool(_HIDDEN_PATH.search(path))
 
 
 @dataclass(eq=False)

@@ -158,6 +158,8 @@ class Assessor:
         )
         if choice.files and not result.started:
             work = _noted(work, Note(NoteKind.REPAIR_BROKEN, "The copy that staff edited does not load."))
+        if result.unconfirmed and accepted.worth > (work.score or 0):
+            work = replace(work, unconfirmed=replace(result.unconfirmed, of_copy=True))
         return replace(work, accepted=accepted)
 
 

@@ -291,6 +291,10 @@ REASONS = {
         "It is unclear how late the work is",
         "State `platform_zone` in the policy, or give the student's `submitted` time there.",
     ),
+    "time-unknown": Reason(
+        "It is not known when the work was handed in",
+        "Give the time in the roster's `Submitted at` column, or as the student's `submitted` in the policy.",
+    ),
     "failed-by-most": Reason(
         "Cases that almost everybody fails",
         "Check each against the task. If it is wrong or unfair, fix it in the library and grade again.",

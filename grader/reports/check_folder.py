@@ -26,4 +26,4 @@ def write_check(out: Path, report: Report) -> Path:
 def _holds_a_cohort(out: Path) -> bool:
     if earlier := earlier_results(out):
         return bool(earlier["command"] == "grade")
-    return (out / "staff").is_dir() and (out / "students").is_dir()  # of a run that did not finish
+    return (out / "cases.html").is_file()  # the first file of a run that did not finish

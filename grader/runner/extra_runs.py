@@ -21,8 +21,6 @@ from grader.runner.threads import waiting
 
 if TYPE_CHECKING:
     from grader.runner.store import Store
-if TYPE_CHECKING:
-    from grader.runner.store import Store
 
 
 def observe_each(

@@ -136,7 +136,7 @@ def test_the_kit_leaves_only_the_instructors_files_behind(full, tmp_path):
         write_bytes(tmp_path / "kit" / name, content)
     carried = describe_assignment(tmp_path / "kit")
     changed = {name for name in keys.ASSIGNMENT.stored if getattr(carried, name) != getattr(full, name)}
-    assert changed == {"reference", "task", "starter", "toolkit"}
+    assert changed == {"reference", "task", "starter", "toolkit", "suite"}  # which loses its hidden tests
 
 
 def test_a_translation_changes_all_but_the_inputs_and_loses_nothing(full):

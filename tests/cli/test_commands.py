@@ -139,7 +139,7 @@ def test_verify_points_at_the_case_that_the_reference_fails(run, project):
     assert "13" in done.stdout
 
 
-def test_without_confinement_check_runs_and_grade_asks_first(cli, project):
+def test_without_confinement_check_and_grade_ask_first(cli, project):
     (project / "old").mkdir()
     (project / "old/landlock.py").write_text("raise ImportError")
 
@@ -148,7 +148,8 @@ def test_without_confinement_check_runs_and_grade_asks_first(cli, project):
             *arguments, "--assignment", "double", cwd=project, env={"PYTHONPATH": str(project / "old")}
         )
 
-    assert run("check", "class/right").returncode == 0
+    assert run("check", "class/right").returncode == 2
+    assert run("check", "class/right", "--no-sandbox").returncode == 0
     refused = run("grade", "class")
     assert (refused.returncode, "--no-sandbox" in refused.stderr) == (2, True)
     assert not (project / "reports").exists()

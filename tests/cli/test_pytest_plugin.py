@@ -109,6 +109,7 @@ def test_a_path_on_the_command_line_is_refused(run_pytest, library, trap):
 def test_it_imports_nothing_unless_asked(run_pytest, tmp_path):
     (tmp_path / "test_modules.py").write_text(
         "import sys\ndef test_modules():\n"
-        "    assert [m for m in sys.modules if m.startswith('grader.')] == ['grader.cli.pytest_plugin']\n"
+        "    ours = {name for name in sys.modules if name.startswith('grader.')}\n"
+        "    assert ours == {'grader.cli', 'grader.cli.pytest_plugin'}\n"
     )
     assert run_pytest().returncode == 0

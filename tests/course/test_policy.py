@@ -1,6 +1,7 @@
 """Late penalties, extensions and adjustments."""
 
 import cProfile
+import shutil
 from fractions import Fraction
 
 import pytest
@@ -24,6 +25,7 @@ def assess(tmp_path):
     """The result of student 007, who earned `score` and submitted at `time`."""
 
     def assess(time="2026-04-01 09:00", policy=POLICY, own="", score=8, files=None):
+        shutil.rmtree(tmp_path / "d", ignore_errors=True)
         write_tree(tmp_path / "d", files or {"007/tally.py": RIGHT})
         policy += f"students:\n  007: {own}\n" if own else ""
         write_tree(tmp_path, {"r.csv": f"id,Submitted at\n007,{time}\n", "p.yaml": policy})

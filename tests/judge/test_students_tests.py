@@ -86,11 +86,11 @@ def test_a_python_without_pytest_gives_no_mark(tmp_path):
 
 
 def test_the_pytest_plugin_counts_no_false_catch(tmp_path):
-    from grader.cli.pytest_plugin.collection import Bench
+    from grader.cli.pytest_plugin.collection import CaseRunner
 
     assignment = load_assignment(EXAMPLE)
     for work, passes in ((MISTAKEN, False), (EXAMPLE / "samples" / "misses-the-edges", True)):
-        bench = Bench(assignment, work, None)
+        bench = CaseRunner(assignment, work, None, sandbox=True)
         with bench.runner:
             assert bench.check(assignment.cases[1])[0].result.passed is passes
 

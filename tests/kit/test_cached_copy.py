@@ -7,7 +7,7 @@ import sys
 import pytest
 from tiny import write_doubling
 
-from grader.kit.run import cached_copy as unpacking
+from grader.kit.run import cached_copy
 from grader.model import cache
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -57,16 +57,16 @@ def test_runs_at_once_later_runs_and_runs_after_damage_say_the_same(kit, empty_c
 
 
 def test_it_needs_no_cache(kit, empty_cache):
-    empty_cache.parent.write_text("Nobody can make a empty_cache in a file, not even root.")
+    empty_cache.parent.write_text("Nobody can make a cache in a file, not even root.")
     assert PASSED in check(kit)
 
 
 def test_old_copies_go(kit, empty_cache):
     for number in range(cache.MOST_ENTRIES + 3):
-        old = cache.entry(unpacking.KITS, number)
+        old = cache.entry(cached_copy.KITS, number)
         (old / "grader").mkdir(parents=True)
         os.utime(old, (number, number))
-    copy = cache.entry(unpacking.KITS, "new")
-    unpacking._mend(copy, kit, {}, {})
+    copy = cache.entry(cached_copy.KITS, "new")
+    cached_copy._restore(copy, kit, {}, {})
     assert len(list(copy.parent.iterdir())) == cache.MOST_ENTRIES
     assert copy.is_dir()

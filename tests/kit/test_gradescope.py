@@ -244,7 +244,7 @@ def test_a_forged_pass_of_a_suite_gets_no_score(container, command, tmp_path):
     )
     command("import", "test_task.py", "--out", "library", "--reference", "right.py", cwd=tmp_path)
     built = command(
-        "kit", "./library", "--for", "gradescope", "--out", container.folder, "--packages", cwd=tmp_path
+        "kit", "./library", "--for", "gradescope", "--out", container.folder, "--packages", "", cwd=tmp_path
     )
     assert built.returncode == 0, built.stderr
     container.set_up()

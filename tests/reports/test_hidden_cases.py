@@ -85,6 +85,7 @@ def test_an_input_shrunk_from_a_hidden_case_is_hidden_too(tmp_path, hidden, reve
     explanation = Explanation(problem, problem.example, Recipe({}, "run-me"), "origin", hidden, 9, 5, 3)
     cohort = opened(tmp_path, ["a"], revealed=reveal)
     add(cohort, result, reveal=reveal, explanations=[explanation])
+    cohort.finish()
     assert ("run-me" in page(tmp_path)) == (reveal or not hidden)
     assert "run-me" in page(tmp_path, "staff")
 

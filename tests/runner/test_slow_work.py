@@ -137,7 +137,7 @@ def test_the_estimate_is_within_a_factor_of_two_and_the_bound_holds(simulate):
 
 
 def test_only_so_many_submissions_wait_at_the_back(simulate, monkeypatch):
-    monkeypatch.setattr(scheduler, "MAX_SET_BACK", 3)
+    monkeypatch.setattr(scheduler, "MAX_DEFERRED", 3)
     _, done, reports = simulate([student(f"slow{n}", [0.2] * SIZE) for n in range(20)])
     assert len(done) == 20
     assert 3 <= max(progress.slow for _, progress in reports) <= 3 + 2 * 2

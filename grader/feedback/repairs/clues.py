@@ -18,6 +18,7 @@ from grader.model.submission import Submission
 from grader.model.suite import NOT_IN_THE_MODULE
 from grader.model.values import NONE
 from grader.runner.actions import TRIAL
+from grader.runner.extra_runs import with_trace
 
 MAX_CLUES = 40
 MAX_LINES = 40  # different ones, that are compared with the wordings
@@ -134,6 +135,8 @@ def _of_output(failed: list[CaseResult], wordings: Wordings, trace: Tracer) -> I
 
 
 def _traced_outcome(step: StepResult, result: CaseResult, traced: Observation) -> Outcome:
+    if result.case.test and result.observation:  # what a suite's test printed is placed only by this
+        traced = with_trace(result.observation, traced)
     runs = [(each, run) for each in result.case.steps for run in each.runs]
     pairs = zip(runs, traced.outcomes, strict=False)
     own = (

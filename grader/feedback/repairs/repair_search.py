@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING
 
 from grader.feedback.repairs import patches
 from grader.feedback.repairs.clues import gather
@@ -24,9 +23,6 @@ from grader.model.results import CaseResult, Repair, SubmissionResult
 from grader.runner.pool import Pool, Receiver, ignore
 from grader.runner.store import Store
 
-if TYPE_CHECKING:
-    from grader.runner.store import Store
-
 MAX_ROUNDS = 6
 MAX_EDITS = 8
 MAX_RUNS = 400  # of a case, before needless edits are dropped
@@ -40,7 +36,7 @@ def find_repair(
     result: SubmissionResult,
     pool: Pool,
     max_timeouts: int | None = None,
-    store: "Store | None" = None,
+    store: Store | None = None,
 ) -> Repair | None:
     """A few edits with which the submission earns more than `result`, which must not be redacted."""
     if result.score is None or result.trial is None or result.passed:
@@ -78,7 +74,7 @@ class _Candidate:
 
 class _Search:
     def __init__(
-        self, assignment: Assignment, result: SubmissionResult, pool: Pool, store: "Store | None"
+        self, assignment: Assignment, result: SubmissionResult, pool: Pool, store: Store | None
     ) -> None:
         assert result.trial
         worth = {name: assignment.rubric[name] / checks for name, checks in assignment.checks.items()}

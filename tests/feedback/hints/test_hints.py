@@ -112,7 +112,7 @@ def test_a_timeout_bears_the_cost_of_the_cases_that_it_cut_off(tally, grade):
     (problem,) = diagnose(tally, result).problems
     assert (problem.kind, problem.cases) == ("timeout", ("three",))
     assert problem.cost == tally.max_score - result.score
-    assert "left 7 cases not run" in told(problem)
+    assert "skipped 7 cases" in told(problem)
 
 
 def test_nothing_to_grade(tally, runner):

@@ -214,7 +214,7 @@ def reads_to_the_end(folder: str) -> bool:
     """
     frame: FrameType | None = sys._getframe(1)
     while frame and not frame.f_code.co_filename.startswith(folder):
-        is_request = frame.f_globals is globals()
+        is_request = frame.f_globals is globals() and frame.f_code.co_name == "readline"
         if is_request and frame.f_back and frame.f_back.f_globals.get("__name__") != "fileinput":
             return False
         frame = frame.f_back
