@@ -154,6 +154,7 @@ CASE = _CaseKeys(
         Key("files", kinds.FILES, "Files in its working directory, as name and content."),
         Key("given", kinds.VARIABLES, "String variables for the steps, as name and text."),
         _COMPARE,
+        Key("seconds", kinds.SECONDS, "Its own time limit, in place of the assignment's."),
         Key("stdin", kinds.INPUT, "Its standard input. Empty by default."),
         Key(
             "setup",

@@ -196,8 +196,7 @@ def _earned_when_empty(
     cases = [case for case in assignment.cases if any(_is_suspect(step) for step in case.steps)]
     if not cases:
         return
-    limits = replace(assignment.limits, seconds=min(assignment.limits.seconds, SECONDS))
-    trial = replace(assignment.with_cases(cases), limits=limits, rules=())
+    trial = replace(assignment.with_cases(cases).hurried(SECONDS), rules=())
     (graded,) = grade_many(trial, [_empty_submission(trial)], pool, MAX_TIMEOUTS, store=store)
     for result in graded.cases:
         outcomes = iter(result.observation.outcomes if result.observation else ())

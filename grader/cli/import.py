@@ -66,17 +66,13 @@ def run(args: argparse.Namespace) -> int:
 
         def grade(assignment: Assignment, solution: Submission) -> SubmissionResult:
             opened = assignment.with_cases(replace(case, hidden=False) for case in assignment.cases)
-            return grade_one(_with_timeout(opened, args.timeout), solution, runner, 2)
+            return grade_one(opened.with_time_limit(args.timeout), solution, runner, 2)
 
         trial = write_library(draft, args.out, args.reference, grade)
         assignment = load_assignment(args.out.resolve())
-        on_confirming = list(_on_confirming(_with_timeout(assignment, args.timeout), runner))
+        on_confirming = list(_on_confirming(assignment.with_time_limit(args.timeout), runner))
     print(*map(printable, _summary(draft, assignment, args.out, trial, on_confirming)), sep="\n")
     return 1 if trial and trial.is_reference and trial.failed else 0
-
-
-def _with_timeout(assignment: Assignment, seconds: float | None) -> Assignment:
-    return replace(assignment, limits=replace(assignment.limits, seconds=seconds)) if seconds else assignment
 
 
 def _on_confirming(assignment: Assignment, runner: Pool) -> Iterator[str]:

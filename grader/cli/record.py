@@ -6,7 +6,6 @@ Everything else in the files stays as it is.
 
 import argparse
 import os
-from dataclasses import replace
 
 from grader.assignment import load_assignment
 from grader.authoring.lint import lint, names_for_content
@@ -30,9 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if args.name and args.assignment:
         raise GraderError("Name the assignment once, with or without --assignment.")
     folder = args.name or args.assignment or "."
-    assignment = load_assignment(folder, unfinished=True)
-    if args.timeout:
-        assignment = replace(assignment, limits=replace(assignment.limits, seconds=args.timeout))
+    assignment = load_assignment(folder, unfinished=True).with_time_limit(args.timeout)
     with options.open_runner(args, assignment, require_sandbox=False) as runner:
         entries = record(assignment, runner)
         left = sum(1 for entry in entries if entry.answer is None)

@@ -181,7 +181,8 @@ def proven(
     """Overrunning our short limit proves nothing against a program that has always met the real one."""
     if assignment.limits.seconds <= SECONDS or any(each.verdict == "timeout" for each in result.cases):
         return tuple(found)
-    return tuple(each for each in found if each.failure.result.verdict != "timeout")
+    runs = ((each, each.failure.result.observation) for each in found)
+    return tuple(each for each, run in runs if run is None or run.end != "timeout" or run.is_endless)
 
 
 class _Explainer:
@@ -191,7 +192,7 @@ class _Explainer:
         limits = assignment.limits
         self._assignment = assignment
         self._limit_is_shortened = limits.seconds > SECONDS
-        quick = replace(assignment, limits=replace(limits, seconds=min(limits.seconds, SECONDS)))
+        quick = assignment.hurried(SECONDS)
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
         self._problems = diagnose(assignment, result).problems
@@ -232,7 +233,7 @@ class _Explainer:
             result = replace(result, case=case)
         survey = self._quick_survey if changed else self._survey
         alone = replace(_again(problem, survey, result)[0], key=problem.key)
-        if changed and self._limit_is_shortened and alone.kind == "timeout":
+        if changed and self._limit_is_shortened and alone.kind == "timeout" and alone.which != "endless":
             caveat = f"To save time, this input was given {SECONDS} s and not the full limit."
             alone = replace(alone, hints=(*alone.hints, caveat))
         assert alone.example

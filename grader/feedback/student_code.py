@@ -56,6 +56,20 @@ class StudentCode:
                 found.append(replace(annotation, function=function, repeats=frame.repeats))
         return tuple(found)
 
+    def whiles_around(self, file: str, line: int) -> list[int]:
+        """The lines of the `while` loops that hold this one in its function, outermost first."""
+        found, depth = [], None
+        for number, text in reversed(list(enumerate(self.lines(file)[:line], 1))):
+            indent = len(text.expandtabs()) - len(text.expandtabs().lstrip())
+            if not text.strip() or text.lstrip().startswith("#") or (depth is not None and indent >= depth):
+                continue
+            if DEFINITION.match(text):
+                break
+            depth = indent
+            if re.match(r"\s*while\b", text):
+                found.append(number)
+        return found[::-1]
+
     @cached_property
     def definitions(self) -> dict[str, int]:
         """The line of each class and function in the file that is imported."""

@@ -43,8 +43,8 @@ def mark_case(assignment: Assignment, case: Case, observation: Observation) -> C
             if stop := _stop_for_exception(result, observation):
                 verdict = stop
                 break
-    near_limit = (
-        observation.end != "timeout" and observation.seconds >= NEAR_LIMIT * assignment.limits.seconds
+    near_limit = observation.end != "timeout" and observation.seconds >= NEAR_LIMIT * assignment.seconds_for(
+        case
     )
     return CaseResult(case, verdict, tuple(steps), observation, near_limit)
 

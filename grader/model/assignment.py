@@ -155,6 +155,7 @@ class Case:
     compare: Compare = EXACT
     explains: tuple[str, ...] = ()  # the criteria that `why` is about, if the case checks several
     setup: str = ""  # code that runs before the student's
+    seconds: float | None = None  # its own time limit
 
     @cached_property
     def test(self) -> str | None:
@@ -239,6 +240,29 @@ class Assignment:
     def right_implementations(self) -> list[Case]:
         """The cases that the student's own tests must pass before they can catch anything."""
         return [case for case in self.cases if case.tests == "pass"]
+
+    @cached_property
+    def test_seconds(self) -> dict[str, float]:
+        """The tests of the suite that have a time limit of their own."""
+        return {case.test: case.seconds for case in self.cases if case.test and case.seconds}
+
+    @property
+    def longest_limit(self) -> float:
+        return max(map(self.seconds_for, self.cases), default=self.limits.seconds)
+
+    def seconds_for(self, case: Case) -> float:
+        return case.seconds or self.limits.seconds
+
+    def with_time_limit(self, seconds: float | None) -> "Assignment":
+        """For the cases that have none of their own."""
+        return replace(self, limits=replace(self.limits, seconds=seconds)) if seconds else self
+
+    def hurried(self, seconds: float) -> "Assignment":
+        """With no case allowed more than that."""
+        cases = (
+            replace(case, seconds=seconds) if (case.seconds or 0) > seconds else case for case in self.cases
+        )
+        return replace(self.with_time_limit(min(seconds, self.limits.seconds)), cases=tuple(cases))
 
     def with_cases(self, cases: Iterable[Case]) -> "Assignment":
         chosen = tuple(cases)

@@ -65,6 +65,16 @@ class Reads:
 
 
 @dataclass(frozen=True)
+class EndlessLoop:
+    """A `while` that was proved to come back to the same state for ever."""
+
+    stack: Stack
+    is_own: bool  # whether the last frame is the `while`, and not a call of the course's code that has it
+    passes: int  # after which the state is the same again
+    variables: tuple[tuple[str, str], ...] = ()  # some that it uses, if every pass leaves them the same
+
+
+@dataclass(frozen=True)
 class Aside:
     """What a terminal shows that is not output: a typed line, an ignored prompt, or text on stderr."""
 
@@ -120,6 +130,7 @@ class Outcome:
     handling: Raised | None = None  # the exception being handled when it raised or exited
     reads_past_end: Reads | None = None
     samples: tuple[Stack, ...] = ()  # several when its time ran out; one at an `os._exit`, if traced
+    endless: EndlessLoop | None = None  # in place of samples
     spans: tuple[Span, ...] = ()  # if traced; in order, with gaps where no statement was seen
     returned_at: Stack = ()  # if traced, and the value is what one of the student's functions handed back
 
@@ -210,7 +221,7 @@ class Outcome:
     @property
     def stopped_at(self) -> Stack:
         """Where interrupted code was, as far as all of its samples agree."""
-        return lasting_calls(self.samples)
+        return self.endless.stack if self.endless else lasting_calls(self.samples)
 
     def printers(self, line: int) -> tuple[Stack, ...]:
         """The statements that were seen to print some of this line, which counts from 1, or its line end."""
@@ -260,6 +271,11 @@ class Observation:
                 "Passed." if outcome.tested.earned == 1 else f"Earned {outcome.tested.earned} of its marks."
             )
         return f"{ending}\n\nIt printed:\n{outcome.printed}" if outcome.printed else ending
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it is a timeout under any limit, and so was not waited for."""
+        return self.end == "timeout" and any(each.endless for each in (self.setup, *self.outcomes))
 
     @property
     def ready(self) -> bool:

@@ -1,6 +1,6 @@
 """Checking one submission: run, mark, seek a repair, diagnose.
 
-`check` is the Python API, and the command calls `check_work`. Whatever only a failure needs is imported on
+`check` is the Python API, and the command uses `Check`. Whatever only a failure needs is imported on
 use, so that a check that passes starts quickly.
 """
 
@@ -10,19 +10,28 @@ from pathlib import Path
 
 from grader.feedback.diagnosis import examples_to_trace, report_on
 from grader.feedback.report import Report
+from grader.judge import mark_submission
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.model.notes import Note
-from grader.model.observation import Machine
+from grader.model.notes import Note, NoteKind
+from grader.model.observation import Machine, Observed
 from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
+from grader.model.text import counted
 from grader.pipeline.selection import choose_assignment, choose_cases, require_positive
 from grader.runner.pool import Pool, open_runner
-from grader.runner.run_and_mark import check_one
+from grader.runner.quick_run import QuickRun
 from grader.runner.scheduler import Progress
 from grader.runner.suites import solution_submission
 
 Remarks = Callable[[Submission, Machine], Iterable[Note]]
+AFTER_A_TIMEOUT = (
+    "To save time after a timeout, only quick cases were run to their end. That leaves {} not run: "
+    "neither passed nor failed, and with no marks in this figure. `--keep-going` waits for every case."
+)
+STOPPED = (
+    "The check was stopped with {} not run: neither passed nor failed, and with no marks in this figure."
+)
 
 
 def check(
@@ -46,27 +55,56 @@ def check(
     chosen = choose_cases(choose_assignment(assignment, Path(path), timeout), hidden, patterns)
     with open_runner(chosen, [Path(path)], jobs=jobs, python=python, sandbox=sandbox) as runner:
         submission = read_submission(path, chosen)
-        return check_work(chosen, submission, runner, max_timeouts, repairs=repairs).result
+        return Check(chosen, submission, runner, max_timeouts, repairs).run().result
 
 
-def check_work(
-    assignment: Assignment,
-    submission: Submission,
-    runner: Pool,
-    max_timeouts: int | None,
-    on_progress: Callable[[Progress], None] | None = None,
-    remarks: Remarks = lambda submission, machine: (),
-    repairs: bool = True,
-) -> Report:
-    """Observe one submission, mark it and diagnose it. The caller renders the report."""
-    to_trace = examples_to_trace(assignment, runner.machine)
-    result = check_one(assignment, submission, runner, max_timeouts, on_progress, to_trace)
-    if repairs and not result.passed:
-        from grader.feedback.repairs import find_repair
+class Check:
+    """Observes one submission, marks it and diagnoses it. The caller renders the report."""
 
-        result = replace(result, repair=find_repair(assignment, result, runner, max_timeouts))
-    result = replace(result, notes=(*result.notes, *remarks(submission, runner.machine)))
-    return report_on(assignment, result, runner.machine)
+    def __init__(
+        self,
+        assignment: Assignment,
+        submission: Submission,
+        runner: Pool,
+        max_timeouts: int | None,
+        repairs: bool = True,
+        remarks: Remarks = lambda submission, machine: (),
+    ) -> None:
+        self._assignment, self._runner, self._max_timeouts = assignment, runner, max_timeouts
+        self._repairs, self._remarks = repairs, tuple(remarks(submission, runner.machine))
+        to_trace = examples_to_trace(assignment, runner.machine)
+        self._cases = QuickRun(assignment, submission, runner, max_timeouts, to_trace)
+
+    def run(
+        self,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+        on_searching: Callable[[Report], None] = lambda report: None,
+    ) -> Report:
+        result = self._marked(self._cases.observe(on_progress), AFTER_A_TIMEOUT)
+        if self._repairs and not result.passed:
+            from grader.feedback.repairs import find_repair
+
+            on_searching(self._report(result))
+            result = replace(
+                result, repair=find_repair(self._assignment, result, self._runner, self._max_timeouts)
+            )
+        return self._report(result)
+
+    def so_far(self) -> Report | None:
+        """On the cases that have ended. None while the program is still being loaded."""
+        observed = self._cases.so_far()
+        return self._report(self._marked(observed, STOPPED)) if observed.trial else None
+
+    def _marked(self, observed: Observed, why_not_run: str) -> SubmissionResult:
+        result = mark_submission(self._assignment, observed, self._runner.machine)
+        text = why_not_run.format(counted(sum(each.verdict == "not-run" for each in result.cases), "case"))
+        notes = (
+            replace(note, text=text) if note.kind == NoteKind.CUT_SHORT else note for note in result.notes
+        )
+        return replace(result, notes=(*notes, *self._remarks))
+
+    def _report(self, result: SubmissionResult) -> Report:
+        return report_on(self._assignment, result, self._runner.machine)
 
 
 def reference_submission(assignment: Assignment) -> Submission:

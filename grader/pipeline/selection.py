@@ -15,7 +15,7 @@ def choose_assignment(
 ) -> Assignment:
     """The one that is named, or else the bundled one that `work` is plainly for."""
     assignment = named if isinstance(named, Assignment) else load_assignment(named or _infer(work).folder)
-    return replace(assignment, limits=replace(assignment.limits, seconds=timeout)) if timeout else assignment
+    return assignment.with_time_limit(timeout)
 
 
 def outline_assignment(named: str | Path | None, work: Path) -> Assignment:

@@ -48,6 +48,7 @@ class Inputs:
         files: Mapping[str, Content] | None = None,
         stdin: Content = "",
         traced: bool = False,
+        seconds: float | None = None,  # in place of the assignment's limit
     ) -> None:
         inputs = {
             "setup": setup,
@@ -55,6 +56,7 @@ class Inputs:
             "files": {name: _for_json(content) for name, content in (files or {}).items()},
             "stdin": _for_json(stdin),
             "traced": traced,
+            "seconds": seconds,
         }
         self.json = json.dumps(inputs, sort_keys=True)
         self.key = _digest(self.json)
@@ -66,7 +68,13 @@ class Inputs:
         # It brings in the matchers, which a check loads only after its workers have the submission.
         from grader.runner.actions import setup_of, steps_of
 
-        return cls(setup_of(assignment, case), steps_of(assignment, case), case.files, case.stdin)
+        return cls(
+            setup_of(assignment, case),
+            steps_of(assignment, case),
+            case.files,
+            case.stdin,
+            seconds=case.seconds,
+        )
 
     @classmethod
     def of_test(cls, run: SuiteRun, test: str) -> "Inputs":

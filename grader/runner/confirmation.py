@@ -97,10 +97,10 @@ class Confirmer:
         self, submission: Submission, wanted: Sequence[str], tests: Sequence[str], attempt: int = 0
     ) -> dict[str, Observation]:
         """`tests` run as far as the last that is `wanted`. The reference's attempt is number 0."""
-        usual = self._assignment.limits
+        usual, factor = self._assignment.limits, TIME_FACTOR if attempt else 1
         limits = replace(
             usual,
-            seconds=usual.seconds * (TIME_FACTOR if attempt else 1),
+            seconds=usual.seconds * factor,
             memory_mb=usual.memory_mb * 2,
             disk_mb=usual.disk_mb * 2,
             processes=usual.processes + 1,
@@ -108,6 +108,7 @@ class Confirmer:
         whole = SuiteRun.of(self._assignment, hidden=True)
         files = tuple(dict.fromkeys(map(file_of, whole.tests)))
         run = replace(whole, tests=tuple(tests), attempt=attempt, split=True, private_files=files)
+        run = replace(run, seconds={test: seconds * factor for test, seconds in run.seconds.items()})
         # One timeout holds a student's mark, so a program that always hangs here costs no more than that.
         return self._observe(replace(self._assignment, limits=limits), submission, wanted, run, attempt > 0)
 

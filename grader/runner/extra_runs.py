@@ -67,7 +67,9 @@ def second_run(assignment: Assignment, case: Case, observation: Observation) -> 
     steps = steps_of(assignment, case)
     if observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
-    return Inputs(setup_of(assignment, case), steps, case.files, case.stdin, traced=True)
+    return Inputs(
+        setup_of(assignment, case), steps, case.files, case.stdin, traced=True, seconds=case.seconds
+    )
 
 
 def with_trace(first: Observation, again: Observation) -> Observation:

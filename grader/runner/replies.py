@@ -10,6 +10,7 @@ from typing import Any
 from grader.model.observation import (
     Aside,
     Assertion,
+    EndlessLoop,
     Frame,
     Handover,
     Observation,
@@ -53,6 +54,11 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
             fields[name] = _read_raised(channels[name])
     if "samples" in channels:
         fields["samples"] = tuple(map(_read_stack, channels["samples"]))
+    if loop := channels.get("endless"):
+        variables = tuple(map(tuple, loop["variables"]))
+        fields["endless"] = EndlessLoop(
+            _read_stack(loop["frames"]), loop["is_own"], loop["passes"], variables
+        )
     if spans := channels.get("spans"):
         fields["spans"] = tuple(Span(span["start"], span["end"], stacks[span["stack"]]) for span in spans)
     if reads := channels.get("reads_past_end"):

@@ -24,6 +24,7 @@ BEFORE_HIDDEN = -2  # and this for the caller's own runs, between the public cas
 if TYPE_CHECKING:
     from grader.runner.store import Store
 QUICK_SECONDS = 3  # a submission that looks like needing more than this is deferred
+PROGRESS_SECONDS = 0.25  # between two reports, at most
 MAX_DEFERRED = 200  # each holds its observations in memory until it is done
 # Given what the public cases did, it picks those that are to run a second time, traced.
 ToTrace = Callable[[Observed], Iterable[Case]]
@@ -54,13 +55,15 @@ class SubmissionState:
     fault: Observation | None = None
     tracing: dict[int, Inputs] | None = None  # the second runs that are to come; None until they are chosen
     awaits_callback: bool = False
+    counts_endless: bool = True
 
     def record(self, position: int, observation: Observation) -> None:
         self.seen[position] = observation
         self.longest_case = max(self.longest_case, observation.seconds)
         if observation.end == "grader-error":
             self.fault = observation
-        elif observation.end == "timeout" and position != TRIAL:
+        counts = self.counts_endless or not observation.is_endless
+        if observation.end == "timeout" and position != TRIAL and counts:
             self.timeouts.append(position)
 
     @property
@@ -123,7 +126,7 @@ def _forecast(state: SubmissionState) -> float:
     """
     running = _slow_cases_running(state)
     slow = [position for position, each in state.seen.items() if each.seconds >= SLOW_CASE_SECONDS]
-    slow += state.timeouts
+    slow += (position for position in state.timeouts if not state.seen[position].is_endless)
     if running and not slow:
         times = running
     else:
@@ -176,6 +179,8 @@ class Scheduler:
     # Called `in_turn` on a thread of its own. It may use the pool, and counts as one batch.
     before_hidden: Callable[[Observed], None] | None = None
     left_out: Collection[str] = ()  # tests of the suite that are not to be run for the sake of later ones
+    # Towards `max_timeouts`. A mark must not depend on whether a proof was found, but a check need not stop.
+    counts_endless: bool = True
 
     def __post_init__(self) -> None:
         cases = {TRIAL: actions.TRIAL, **dict(enumerate(self.assignment.cases))}
@@ -187,7 +192,7 @@ class Scheduler:
         ] = {}  # with the seconds that each had left at its last answer
         self._answers: SimpleQueue[_Answer | Exception] = SimpleQueue()
         self._in_flight = self._finished = self._cases_run = 0
-        self._started = monotonic()
+        self._started, self._longest_limit = monotonic(), self.assignment.longest_limit
 
     def observe(self, submissions: Sequence[Submission]) -> Iterator[Observed]:
         """Each submission as soon as it is done."""
@@ -222,9 +227,8 @@ class Scheduler:
 
     def _admit(self, submission: Submission) -> SubmissionState:
         key = program_key(self.assignment, submission, self.pool.fingerprint) if self.store else ""
-        state = SubmissionState(
-            self.assignment, submission, key, self.max_timeouts, awaits_callback=bool(self.before_hidden)
-        )
+        state = SubmissionState(self.assignment, submission, key, self.max_timeouts)
+        state.awaits_callback, state.counts_endless = bool(self.before_hidden), self.counts_endless
         self._quick.append(state)
         stored = self.store.load(key, self.assignment.limits.seconds) if self.store else {}
         # In the order of a first run, so that the same cases are chosen for tracing.
@@ -282,7 +286,8 @@ class Scheduler:
 
     def _defer_if_slow(self, state: SubmissionState) -> None:
         seconds = _forecast(state)
-        if state in self._quick and (state.timeouts or seconds > QUICK_SECONDS):
+        has_waited = any(not state.seen[position].is_endless for position in state.timeouts)
+        if state in self._quick and (has_waited or seconds > QUICK_SECONDS):
             self._quick.remove(state)
         if state not in self._quick:
             self._slow[state] = seconds
@@ -362,7 +367,7 @@ class Scheduler:
         while True:
             try:
                 with waiting():
-                    answer = self._answers.get(timeout=1)
+                    answer = self._answers.get(timeout=PROGRESS_SECONDS)
             except Empty:
                 self._report_progress()
                 continue
@@ -417,7 +422,7 @@ class Scheduler:
         done = self._finished * size + sum(state.cases_seen for state in states)
         left = len(self._arriving) * (size + 1) + sum(len(state.needed) for state in states)
         # The last public case and the last hidden one may each run with the other cores idle.
-        at_most = min(left / jobs + 2, left) * self.assignment.limits.seconds
+        at_most = min(left / jobs + 2, left) * self._longest_limit
         only_slow_left = bool(self._slow) and not (self._arriving or self._quick)
         callbacks = sum(state.awaits_callback for state in states)
         if self.before_hidden:

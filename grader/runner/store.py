@@ -82,7 +82,9 @@ class Store:
         return {
             inputs: reply
             for inputs, limit, reply in stored
-            if limit == time_limit or (reply["end"] != "timeout" and reply["seconds"] <= time_limit)
+            if limit == time_limit
+            or reply.get("endless")
+            or (reply["end"] != "timeout" and reply["seconds"] <= time_limit)
         }
 
     def revision(self, program: str) -> tuple[int, float]:

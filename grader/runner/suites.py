@@ -26,6 +26,7 @@ class SuiteRun:
     needs: tuple[str, ...]
     setup: str
     hidden: bool  # whether it holds hidden tests
+    seconds: Mapping[str, float]  # the tests that have a time limit of their own
     traced: bool = False  # whether it notes what the student's code prints and returns
     # The rest is for confirming passes.
     split: bool = False  # whether the student's code runs in a process of its own
@@ -47,6 +48,11 @@ class SuiteRun:
             suite.needs,
             assignment.setup,
             hidden,
+            {
+                test: seconds
+                for test, seconds in assignment.test_seconds.items()
+                if hidden or test in suite.public_tests
+            },
         )
 
     @cached_property
@@ -74,7 +80,7 @@ def run_with(assignment: Assignment, test: str) -> SuiteRun:
     """The run that this test belongs to. Its cases share the one record, since its key is slow to make."""
     assert assignment.suite
     hidden = test not in assignment.suite.public_tests
-    made_from = (assignment.suite, assignment.file, assignment.setup)
+    made_from = (assignment.suite, assignment.file, assignment.setup, assignment.test_seconds)
     made = _last_made.get(hidden)
     if made is None or made[0] != made_from:
         made = _last_made[hidden] = made_from, SuiteRun.of(assignment, hidden)

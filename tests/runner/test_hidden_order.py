@@ -3,7 +3,8 @@
 import pytest
 import tiny
 
-from grader.runner.run_and_mark import ShortLimitRun, grade_many
+from grader.runner.quick_run import QuickRun
+from grader.runner.run_and_mark import grade_many
 
 SOURCE = """
     import time
@@ -33,7 +34,7 @@ def test_the_order_holds_among_cases_that_are_hurried_after_a_timeout(runner, en
         for n in range(7)
     ]
     assignment = tiny.assignment(*cases, limits={"seconds": 0.3})
-    observed = ShortLimitRun(assignment, tiny.submission(SOURCE), runner, max_timeouts).observe()
+    observed = QuickRun(assignment, tiny.submission(SOURCE), runner, max_timeouts).observe()
     times = {hidden: [] for hidden in (False, True)}
     for number, (case, observation) in enumerate(zip(cases, observed.cases, strict=True)):
         if number != endless:

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.feedback.diagnosis import examples_to_trace, report_on
+from grader.feedback.problems import diagnose
 from grader.feedback.repairs import find_repair
 from grader.reports.terminal.failures import Describer
 from grader.reports.terminal.style import Style
@@ -134,3 +135,19 @@ def test_a_doctest_shows_its_examples_as_far_as_the_wrong_one(imported):
 def test_repairs(imported, source):
     library = imported({"test_lab.py": "from lab import twice\ndef test_a(): assert twice(2) == 4"})
     assert find_repair(library.assignment, library.grade(source), library.runner).score == 1
+
+
+@pytest.mark.parametrize("head", ["", "import unittest\nclass Tests(unittest.TestCase):\n"])
+def test_an_endless_loop_is_proved_and_costs_that_test_alone(imported, head):
+    tests = [f"def test_{n}({'self' * bool(head)}): assert lab.f({n}) == {n}\n" for n in (1, 0, 2)]
+    library = imported({"test_lab.py": f"import lab\n{head}" + "".join(" " * bool(head) + t for t in tests)})
+    result = library.grade("def f(n):\n    while n == 0:\n        n *= 2\n    return n", seconds=20)
+    (problem,) = diagnose(library.assignment, result).problems
+    assert (result.score, problem.annotations[-1].line) == (2, 2)
+    assert "The `while` on line 2 never ends: each pass leaves `n` at 0." in problem.hints
+
+
+def test_a_test_can_have_its_own_time_limit(imported):
+    library = imported({"test_lab.py": "import lab\ndef test_a(): lab.f()\ndef test_b(): lab.f()"})
+    library.edit("cases.yaml", "- id: a\n", "- id: a\n    seconds: 0.1\n")
+    assert library.verdicts("import time\nf = lambda: time.sleep(0.4)") == {"a": "timeout", "b": "passed"}

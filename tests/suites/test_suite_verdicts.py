@@ -80,6 +80,16 @@ def test_right_code_passes_and_wrong_code_fails(imported, tests, right, wrong):
     assert library.grade(wrong).score == 0
 
 
+def test_a_module_in_a_package_hides_no_standard_one(imported):
+    tests = "import numbers\nfrom src.numbers import one\ndef test_it(): assert isinstance(one, numbers.Real)"
+    assert imported({"test/test_numbers.py": tests}).grade("one = 1").passed
+
+
+def test_a_long_word_in_a_test_is_no_module(imported):
+    tests = f"import lab\ndef test_it(): assert lab.f('{'7' * 1000}')"
+    assert imported({"test_lab.py": tests}).grade("f = len").passed
+
+
 def test_a_test_can_start_the_students_script(imported):
     tests = """
         import subprocess, sys

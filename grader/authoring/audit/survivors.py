@@ -93,8 +93,7 @@ def _verified(assignment: Assignment, reference: Submission, runner: Pool) -> Su
 def _hurried(assignment: Assignment, reference: SubmissionResult) -> Assignment:
     observations = [reference.trial, *(each.observation for each in reference.cases)]
     slowest = max(each.seconds for each in observations if each)
-    seconds = min(assignment.limits.seconds, max(1, ceil(PATIENCE * slowest)))
-    return replace(assignment, limits=replace(assignment.limits, seconds=seconds))
+    return assignment.hurried(max(1, ceil(PATIENCE * slowest)))
 
 
 def _rounds(assignment: Assignment) -> Iterator[Sequence[Case]]:

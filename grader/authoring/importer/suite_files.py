@@ -4,6 +4,7 @@ Only what the tests reach is taken. A course's folder also holds solutions, and 
 """
 
 import ast
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -142,7 +143,7 @@ def _places(found: Found) -> list[Path]:
 def _resolve(name: str, places: Iterable[Path]) -> Path | None:
     paths = (place.joinpath(*name.split(".")) for place in places)
     files = (file for path in paths for file in (path.parent / f"{path.name}.py", path / "__init__.py"))
-    return next(filter(Path.is_file, files), None)
+    return next(filter(os.path.isfile, files), None)  # `Path.is_file` raises for a name that is too long
 
 
 def _student_folder(found: Found, module: str) -> str:

@@ -7,15 +7,17 @@ import argparse
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from grader.cli.check.interim import InterimResults
 from grader.cli.progress import ProgressDisplay
 from grader.feedback.diagnosis import itemised
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
-from grader.pipeline.check import Remarks, check_work
+from grader.pipeline.check import Check, Remarks
 from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, escape_ci_commands, on_actions, openable, show
 from grader.runner.pool import Runner
@@ -34,18 +36,25 @@ class CheckSession:
         self, submission: Submission, runner: Runner, look: Callable[[], None] = lambda: None
     ) -> Report:
         """`look` is called at least every second while cases run."""
-        args = self.args
-        with ProgressDisplay(len(self.assignment.cases)) as bar:
+        args, max_timeouts = self.args, None if self.args.keep_going else 1
+        check = Check(self.assignment, submission, runner, max_timeouts, not args.no_repairs, self.remarks)
 
-            def on_progress(progress: Progress) -> None:
-                look()
-                bar.update(progress)
+        def on_progress(progress: Progress) -> None:
+            look()
+            bar.update(progress)
+            interim.while_running(progress.cases_done, check.so_far)
 
-            max_timeouts = None if args.keep_going else 1
-            repairs = not args.no_repairs
-            return check_work(
-                self.assignment, submission, runner, max_timeouts, on_progress, self.remarks, repairs
-            )
+        try:
+            with (
+                ProgressDisplay(len(self.assignment.cases)) as bar,
+                InterimResults(bar, partial(for_log, args)) as interim,
+            ):
+                return check.run(on_progress, interim.while_searching)
+        except KeyboardInterrupt:
+            # Only for people: no other program, and no file, may take a part of a score for the whole.
+            if args.format in FOR_PEOPLE and (report := check.so_far()):
+                _show_for_people(args, report)
+            raise
 
     def print_report(self, report: Report) -> int:
         """Print the report, and return the exit status."""
@@ -55,10 +64,14 @@ class CheckSession:
         return 0 if report.result.passed else 1
 
 
+def _show_for_people(args: argparse.Namespace, report: Report) -> None:
+    lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
+    show(for_log(args, line) for line in lines)
+
+
 def _render(args: argparse.Namespace, report: Report) -> None:
     if args.format in FOR_PEOPLE:
-        lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
-        show(for_log(args, line) for line in lines)
+        _show_for_people(args, report)
     else:
         from grader.reports.formats import RENDERERS
 

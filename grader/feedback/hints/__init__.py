@@ -27,7 +27,7 @@ def symptoms(survey: Survey, result: CaseResult) -> Iterator[tuple[int | None, l
     elif not observation.ready:
         yield None, [did_not_load(survey, observation)]
     elif all(step.matched for step in result.steps) or observation.end == "grader-error":
-        yield None, [stopped(survey, observation, Outcome())]
+        yield None, [stopped(survey, observation, Outcome(), result.case)]
     else:
         for index, step in enumerate(result.steps):
             if not step.matched:
@@ -39,7 +39,7 @@ def _of_step(survey: Survey, result: CaseResult, observation: Observation, step:
     outcome = step.outcome
     if step is result.steps[-1]:
         if outcome.interrupted and result.verdict != "failed":
-            return [stopped(survey, observation, outcome)]
+            return [stopped(survey, observation, outcome, result.case)]
         if result.verdict == "memory-limit":
             return [out_of_memory(survey).pointing(raisers(outcome))]
     if step is result.steps[0] and survey.silent_import and observation.setup.printed:

@@ -1,12 +1,14 @@
 """A program that did not load, was stopped, or ended at the wrong time or with the wrong status."""
 
 import re
+from dataclasses import replace
 
 from grader.feedback.hints.exceptions import unexpected
 from grader.feedback.hints.survey import Survey
 from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
+from grader.model.assignment import Case
 from grader.model.mismatch import Mismatch
-from grader.model.observation import Frame, Observation, Outcome, Raised, Stack
+from grader.model.observation import EndlessLoop, Frame, Observation, Outcome, Raised, Stack
 from grader.model.results import StepResult, Verdict
 from grader.model.submission import Submission
 
@@ -18,7 +20,7 @@ UNDECODABLE = re.compile(
 )
 
 
-def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Symptom:
+def stopped(survey: Survey, observation: Observation, outcome: Outcome, case: Case | None = None) -> Symptom:
     """`outcome` is that of the code which was running."""
     if observation.end == "grader-error":
         return never_ran(survey, "grader-error", observation.detail)
@@ -27,15 +29,16 @@ def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Sympt
         hint = "There was no input left, but your code went on asking for more until it was stopped."
         symptom = Symptom("keeps-reading", "Your code keeps calling input()", (hint,))
         return symptom.pointing([Pointer(reads.stack, "This asked for input again and again.")])
+    if observation.end == "timeout" and outcome.endless:
+        return _endless(outcome.endless)
     if observation.end == "timeout":
+        own = case and case.seconds
+        title = f"No answer within {own or survey.limits.seconds:g} s"
         hint = "Your code was still running when its time was up. It either never ends, or is too slow."
         symptom = Symptom(
-            "timeout",
-            f"No answer within {survey.limits.seconds:g} s",
-            (hint,),
-            contrast="does not finish in time",
+            "timeout", title, (hint,), f"{own:g}" if own else "", contrast="does not finish in time"
         )
-        return symptom.pointing([Pointer(outcome.stopped_at, "Your code was here when its time ran out.")])
+        return symptom.pointing(_where_time_ran_out(survey, outcome.stopped_at))
     if observation.end == "memory-limit":
         return out_of_memory(survey)
     details = tuple(filter(None, [observation.detail]))
@@ -44,6 +47,42 @@ def stopped(survey: Survey, observation: Observation, outcome: Outcome) -> Sympt
         return Symptom("output-limit", "Too much output", details).pointing(printers(outcome, [last_line]))
     ended = Pointer(outcome.stopped_at, "This ended the program.")
     return Symptom("died", "Python itself stopped", details).pointing([*raisers(outcome), ended])
+
+
+def _endless(loop: EndlessLoop) -> Symptom:
+    symptom = Symptom("timeout", "A loop never ends", which="endless", contrast="never finishes")
+    if not loop.is_own:
+        hint = "A loop in the course's code never ends, with what your code gave it."
+        return symptom._replace(hints=(hint,)).pointing([Pointer(loop.stack, "This never returns.")])
+    if loop.passes > 1:
+        proof = f"after every {loop.passes} passes, all that it uses is as it was"
+    elif loop.variables:
+        *others, last = (
+            f"{code(name)} at {value if value.isdigit() else code(value)}" for name, value in loop.variables
+        )
+        proof = f"each pass leaves {', '.join(others)} and {last}" if others else f"each pass leaves {last}"
+    else:
+        proof = "a pass changes nothing that it uses"
+    frame = loop.stack[-1]
+    symptom = symptom._replace(
+        hints=(f"The `while` on line {frame.line} never ends: {proof}.",),
+        place=f" at line {frame.line} of {frame.file}",
+        instance=f"{frame.file}:{frame.line}",
+    )
+    return symptom.pointing([Pointer(loop.stack, "This loop never ends.")])
+
+
+def _where_time_ran_out(survey: Survey, stack: Stack) -> list[Pointer]:
+    """At the nearest `while` loops, since the statement that happened to be running says little."""
+    for depth in reversed(range(len(stack))):
+        frame = stack[depth]
+        if lines := survey.source.whiles_around(frame.file, frame.line):
+            outer, *inner = (replace(frame, line=line, repeats=1) for line in lines)
+            return [
+                Pointer((*stack[:depth], outer), "Your code was inside this loop when its time ran out."),
+                *(Pointer((each,), "It was inside this one too.") for each in inner),
+            ]
+    return [Pointer(stack, "Your code was here when its time ran out.")]
 
 
 def out_of_memory(survey: Survey) -> Symptom:

@@ -75,8 +75,7 @@ class TrialRunner:
         self, public: Assignment, worth: Mapping[str, Fraction], pool: Pool, store: "Store | None"
     ) -> None:
         """`worth` is that of one check, by criterion."""
-        seconds = min(public.limits.seconds, SCREENING_SECONDS)
-        self.assignment = replace(public, limits=replace(public.limits, seconds=seconds))
+        self.assignment = public.hurried(SCREENING_SECONDS)
         self._worth, self._pool = worth, pool
         self.store = cast("Store", _TrialStore(store))
         self.runs = self.timeouts = 0

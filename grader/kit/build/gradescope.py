@@ -56,9 +56,9 @@ class Platform:
                 f"The assignment allows a case {limits.memory_mb} MB. For that, raise Gradescope's memory "
                 f"and --memory-mb to at least {limits.memory_mb + OWN_MEMORY_MB}."
             )
-        if limits.seconds > self.grading_seconds:
+        if assignment.longest_limit > self.grading_seconds:
             doubts.append(
-                f"One case may take {limits.seconds:g} s, "
+                f"One case may take {assignment.longest_limit:g} s, "
                 f"but all grading stops after {self.grading_seconds:g} s."
             )
         return doubts

@@ -98,12 +98,11 @@ class Tally:
             if monotonic() >= until:
                 raise _TimeIsUp
 
-        full = assignment.limits.seconds
+        full = max(assignment.longest_limit, assignment.limits.seconds)
         with suppress(_TimeIsUp):
             for seconds in (*(trial for trial in TRIAL_SECONDS if 2 * trial < full), full):
                 if left := self.left(assignment):
-                    limits = replace(assignment.limits, seconds=seconds)
-                    trial = replace(assignment, cases=tuple(left), limits=limits)
+                    trial = replace(assignment, cases=tuple(left)).hurried(seconds)
                     keep = partial(self._keep, seconds == full)
                     to_trace = examples_to_trace(trial, runner.machine)
                     grade_one(trial, self.submission, runner, None, on_progress, keep, to_trace)
@@ -126,7 +125,7 @@ class Tally:
         return None
 
     def _keep(self, in_full: bool, case: Case | None, observation: Observation) -> None:
-        if observation.end == "timeout" and not in_full:
+        if observation.end == "timeout" and not (in_full or observation.is_endless):
             return
         if case:
             self._cases[case.id] = observation
@@ -197,7 +196,7 @@ class Run:
             until = monotonic() + (self.deadline - monotonic()) * share
             tally.observe(public, runner, until, lambda: interim(settled()))
             # A repair's last case may start at the last moment, and the marks must not pay for that.
-            repair_until = min(until - assignment.limits.seconds, monotonic() + REPAIR_SECONDS)
+            repair_until = min(until - assignment.longest_limit, monotonic() + REPAIR_SECONDS)
             repair = tally.repair(public, runner, repair_until)
         shown = settled(repair)
         until = self.deadline - (self.deadline - monotonic()) * (

@@ -43,6 +43,23 @@ def headline(report: Report) -> str:
     return f"{report.assignment.title}: {figure}, {tally}"
 
 
+def interim_lines(report: Report | None, style: Style) -> Iterator[str]:
+    """In brief, while a check is still going."""
+    if report is None:
+        yield "So far, your file has not finished loading."
+        return
+    cases = report.result.cases
+    waiting = [each for each in cases if each.verdict == "not-run"]
+    passed = sum(each.passed for each in cases)
+    tally = f"So far: {passed} passed, {len(cases) - passed - len(waiting)} failed"
+    if waiting:
+        first = "a hidden case" if waiting[0].case.hidden else waiting[0].case.id
+        tally += f", {len(waiting)} to come, starting with {first}"
+    yield from style.wrap(f"{tally}.")
+    for problem in problems_to_show(report)[:NAMED]:
+        yield from style.wrap(f"{problem.title}. {problem.contrast}".strip(), "    ", "  - ")
+
+
 def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     yield from _about_the_score(report, style)
     yield from _notes(report, style, verbose)

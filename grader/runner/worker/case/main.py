@@ -16,6 +16,7 @@ from os import open as open_file
 from ..literal import spelling
 from .actions import PERFORM, prepare
 from .json_text import as_json
+from .loops.listener import Listener
 from .recorder import Recorder, enable_stack_samples
 from .session import (
     READ,
@@ -85,6 +86,7 @@ def serve(
     hide_own_frames(FRAMES_OF_AN_ACTION)
     session.reply, session.on_error = reply, on_error
     session.streams = Streams(stdout)
+    Listener(session.folder, notes).listen()
     enable_stack_samples(notes, program["io"])
     session.recorder = Recorder(notes, session.folder, stdout)
     session.recorder.watch_input(sys.stdin)

@@ -16,10 +16,11 @@ import faulthandler
 import os
 import sys
 import time
-from _thread import start_new_thread
-from os import fstat, write
+from _thread import interrupt_main, start_new_thread
+from os import fstat, stat, write
 
 from .json_text import as_json
+from .loops.listener import HAS_SIGNALS, SIGNAL
 from .scopes import children
 from .tracebacks import calling_places, describe_quietly, own_frames
 
@@ -40,10 +41,9 @@ COST_OF_AN_ASIDE = 40
 NEWLINE = ord("\n")
 MAX_EVENTS = 300_000  # calls and returns
 DECISIONS = (ast.If, ast.Try, ast.Match, ast.While, ast.Break, ast.Return, ast.Yield, ast.With)
-HAS_SIGNALS = hasattr(faulthandler, "register")
 # All in seconds.
 BETWEEN_SAMPLES = 0.005
-BETWEEN_POLLS = 0.1  # for the file that asks for samples
+BETWEEN_POLLS = 0.1  # for the files that ask for samples and looks
 HELD_UP = 1.0  # a thread that has not run for this long is kept out by one long operation
 
 
@@ -267,15 +267,19 @@ def enable_stack_samples(notes: int, io: str) -> None:
         faulthandler.register(_signal.SIGUSR2, notes)
     else:
         faulthandler.dump_traceback_later(HELD_UP, repeat=True, file=notes)
-        start_new_thread(_poll_for_requests, (notes, io + "sample", time.sleep, os.access))
+        start_new_thread(_poll_for_requests, (notes, io, time.sleep, os.access))
 
 
 def _poll_for_requests(
-    notes: int, request: str, sleep: Callable[[float], None], access: Callable[..., bool]
+    notes: int, io: str, sleep: Callable[[float], None], access: Callable[..., bool]
 ) -> None:
     """It is handed its functions, since the program may replace them in their modules."""
+    looks = 0
     while True:
-        asked = access(request, os.F_OK)
+        if access(io + "look", os.F_OK) and (wanted := stat(io + "look").st_size) > looks:
+            looks = wanted
+            interrupt_main(SIGNAL)
+        asked = access(io + "sample", os.F_OK)
         if asked:
             faulthandler.dump_traceback(notes)
         sleep(BETWEEN_SAMPLES if asked else BETWEEN_POLLS)

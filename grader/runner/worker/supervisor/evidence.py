@@ -140,6 +140,8 @@ def unwatched(inputs: dict[str, Any]) -> dict[str, Any]:
 
 def seconds_to_watch(first: dict[str, Any], limit: float) -> float:
     """It goes by the first run and not by the limit, so that a stored observation suits any limit."""
+    if first["endless"]:  # it does nothing new once it is in its loop
+        return float(min(limit, SECONDS_AFTER_TIMEOUT, 0.2 + 3 * SLOWDOWN * first["seconds"]))
     if first["end"] == "timeout":
         return min(limit, SECONDS_AFTER_TIMEOUT)
     return float(SPARE_SECONDS + SLOWDOWN * first["seconds"])

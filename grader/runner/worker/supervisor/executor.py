@@ -6,10 +6,12 @@ import marshal
 import os
 
 from ..case.actions import prepare
+from ..scratch import read
 from .case_folder import CaseFolder, count_entries
 from .evidence import read_sightings, seconds_to_watch, unwatched, watching
+from .looks import FIRST_LOOK, FIRST_LOOK_AFTER_A_PROOF, Looks
 from .machine_faults import kills_for_memory
-from .monitor import MB, Monitor, next_poll
+from .monitor import ENDLESS, MB, Monitor, next_poll
 from .reply import read_outcomes, read_refusals, read_stderr
 from .stack_samples import sample_and_end
 
@@ -34,13 +36,11 @@ SIGNALS = {4: "an illegal instruction", 6: "an abort", 8: "an arithmetic fault",
 
 
 class _Ending:
-    def __init__(
-        self, stop: Stop | None, status: int, seconds: float, samples: list[list[dict[str, Any]]]
-    ) -> None:
+    def __init__(self, stop: Stop | None, status: int, seconds: float, where: dict[str, Any]) -> None:
         self.status, self.how_it_died = status, _how_it_died(status)
         self.stop = stop  # the limit that the case was over, if any
         self.seconds = seconds
-        self.samples = samples  # of its stack, if it ran out of time
+        self.where = where  # channels for the code that ran out of time: samples of its stack, or a proof
 
 
 class CaseExecutor:
@@ -59,28 +59,32 @@ class CaseExecutor:
         self._at_start = at_start
         self._staged: dict[str, Any] | None = None
         self._folder: CaseFolder
+        self._first_look = FIRST_LOOK
 
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
         """The observation of one case, as plain data."""
-        observation = self._observe_plainly(program, unwatched(inputs))
+        limit = inputs.get("seconds") or program["limits"]["seconds"]
+        observation = self._observe_plainly(program, unwatched(inputs), limit)
         if watching(inputs) and not inputs["traced"]:
-            seconds = seconds_to_watch(observation, program["limits"]["seconds"])
+            seconds = seconds_to_watch(observation, limit)
             observation["sightings"] = self._attempt(program, inputs, seconds)["sightings"]
         return observation
 
-    def _observe_plainly(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
-        observation = self._attempt(program, inputs)
+    def _observe_plainly(
+        self, program: dict[str, Any], inputs: dict[str, Any], seconds: float
+    ) -> dict[str, Any]:
+        observation = self._attempt(program, inputs, seconds)
         if not observation["doubtful"]:
             return observation
         # SIGKILL that we did not send is usually a machine short of memory, but a program can arrange one.
         kills_before = kills_for_memory()
-        observation = self._attempt(program, inputs)
+        observation = self._attempt(program, inputs, seconds)
         if observation["doubtful"] and kills_for_memory() > kills_before:
             raise OSError("the machine ran out of memory. Free some, or lower --jobs")
         return observation
 
-    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any], seconds: float = 0) -> dict[str, Any]:
-        scratch, limits = self.scratch, program["limits"] | ({"seconds": seconds} if seconds else {})
+    def _attempt(self, program: dict[str, Any], inputs: dict[str, Any], seconds: float) -> dict[str, Any]:
+        scratch, limits = self.scratch, program["limits"] | {"seconds": seconds}
         self.stage(program)
         files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
@@ -96,14 +100,14 @@ class CaseExecutor:
         end, detail = stop or (("finished", "") if finished else ("died", ending.how_it_died))
         stderr = read_stderr(scratch)
         in_order = [outcomes["setup"], *outcomes["outcomes"]]
-        if ending.samples:
-            in_order[-1]["samples"] = ending.samples
+        in_order[-1].update(ending.where)
         said = _all_it_said(in_order, stderr)
         observation = {
             "end": end,
             "detail": detail,
             "seconds": round(ending.seconds, 3),
             "stderr": stderr,
+            "endless": stop == ENDLESS,
             **outcomes,
             "refusals": read_refusals(scratch, said),
             # Perhaps killed for the machine's lack of memory, so it is tried again and never stored.
@@ -118,7 +122,7 @@ class CaseExecutor:
     def stage(self, program: dict[str, Any]) -> None:
         """Get ready for a submission, and compile it once for all of its cases."""
         if program is not self._staged and program != self._staged:
-            self._staged = None
+            self._staged, self._first_look = None, FIRST_LOOK
             self._folder = CaseFolder(program)
             self.scratch.clear()
             self.machine.require(program["limits"])
@@ -169,6 +173,7 @@ class CaseExecutor:
         stdin: bytes,
         limits: dict[str, Any],
         make_monitor: Callable[..., Monitor] = Monitor,
+        may_look: bool = True,
     ) -> _Ending:
         """In a new folder of the student's `own` files and the `given` ones. What it leaves stays there."""
         scratch, launcher = self.scratch, self._launcher
@@ -178,11 +183,14 @@ class CaseExecutor:
         streams = {"request": message, "stdin": stdin, "stdout": b"", "stderr": b"", "reply": b""}
         scratch.fill(own, given, streams | {"notes": b"", "refusals": b""})
         launcher.start()
-        monitor = make_monitor(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.tree)
+        looks = Looks(launcher.pid, scratch, self._first_look if may_look else float("inf"))
+        monitor = make_monitor(launcher.pid, scratch, limits, launcher.start_up_seconds, launcher.tree, looks)
         monitor.exempt(count_entries(own), len(message) + sum(map(len, own.values())))
         ending = self._await_end(monitor)
         if not os.path.isdir(scratch.work):  # unconfined code can delete it
             os.mkdir(scratch.work)
+        if looks.asked and not ending.stop and _overflowed(scratch):  # starting a look takes one more call
+            return self.run_process(request, own, given, stdin, limits, make_monitor, may_look=False)
         return ending
 
     def _await_end(self, monitor: Monitor) -> _Ending:
@@ -190,6 +198,8 @@ class CaseExecutor:
         try:
             while not launcher.wait(next_poll()):
                 stop = stop or monitor.poll(launcher.peak_bytes)
+                if stop == ENDLESS:
+                    return self._end_endless_loop(monitor)
                 if stop and stop[0] == "timeout":
                     return self._end_timeout(monitor, stop)
                 if stop or monitor.exiting:
@@ -200,7 +210,17 @@ class CaseExecutor:
             launcher.wait(5)
             raise
         stop = monitor.last_poll(launcher.cpu_seconds, launcher.peak_bytes) or stop
-        return _Ending(stop, launcher.status, monitor.seconds, [])
+        return _Ending(stop, launcher.status, monitor.seconds, {})
+
+    def _end_endless_loop(self, monitor: Monitor) -> _Ending:
+        stop = monitor.last_poll(0, monitor.peak_bytes())
+        self._first_look = FIRST_LOOK_AFTER_A_PROOF
+        self._launcher.kill()
+        while not self._launcher.wait(1):
+            self._launcher.kill()
+        return _Ending(
+            stop or ENDLESS, self._launcher.status, monitor.seconds, {"endless": monitor.looks.proof}
+        )
 
     def _end_timeout(self, monitor: Monitor, timeout: Stop) -> _Ending:
         """The verdict and the time are settled first, so that sampling the stack can change neither."""
@@ -211,7 +231,12 @@ class CaseExecutor:
             return monitor.seconds - seconds if within_other_limits else None
 
         samples = sample_and_end(self._launcher, self.scratch, overtime)
-        return _Ending(stop, self._launcher.status, seconds, samples)
+        return _Ending(stop, self._launcher.status, seconds, {"samples": samples} if samples else {})
+
+
+def _overflowed(scratch: Scratch) -> bool:
+    path = scratch.io + "reply"
+    return b"RecursionError" in read(path, 0, os.stat(path).st_size)
 
 
 def _all_it_said(outcomes: list[dict[str, Any]], stderr: str) -> str:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
     from ..launch.process_tree import ProcessTree
     from ..scratch import Scratch
+    from .looks import Looks
 
     Stop = tuple[str, str]  # an end, and the sentence that explains it
 
@@ -44,6 +45,7 @@ CALIBRATION = 0.1  # many of the host's time slices
 GAP = 0.0002  # two readings of the clock that are further apart had a wait between them
 LONGEST_STRETCH = 0.5  # of computing, between two calibrations
 FEWEST_CALIBRATIONS = 8  # before a case can run out of time
+ENDLESS = "timeout", "It would never have ended, so it was stopped early."
 
 
 def next_poll() -> float:
@@ -59,7 +61,9 @@ class Monitor:
         limits: dict[str, Any],
         start_up_seconds: float,
         tree: ProcessTree | None,
+        looks: Looks,
     ) -> None:
+        self.looks = looks
         self._pid, self._tree, self._scratch, self._limits = pid, tree, scratch, limits
         self._start_up_seconds = start_up_seconds
         self._polled = monotonic()
@@ -71,7 +75,15 @@ class Monitor:
 
     @property
     def seconds(self) -> float:
+        return max(self._elapsed - self.looks.credit, 0.0)
+
+    @property
+    def _elapsed(self) -> float:
         return self._computed.seconds + self._blocked
+
+    @property
+    def _most_seconds(self) -> float:
+        return float(self._limits["seconds"])
 
     def exempt(self, files: int, size: int) -> None:
         """From the limits: what the student handed in is not something that the case wrote."""
@@ -84,7 +96,7 @@ class Monitor:
         if not HAS_PROC:
             self._blocked += elapsed
             self._memory = peak_bytes
-            return self._over(0)
+            return self._over(0) or self._look(is_computing=True)
         fields = procfs.stat(self._pid)
         self.exiting = not fields or fields[STATE] == b"Z"
         if self.exiting:
@@ -98,7 +110,13 @@ class Monitor:
         if self._computed.needs_calibration and not self._out_of_time:
             self._computed.calibrate(processes)
             self._polled = monotonic()
-        return self._over(self._deleted_bytes(processes))
+        stop = self._over(self._deleted_bytes(processes))
+        # Another process could yet end the loop, or the case.
+        return stop or (self._look(fields[STATE] == b"R") if len(processes) == 1 else None)
+
+    def _look(self, is_computing: bool) -> Stop | None:
+        self.looks.poll(self.seconds, is_computing)
+        return ENDLESS if self.looks.proof else None
 
     def last_poll(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
         """The same once it has ended, so that a verdict does not hang on when the samples fell."""
@@ -129,9 +147,9 @@ class Monitor:
                 "memory-limit",
                 f"It had more child processes at once than the {limits['processes']} allowed.",
             )
-        if self.seconds > limits["seconds"]:
+        if self.seconds > self._most_seconds:
             self._out_of_time = True
-            return "timeout", f"It did not finish within {limits['seconds']:g} s."
+            return "timeout", f"It did not finish within {self._most_seconds:g} s."
         return None
 
     def _reported_seconds(self, processes: dict[int, list[bytes]]) -> float:

@@ -102,6 +102,20 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
     return checked
 
 
+def endless_loop(proof: Any, scratch: Scratch) -> dict[str, Any]:
+    """Of a loop in one of the course's modules, only the student's calls that led there are kept."""
+    is_own = stack(proof["frames"][-1:], scratch)
+    variables = list(typed(proof["variables"], dict).items())[: MAX_VARIABLES if is_own else 0]
+    return {
+        "frames": stack(proof["frames"], scratch),
+        "is_own": bool(is_own),
+        "passes": _counted(proof["passes"]),
+        "variables": [
+            [text(name, MAX_NAME), hide_paths(text(value, MAX_NAME), scratch)] for name, value in variables
+        ],
+    }
+
+
 def stack(frames: Any, scratch: Scratch) -> list[dict[str, Any]]:
     """Only the student's own files: the course's modules lie in the same folder."""
     checked = [

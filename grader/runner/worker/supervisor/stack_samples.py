@@ -17,7 +17,8 @@ import _signal  # type: ignore[import-not-found]  # `signal` is slow to import
 import os
 import re
 
-from ..case.recorder import BETWEEN_SAMPLES, HAS_SIGNALS
+from ..case.loops.listener import HAS_SIGNALS
+from ..case.recorder import BETWEEN_SAMPLES
 from ..case.tracebacks import own_frames
 from ..scratch import read
 from . import sanitize

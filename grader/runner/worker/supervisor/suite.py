@@ -12,13 +12,14 @@ import posixpath
 import sys
 from functools import partial
 
+from ..case.json_text import as_json
 from ..case.suites.assertions import MAX_TEXT
 from ..case.suites.journal import EVERYTHING
 from ..scratch import read
 from . import sanitize
 from .case_folder import SuiteFolder
 from .machine_faults import kills_for_memory
-from .monitor import Monitor
+from .monitor import ENDLESS, Monitor
 from .reply import FORMAT, read_refusals
 
 TYPE_CHECKING = False
@@ -105,7 +106,7 @@ class SuiteExecutor:
     ) -> tuple[dict[str, Reply], str | None]:
         """The reply for each test or file that ended, and the name of any that the process ended in."""
         action = self._action(tests, wanted) | {"own": list(own)}
-        laps = _Laps(self._scratch, 2 * (len(tests) + len(action["test_files"]) + 1))
+        laps = _Laps(self._scratch, 2 * (len(tests) + len(action["test_files"]) + 1), self._run["seconds"])
         request = {"setup": [action], "steps": [], "traced": False}
         kills_before = kills_for_memory()
         monitor = partial(_LapMonitor, laps)
@@ -123,8 +124,8 @@ class SuiteExecutor:
                 doubtful = end == "died" and ending.status == KILLED
                 if doubtful and kills_for_memory() > kills_before:
                     raise OSError("the machine ran out of memory. Free some, or lower --jobs")
-                outcome = {"samples": ending.samples} if ending.samples else {}
-                seen[fatal] = _reply(outcome, end, detail, ending.seconds) | {"doubtful": doubtful}
+                seen[fatal] = _reply(ending.where, end, detail, ending.seconds)
+                seen[fatal] |= {"doubtful": doubtful, "endless": ending.stop == ENDLESS}
         self._finish(seen, died=fatal is not None and seen[fatal]["end"] == "died")
         return seen, fatal
 
@@ -178,7 +179,8 @@ class SuiteExecutor:
             outcome = reply["outcomes"][0]
             raised = [outcome[name] for name in ("raised", "handling") if name in outcome]
             handovers = outcome.get("tested", {}).get("assertion", {}).get("handovers", ())
-            for frames in (*(each["frames"] for each in (*raised, *handovers)), *outcome.get("samples", ())):
+            placed = (*raised, *handovers, *filter(None, [outcome.get("endless")]))
+            for frames in (*(each["frames"] for each in placed), *outcome.get("samples", ())):
                 for frame in frames:
                     frame["file"] = self._overlay.origins.get(frame["file"], frame["file"])
             if raised:
@@ -263,9 +265,14 @@ def _missing(packages: list[str]) -> list[str]:
 class _Laps:
     """When each line of the journal was first seen. Past `most` of them, the clock no longer starts anew."""
 
-    def __init__(self, scratch: Scratch, most: int) -> None:
+    def __init__(self, scratch: Scratch, most: int, own_limits: dict[str, float]) -> None:
         self._path, self._most = scratch.io + "reply", most
+        self._own_limits = {as_json({"begin": test}).encode(): limit for test, limit in own_limits.items()}
+        self.start()
+
+    def start(self) -> None:
         self._times: list[float] = []
+        self.own_limit: float | None = None  # of the test that is running
         self.size = 0
         self.stopped = False  # a limit was passed, so whatever is written from here on does not count
 
@@ -277,12 +284,15 @@ class _Laps:
         times = [0.0, *self._times][line : line + 2]
         return times[1] - times[0] if len(times) == 2 else 0.0
 
-    def poll(self, now: float) -> None:
-        size = os.stat(self._path).st_size
+    def poll(self, now: float) -> bool:
+        """Whether the clock has started anew."""
+        size, before = os.stat(self._path).st_size, len(self._times)
         if size > self.size and not self.stopped:
-            lines = read(self._path, self.size, size - self.size).count(b"\n")
-            self._times += [now] * min(lines, self._most - len(self._times))
+            lines = read(self._path, self.size, size - self.size).split(b"\n")[:-1]
+            self._times += [now] * min(len(lines), self._most - len(self._times))
+            self.own_limit = self._own_limits.get(lines[-1]) if lines else self.own_limit
             self.size = size
+        return len(self._times) > before
 
 
 class _LapMonitor(Monitor):
@@ -291,17 +301,23 @@ class _LapMonitor(Monitor):
     def __init__(self, laps: _Laps, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._laps = laps
+        laps.start()
 
     @property
-    def seconds(self) -> float:
-        return super().seconds - self._laps.started
+    def _elapsed(self) -> float:
+        return super()._elapsed - self._laps.started
+
+    @property
+    def _most_seconds(self) -> float:
+        return self._laps.own_limit or super()._most_seconds
 
     def poll(self, peak_bytes: int) -> Stop | None:
-        self._laps.poll(super().seconds)
+        if self._laps.poll(super()._elapsed):
+            self.looks.start_anew()
         stop = super().poll(peak_bytes)
         self._laps.stopped |= stop is not None
         return stop
 
     def last_poll(self, cpu_seconds: float, peak_bytes: int) -> Stop | None:
-        self._laps.poll(super().seconds)
+        self._laps.poll(super()._elapsed)
         return super().last_poll(cpu_seconds, peak_bytes)

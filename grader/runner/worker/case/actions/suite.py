@@ -31,7 +31,8 @@ def perform(action: dict[str, Any], session: Session) -> None:
         from ..confirmation.split import split_process
 
         split_process(session.folder, action, already_imported)
-    sys.path[:] = [*dict.fromkeys((os.path.normpath(session.folder), students)), *action["path"]]
+    # The students' folder comes last, as an installed `src` does, so that `src/numbers.py` hides nothing.
+    sys.path[:] = dict.fromkeys((os.path.normpath(session.folder), *action["path"], students))
     if "gradescope_utils" in action["needs"]:
         _move_gradescopes_submission(students)
     if action["setup"]:
