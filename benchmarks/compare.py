@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cohorts import cohort
 from contestants import spread
+from endless_loops import endless_loops
 from one_submission import one_submission
 from slow_tail import slow_tail
 from suite_cohort import suite_cohort
@@ -40,6 +41,7 @@ def main() -> None:
     parser.add_argument(
         "--suite", type=int, default=200, help="submissions on a pytest suite; 0 leaves it out"
     )
+    parser.add_argument("--loops", type=int, default=100, help="submissions, some endless; 0 leaves them out")
     parser.add_argument("--peers", type=Path, default=".tox/peers", help="their virtual environment")
     args = parser.parse_args()
     install_peers(args.peers.resolve())
@@ -56,6 +58,8 @@ def main() -> None:
             slow_tail(benchmark, args.slow)
         if args.cohort:
             cohort(benchmark, args.cohort, args.large)
+        if args.loops:
+            endless_loops(Path(folder, "loops"), args.loops)
         if args.suite:
             suite_cohort(Path(folder, "suite"), args.cases, args.suite)
 

@@ -1,5 +1,6 @@
 """The same cases, written for each grader in the quickest form that it offers."""
 
+import json
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -52,18 +53,20 @@ def test_{number}(tmp_path):
 """
 
 
-def _fill(template: str, assignment: Assignment) -> str:
-    def fields(case: Case) -> dict[str, object]:
-        answer = case.steps[0].answers[0]
-        files = {**assignment.files, **case.files}
-        return {
-            "id": case.id,
-            "files": files,
-            "code": answer.run,
-            "expected": str(answer.raises or answer.prints),
-        }
+def _fields(assignment: Assignment, case: Case) -> dict[str, object]:
+    answer = case.steps[0].answers[0]
+    files = {**assignment.files, **case.files}
+    return {
+        "id": case.id,
+        "files": files,
+        "code": answer.run,
+        "expected": str(answer.raises or answer.prints),
+    }
 
-    return "".join(template.format(number=n, **fields(case)) for n, case in enumerate(assignment.cases))
+
+def _fill(template: str, assignment: Assignment) -> str:
+    cases = enumerate(assignment.cases)
+    return "".join(template.format(number=n, **_fields(assignment, case)) for n, case in cases)
 
 
 def set_up_grader(assignment: Assignment, folder: Path) -> Command:
@@ -107,12 +110,18 @@ def set_up_pytest(assignment: Assignment, folder: Path) -> Command:
     return ["pytest", "-q", "-n", "auto", "-p", "no:cacheprovider", str(folder)]
 
 
+def set_up_bare_fork(assignment: Assignment, folder: Path) -> Command:
+    (folder / "cases.json").write_text(json.dumps([_fields(assignment, case) for case in assignment.cases]))
+    return [sys.executable, str(Path(__file__).with_name("bare_fork.py")), str(folder / "cases.json")]
+
+
 # How to set each up, and what it prints only if every one of so many cases passed.
 CONTESTANTS: dict[str, tuple[Callable[[Assignment, Path], Command], Callable[[str, int], bool]]] = {
     "grader": (set_up_grader, lambda printed, cases: f"{cases} of {cases} cases passed" in printed),
     "kit": (set_up_kit, lambda printed, cases: f"{cases} of {cases} public cases passed" in printed),
     "check50": (set_up_check50, lambda printed, cases: printed.count('"passed": true') == cases),
     "pytest": (set_up_pytest, lambda printed, cases: f"{cases} passed" in printed),
+    "bare-fork": (set_up_bare_fork, lambda printed, cases: f"{cases} passed" in printed),
     "otter-grader": (set_up_otter, lambda printed, cases: "All tests passed!" in printed),
 }
 

@@ -36,6 +36,7 @@ def one_submission(benchmark: Benchmark, repeats: int) -> None:
 
     compare("One submission", median["grader"], "check50")
     compare("The students' kit", median["kit"], "check50")
+    compare("The limit, a bare fork for each case", median["bare-fork"], "check50")
     compare("The kit's first run", first, "check50")
     compare("A save under `--watch`", median["watch"], "check50")
     compare("One submission", median["grader"], "pytest")

@@ -250,6 +250,10 @@ class Assignment:
     def longest_limit(self) -> float:
         return max(map(self.seconds_for, self.cases), default=self.limits.seconds)
 
+    def compare_for(self, case: Case, step: Step) -> Compare:
+        """Worked out here and not by the loader, so that a generated case inherits too."""
+        return step.compare.over(case.compare.over(self.compare))
+
     def seconds_for(self, case: Case) -> float:
         return case.seconds or self.limits.seconds
 

@@ -1,21 +1,21 @@
 """Checking one submission: run, mark, seek a repair, diagnose.
 
-`check` is the Python API, and the command uses `Check`. Whatever only a failure needs is imported on
-use, so that a check that passes starts quickly.
+`check` is the Python API, and the command uses `Check`. Marking is imported while the cases run, and
+whatever only a failure needs is imported on use, so that a check that passes is quick.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from grader.feedback.diagnosis import examples_to_trace, report_on
-from grader.feedback.report import Report
-from grader.judge import mark_submission
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Machine, Observed
-from grader.model.results import SubmissionResult
 from grader.model.submission import Submission
 from grader.model.text import counted
 from grader.pipeline.selection import choose_assignment, choose_cases, require_positive
@@ -23,6 +23,10 @@ from grader.runner.pool import Pool, open_runner
 from grader.runner.quick_run import QuickRun
 from grader.runner.scheduler import Progress
 from grader.runner.suites import solution_submission
+
+if TYPE_CHECKING:
+    from grader.feedback.report import Report
+    from grader.model.results import SubmissionResult
 
 Remarks = Callable[[Submission, Machine], Iterable[Note]]
 AFTER_A_TIMEOUT = (
@@ -72,15 +76,18 @@ class Check:
     ) -> None:
         self._assignment, self._runner, self._max_timeouts = assignment, runner, max_timeouts
         self._repairs, self._remarks = repairs, tuple(remarks(submission, runner.machine))
-        to_trace = examples_to_trace(assignment, runner.machine)
-        self._cases = QuickRun(assignment, submission, runner, max_timeouts, to_trace)
+        self._cases = QuickRun(assignment, submission, runner, max_timeouts, self._to_trace)
 
     def run(
         self,
         on_progress: Callable[[Progress], None] = lambda progress: None,
         on_searching: Callable[[Report], None] = lambda report: None,
     ) -> Report:
-        result = self._marked(self._cases.observe(on_progress), AFTER_A_TIMEOUT)
+        def meanwhile(progress: Progress) -> None:
+            import_module("grader.feedback.diagnosis")
+            on_progress(progress)
+
+        result = self._marked(self._cases.observe(meanwhile), AFTER_A_TIMEOUT)
         if self._repairs and not result.passed:
             from grader.feedback.repairs import find_repair
 
@@ -95,7 +102,14 @@ class Check:
         observed = self._cases.so_far()
         return self._report(self._marked(observed, STOPPED)) if observed.trial else None
 
+    def _to_trace(self, observed: Observed) -> Iterable[Case]:
+        from grader.feedback.diagnosis import examples_to_trace
+
+        return examples_to_trace(self._assignment, self._runner.machine)(observed)
+
     def _marked(self, observed: Observed, why_not_run: str) -> SubmissionResult:
+        from grader.judge import mark_submission
+
         result = mark_submission(self._assignment, observed, self._runner.machine)
         text = why_not_run.format(counted(sum(each.verdict == "not-run" for each in result.cases), "case"))
         notes = (
@@ -104,6 +118,8 @@ class Check:
         return replace(result, notes=(*notes, *self._remarks))
 
     def _report(self, result: SubmissionResult) -> Report:
+        from grader.feedback.diagnosis import report_on
+
         return report_on(self._assignment, result, self._runner.machine)
 
 

@@ -5,9 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from grader.assignment.python_code import split_code
-from grader.judge.matchers import MATCHERS
-from grader.judge.matchers.matcher import StepContext
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Answer, Assignment, Case, Compare, Step
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value
 
@@ -65,7 +63,7 @@ def _watch(assignment: Assignment, case: Case) -> list[Action]:
 
 def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     """Each of these has an outcome of its own."""
-    actions = [_action(StepContext(assignment, case, step), run) for step in case.steps for run in step.runs]
+    actions = [_action(assignment, case, step, run) for step in case.steps for run in step.runs]
     for position, action in enumerate(actions):
         if action["kind"] == "script":
             following = takewhile(lambda each: each["kind"] == "evaluate", actions[position + 1 :])
@@ -73,12 +71,12 @@ def steps_of(assignment: Assignment, case: Case) -> list[Action]:
     return actions
 
 
-def _action(context: StepContext, run: str) -> Action:
-    answers = [answer for answer in context.step.answers if answer.run == run]
+def _action(assignment: Assignment, case: Case, step: Step, run: str) -> Action:
+    answers = [answer for answer in step.answers if answer.run == run]
     if answers[0].tests:
-        return {"kind": "test", "modules": context.case.modules}
+        return {"kind": "test", "modules": case.modules}
     if answers[0].script is None:
-        action = evaluate(run) | _views(context, run)
+        action = evaluate(run) | _views(answers, assignment.compare_for(case, step))
     else:
         action = {"kind": "script", "arguments": answers[0].script}
     if names := sorted({name for answer in answers for name, _ in answer.writes}):
@@ -86,11 +84,13 @@ def _action(context: StepContext, run: str) -> Action:
     return action
 
 
-def _views(context: StepContext, code: str) -> Action:
+def _views(answers: list[Answer], compare: Compare) -> Action:
     """What the step's matchers need to know of this code's value, besides its spelling."""
-    views: Action = {"in_order": True} if context.compare.order == "strict" else {}
-    for answer in context.step.answers:
-        if answer.run == code and answer.others:
+    views: Action = {"in_order": True} if compare.order == "strict" else {}
+    for answer in answers:
+        if answer.others:
+            from grader.judge.matchers import MATCHERS  # most checks start their cases before this loads
+
             for matcher in MATCHERS:
                 if not matcher.built_in and matcher.is_used_by(answer):
                     views |= matcher.needs(matcher.expectation(answer))

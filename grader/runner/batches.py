@@ -7,16 +7,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
-from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
 from grader.model.submission import Submission
 from grader.model.text import Content, as_bytes
 from grader.runner import working_directory
+from grader.runner.actions import Action, setup_of, steps_of
 from grader.runner.suites import SuiteRun, run_with
-
-if TYPE_CHECKING:
-    from grader.runner.actions import Action
 
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
@@ -43,8 +40,8 @@ class Inputs:
 
     def __init__(
         self,
-        setup: "list[Action]",
-        steps: "list[Action]",
+        setup: list[Action],
+        steps: list[Action],
         files: Mapping[str, Content] | None = None,
         stdin: Content = "",
         traced: bool = False,
@@ -65,9 +62,6 @@ class Inputs:
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
         if case.test:
             return cls.of_test(run_with(assignment, case.test), case.test)
-        # It brings in the matchers, which a check loads only after its workers have the submission.
-        from grader.runner.actions import setup_of, steps_of
-
         return cls(
             setup_of(assignment, case),
             steps_of(assignment, case),

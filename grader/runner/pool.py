@@ -20,8 +20,6 @@ from grader.model import cache
 from grader.model.assignment import Assignment, Limits
 from grader.model.errors import GraderError
 from grader.model.observation import Machine
-from grader.model.submission import Submission
-from grader.runner.batches import make_batch
 from grader.runner.interpreter import InterpreterQuery
 from grader.runner.replies import Reply, grader_error
 from grader.runner.sandbox.support import WHERE_TO_CONFINE, SandboxSupport, find_support
@@ -120,13 +118,6 @@ class Runner:
             self._unfinished += 1
             self._grow(self._unfinished)
         self._batches.put((batch, done, slow))
-
-    def get_ready(self, assignment: Assignment, submission: Submission) -> None:
-        """Have the workers compile it and import its libraries, while the caller goes on."""
-        if submission.entry is not None:
-            batch = make_batch(assignment, submission, [])
-            for _ in range(len(self._threads)):
-                self.submit(batch, ignore)  # any fault will come again with its first case
 
     def _grow(self, wanted: int) -> None:
         for number in range(len(self._threads), min(self.jobs, wanted)):

@@ -102,7 +102,7 @@ class SubmissionState:
     @property
     def sendable(self) -> list[int]:
         running = {position for batch in self.batches for position in batch.held}
-        if TRIAL in running:
+        if TRIAL in running:  # whether it is needed at all is not yet known
             return []
         # A hidden case could pass its input on through the clock or the system's counters, such as inode
         # numbers. So none starts until every case that the student will see has ended.
@@ -201,6 +201,7 @@ class Scheduler:
             self._dispatch()
             if self._can_admit():
                 state = self._admit(self._arriving.popleft())
+                self._dispatch()
             else:
                 state = self._receive(self._next_answer())
             if self._is_open(state) and state.needed:
@@ -322,11 +323,7 @@ class Scheduler:
         return in_order
 
     def _send_shares(self, state: SubmissionState, positions: list[int], workers: int) -> None:
-        if positions[0] == TRIAL and workers > 1:
-            self._send(state, [TRIAL])
-            for _ in range(workers - 1):
-                self._send(state, [])  # idle workers get it ready meanwhile
-            return
+        # These workers are idle, so they need not wait for the trial. Each stops if the import fails.
         tests = [each for each in positions if each >= 0 and self.assignment.cases[each].test]
         if tests:  # they share a process, so each further worker would only repeat the earlier ones
             self._send(state, positions if positions[0] == TRIAL else tests)

@@ -89,7 +89,6 @@ def _check(args: argparse.Namespace, carried: Assignment | None, remarks: "Remar
         # The rest of the grader is imported in stages, while the workers start and get ready on other cores.
         assignment = load()
         submission = submissions.read_submission(args.path, assignment)
-        runner.get_ready(assignment, submission)
         session = _session(args, assignment, remarks)
         report = session.check(submission, runner)
     return session.print_report(report)

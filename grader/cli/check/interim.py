@@ -1,14 +1,18 @@
 """What a check has found so far, shown while a slow case or the search for a repair keeps it going."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 from threading import Timer
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from grader.cli.progress import ProgressDisplay
-from grader.feedback.report import Report
-from grader.reports.terminal.check import interim_lines
 from grader.reports.terminal.style import Style
+
+if TYPE_CHECKING:
+    from grader.feedback.report import Report
 
 FIRST_SECONDS = 1.5
 LATER_SECONDS = 5  # at least, between two editions
@@ -23,7 +27,7 @@ class InterimResults:
         self._cases_shown: int | None = None
         self._timer: Timer | None = None
 
-    def __enter__(self) -> "InterimResults":
+    def __enter__(self) -> InterimResults:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -42,6 +46,8 @@ class InterimResults:
         self._timer.start()
 
     def _show(self, report: Report | None, doing: str) -> None:
+        from grader.reports.terminal.check import interim_lines
+
         lines = [
             *interim_lines(report, Style()),
             f"{doing} Ctrl-C stops, and shows these results in full.",

@@ -1,7 +1,9 @@
 """One check, from running the cases to printing the report.
 
-It is imported late, while the workers start.
+It is imported late, while the workers start, and what shows a report is imported later still.
 """
+
+from __future__ import annotations
 
 import argparse
 import os
@@ -9,19 +11,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.cli.check.interim import InterimResults
 from grader.cli.progress import ProgressDisplay
-from grader.feedback.diagnosis import itemised
-from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
 from grader.model.submission import Submission
 from grader.pipeline.check import Check, Remarks
-from grader.reports.terminal.check import check_lines
 from grader.reports.terminal.style import Style, escape_ci_commands, on_actions, openable, show
 from grader.runner.pool import Runner
 from grader.runner.scheduler import Progress
+
+if TYPE_CHECKING:
+    from grader.feedback.report import Report
 
 FOR_PEOPLE = ("text", "github")
 
@@ -65,6 +68,8 @@ class CheckSession:
 
 
 def _show_for_people(args: argparse.Namespace, report: Report) -> None:
+    from grader.reports.terminal.check import check_lines
+
     lines = check_lines(report, Style.of_stdout(), verbose=args.verbose or bool(args.case))
     show(for_log(args, line) for line in lines)
 
@@ -73,6 +78,7 @@ def _render(args: argparse.Namespace, report: Report) -> None:
     if args.format in FOR_PEOPLE:
         _show_for_people(args, report)
     else:
+        from grader.feedback.diagnosis import itemised
         from grader.reports.formats import RENDERERS
 
         print(RENDERERS[args.format](itemised(report)))

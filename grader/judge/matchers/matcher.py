@@ -22,8 +22,7 @@ class StepContext:
 
     @property
     def compare(self) -> Compare:
-        """Worked out here and not by the loader, so that a generated case inherits too."""
-        return self.step.compare.over(self.case.compare.over(self.assignment.compare))
+        return self.assignment.compare_for(self.case, self.step)
 
 
 @dataclass(frozen=True)

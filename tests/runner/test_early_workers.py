@@ -2,7 +2,7 @@ import os
 import sys
 
 import pytest
-from tiny import assignment, case, outcome, submission
+from tiny import outcome
 
 from grader.runner import Runner, worker_start
 
@@ -70,11 +70,3 @@ def test_a_waiting_spare_leaves_the_grader_a_core_unless_there_is_just_one(cores
     finally:
         os.sched_setaffinity(0, usual)
     assert [len(each & allowed) for each in theirs] == [1] * len(allowed)
-
-
-def test_a_case_cannot_tell_whether_its_worker_got_ready_early():
-    with Runner(jobs=1) as runner:
-        usual = surroundings(runner)
-    with Runner(jobs=1) as runner:
-        runner.get_ready(assignment(case("solve()")), submission(SURROUNDINGS))
-        assert surroundings(runner) == usual
