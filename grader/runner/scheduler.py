@@ -323,7 +323,11 @@ class Scheduler:
         return in_order
 
     def _send_shares(self, state: SubmissionState, positions: list[int], workers: int) -> None:
-        # These workers are idle, so they need not wait for the trial. Each stops if the import fails.
+        if positions[0] == TRIAL and workers > 1:
+            self._send(state, [TRIAL])
+            for _ in range(workers - 1):
+                self._send(state, [])  # idle workers get it ready meanwhile
+            return
         tests = [each for each in positions if each >= 0 and self.assignment.cases[each].test]
         if tests:  # they share a process, so each further worker would only repeat the earlier ones
             self._send(state, positions if positions[0] == TRIAL else tests)

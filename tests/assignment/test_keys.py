@@ -50,6 +50,7 @@ cases:
     hidden: true
     files: {a.txt: word}
     given: {s: word}
+    seconds: 2.5
     stdin: word
     compare: {tolerance: {absolute: 0.5}}
     setup: word()

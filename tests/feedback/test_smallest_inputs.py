@@ -138,7 +138,10 @@ def test_a_timeout_shrinks_under_a_short_limit_and_says_so(tally, grade, runner,
     monkeypatch.setattr("grader.feedback.smallest_inputs.SECONDS", 0.2)
     three = tally.with_cases([tally.cases[2]])
     result = grade(
-        "        phrase =", "        while stars > 1: pass\n        phrase =", assignment=three, seconds=0.3
+        "        phrase =",
+        "        while stars > 1: stars += 1\n        phrase =",
+        assignment=three,
+        seconds=0.3,
     )
     (found,) = explain(three, result, runner).explanations
     assert (found.problem.kind, found.failure.case.files) == ("timeout", {"sky.txt": "*\n*\n"})

@@ -59,7 +59,8 @@ class _Batch:
         batch = self._batch
         if "require" in batch:  # the self-test before a run
             executor.machine.require_all(batch["require"])
-        executor.stage(batch["program"])        started = monotonic()
+        executor.stage(batch["program"])  # a batch with no cases asks for just this
+        started = monotonic()
         for cases in _by_process(batch["cases"]):
             observations = self._observe_together(executor, cases)
             self._observations += observations

@@ -7,6 +7,7 @@ interrupts the main thread.
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` is slow to import
+import faulthandler
 from os import write
 from time import process_time
 
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-HAS_SIGNALS = hasattr(_signal, "SIGURG")
-SIGNAL = _signal.SIGURG if HAS_SIGNALS else _signal.SIGBREAK
+HAS_SIGNALS = hasattr(faulthandler, "register")  # that one process can send to another
+SIGNAL = getattr(_signal, "SIGURG", None) or _signal.SIGBREAK
 LINES_PER_SECOND = 5000  # of the program's own computing, which keeps looking near 1% of it
 FEWEST_LINES = 800
 
