@@ -79,3 +79,42 @@ translates:
     findRoute goes on until no dead end is left. Filling one can make another.:
       vindRoute gaat door tot er geen doodlopende cel meer is. Door er een op te vullen kan een nieuwe ontstaan.
     A maze may have no dead end at all.: Een doolhof hoeft geen doodlopende cel te hebben.
+labels:
+  # Criteria
+  text: __str__
+  cells: getCel en setCel
+  walls: aantalMuren
+  dead-ends: eersteDrieMuren
+  route: vindRoute
+  # Public cases
+  worked-example: voorbeeld
+  data-small: data-klein
+  data-side-entryways: data-toegangen-opzij
+  data-two-mazes: data-twee-doolhoven
+  text-square: str-vierkant
+  text-wide: str-breed
+  text-after-change: str-na-wijziging
+  text-asked-twice: str-twee-keer
+  get-wall-and-open: getCel-muur-en-open
+  get-wide: getCel-breed
+  set-fill: setCel-vullen
+  set-open: setCel-openen
+  walls-open-cells: aantalMuren-open-cellen
+  walls-of-a-wall: aantalMuren-van-een-muur
+  walls-by-entryway: aantalMuren-bij-een-toegang
+  dead-end-single: eersteDrieMuren-enige
+  dead-end-row-by-row: eersteDrieMuren-rij-per-rij
+  dead-end-not-a-wall: eersteDrieMuren-geen-muur
+  dead-end-not-an-entryway: eersteDrieMuren-geen-toegang
+  dead-end-then-none: eersteDrieMuren-daarna-geen
+  dead-end-after-fill: eersteDrieMuren-na-vullen
+  dead-end-none: eersteDrieMuren-geen
+  dead-end-bottom-right: eersteDrieMuren-rechtsonder
+  route-one-cell: vindRoute-een-cel
+  route-long-dead-end: vindRoute-lange-gang
+  route-forked-dead-end: vindRoute-vertakking
+  route-side-entryways: vindRoute-toegangen-opzij
+  route-wide: vindRoute-breed
+  route-quiet: vindRoute-stil
+  route-large: vindRoute-groot
+  route-nothing-to-fill: vindRoute-niets-te-vullen

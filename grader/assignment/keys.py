@@ -281,6 +281,8 @@ ASSIGNMENT = _AssignmentKeys(
         Key("rules", ListOf(RULE), "Imports, calls, loops and recursion that are required or forbidden."),
         Key("suite", SUITE, "Existing tests, which their own runner runs. A case names one with `passes`."),
         Key("all_or_nothing", kinds.LABELS, "The criteria that earn nothing unless every check is earned."),
+        Key("locate", kinds.FLAG, "Whether a check may say at which line a change would make cases pass."),
+        Key("labels", kinds.TEXTS, "The words that students read in place of a criterion or a case's id."),
         Key("translates", TRANSLATES, "Takes the cases of another assignment, in other words.", stored=False),
     ],
 )

@@ -18,7 +18,14 @@ from grader.judge.matchers.checker import checker_names
 from grader.model.assignment import EXACT, Assignment, Case
 from grader.model.errors import GraderError
 
-_INHERITED = ("compare", "rules", "files", "prompts", "setup")  # by a translation, from its original
+_INHERITED = (
+    "compare",
+    "rules",
+    "files",
+    "prompts",
+    "setup",
+    "locate",
+)  # by a translation, from its original
 
 
 def read_assignment(folder: Path, unfinished: bool) -> Assignment:
@@ -44,6 +51,9 @@ def read_assignment(folder: Path, unfinished: bool) -> Assignment:
         check_criteria(criterion, reading)
         if criterion.text() in assignment.by_tutor:
             criterion.fail(f"a tutor marks {criterion.text()!r}, so it cannot be all or nothing.")
+    for name, _ in fields["labels"].pairs() if "labels" in fields else ():
+        if name.text() not in (*assignment.rubric, *(case.id for case in cases)):
+            name.fail(f"{name.text()!r} is neither a criterion nor the id of a case.")
     for rule in fields["rules"].items() if "rules" in fields else ():
         if marks := rule.mapping().get("marks"):
             check_criteria(marks, reading)

@@ -125,7 +125,7 @@ class _Console(Listener):
             self._scores.append(result.score)
         self._warnings.update(note.text for note in result.notes if note.kind == NoteKind.MISSING_PACKAGE)
         self._held[result.submission.id] = [each.kind for each in result.held]
-        if result.repair:
+        if result.repair or result.located:
             self._with_repair.add(result.submission.id)
         if result.fault:
             self._faults.append(result.fault)
@@ -141,7 +141,9 @@ class _Console(Listener):
 
     def on_searched(self, report: Report) -> None:
         self._held[report.result.submission.id] = [each.kind for each in report.result.held]
-        if report.result.repair and report.result.submission.id not in self._with_repair:
+        if (
+            report.result.repair or report.result.located
+        ) and report.result.submission.id not in self._with_repair:
             with self._display.paused():
                 show([repair_line(report)])
         self._display.advance()

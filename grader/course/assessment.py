@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from grader.course.decisions.actions import AcceptRepair, Comment, Dismiss, GiveMark, RefuseRepair
 from grader.course.decisions.agreement import Agreement, agree
@@ -14,7 +15,7 @@ from grader.judge import mark_submission
 from grader.model.assignment import Assignment
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Machine, Observed
-from grader.model.results import AcceptedRepair, Credit, SubmissionResult, add_up, raw_mark
+from grader.model.results import AcceptedRepair, Credit, Repair, SubmissionResult, add_up, raw_mark
 from grader.model.submission import Submission
 from grader.model.text import listed
 
@@ -102,19 +103,17 @@ class Assessor:
 
     def _on_counted_cases(self, marked: SubmissionResult) -> SubmissionResult:
         result = self._run_on(marked)
-        if not (self.dropped and marked.repair) or result.score is None:
+        if not self.dropped or result.score is None:
             return result
-        after = self.mark_copy(marked.repair.submission)
-        if after.score is None or after.score <= result.score:
-            return result
-        repair = replace(
-            marked.repair,
-            score=after.score,
-            gain=after.score - result.score,
-            rules=after.rules,
-            forfeited=after.forfeited,
-        )
-        return replace(result, repair=repair)
+        repair, located = (self._marked_again(each, result.score) for each in (marked.repair, marked.located))
+        return replace(result, repair=repair, located=located)
+
+    def _marked_again(self, repair: Repair | None, own: Fraction) -> Repair | None:
+        after = repair and self.mark_copy(repair.submission)
+        if repair is None or after is None or after.score is None or after.score <= own:
+            return None
+        gain = after.score - own
+        return replace(repair, score=after.score, gain=gain, rules=after.rules, forfeited=after.forfeited)
 
     def _with_repair(
         self, work: SubmissionResult, student: Student, agreement: Agreement

@@ -88,6 +88,7 @@ class Row:
     repair: Fraction | None  # the raw mark with the grader's repair
     failed: tuple[str, ...]  # the ids of the cases that it ran and did not pass
     dismissed: tuple[str, ...]
+    logic: str = ""  # the edits of logic that were found, in words, which others may share
 
     @classmethod
     def of(cls, for_staff: Report) -> "Row":
@@ -98,10 +99,11 @@ class Row:
             Summary.of(for_staff),
             result.submission.digest,
             tuple(flags_of(result, for_staff.feedback or Feedback())),
-            tuple({problem.mistake_id: problem.mistake for problem in mistakes}.items()),
+            tuple({problem.mistake_id: problem.family or problem.mistake for problem in mistakes}.items()),
             result.repair.score if result.repair else None,
             tuple(each.case.id for each in judged if not each.passed),
             result.dismissed,
+            " ".join(sorted({edit.text for edit in result.located.edits})) if result.located else "",
         )
 
 

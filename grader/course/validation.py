@@ -79,7 +79,9 @@ def _check_repair(
             len({each.submission.digest for each in results}) == 1, "An edited copy is of one submission."
         )
         check_copy(dict(action.files), results[0].submission, assignment)
-    elif without := [each.submission.id for each in results if not each.repair]:
+    elif without := [
+        each.submission.id for each in results if not (each.located if action.logic else each.repair)
+    ]:
         raise GraderError(f"The grader found no repair for {', '.join(without)}.")
 
 

@@ -16,9 +16,10 @@ from grader.judge.matchers.exits import WAITING
 from grader.model.assignment import Assignment, Case
 from grader.model.mismatch import Mismatch
 from grader.model.observation import Outcome
-from grader.model.results import Annotation, CaseResult, StepResult
+from grader.model.results import Annotation, CaseResult, RepairEdit, StepResult
 from grader.model.submission import Submission
 from grader.model.text import Content
+from grader.model.trace import Moment
 
 SCRIPT = "reproduce.py"  # among the files of a Recipe
 
@@ -85,11 +86,22 @@ class Problem:
     topics: tuple[FailedTopic, ...] = ()  # for the kind "hidden": its topics, each with its share of the cost
     which: str = ""  # tells apart the mistakes of one kind, such as by the exception's name
     shape: str = ""  # a key of SHAPES, if every example of a wrong value has it
+    origin: tuple[Annotation, ...] = ()  # where the example's wrong value came from, the latest first
+    causes: tuple[str, ...] = ()  # the functions that it calls, and that have problems of their own
+    effects: tuple[str, ...] = ()  # the functions with problems that call this one
+    edit: RepairEdit | None = None  # that was tried, and cleared it
+    family: str = ""  # what it is called across a cohort, if that is not `mistake`
 
     @property
     def mistake_id(self) -> str:
         """The same for everyone who makes this mistake, however it is worded. It is safe in an address."""
         return "m" + hashlib.sha256(ascii((self.kind, self.which, self.shape)).encode()).hexdigest()[:12]
+
+    @property
+    def steps(self) -> tuple[Moment, ...]:
+        """Of the example, if its run is short."""
+        step = self.example and self.example.step_result
+        return step.outcome.trace.steps if step and step.outcome.trace else ()
 
     @property
     def title(self) -> str:
@@ -98,7 +110,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Feedback:
-    problems: tuple[Problem, ...] = ()  # the costliest first
+    problems: tuple[Problem, ...] = ()  # the costliest first, but causes before their effects
     hidden_summary: str = ""  # what a student may learn of hidden cases; empty if there is nothing to tell
 
 

@@ -73,7 +73,7 @@ class Mistakes:
             if problem.kind in NO_MISTAKES:
                 continue
             hidden = bool(problem.example and problem.example.case.hidden)
-            mistake, variant = problem.mistake_id, problem.contrast
+            mistake, variant = problem.mistake_id, problem.mistake if problem.family else problem.contrast
             cards.append(Card(student, number, mistake, variant, problem.criteria, problem.cost, hidden))
             example = self._examples.get((mistake, variant))
             if example is None or student < example.student:
@@ -102,7 +102,7 @@ class Mistakes:
         criteria = {name for card in cards for name in card.criteria}
         return CommonMistake(
             id=mistake,
-            title=variants[0].example.mistake,
+            title=variants[0].example.family or variants[0].example.mistake,
             students=students,
             unaware=tuple(student for student in students if student not in told),
             criteria=tuple(name for name in self._assignment.rubric if name in criteria),

@@ -30,6 +30,7 @@ def report_on(
         return report
     from grader.feedback.problems import diagnose
 
+    result = replace(result, located=report.result.located)
     return replace(report, feedback=diagnose(assignment, result, reveal=report.sees_hidden))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from grader.feedback.cards import Failure, Feedback, Problem, input_size
+from grader.feedback.causes import causes_first, one_for_each_mistake, origin_lines, with_dependence_told
 from grader.feedback.hidden_topics import FailedTopic, failed_topics, hidden_summary
 from grader.feedback.hints import symptoms
 from grader.feedback.hints.endings import did_not_load
@@ -31,6 +32,7 @@ MAX_TRACED = 8  # cases of one submission
 
 # In these the program decided something about its input, so a picture of it, and the case's `why`, can help.
 ABOUT_THE_INPUT = frozenset({"wrong-answer", "same-answer", "accepted", "refused", "other-error"})
+WITH_AN_ORIGIN = ABOUT_THE_INPUT | {"crash", "wrong-type"}
 
 IF_SLOW = "Try the largest inputs that the task allows, and check that each loop ends on every input."
 IF_WRONG = "Try inputs of your own, at the limits of what the task allows."
@@ -43,11 +45,42 @@ class Occurrence:
     symptom: Symptom
     failure: Failure
     lost: dict[str, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
+    checks: list[tuple[int, int]] = field(default_factory=list)  # the same, each by its step and position
     shared: bool = False  # whether another problem loses some of the same checks
 
     @property
     def skipped(self) -> bool:
         return self.failure.result.verdict == "not-run"
+
+
+@dataclass(frozen=True)
+class Losses:
+    """All that one problem loses."""
+
+    cases: tuple[str, ...]
+    checks: tuple[tuple[str, int, int | None], ...]  # case, step and position, or None for an unscored step
+
+    def are_regained(self, results: Mapping[str, CaseResult]) -> bool:
+        """In all of those results that are of its cases, of which there must be some."""
+
+        def is_earned(result: CaseResult, step: int, check: int | None) -> bool:
+            if result.passed or step >= len(result.steps):
+                return result.passed
+            return result.steps[step].matched if check is None else result.steps[step].earned[check] == 1
+
+        known = [(results[case], step, check) for case, step, check in self.checks if case in results]
+        return bool(known) and all(is_earned(*each) for each in known)
+
+
+def losses(assignment: Assignment, result: SubmissionResult) -> dict[str, Losses]:
+    """By the key of each problem, with hidden cases. Unscored steps count only where none is scored."""
+    found = {}
+    for occurrences in _occurrences_by_key(Survey(assignment, result), result.cases):
+        scored = [(each.failure.case.id, *check) for each in occurrences for check in each.checks]
+        steps = [(each.failure.case.id, each.failure.step or 0, None) for each in occurrences]
+        cases = tuple(dict.fromkeys(each.failure.case.id for each in occurrences))
+        found[occurrences[0].symptom.key] = Losses(cases, tuple(scored) or tuple(steps))
+    return found
 
 
 class CostCalculator:
@@ -97,7 +130,9 @@ def diagnose(assignment: Assignment, result: SubmissionResult, *, reveal: bool =
     if unshown:
         problems += _hidden_problems(unshown, failed_topics(assignment, result), calculator)
     all_run = sum(each.case.hidden for each in result.cases) >= assignment.hidden_cases
-    ranked = _ranked(_worth_showing(problems, all_run) + broken)
+    edits = [edit for each in (result.repair, result.located) if each for edit in each.edits]
+    merged = one_for_each_mistake(causes_first(_ranked(problems)), edits, assignment.rubric)
+    ranked = tuple(map(with_dependence_told, causes_first(_ranked(_worth_showing(merged, all_run) + broken))))
     hidden = [each for each in result.cases if each.case.hidden and not each.passed]
     if not hidden or result.submission.entry is None:
         return Feedback(ranked)
@@ -118,11 +153,12 @@ def find_problems(survey: Survey, results: Sequence[CaseResult]) -> tuple[Proble
 
 
 def worth_tracing(assignment: Assignment, result: SubmissionResult) -> list[Case]:
-    """The examples in which a second run could name a line: at most one for each problem."""
+    """The examples in which a second run could show where the mistake is: at most one for each problem."""
     cases: dict[str, Case] = {}
     for problem in diagnose(assignment, result).problems:
         example = problem.example
-        if example and example.step_result and not problem.annotations and problem.kind != "timeout":
+        has_a_history = not problem.annotations or problem.kind in WITH_AN_ORIGIN
+        if example and example.step_result and has_a_history and problem.kind != "timeout":
             cases[example.case.id] = example.case
     return list(cases.values())[:MAX_TRACED]
 
@@ -196,7 +232,10 @@ def _shared_shape(symptom: Symptom, occurrences: Sequence[Occurrence]) -> str:
 
 def _from_symptom(survey: Survey, symptom: Symptom) -> Problem:
     stacks = (survey.source.along(pointer.stack, pointer.remark) for pointer in symptom.pointers)
+    chains = [pointer.chain for pointer in symptom.pointers if symptom.kind in WITH_AN_ORIGIN]
     return Problem(
+        origin=tuple(origin_lines(survey.source, next(filter(None, chains), ()))),
+        family=symptom.family,
         kind=symptom.kind,
         key=symptom.key,
         which=symptom.which,
@@ -273,10 +312,12 @@ def _occurrences(survey: Survey, result: CaseResult) -> list[Occurrence]:
             culprits = _culprits(occurrences, check)
             for occurrence in culprits:
                 occurrence.lost[criterion] += Fraction(share, len(culprits))
+                occurrence.checks.append((index or 0, check))
                 occurrence.shared |= any(each.symptom.key != occurrence.symptom.key for each in culprits)
         found += occurrences
-    for step in result.case.steps[len(result.steps) :]:  # never reached, because of the last symptom
-        for criterion in step.marks:
+    for index in range(len(result.steps), len(result.case.steps)):  # never reached, for the last symptom
+        for check, criterion in enumerate(result.case.steps[index].marks):
+            found[-1].checks.append((index, check))
             found[-1].lost[criterion] += 1
     return found
 

@@ -58,6 +58,8 @@ class Report:
         marks, topics = _marks(assignment, result, audience), _topics(assignment, result)
         if audience != "staff":
             result = result.without_confirmation()
+        if audience == "check":
+            result = replace(result, located=result.located and result.located.only_places())
         if audience in SEE_HIDDEN:
             return cls(audience, assignment, machine, result, marks, tuple(explanations), topics=topics)
         result = result.redacted()

@@ -10,24 +10,31 @@ from functools import partial
 from itertools import islice
 from math import inf
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.assignment.toolkit import Toolkit
 from grader.feedback.cards import Explanation, Problem, input_size
 from grader.feedback.hints.survey import Survey
-from grader.feedback.problems import diagnose, find_problems
+from grader.feedback.problems import WITH_AN_ORIGIN, diagnose, find_problems
 from grader.feedback.reproduction import recipe
+from grader.judge import mark_case
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, SubmissionResult
 from grader.model.submission import Submission
+from grader.runner.extra_runs import observe_each, second_run, with_trace
 from grader.runner.pool import Pool
-from grader.runner.run_and_mark import grade_one
+from grader.runner.run_and_mark import grade_many
+
+if TYPE_CHECKING:
+    from grader.runner.store import Store
 
 MAX_EXPLAINED = 8  # of those that a student sees, and again of those from hidden cases
 SECONDS = 2  # for a trial, in place of the assignment's limit
 NO_INPUT_TO_BLAME = frozenset({"missing", "not-run", "grader-error", "did-not-load"})
 
 SHRINK_RUNS = 600
+QUICK_RUNS = 40  # for each problem, where nobody asked for the search
+QUICK_SECONDS = 1  # of the program's own time, likewise
 RANDOM_CASES = 300
 MAX_BATCH = 16
 MAX_TIMEOUTS = 6  # for each call of `find` or `shrink`
@@ -48,13 +55,18 @@ class InputSearch:
     """Runs the toolkit's cases under the assignment's limits, so pass one with a short time limit."""
 
     def __init__(
-        self, assignment: Assignment, submission: Submission, runner: Pool, seconds: float = inf
+        self,
+        assignment: Assignment,
+        submission: Submission,
+        runner: Pool,
+        seconds: float = inf,
+        store: "Store | None" = None,
     ) -> None:
         """No further batch starts once the program has used `seconds` in all."""
         self._seconds_left = seconds
         self._assignment = assignment
         self._submission = submission
-        self._runner = runner
+        self._runner, self._store = runner, store
         self._toolkit = Toolkit(assignment)
         self.tried = 0  # random cases that have ended in time
 
@@ -102,14 +114,21 @@ class InputSearch:
                     break
         return Shrunk(failure, used)
 
+    def traced(self, result: CaseResult) -> CaseResult:
+        """With the evidence of a second run."""
+        if result.observation is None or result.verdict == "timeout":
+            return result
+        inputs = second_run(self._assignment, result.case, result.observation)
+        (again,) = observe_each(self._assignment, self._submission, [inputs], self._runner, self._store)
+        return mark_case(self._assignment, result.case, with_trace(result.observation, again))
+
     def _run(self, cases: Sequence[Case]) -> list[CaseResult]:
         """A batch ends at its first timeout, and the rest of it is passed over."""
         if not cases:
             return []
         numbered = (replace(case, id=f"trial-{number}") for number, case in enumerate(cases))
-        result = grade_one(
-            self._assignment.with_cases(numbered), self._submission, self._runner, max_timeouts=1
-        )
+        assignment = self._assignment.with_cases(numbered)
+        (result,) = grade_many(assignment, [self._submission], self._runner, 1, store=self._store)
         self._seconds_left -= sum(each.observation.seconds for each in result.cases if each.observation)
         # A fault of the machine says nothing about the submission.
         return [each for each in result.cases if each.verdict not in ("not-run", "grader-error")]
@@ -135,6 +154,16 @@ def search_inputs(
     found = (*explainer.known((), hidden=False), *explainer.random(seed, count))
     searched = count > 0 and Toolkit(assignment).can("generate")
     return Findings(found, explainer.search.tried if searched else None)
+
+
+def shrink_public(
+    assignment: Assignment, public: SubmissionResult, runner: Pool, store: "Store | None" = None
+) -> Findings:
+    """The short search that is made unasked: smaller inputs for the problems that public cases show."""
+    if public.passed or public.score is None or not public.started or not Toolkit(assignment).can("shrink"):
+        return Findings()
+    found = _Explainer(assignment.public(), public, runner, QUICK_SECONDS, store).quickly()
+    return Findings(tuple(each for each in found if each.size_after < each.size_before))
 
 
 def longest_search(seconds: float) -> float:
@@ -187,7 +216,12 @@ def proven(
 
 class _Explainer:
     def __init__(
-        self, assignment: Assignment, result: SubmissionResult, runner: Pool, seconds: float
+        self,
+        assignment: Assignment,
+        result: SubmissionResult,
+        runner: Pool,
+        seconds: float,
+        store: "Store | None" = None,
     ) -> None:
         limits = assignment.limits
         self._assignment = assignment
@@ -196,13 +230,20 @@ class _Explainer:
         self._survey = Survey(assignment, result)
         self._quick_survey = Survey(quick, result)
         self._problems = diagnose(assignment, result).problems
-        self._new_search = partial(InputSearch, quick, result.submission, runner, seconds)
+        self._new_search = partial(InputSearch, quick, result.submission, runner, seconds, store)
         self.search = self._new_search()  # among random inputs
 
     def known(self, told: Iterable[Problem], hidden: bool) -> list[Explanation]:
         """Start from failed cases of one sort only, so that a hint drawn from hidden ones stays hidden."""
         chosen = (each for each in self._problems if each.example and each.example.case.hidden == hidden)
         return list(self._each(chosen, told, generated=False))
+
+    def quickly(self) -> Iterator[Explanation]:
+        """For the problems that turn on the input, and are not slow to see."""
+        chosen = [each for each in self._problems if each.kind in WITH_AN_ORIGIN and not each.causes]
+        for problem in chosen[:MAX_EXPLAINED]:
+            if problem.example and not problem.example.case.test:
+                yield self._shrink(self.search, problem, problem.example.result, False, QUICK_RUNS)
 
     def random(self, seed: int, count: int) -> list[Explanation]:
         """The problems that random inputs show, and no case does."""
@@ -221,9 +262,14 @@ class _Explainer:
                 yield self._shrink(search, problem, problem.example.result, generated)
 
     def _shrink(
-        self, search: InputSearch, problem: Problem, start: CaseResult, generated: bool
+        self,
+        search: InputSearch,
+        problem: Problem,
+        start: CaseResult,
+        generated: bool,
+        most: int = SHRINK_RUNS,
     ) -> Explanation:
-        result, runs = search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)))
+        result, runs = search.shrink(start, lambda trial: bool(_again(problem, self._survey, trial)), most)
         origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
         changed = generated or result is not start
         if changed:
@@ -231,6 +277,7 @@ class _Explainer:
             # What was said of the first input need not be true of this one.
             case = replace(result.case, id=name, hidden=hidden, about="", why="", hint="", topic="")
             result = replace(result, case=case)
+            result = result if hidden else search.traced(result)
         survey = self._quick_survey if changed else self._survey
         alone = replace(_again(problem, survey, result)[0], key=problem.key)
         if changed and self._limit_is_shortened and alone.kind == "timeout" and alone.which != "endless":

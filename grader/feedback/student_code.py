@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from grader.model.observation import Stack
 from grader.model.results import Annotation
 from grader.model.submission import Submission, source_text
 from grader.model.text import clipped
+from grader.model.trace import Stack
 
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 6
@@ -69,6 +69,21 @@ class StudentCode:
             if re.match(r"\s*while\b", text):
                 found.append(number)
         return found[::-1]
+
+    def is_class(self, name: str) -> bool:
+        """Of the file that is imported."""
+        line = self.code(self._submission.entry or "", self.definitions.get(name, 0))
+        return bool(line and line.startswith("class"))
+
+    def assignment_in(self, function: str, variable: str) -> int | None:
+        """The first line of such a function that assigns to that plain variable."""
+        inside = False
+        for number, line in enumerate(self.lines(self._submission.entry or ""), 1):
+            if match := DEFINITION.match(line):
+                inside = match[1] == function
+            elif inside and re.match(rf"\s+{re.escape(variable)}\s*=(?!=)", line):
+                return number
+        return None
 
     @cached_property
     def definitions(self) -> dict[str, int]:

@@ -2,12 +2,14 @@
 
 import builtins
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.model.observation import Outcome, Stack
+from grader.model.observation import Outcome
 from grader.model.text import clipped
+from grader.model.trace import Chain, Stack
 
 MAX_PRINTERS = 3  # statements that one symptom names
 MAX_LINES_TRACED = 40
@@ -33,6 +35,7 @@ class Pointer(NamedTuple):
 
     stack: Stack
     remark: str
+    chain: Chain = ()  # what led to it
 
 
 class Symptom(NamedTuple):
@@ -49,6 +52,7 @@ class Symptom(NamedTuple):
     contrast: str = ""  # what the code does, against what it should: "prints `3` where `4` is expected"
     shape: str = ""  # a key of SHAPES; it is part of the mistake if every example has it
     instance: str = ""  # tells apart one student's problems that are the same mistake, such as by their line
+    family: str = ""  # what it is called across a cohort, if that is not its title
 
     @property
     def key(self) -> str:
@@ -66,6 +70,11 @@ def code(text: str, width: int = 120, around: int = 0) -> str:
     return "`" + shown.replace("`", "\\x60") + "`"
 
 
+def spelt(value: str) -> str:
+    """A value in a sentence. A whole number needs no quoting."""
+    return value if value.isascii() and value.removeprefix("-").isdigit() else code(value)
+
+
 def quoted_line(line: str, width: int = 120) -> str:
     return code(line, width) if line.strip() else "a blank line"
 
@@ -80,7 +89,8 @@ def printers(outcome: Outcome, lines: Iterable[int]) -> list[Pointer]:
         stacks = outcome.printers(index + 1)
         for stack in stacks:
             extent = "part of " if len(stacks) > 1 else ""
-            pointer = Pointer(stack, f"This printed {extent}{quoted_line(texts[index])}")
+            chain = outcome.trace.of_line(texts[index]) if outcome.trace else ()
+            pointer = Pointer(stack, f"This printed {extent}{quoted_line(texts[index])}", chain)
             found.setdefault((stack[-1].file, stack[-1].line), pointer)
     return list(found.values())[:MAX_PRINTERS]
 
@@ -100,8 +110,22 @@ def raisers(outcome: Outcome) -> list[Pointer]:
         if raised.variables:
             held = ", ".join(code(f"{name} = {value}") for name, value in raised.variables)
             remark += f", with {held}"
-        found.append(Pointer(raised.frames, remark))
+        if "RecursionError" in raised.names and raised.frames:
+            return [*found, _recursion(raised.frames)]
+        found.append(Pointer(raised.frames, remark, outcome.trace.raised if outcome.trace else ()))
     return found
+
+
+def _recursion(stack: Stack) -> Pointer:
+    """The call that repeats. Whichever one came last was only the one to run out of room."""
+    repeats: Counter[tuple[str, int]] = Counter()
+    for frame in stack:
+        repeats[frame.file, frame.line] += frame.repeats
+    ((commonest, _),) = repeats.most_common(1)
+    depth = next(depth for depth, frame in enumerate(stack) if (frame.file, frame.line) == commonest)
+    return Pointer(
+        stack[: depth + 1], "This call was made again and again, until Python raised `RecursionError`."
+    )
 
 
 @lru_cache(maxsize=1024)

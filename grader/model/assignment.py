@@ -214,6 +214,8 @@ class Assignment:
     rules: tuple[Rule, ...] = ()
     suite: Suite | None = None
     all_or_nothing: tuple[str, ...] = ()  # the criteria that earn nothing unless all their checks are earned
+    locate: bool = True  # whether a check says at which line an edit of logic would make cases pass
+    labels: Mapping[str, str] = field(default_factory=dict)  # what students read for a criterion or a case
     narrowed: bool = field(default=False, compare=False)  # whether some of the public cases are left out
 
     @property
@@ -249,6 +251,9 @@ class Assignment:
     @property
     def longest_limit(self) -> float:
         return max(map(self.seconds_for, self.cases), default=self.limits.seconds)
+
+    def label(self, name: str) -> str:
+        return self.labels.get(name, name)
 
     def compare_for(self, case: Case, step: Step) -> Compare:
         """Worked out here and not by the loader, so that a generated case inherits too."""

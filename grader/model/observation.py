@@ -12,22 +12,10 @@ from typing import Literal
 from grader.model.rules import Finding, Sighting
 from grader.model.submission import Submission
 from grader.model.text import CARRIAGE_RETURNS
+from grader.model.trace import Frame, Stack, Trace
 from grader.model.values import NONE, Value
 
 End = Literal["finished", "died", "timeout", "memory-limit", "output-limit", "grader-error"]
-
-
-@dataclass(frozen=True)
-class Frame:
-    """A line of the student's own code in a stack or a traceback."""
-
-    file: str  # a key of `Submission.files`
-    line: int
-    function: str
-    repeats: int = 1  # how many times running it stands there
-
-
-Stack = tuple[Frame, ...]  # outermost first; empty if none of the student's code was running
 
 
 @dataclass(frozen=True)
@@ -133,6 +121,7 @@ class Outcome:
     endless: EndlessLoop | None = None  # in place of samples
     spans: tuple[Span, ...] = ()  # if traced; in order, with gaps where no statement was seen
     returned_at: Stack = ()  # if traced, and the value is what one of the student's functions handed back
+    trace: Trace | None = None  # if traced
 
     # Other views of the value. Each is there only if the step asked for it.
     shown: str | None = None  # its repr()

@@ -75,6 +75,7 @@ class RepairEdit:
     text: str  # a plain sentence that says what to do; it may quote the student's source
     file: str  # a key of `Submission.files`
     lines: tuple[int, ...]  # in the file as it was handed in
+    clears: tuple[str, ...] = ()  # the keys of the problems that are known to be this one mistake
 
     @property
     def place(self) -> str:
@@ -101,6 +102,19 @@ class Repair:
     cut_short: bool = False  # timeouts left some cases not run, so it may earn more
     rules: tuple[RuleResult, ...] = ()  # as the edited program keeps them
     forfeited: Fraction = Fraction()  # what those that it breaks have taken off `score`
+    passes: tuple[str, ...] = ()  # of an edit of logic: the public cases that pass only with it
+
+    def with_marks(self, added: Fraction, own_score: Fraction) -> "Repair | None":
+        """With tutors' marks too, of which a broken rule may take a share. None if it then gains nothing."""
+        earned = self.score + self.forfeited + added
+        score = raw_mark({"all": earned}, self.rules)
+        changed = replace(self, score=score, gain=score - own_score, forfeited=earned - score)
+        return changed if changed.gain > 0 else None
+
+    def only_places(self) -> "Repair":
+        """Without the edits themselves, which are the student's to find."""
+        edits = tuple(replace(each, text="") for each in self.edits)
+        return replace(self, submission=Submission(self.submission.id), edits=edits, diff="")
 
 
 Verdict = Literal[
@@ -207,6 +221,7 @@ class SubmissionResult:
     rules: tuple[RuleResult, ...] = ()
     dismissed: tuple[str, ...] = ()  # the flags that staff have looked into
     unconfirmed: Unconfirmed | None = None
+    located: Repair | None = None  # edits of logic, on top of any `repair`, that clear whole problems
 
     @property
     def started(self) -> bool:
@@ -257,19 +272,24 @@ class SubmissionResult:
     def held(self) -> tuple[HoldReason, ...]:
         return self.mark.reasons if isinstance(self.mark, Held) else ()
 
+    @property
+    def accepted_edits(self) -> tuple[RepairEdit, ...]:
+        """Those that staff accepted, in words, if the grader found them."""
+        diff = self.accepted and self.accepted.diff
+        slips = self.repair.edits if self.repair else ()
+        if self.located and self.located.diff == diff:
+            return (*slips, *self.located.edits)
+        return slips if self.repair and self.repair.diff == diff else ()
+
     def with_criteria(self, from_tutors: Mapping[str, Fraction]) -> "SubmissionResult":
-        """They count towards the repair too, where a broken rule may take another share of them."""
+        """They count towards the edited programs too."""
         criteria = {**self.criteria, **from_tutors}
         if self.score is None:
             return replace(self, criteria=criteria)
-        score, repair = raw_mark(criteria, self.rules), self.repair
-        if repair:
-            added = sum(criteria.values()) - sum(self.criteria.values())
-            earned = repair.score + repair.forfeited + added
-            repaired = raw_mark({"all": earned}, repair.rules)
-            repair = replace(repair, score=repaired, gain=repaired - score, forfeited=earned - repaired)
-        worth_having = repair if repair and repair.gain > 0 else None
-        return replace(self, criteria=criteria, score=score, repair=worth_having)
+        score = raw_mark(criteria, self.rules)
+        added = sum(criteria.values(), Fraction()) - sum(self.criteria.values())
+        repair, located = (each and each.with_marks(added, score) for each in (self.repair, self.located))
+        return replace(self, criteria=criteria, score=score, repair=repair, located=located)
 
     def without_confirmation(self) -> "SubmissionResult":
         """Only staff see a second run, since hidden tests took part in it."""

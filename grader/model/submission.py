@@ -48,6 +48,18 @@ class Submission:
         return digest.hexdigest()
 
 
+def source_bytes(text: str, like: bytes) -> bytes:
+    """The reverse of `source_text`, with the encoding and the line ends that `like` has."""
+    from tokenize import detect_encoding
+
+    try:
+        encoding, _ = detect_encoding(iter(like.splitlines(keepends=True)).__next__)
+        like.decode(encoding, "backslashreplace")
+    except (SyntaxError, ValueError, LookupError):  # Python refuses the file as it is
+        encoding = "utf-8"
+    return (text.replace("\n", "\r\n") if b"\r\n" in like else text).encode(encoding)
+
+
 def source_text(content: bytes) -> str:
     """A student's file as Python reads it, with `\\n` for each line end and any odd byte spelt out.
 

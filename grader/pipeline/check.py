@@ -25,6 +25,7 @@ from grader.runner.scheduler import Progress
 from grader.runner.suites import solution_submission
 
 if TYPE_CHECKING:
+    from grader.feedback.cards import Explanation
     from grader.feedback.report import Report
     from grader.model.results import SubmissionResult
 
@@ -88,14 +89,16 @@ class Check:
             on_progress(progress)
 
         result = self._marked(self._cases.observe(meanwhile), AFTER_A_TIMEOUT)
-        if self._repairs and not result.passed:
-            from grader.feedback.repairs import find_repair
+        if result.passed:
+            return self._report(result)
+        on_searching(self._report(result))
+        explanations = self._smaller_inputs(result)
+        if self._repairs:
+            from grader.feedback.fixes import with_fixes
 
-            on_searching(self._report(result))
-            result = replace(
-                result, repair=find_repair(self._assignment, result, self._runner, self._max_timeouts)
-            )
-        return self._report(result)
+            assignment = self._assignment
+            result = with_fixes(assignment, result, self._runner, self._max_timeouts, logic=assignment.locate)
+        return self._report(result, explanations)
 
     def so_far(self) -> Report | None:
         """On the cases that have ended. None while the program is still being loaded."""
@@ -117,10 +120,18 @@ class Check:
         )
         return replace(result, notes=(*notes, *self._remarks))
 
-    def _report(self, result: SubmissionResult) -> Report:
+    def _smaller_inputs(self, result: SubmissionResult) -> tuple[Explanation, ...]:
+        """None once the program has met a hidden case, since what it then prints is shown."""
+        if not self._assignment.toolkit or any(case.hidden for case in self._assignment.cases):
+            return ()
+        from grader.feedback.smallest_inputs import shrink_public
+
+        return shrink_public(self._assignment, result, self._runner).explanations
+
+    def _report(self, result: SubmissionResult, explanations: Iterable[Explanation] = ()) -> Report:
         from grader.feedback.diagnosis import report_on
 
-        return report_on(self._assignment, result, self._runner.machine)
+        return report_on(self._assignment, result, self._runner.machine, explanations=explanations)
 
 
 def reference_submission(assignment: Assignment) -> Submission:

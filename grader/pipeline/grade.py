@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -18,7 +18,7 @@ from grader.course.decisions.ledger import read_ledger
 from grader.course.policy import read_policy
 from grader.feedback.diagnosis import examples_to_trace
 from grader.feedback.report import Report
-from grader.feedback.smallest_inputs import Findings, explain, longest_search, search_inputs
+from grader.feedback.smallest_inputs import Findings, explain, longest_search, search_inputs, shrink_public
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment
 from grader.model.notes import Note
@@ -227,7 +227,7 @@ class CohortRun:
                 self.publisher.write_interim(map(self._marked, scheduler.so_far()))
                 next_interim = now + max(INTERIM_SECONDS, (monotonic() - now) / INTERIM_SHARE)
             only_slow_left = progress.only_slow_left
-            if progress.callbacks_left:  # the cases' pace says nothing of these
+            if progress.callbacks_left and self._job.explain:  # the cases' pace says nothing of these
                 searching = progress.callbacks_left * longest_search(SEARCH_SECONDS)
                 progress = replace(
                     progress, seconds_left=None, seconds_at_most=progress.seconds_at_most + searching
@@ -241,7 +241,8 @@ class CohortRun:
             self._store,
             on_progress,
             to_trace=self._to_trace,
-            before_hidden=self._search_inputs if self._job.explain else None,
+            before_hidden=self._search_inputs if self._job.explain or self._assignment.toolkit else None,
+            only_after_a_trace=not self._job.explain,
         )
         confirmer = Confirmer(self._assignment, self._pool, self._store)
         for observed in confirmer.confirm_each(scheduler.observe(submissions)):
@@ -284,8 +285,10 @@ class CohortRun:
     def _search_inputs(self, observed: Observed) -> None:
         """Students see the output of these runs, so they come before the program has met a hidden case."""
         public = mark_public(self._assignment, observed, self._pool.machine)
-        self._findings[observed.submission.id] = search_inputs(
-            self._assignment, public, self._pool, seconds=SEARCH_SECONDS
+        self._findings[observed.submission.id] = (
+            search_inputs(self._assignment, public, self._pool, seconds=SEARCH_SECONDS)
+            if self._job.explain
+            else shrink_public(self._assignment, public, self._pool, self._store)
         )
 
     def _publish_marked(self, marked: SubmissionResult) -> Report:
@@ -294,10 +297,10 @@ class CohortRun:
         finished = not job.explain or all(each.passed for each in marked.cases if each.case.hidden)
         searched = marked.passed
         if self._seeks_repair(marked):
-            from grader.feedback.repairs.repair_search import with_stored_repair
+            from grader.feedback.fixes import IdlePool, MustRun
 
-            known = with_stored_repair(self._assignment, marked, self._pool, job.max_timeouts, self._store)
-            marked, searched = known or marked, known is not None
+            with suppress(MustRun):
+                marked, searched = self._with_fixes(marked, IdlePool(self._pool)), True
             finished = finished and searched
         if not finished:
             self._to_search.append(marked.submission)
@@ -310,30 +313,35 @@ class CohortRun:
         may_count = terms.repairs is not None or self._assessor.needs_search(marked, terms)
         return not marked.passed and (self._job.repairs or may_count)
 
+    def _with_fixes(self, marked: SubmissionResult, pool: Pool) -> SubmissionResult:
+        from grader.feedback.fixes import with_fixes
+
+        job = self._job
+        return with_fixes(self._assignment, marked, pool, job.max_timeouts, self._store, logic=job.repairs)
+
     def _search_further(self, marked: SubmissionResult) -> Student:
         if searched := self._seeks_repair(marked):
-            from grader.feedback.repairs import find_repair
-
-            repair = find_repair(self._assignment, marked, self._pool, self._job.max_timeouts, self._store)
-            marked = replace(marked, repair=repair)
+            marked = self._with_fixes(marked, self._pool)
         return self._student(marked, searched or marked.passed, explain_hidden=True)
 
     def _student(self, marked: SubmissionResult, searched: bool, explain_hidden: bool) -> Student:
-        name, findings = marked.submission.id, Findings()
+        name = marked.submission.id
+        findings = self._findings.get(name, Findings())
         if self._job.explain:
-            found = self._findings.get(name, findings)
             findings = explain(
                 self._assignment,
                 marked,
                 self._pool,
                 hidden=explain_hidden,
-                searched=found,
+                searched=findings,
                 seconds=SEARCH_SECONDS,
             )
         return Student(marked, self._course.terms[name], findings.explanations, findings.tried, searched)
 
     def _publish(self, student: Student, finished: bool) -> Report:
         self._cohort.save_student(student)
+        if finished:
+            self._findings.pop(student.marked.submission.id, None)
         # Whatever a fault may have touched is done again, and so is a checker's work: it can read anything.
         lasts = finished and student.marked.score is not None and self._store.has_all
         lasts = lasts and not self._assignment.checkers

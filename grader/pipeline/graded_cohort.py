@@ -382,7 +382,9 @@ def _drafted(
     results = _meant(action, results)
     check(action, results, session.assignment, ledger)
     if isinstance(action, AcceptRepair) and not action.files:
-        action = replace(action, edits={each.submission.digest: _graders_edit(each) for each in results})
+        action = replace(
+            action, edits={each.submission.digest: _graders_edit(each, action) for each in results}
+        )
     submissions = {each.submission.id: each.submission for each in results}
     replaces = set()
     for name in submissions or [None]:
@@ -413,9 +415,10 @@ def _meant(action: Action, named: list[SubmissionResult]) -> list[SubmissionResu
     return with_work or named
 
 
-def _graders_edit(result: SubmissionResult) -> dict[str, bytes]:
-    assert result.repair
-    files = result.repair.submission.files
+def _graders_edit(result: SubmissionResult, action: AcceptRepair) -> dict[str, bytes]:
+    repair = result.located if action.logic else result.repair
+    assert repair
+    files = repair.submission.files
     return {name: content for name, content in files.items() if content != result.submission.files.get(name)}
 
 

@@ -38,7 +38,8 @@ def choose_cases(assignment: Assignment, hidden: bool, patterns: Iterable[str] =
     if not allowed.cases:
         raise GraderError(f"{assignment.name} has no public case. Add --hidden to run the others.")
     ids, chosen = [case.id for case in allowed.cases], set()
-    for pattern in patterns:
+    by_label = {label: name for name, label in assignment.labels.items() if name in ids}
+    for pattern in (each if each in ids else by_label.get(each, each) for each in patterns):
         matching = [pattern] if pattern in ids else [each for each in ids if fnmatchcase(each, pattern)]
         if not matching and any(case.id == pattern for case in assignment.cases):
             raise GraderError(f"The case {pattern!r} is hidden. Add --hidden to run it.")

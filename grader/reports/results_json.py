@@ -81,6 +81,8 @@ def submission_record(report: Report, page: str | None) -> Json:
         "final_exact": None if result.final is None else str(result.final),
         "held": [asdict(each) for each in result.held],
         "repair": result.repair and _repair(result.repair),
+        "located": result.located and _located(result.located),
+        "logic_edit": _repair(result.located) if result.located and result.located.diff else None,
         "accepted_repair": result.accepted and _accepted(result.accepted),
         "awaited": list(result.awaited),
         "comments": _comments(result),
@@ -131,9 +133,17 @@ def _repair(repair: Repair) -> Json:
     return {
         "score": float(repair.score),
         "diff": repair.diff,
-        "edits": [asdict(edit) for edit in repair.edits],
+        "edits": [
+            {"kind": edit.kind, "text": edit.text, "file": edit.file, "lines": edit.lines}
+            for edit in repair.edits
+        ],
         "cut_short": repair.cut_short,
     }
+
+
+def _located(fix: Repair) -> list[Json]:
+    places = dict.fromkeys((edit.file, line) for edit in fix.edits for line in edit.lines)
+    return [{"file": file, "line": line} for file, line in places]
 
 
 def _case(result: CaseResult, with_evidence: bool) -> Json:

@@ -1,13 +1,11 @@
 """A student's file as text for the editor, and back, so that only what the tutor changed differs."""
 
-import io
-import tokenize
 from collections.abc import Mapping
 
 from grader.course.assessment import copy_name
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
-from grader.model.submission import Submission
+from grader.model.submission import Submission, source_bytes, source_text
 
 
 def editable(submission: Submission, assignment: Assignment) -> dict[str, bytes]:
@@ -18,21 +16,14 @@ def editable(submission: Submission, assignment: Assignment) -> dict[str, bytes]
     return {name: submission.files[name] for name in names}
 
 
-def as_text(content: bytes) -> str:
-    text = content.decode(_encoding(content), "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def changed_files(originals: Mapping[str, bytes], texts: Mapping[str, str]) -> dict[str, bytes]:
     changed = {}
     for name, text in texts.items():
         original = originals.get(name, b"")
-        if text == as_text(original):
+        if text == source_text(original):
             continue
-        if b"\r\n" in original:
-            text = text.replace("\n", "\r\n")
         try:
-            changed[name] = text.encode(_encoding(original))
+            changed[name] = source_bytes(text, original)
         except UnicodeEncodeError as error:
             raise GraderError(
                 f"{name} is in {error.encoding}, which has no {error.object[error.start]!a}."
@@ -40,12 +31,3 @@ def changed_files(originals: Mapping[str, bytes], texts: Mapping[str, str]) -> d
     if not changed:
         raise GraderError("The copy is the same as what was handed in. Change it first.")
     return changed
-
-
-def _encoding(content: bytes) -> str:
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
-        content.decode(encoding, "replace")
-    except (SyntaxError, LookupError, UnicodeError):
-        return "utf-8"  # Python refuses the file as it is
-    return encoding

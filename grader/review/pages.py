@@ -19,11 +19,12 @@ from grader.course.validation import can_dismiss
 from grader.feedback.attention import Flag, flags_of, reason_for, urgency
 from grader.feedback.cards import Feedback
 from grader.model.results import format_mark
+from grader.model.submission import source_text
 from grader.model.text import clipped
 from grader.pipeline.graded_cohort import GradedCohort, Screen
 from grader.reports.pages.render import environment
 from grader.reports.pages.student import student_values
-from grader.review.code_editor import as_text, editable
+from grader.review.code_editor import editable
 from grader.review.queue import SHARES, STATES, Filter, Queue, QueuePlace
 
 PAGE_LENGTH = 100  # rows
@@ -82,7 +83,7 @@ class Pages:
             if isinstance(decision.action, decisions.AcceptRepair) and decision.action.files:
                 edited = decision.action.files
                 starts[f"Edited by {decision.by}"] = {name: edited.get(name, files[name]) for name in files}
-        texts = {title: [as_text(each) for each in start.values()] for title, start in starts.items()}
+        texts = {title: [source_text(each) for each in start.values()] for title, start in starts.items()}
         return self._screen("edit.html", place, screen, names=list(files), starts=texts)
 
     def together(self) -> str:

@@ -1,11 +1,16 @@
 """What the process of a case is asked to do. `worker/case/actions/` does it."""
 
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.assignment.python_code import split_code
 from grader.model.assignment import Answer, Assignment, Case, Compare, Step
+from grader.model.text import as_bytes
+
+if TYPE_CHECKING:
+    from grader.model.results import CaseResult
 
 Action = dict[str, Any]  # plain data with a `kind`; never an expected value
 
@@ -95,6 +100,35 @@ def _views(answers: list[Answer], compare: Compare) -> Action:
                 if not matcher.built_in and matcher.is_used_by(answer):
                     views |= matcher.needs(matcher.expectation(answer))
     return {"views": views} if views else {}
+
+
+def screen(
+    assignment: Assignment,
+    sources: Mapping[str, str],
+    results: "Iterable[CaseResult]",
+    suspects: Sequence[str],
+    budget: int,
+) -> Action:
+    """Try edits of the `sources` on those cases. It is told which of them fail, but not what is right."""
+    cases = [
+        {
+            "setup": setup_of(assignment, each.case),
+            "steps": steps_of(assignment, each.case),
+            "files": {name: as_bytes(content).decode("latin-1") for name, content in each.case.files.items()},
+            "stdin": as_bytes(each.case.stdin).decode(errors="replace"),
+            "is_failing": not each.passed,
+            "is_stuck": each.verdict in ("timeout", "memory-limit", "output-limit"),
+            "may_raise": any(step.answers[0].raises or step.answers[0].exits for step in each.case.steps),
+        }
+        for each in results
+    ]
+    return {
+        "kind": "screen",
+        "sources": dict(sources),
+        "cases": cases,
+        "suspects": suspects,
+        "budget": budget,
+    }
 
 
 def evaluate(code: str) -> Action:

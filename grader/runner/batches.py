@@ -21,6 +21,7 @@ WARM = """
     enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
     re statistics string textwrap threading time traceback typing""".split()
 CONFIRMATION = "worker.case.confirmation.split"
+ON_USE = {"screen": "worker.case.edits.screen"}  # for each kind of action, a part that only it needs
 IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
 
 
@@ -37,6 +38,7 @@ class Inputs:
     """All of a case that its process is given."""
 
     run: SuiteRun | None = None  # for a test of the suite; a batch carries it once for all its tests
+    needs: tuple[str, ...] = ()  # the worker's modules that must be imported before it is confined
 
     def __init__(
         self,
@@ -57,6 +59,7 @@ class Inputs:
         }
         self.json = json.dumps(inputs, sort_keys=True)
         self.key = _digest(self.json)
+        self.needs = tuple(ON_USE[each["kind"]] for each in (*setup, *steps) if each["kind"] in ON_USE)
 
     @classmethod
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
@@ -110,6 +113,10 @@ def make_batch(
         module = f"{package}.{module}"
     # A library imported ahead would not pick up a student's module that takes a standard one's name.
     libraries = [] if any(map(working_directory.is_library, (module, *own))) else _warm(assignment, sources)
+    cases = list(cases)
+    needed = sorted(
+        {name for case in cases for name in case.needs} | ({CONFIRMATION} if assignment.suite else set())
+    )
     program = {
         "files": {name: _for_json(content) for name, content in submission.files.items()},
         "entry": submission.entry,
@@ -119,9 +126,8 @@ def make_batch(
         "own_modules": sorted(own),
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
         "limits": asdict(assignment.limits),
-        "warm": [*libraries, CONFIRMATION] if assignment.suite else libraries,
+        "warm": [*libraries, *needed],
     }
-    cases = list(cases)
     runs = {case.run.key: case.run.json for case in cases if case.run}
     parts = {
         "program": json.dumps(program),

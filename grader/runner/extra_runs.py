@@ -75,7 +75,7 @@ def second_run(assignment: Assignment, case: Case, observation: Observation) -> 
 def with_trace(first: Observation, again: Observation) -> Observation:
     """The first run, with the evidence of the second wherever they did the same.
 
-    It gains `Outcome.spans`, and the stack and exception of an `os._exit`. No mark can change.
+    It gains `Outcome.spans` and `trace`, and the stack and exception of an `os._exit`. No mark can change.
     """
     outcomes = list(first.outcomes)
     for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
@@ -86,6 +86,8 @@ def with_trace(first: Observation, again: Observation) -> Observation:
 def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
     if (first.printed, first.exit_status) != (again.printed, again.exit_status):
         return first
+    if (first.returned, str(first.raised)) == (again.returned, str(again.raised)):
+        first = replace(first, trace=again.trace)
     if first.tested and again.tested:
         return _with_handovers(first, first.tested, again.tested.assertion)
     if _exited_suddenly(first) and _exited_suddenly(again):

@@ -11,17 +11,16 @@ from grader.model.observation import (
     Aside,
     Assertion,
     EndlessLoop,
-    Frame,
     Handover,
     Observation,
     Outcome,
     Raised,
     Reads,
     Span,
-    Stack,
     Tested,
 )
 from grader.model.rules import Finding, Place, Sighting
+from grader.model.trace import Event, Frame, Moment, Stack, Trace
 
 Reply = dict[str, Any]
 
@@ -59,6 +58,8 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
         fields["endless"] = EndlessLoop(
             _read_stack(loop["frames"]), loop["is_own"], loop["passes"], variables
         )
+    if "trace" in channels:
+        fields["trace"] = _read_trace(channels["trace"])
     if spans := channels.get("spans"):
         fields["spans"] = tuple(Span(span["start"], span["end"], stacks[span["stack"]]) for span in spans)
     if reads := channels.get("reads_past_end"):
@@ -75,6 +76,24 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
     if "returned_at" in channels:
         fields["returned_at"] = stacks[channels["returned_at"]]
     return Outcome(**fields).with_plain_lines()
+
+
+def _read_trace(trace: dict[str, Any]) -> Trace:
+    def read(record: Any, entries: list[dict[str, Any]]) -> tuple[Any, ...]:
+        return tuple(
+            record(
+                **each | {"frame": Frame(**each["frame"]), "variables": tuple(map(tuple, each["variables"]))}
+            )
+            for each in entries
+        )
+
+    return Trace(
+        tuple(trace["calls"]),
+        tuple((line, read(Event, chain)) for line, chain in trace["printed"]),
+        read(Event, trace["returned"]),
+        read(Event, trace["raised"]),
+        read(Moment, trace["steps"]),
+    )
 
 
 def _read_tested(tested: dict[str, Any]) -> Tested:

@@ -178,6 +178,7 @@ class Scheduler:
     to_trace: ToTrace | None = None
     # Called `in_turn` on a thread of its own. It may use the pool, and counts as one batch.
     before_hidden: Callable[[Observed], None] | None = None
+    only_after_a_trace: bool = False  # whether that call is spared where no public case was worth tracing
     left_out: Collection[str] = ()  # tests of the suite that are not to be run for the sake of later ones
     # Towards `max_timeouts`. A mark must not depend on whether a proof was found, but a check need not stop.
     counts_endless: bool = True
@@ -259,6 +260,8 @@ class Scheduler:
             for position, case in enumerate(cases)
             if case.id in chosen
         }
+        if self.only_after_a_trace and not chosen:
+            state.awaits_callback = False
         if chosen and self.store:
             stored = stored or self.store.load(state.key, self.assignment.limits.seconds)
             self._take_traces(

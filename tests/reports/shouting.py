@@ -8,9 +8,10 @@ from grader.feedback.diagnosis import page_reports
 from grader.judge import mark_case
 from grader.model.assignment import Answer, Assignment, Case, Step
 from grader.model.final import FinalMark
-from grader.model.observation import Frame, Machine, Observation, Outcome, Raised
+from grader.model.observation import Machine, Observation, Outcome, Raised
 from grader.model.results import CaseResult, SubmissionResult, credits_of
 from grader.model.submission import Submission
+from grader.model.trace import Frame
 from grader.reports.cohort import CohortFolder, Edition
 
 MACHINE = Machine("3.11.7", "linux", {"numpy": "2.0"}, "landlock+seccomp", {"no-network": True})

@@ -6,7 +6,8 @@ import pytest
 import tiny
 from interpreters import python_that_starts_with
 
-from grader.model.observation import Frame, lasting_calls
+from grader.model.observation import lasting_calls
+from grader.model.trace import Frame
 from grader.runner import Runner
 from grader.runner.actions import TRIAL
 from grader.runner.extra_runs import observe_each, second_run, with_trace

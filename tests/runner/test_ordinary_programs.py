@@ -7,7 +7,7 @@ import textwrap
 import pytest
 import tiny
 
-from grader.model.observation import Frame
+from grader.model.trace import Frame
 from grader.runner.run_and_mark import grade_one
 
 DEPTH = """

@@ -26,10 +26,17 @@ class AcceptRepair:
     files: Mapping[str, bytes] = field(default_factory=dict)  # as staff edited them; none for the grader's
     # The grader's own edit as staff saw it: the files that it changed, by the digest of the work.
     edits: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict, compare=False)
+    logic: bool = False  # whether that edit is the grader's change of logic, with any repair
 
     @property
     def question(self) -> str:
         return "repair"
+
+    @property
+    def what(self) -> str:
+        return (
+            "an edited copy" if self.files else "the change of logic" if self.logic else "the grader's repair"
+        )
 
     def edit_of(self, digest: str) -> Mapping[str, bytes]:
         """Empty where it is left to the grader's search, as in the policy."""

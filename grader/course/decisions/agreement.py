@@ -153,9 +153,8 @@ def _answer(action: Action) -> str:
     match action:
         case GiveMark(_, marks) | Adjust(marks):
             return format_mark(marks)
-        case AcceptRepair(penalty, _, files):
-            what = "an edited copy" if files else "the grader's repair"
-            return f"{what} at a penalty of {format_mark(penalty * 100)}%"
+        case AcceptRepair(penalty):
+            return f"{action.what} at a penalty of {format_mark(penalty * 100)}%"
         case SavedComment(text, deduction):
             return f"{text!r}, costing {format_mark(deduction)}"
         case _:

@@ -179,6 +179,7 @@ FOLDER = "decisions"
 FORMAT = 1
 KINDS: dict[str, type[Action]] = {each.KIND: each for each in get_args(Action)}
 _START = b'{"format": %d, "id": "' % FORMAT  # of every line that the grader writes
+_ADDED: dict[str, Any] = {"edits": {}, "logic": False}  # the keys that release 1.1 did not write
 _GIT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 
@@ -268,7 +269,7 @@ def _decision(plain: dict[str, Any]) -> Decision:
     record = KINDS[plain["kind"]]
     values = {}
     for each in fields(record):
-        value = plain.get("edits", {}) if each.name == "edits" else plain[each.name]
+        value = (_ADDED | plain)[each.name]
         if each.type is Fraction and "e" not in str(value).lower():
             value = Fraction(str(value))
         elif each.name == "files":

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from grader.feedback.hints.exceptions import unexpected
 from grader.feedback.hints.survey import Survey
-from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
+from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers, spelt
 from grader.model.assignment import Case
 from grader.model.mismatch import Mismatch
-from grader.model.observation import EndlessLoop, Frame, Observation, Outcome, Raised, Stack
+from grader.model.observation import EndlessLoop, Observation, Outcome, Raised
 from grader.model.results import StepResult, Verdict
 from grader.model.submission import Submission
+from grader.model.trace import Frame, Stack
 
 GUARD = "under `if __name__ == '__main__':`"
 KEEPS_READING = 10  # reads past the end of the input; a loop that ends properly makes one
@@ -57,9 +58,7 @@ def _endless(loop: EndlessLoop) -> Symptom:
     if loop.passes > 1:
         proof = f"after every {loop.passes} passes, all that it uses is as it was"
     elif loop.variables:
-        *others, last = (
-            f"{code(name)} at {value if value.isdigit() else code(value)}" for name, value in loop.variables
-        )
+        *others, last = (f"{code(name)} at {spelt(value)}" for name, value in loop.variables)
         proof = f"each pass leaves {', '.join(others)} and {last}" if others else f"each pass leaves {last}"
     else:
         proof = "a pass changes nothing that it uses"
@@ -103,25 +102,31 @@ def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
 def did_not_load(survey: Survey, observation: Observation) -> Symptom:
     setup = observation.setup
     raised = setup.raised
+    runs_on_import: tuple[str, ...] = ()
     if raised is None or observation.end != "finished":
         symptom = stopped(survey, observation, setup)
         if symptom.kind == "grader-error":
             return symptom
-        advice = _runs_on_import(survey, symptom.pointers[-1].stack if symptom.pointers else ())
+        advice = runs_on_import = _runs_on_import(survey, setup.stopped_at or _last_stack(symptom))
     elif undecodable := _undecodable(survey, raised):
         symptom, advice = undecodable, ()
     else:
         symptom = unexpected(survey, raised, None).pointing(raisers(setup))
-        advice = _syntax(raised) if "SyntaxError" in raised.names else _runs_on_import(survey, raised.frames)
-        if symptom.kind in ("hidden-name", "missing-package"):
-            advice = ()
+        if "SyntaxError" not in raised.names and symptom.kind not in ("hidden-name", "missing-package"):
+            runs_on_import = _runs_on_import(survey, raised.frames)
+        advice = _syntax(raised) if "SyntaxError" in raised.names else runs_on_import
         if not raised.frames:
             advice = (f"Python says {code(str(raised))}", *advice)
     title = f"Your file cannot be {'imported' if survey.defines else 'run'}: {_mid_sentence(symptom)}"
     hints = (*symptom.hints, *advice)
-    return symptom._replace(
+    symptom = symptom._replace(
         kind="did-not-load", title=title, hints=hints, which=f"{symptom.kind}:{symptom.which}"
     )
+    if survey.defines and runs_on_import:  # however each student's own demo happens to fail
+        return symptom._replace(
+            which="runs-on-import", family="Code that runs on import keeps the file from loading"
+        )
+    return symptom
 
 
 def prints_on_import(setup: Outcome) -> Symptom:
@@ -129,6 +134,10 @@ def prints_on_import(setup: Outcome) -> Symptom:
     symptom = Symptom("import-prints", "Your file prints while it is imported", (hint,))
     contrast = f"comes after {code(setup.printed.strip())}, which the import printed"
     return symptom._replace(contrast=contrast).pointing(printers(setup, range(setup.printed.count("\n") + 1)))
+
+
+def _last_stack(symptom: Symptom) -> Stack:
+    return symptom.pointers[-1].stack if symptom.pointers else ()
 
 
 def _mid_sentence(symptom: Symptom) -> str:

@@ -10,14 +10,15 @@ from grader.feedback.hints.wrong_output import typo
 from grader.feedback.symptoms import Pointer, Symptom, code, printers, raisers
 from grader.model.assignment import Case, ExpectedError
 from grader.model.mismatch import Mismatch
-from grader.model.observation import Frame, Raised
+from grader.model.observation import Raised
 from grader.model.results import StepResult
 from grader.model.suite import NOT_IN_THE_MODULE
 from grader.model.text import clipped
+from grader.model.trace import Frame
 from grader.model.values import Opaque
 
 MAX_MESSAGE = 1_000  # characters that are searched
-MAX_RAISES = 5  # statements that are listed
+NO_ATTRIBUTE = re.compile(r"AttributeError: '(?!NoneType')(\w+)' object has no attribute '(\w+)'")
 
 MAX_LINE = 300  # characters that are searched
 LACKS_A_NAME = re.compile(
@@ -38,11 +39,8 @@ MEANINGS = {
         "A function that assigns to a name has its own variable of that name, whatever the name means "
         "outside it. This one had not been given a value when the line read it."
     ),
-    r"NameError: name ": "Nothing has that name when this line runs. Spelling and letter case count.",
-    r"(Type|Attribute)Error: .*'NoneType'": (
-        "A value on this line is `None`. A function gives that if it ends without `return`, "
-        "and so do a list's `sort`, `reverse`, `append` and `remove`."
-    ),
+    r"NameError: name ": "Nothing has that name when this line runs.",
+    r"(Type|Attribute)Error: .*'NoneType'": "A value on this line is `None`.",
     rf"TypeError: {FUNCTION} is not subscriptable": "A function is called with `(...)`, not `[...]`.",
     rf"AttributeError: {FUNCTION} has no": "Without `()`, a function is only named, and not called.",
     r"TypeError: '(int|float|bool)' object is not iterable": (
@@ -96,11 +94,31 @@ def unexpected(survey: Survey, raised: Raised, case: Case | None, run: str = "")
             "If it is your own, hand it in too. If it is a package, ask whether you may use it."
         )
         return Symptom("missing-package", f"The module {module} is missing", (hint,), module)
+    if lacking := _lacks_attribute(survey, raised):
+        return lacking
     name, place = clipped(raised.name, 60), _place(survey, raised)
     if not place:
         return Symptom("crash", name, which=name)
     frame = raised.frames[-1]
-    return Symptom("crash", name, meaning(raised), name, place=place, instance=f"{frame.file}:{frame.line}")
+    hints = meaning(raised)
+    if "NameError" in names and survey.source.is_class(frame.function):
+        owner = code(frame.function)
+        hints = (f"This line is in the class {owner} but in none of its methods. Check its indentation.",)
+    return Symptom("crash", name, hints, name, place=place, instance=f"{frame.file}:{frame.line}")
+
+
+def _lacks_attribute(survey: Survey, raised: Raised) -> Symptom | None:
+    """One of the student's own objects does. That is one mistake, wherever the attribute is read."""
+    match = NO_ATTRIBUTE.match(str(raised)[:MAX_MESSAGE])
+    if match is None or not survey.source.is_class(match[1]):
+        return None
+    symptom = _undefined(match[2], owner=clipped(match[1]))
+    if raised.frames:
+        symptom = symptom._replace(hints=(f"Nothing has set {code(f'self.{match[2]}')} when it is read.",))
+    if line := survey.source.assignment_in("__init__", match[2]):
+        remark = f"This sets a variable of `__init__` alone. The attribute is {code(f'self.{match[2]}')}."
+        return symptom.pointing([Pointer((Frame(str(survey.submission.entry), line, "__init__"),), remark)])
+    return symptom
 
 
 def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raised) -> Symptom:
@@ -108,13 +126,17 @@ def _wrong_exception(survey: Survey, case: Case, step: StepResult, raised: Raise
     if "SystemExit" in raised.names and step.outcome.handling:
         return _exit_while_handling(survey, wanted, step.outcome.handling)
     if wanted is None:
-        return _call_failed(step, raised) or _refused(survey, raised) or unexpected(survey, raised, case, run)
+        return (
+            _call_failed(survey, step, raised)
+            or _refused(survey, raised)
+            or unexpected(survey, raised, case, run)
+        )
     if wanted.name in raised.names:
         loose = any(each.compare.loosens_lines for each in step.mismatches if each.channel == "ending")
         return _wrong_message(survey, wanted, raised, loose)
     if raised.message == wanted.message and "SystemExit" not in raised.names:
         return _wrong_class(wanted, raised)
-    return _call_failed(step, raised) or unexpected(survey, raised, case, run)
+    return _call_failed(survey, step, raised) or unexpected(survey, raised, case, run)
 
 
 def _exit_while_handling(survey: Survey, wanted: ExpectedError | None, handled: Raised) -> Symptom:
@@ -143,26 +165,7 @@ def _never_raised(survey: Survey, step: StepResult, wanted: ExpectedError) -> Sy
         symptom = Symptom("never-raised", f"{name} is never raised", (hint,), f"returned {name}")
         return symptom.pointing(returner(survey, step))
     title = f"Bad input is accepted, where it should raise {wanted}".rstrip(".")
-    return Symptom("accepted", title, (_raise_statements(survey, wanted),), str(wanted))
-
-
-def _raise_statements(survey: Survey, wanted: ExpectedError) -> str:
-    """A run has no line to show for what did not happen, so the source is searched."""
-    statement = re.compile(rf"[^#]{{0,200}}\braise\s+[\w.]{{0,80}}\b{re.escape(wanted.name)}\b")
-    lines = [
-        (f"{file}:{number}", line)
-        for file in survey.submission.files
-        if file.endswith(".py")
-        for number, line in enumerate(survey.source.lines(file), 1)
-        if statement.match(line)
-    ]
-    words = code(f"raise {wanted.name}")
-    if not lines:
-        return f"The exception must come out of this very call, and no line of your code says {words}."
-    with_message = [each for each in lines if (wanted.message or "").rstrip(".") in each[1]]
-    places = [place for place, _ in with_message or lines]
-    listed = ", ".join(places[:MAX_RAISES]) + (" and elsewhere" if len(places) > MAX_RAISES else "")
-    return f"You have {words} at {listed}, but none came out of this call. Check what leads there."
+    return Symptom("accepted", title, ("The exception must come out of this very call.",), str(wanted))
 
 
 def _wrong_message(survey: Survey, wanted: ExpectedError, raised: Raised, loose: bool) -> Symptom:
@@ -188,7 +191,7 @@ def _refused(survey: Survey, raised: Raised) -> Symptom | None:
     return Symptom("refused", "Valid input is refused", variant=f"{raised}{_place(survey, raised)}")
 
 
-def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
+def _call_failed(survey: Survey, step: StepResult, raised: Raised) -> Symptom | None:
     """The step's own code failed while none of the student's was running. Python's message says on what."""
     if raised.frames:
         return None
@@ -197,8 +200,8 @@ def _call_failed(step: StepResult, raised: Raised) -> Symptom | None:
         return _undefined(match[1])
     if step.excerpt and (match := re.match(NOT_IN_THE_MODULE, error)):
         return _undefined(match[1] or match[2])
-    if match := re.match(r"AttributeError: '(?!NoneType')(\w+)' object has no attribute '(\w+)'", error):
-        return _undefined(match[2], owner=clipped(match[1]))
+    if match := NO_ATTRIBUTE.match(error):
+        return _lacks_attribute(survey, raised) or _undefined(match[2], owner=clipped(match[1]))
     if match := re.match(r"TypeError: ([\w.]+)\(\) (takes|missing|got) ", error):
         name = clipped(match[1])
         hint = f"Its parameters do not fit the call {code(step.answer.run)}."

@@ -46,12 +46,14 @@ def _printer(step: StepResult) -> list[Pointer]:
     # A text of one line is compared as a literal.
     line = next((each for each in wrong if each in text.split("\n")), text.strip("\n"))
     stacks = {each.stack for each in _handovers(step, "printed") if line in each.text.split("\n")}
-    return [Pointer(stacks.pop(), f"This printed {quoted_line(line)}")] if len(stacks) == 1 else []
+    chain = step.outcome.trace.of_line(line) if step.outcome.trace else ()
+    return [Pointer(stacks.pop(), f"This printed {quoted_line(line)}", chain)] if len(stacks) == 1 else []
 
 
 def _returner(step: StepResult) -> list[Pointer]:
     """What the last call gave, if the statement that failed makes it."""
     for last in _handovers(step, "returned")[-1:]:
         if last.stack and last.stack[-1].function in _calls(step) and last.text != "None":
-            return [Pointer(last.stack, f"This returned {code(last.text, 80)}")]
+            chain = step.outcome.trace.returned if step.outcome.trace else ()
+            return [Pointer(last.stack, f"This returned {code(last.text, 80)}", chain)]
     return []

@@ -25,6 +25,7 @@ class Survey:
         self.limits = assignment.limits
         self.rubric = assignment.automatic
         self.defines = assignment.defines
+        self.label = assignment.label
         self.silent_import = assignment.silent_import
         self.submission = result.submission
         self.source = StudentCode(result.submission)
@@ -106,7 +107,9 @@ def plainly_wrong(survey: Survey, step: StepResult, check: int = 0, reason: str 
     hints = (reason,) if reason else ()
     criteria = survey.criteria(step)
     if criteria and len(survey.rubric) > 1:
-        return Symptom("wrong-answer", f"Wrong answer for {criteria[check]}", hints, criteria[check])
+        return Symptom(
+            "wrong-answer", f"Wrong answer for {survey.label(criteria[check])}", hints, criteria[check]
+        )
     name = subject(step.answer.run)
     if (
         step.answer.script is not None or name == step.answer.run.strip()
@@ -121,8 +124,9 @@ def returner(survey: Survey, step: StepResult) -> list[Pointer]:
     if not stack or value is None or step.outcome.yielded:
         return []
     line = survey.source.code(stack[-1].file, stack[-1].line) or ""
+    chain = step.outcome.trace.returned if step.outcome.trace else ()
     if step.outcome.gave_none and not re.search(r"(^|[:;])\s*return\b", line):
         return [Pointer(stack, "After this line the function ended with no `return`, and so gave `None`.")]
     if step.outcome.gave_none and (method := IN_PLACE.search(line)):
         return [Pointer(stack, f"This returned `None`, as a list's {code(method[1])} always does.")]
-    return [Pointer(stack, f"This returned {code(value, 80)}")]
+    return [Pointer(stack, f"This returned {code(value, 80)}", chain)]

@@ -19,6 +19,7 @@ MAX_LENGTH = 400  # of a line that is read as a sentence
 NUMBER = re.compile(r"(?:(?<!\w)-)?(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)")
 PUNCTUATION = re.compile("[.,:;!?'\"()\\-\u2010-\u2015\u2018-\u201f\u2026]")
 ENDINGS = {" ": "a space", "\t": "a tab", "\r": "a carriage return", "\n": "a newline"}
+SPELT_OUT = {"0": {"no", "none", "zero"}, "1": {"a", "an", "one", "single", "unique"}}
 EXACTLY = "Even a small difference like this makes the answer wrong."
 
 WIDTH = 90  # of each value
@@ -83,7 +84,8 @@ def wrong_output(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     # Lines can be traced only in the very text that was printed.
     outcome = step.outcome if mismatch.actual == step.outcome.printed else Outcome()
     if not mismatch.actual:
-        return [Symptom("no-output", "Nothing is printed").pointing(returner(survey, step))]
+        symptom = Symptom("no-output", "Nothing is printed")
+        return [symptom if step.outcome.gave_none else symptom.pointing(returner(survey, step))]
     lines = Differences.of(mismatch)
     if lines.only_blank_lines:
         hint = "You have a blank line too many." if lines.extra else "A blank line is missing."
@@ -182,13 +184,20 @@ def typo(expected: str, actual: str) -> Symptom | None:
 
 def wording(expected: str, actual: str) -> Symptom | None:
     """For a line that is marked on its own: its numbers are right, and so are most of its words."""
-    numbers, words = NUMBER.findall(expected), set(expected.split())
+    words = set(expected.split())
+    numbers = NUMBER.findall(expected) or _in_words(words.difference(actual.split()))
     if len(actual) > MAX_LENGTH or not numbers or numbers != NUMBER.findall(actual):
         return None
     if 2 * len(words.intersection(actual.split())) <= len(words):
         return None
     hints = (_replacement(expected.rstrip(), actual.rstrip()), EXACTLY)
     return Symptom("wording", "The right number in the wrong words", hints, variant=_edit(expected, actual))
+
+
+def _in_words(words: set[str]) -> list[str]:
+    """The one number that is spelt out among them, as in "no gate" or "a single gate"."""
+    numbers = {number for number, spellings in SPELT_OUT.items() if spellings & words}
+    return list(numbers) if len(numbers) == 1 else []
 
 
 def spacing(hint: str) -> Symptom:

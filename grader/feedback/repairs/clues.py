@@ -12,10 +12,11 @@ from grader.feedback.repairs.text_clues import Printout, Wordings, printers, sur
 from grader.feedback.repairs.trials import Trial, actual_text, calls, constant, expected_text, wrong_steps
 from grader.model.assignment import Answer, Assignment, Case, ExpectedError
 from grader.model.mismatch import split_lines
-from grader.model.observation import Frame, Observation, Outcome, Raised, Span, Stack
+from grader.model.observation import Observation, Outcome, Raised, Span
 from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Submission
 from grader.model.suite import NOT_IN_THE_MODULE
+from grader.model.trace import Frame, Stack
 from grader.model.values import NONE
 from grader.runner.actions import TRIAL
 from grader.runner.extra_runs import with_trace

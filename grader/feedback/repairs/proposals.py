@@ -36,7 +36,7 @@ def propose(
     submission: Submission, clues: Sequence[Clue], pool: Pool, store: "Store | None"
 ) -> list[ProposedEdits]:
     """None for source that the editor cannot get through within its limits."""
-    sources = {name: submission.files[name].decode("latin-1") for name in _editable(submission)}
+    sources = {name: submission.files[name].decode("latin-1") for name in editable_files(submission)}
     if not sources:
         return []
     request = json.dumps({"files": sources, "clues": [asdict(clue) for clue in clues]})
@@ -49,7 +49,7 @@ def propose(
     return [ProposedEdits.read(each) for each in json.loads(observation.outcomes[0].printed)]
 
 
-def _editable(submission: Submission) -> list[str]:
+def editable_files(submission: Submission) -> list[str]:
     """The graded file, and the modules that it names, or that those do."""
     names = [str(submission.entry)]
     for name in names:

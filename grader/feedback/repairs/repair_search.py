@@ -5,22 +5,26 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil
 
+from grader.feedback.problems import losses
 from grader.feedback.repairs import patches
 from grader.feedback.repairs.clues import gather
 from grader.feedback.repairs.editor.protocol import Clue, Edit
 from grader.feedback.repairs.proposals import propose
 from grader.feedback.repairs.trials import (
+    SPARE_TIMEOUTS,
     Gain,
     MachineFault,
     Trial,
     TrialRunner,
     behaviour,
     choose_sample,
-    mark_edited,
 )
 from grader.model.assignment import Assignment, Case
 from grader.model.results import CaseResult, Repair, SubmissionResult
-from grader.runner.pool import Pool, Receiver, ignore
+from grader.model.submission import Submission
+from grader.runner.pool import Pool
+from grader.runner.run_and_mark import grade_many
+from grader.runner.scheduler import ToTrace
 from grader.runner.store import Store
 
 MAX_ROUNDS = 6
@@ -28,7 +32,6 @@ MAX_EDITS = 8
 MAX_RUNS = 400  # of a case, before needless edits are dropped
 MAX_TIMEOUTS = 3
 EXAMPLES = 3  # cases on which a proposal is screened
-SPARE_TIMEOUTS = 2  # that the edited program may have beyond the student's own, if no limit is set
 
 
 def find_repair(
@@ -49,14 +52,17 @@ def find_repair(
     if not edits:
         return None
     edited = patches.apply(result.submission, edits)
-    timeouts = sum(each.verdict == "timeout" and each.observation is not None for each in result.cases)
-    allowed = max_timeouts or timeouts + SPARE_TIMEOUTS
-    after = mark_edited(assignment, result.submission, edited.files, pool, allowed, search.trials.store)
+    after = mark_repaired(assignment, result, edited, pool, max_timeouts, search.trials.store)
     if after.score is None or after.score <= result.score:
         return None
+    described = patches.describe(result.submission, edits)
+    if len(described) == 1 and result.started:  # then all that it clears is one mistake
+        by_id = {each.case.id: each for each in after.cases}
+        cleared = (key for key, lost in losses(assignment, result).items() if lost.are_regained(by_id))
+        described = (replace(described[0], clears=tuple(cleared)),)
     return Repair(
         submission=edited,
-        edits=patches.describe(result.submission, edits),
+        edits=described,
         diff=patches.diff(result.submission, edited),
         score=after.score,
         gain=after.score - result.score,
@@ -64,6 +70,22 @@ def find_repair(
         rules=after.rules,
         forfeited=after.forfeited,
     )
+
+
+def mark_repaired(
+    assignment: Assignment,
+    result: SubmissionResult,
+    edited: Submission,
+    pool: Pool,
+    max_timeouts: int | None,
+    store: Store | None,
+    to_trace: ToTrace | None = None,
+) -> SubmissionResult:
+    """The result of an edited copy on every case, in the place of `result`."""
+    timeouts = sum(each.verdict == "timeout" and each.observation is not None for each in result.cases)
+    allowed = max_timeouts or timeouts + SPARE_TIMEOUTS
+    (after,) = grade_many(assignment, [edited], pool, allowed, store=store, to_trace=to_trace)
+    return after
 
 
 @dataclass(frozen=True)
@@ -199,32 +221,3 @@ def _differs(before: Trial, after: Trial) -> bool:
 
 def _behaviour(result: CaseResult) -> list[object]:
     return [result.verdict, *map(behaviour, result.steps)]
-
-
-# A repair at once, where the store has every run that its search would make.
-
-
-def with_stored_repair(
-    assignment: Assignment, result: SubmissionResult, pool: Pool, max_timeouts: int | None, store: Store
-) -> SubmissionResult | None:
-    """The result with its repair, if it has any. None if something would have to run to tell."""
-    try:
-        return replace(result, repair=find_repair(assignment, result, _Idle(pool), max_timeouts, store))
-    except _MustRun:
-        return None
-
-
-class _MustRun(Exception):
-    pass
-
-
-class _Idle:
-    """A pool that runs nothing."""
-
-    jobs = 1
-
-    def __init__(self, pool: Pool) -> None:
-        self.machine, self.fingerprint = pool.machine, pool.fingerprint
-
-    def submit(self, batch: str, done: Receiver, slow: Receiver = ignore) -> None:
-        raise _MustRun

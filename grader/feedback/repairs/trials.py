@@ -1,4 +1,4 @@
-"""Running edited programs: on a few public cases to choose among them, and on every case to mark one."""
+"""Running edited programs: on a few public cases, to choose among them."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation
-from grader.model.results import CaseResult, StepResult, SubmissionResult
+from grader.model.results import CaseResult, StepResult
 from grader.model.submission import Submission
 from grader.runner.extra_runs import observe_each, second_run
 from grader.runner.pool import Pool
@@ -21,25 +21,12 @@ if TYPE_CHECKING:
     from grader.runner.store import Store
 
 SCREENING_SECONDS = 3
+SPARE_TIMEOUTS = 2  # that an edited program may have beyond the student's own, if no limit is set
 MAX_SAMPLE = 40
 LARGE = 1000  # characters of input; a case is large from here on, if also several times the median
 
 CALL = re.compile(r"(\w+)\(")
 NAMING_TEXT = ("contains", "shows")  # matchers whose expectation is text as it should appear
-
-
-def mark_edited(
-    assignment: Assignment,
-    submission: Submission,
-    files: Mapping[str, bytes],
-    pool: Pool,
-    max_timeouts: int | None = None,
-    store: "Store | None" = None,
-) -> SubmissionResult:
-    """The result on every case, with `files` in place of those of the same names."""
-    edited = replace(submission, files={**submission.files, **files})
-    (result,) = grade_many(assignment, [edited], pool, max_timeouts, store=store)
-    return result
 
 
 class MachineFault(Exception):
@@ -77,7 +64,7 @@ class TrialRunner:
         """`worth` is that of one check, by criterion."""
         self.assignment = public.hurried(SCREENING_SECONDS)
         self._worth, self._pool = worth, pool
-        self.store = cast("Store", _TrialStore(store))
+        self.store = TrialStore.over(store)
         self.runs = self.timeouts = 0
 
     def run(self, versions: Sequence[Submission], cases: Iterable[Case]) -> list[Trial]:
@@ -128,7 +115,7 @@ def _subject(answer: Answer) -> tuple[str, ...]:
 def choose_sample(assignment: Assignment, results: Sequence[CaseResult]) -> list[CaseResult]:
     """The public cases that guide the search, the smallest first. Large ones are slow and show no more."""
     public = [each for each in results if not each.case.hidden]
-    sizes = {each.case.id: _size(assignment, each.case) for each in public}
+    sizes = {each.case.id: case_size(assignment, each.case) for each in public}
     public.sort(key=lambda each: (each.verdict == "timeout", sizes[each.case.id]))
     most = max(LARGE, 5 * median(sizes.values() or [0]))
     small = [each for each in public if sizes[each.case.id] <= most]
@@ -140,13 +127,13 @@ def choose_sample(assignment: Assignment, results: Sequence[CaseResult]) -> list
     return [each for each in small if each in failing_first]
 
 
-def _size(assignment: Assignment, case: Case) -> int:
+def case_size(assignment: Assignment, case: Case) -> int:
     code = "".join(run for step in case.steps for run in step.runs)
     shared = [text for name, text in assignment.files.items() if name in code]
     return sum(map(len, (code, case.stdin, *case.files.values(), *case.given.values(), *shared)))
 
 
-class _TrialStore:
+class TrialStore:
     """Stands for the store during one search, and needs none behind it.
 
     A case that outlasts the short limit is kept apart. The run under the full limit would replace it, and
@@ -156,6 +143,10 @@ class _TrialStore:
     def __init__(self, store: "Store | None") -> None:
         self._store = store
         self._replies: dict[str, dict[str, Reply]] = {}
+
+    @classmethod
+    def over(cls, store: "Store | None") -> "Store":
+        return cast("Store", store if isinstance(store, cls) else cls(store))
 
     def load(self, program: str, time_limit: float) -> dict[str, Reply]:
         return self._recall(program, time_limit) | self._recall(_slow(program, time_limit), time_limit)

@@ -91,6 +91,8 @@ def _description(assignment: Assignment, shelf: _Shelf) -> str:
     """The reference stays behind, and the gallery stands in for the toolkit."""
     starter = Path(STARTER) if assignment.starter else None
     carried = replace(assignment, reference=None, task=None, starter=starter, toolkit=Path("toolkit"))
+    named = {*assignment.rubric, *(case.id for case in assignment.cases)}
+    carried = replace(carried, labels={name: each for name, each in carried.labels.items() if name in named})
     if assignment.suite:
         carried = replace(carried, suite=replace(assignment.suite, folder=Path(SUITE)))
     return assignment_yaml(replace(carried, files=shelf.files(assignment.files)))

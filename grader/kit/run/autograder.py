@@ -15,7 +15,7 @@ from pathlib import Path
 from time import monotonic
 
 from grader.feedback.diagnosis import examples_to_trace, itemised, report_on
-from grader.feedback.repairs import find_repair
+from grader.feedback.fixes import with_fixes
 from grader.feedback.report import Report
 from grader.judge.score import mark_submission
 from grader.kit.run.contents import Manifest, minor, unpacked
@@ -24,7 +24,7 @@ from grader.model.errors import GraderError
 from grader.model.files import write_text
 from grader.model.notes import NoteKind
 from grader.model.observation import Observation, Observed
-from grader.model.results import Repair, SubmissionResult, format_mark
+from grader.model.results import SubmissionResult, format_mark
 from grader.model.submission import Submission
 from grader.model.text import counted
 from grader.reports.formats.gradescope import feedback, scored, unscored
@@ -116,12 +116,14 @@ class Tally:
             case.id: run for case, run in zip(assignment.cases, observed.cases, strict=True) if run
         }
 
-    def repair(self, public: Assignment, runner: Runner, until: float) -> Repair | None:
+    def fixes(self, public: Assignment, runner: Runner, until: float) -> SubmissionResult | None:
         """On the public cases, if all have run. The search is given up at that monotonic time."""
         if self.left(public) or not self.started:
             return None
         with suppress(_TimeIsUp):
-            return find_repair(public, self.result(public, runner), _Timed(runner, until), max_timeouts=1)
+            return with_fixes(
+                public, self.result(public, runner), _Timed(runner, until), 1, logic=public.locate
+            )
         return None
 
     def _keep(self, in_full: bool, case: Case | None, observation: Observation) -> None:
@@ -175,8 +177,8 @@ class Run:
         tally = Tally(read_submission(self.root / "submission", assignment))
         public = assignment.public()
 
-        def settled(repair: Repair | None = None) -> Json:
-            result = replace(tally.result(public, runner), repair=repair)
+        def settled(result: SubmissionResult | None = None) -> Json:
+            result = result or tally.result(public, runner)
             report = itemised(report_on(public, result, runner.machine))
             return _remarked(feedback(report), _cut_short(tally, public))
 
@@ -197,8 +199,8 @@ class Run:
             tally.observe(public, runner, until, lambda: interim(settled()))
             # A repair's last case may start at the last moment, and the marks must not pay for that.
             repair_until = min(until - assignment.longest_limit, monotonic() + REPAIR_SECONDS)
-            repair = tally.repair(public, runner, repair_until)
-        shown = settled(repair)
+            searched = tally.fixes(public, runner, repair_until)
+        shown = settled(searched)
         until = self.deadline - (self.deadline - monotonic()) * (
             CONFIRMATION_SHARE if manifest.confirmable else 0
         )

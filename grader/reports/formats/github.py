@@ -12,7 +12,14 @@ from grader.feedback.symptoms import subject
 from grader.model.results import format_mark
 from grader.model.submission import Submission
 from grader.reports.formats.entries import MAX_OVERVIEW, bounded
-from grader.reports.terminal.check import details, headline, notes_to_show, problems_to_show, repair_headline
+from grader.reports.terminal.check import (
+    details,
+    headline,
+    notes_to_show,
+    problems_to_show,
+    repair_headline,
+    where_to_look,
+)
 from grader.reports.terminal.failures import Describer
 from grader.reports.terminal.style import Style, escape_ci_commands, printable
 from grader.submissions.tree import ARCHIVE_SUFFIXES
@@ -37,6 +44,9 @@ def annotations(report: Report, path: Path) -> Iterator[str]:
         for edit in repair.edits:
             place = _place(path, submission, edit.file, edit.lines[0])
             yield command("notice", printable(edit.text), **place, title=repair_headline(report, repair))
+    for edit in report.result.located.edits if report.result.located else ():
+        place = _place(path, submission, edit.file, edit.lines[0])
+        yield command("notice", printable(where_to_look(report)), **place, title="Where to look")
 
 
 def step_summary(report: Report) -> str:

@@ -117,6 +117,7 @@ def environment() -> Environment:
         clip=clip,
         cost=format_cost,
         is_singular=lambda cost: rounded(cost) in (0, 1),  # "under 0.01 mark", and "1 mark"
+        label=lambda name, assignment: assignment.label(name),
         mark=lambda mark: format_mark(mark).replace("-", "\N{MINUS SIGN}"),
         percent=_percent,
         plural=counted,

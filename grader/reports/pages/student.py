@@ -4,7 +4,7 @@ import html
 import keyword
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
@@ -22,13 +22,16 @@ from grader.judge.comparison.alignment import common_ends
 from grader.model.results import Annotation
 from grader.model.submission import Submission
 from grader.model.text import clipped
+from grader.model.trace import Moment
 from grader.reports.pages.render import Pictures, render, visible
+from grader.reports.terminal.check import where_to_look
 
 PICTURE_BUDGET = 100_000
 MAX_FILES = 12
 MAX_LINES = 3_000  # of all files together, as is MAX_BYTES here
 MAX_HIGHLIGHTED = 50_000  # bytes, likewise; the rest is shown plain
 MAX_WIDTH = 500
+MAX_SPAN = 40  # lines of a function that is stepped through, beyond which only those that ran are shown
 MAX_DIFF_ROWS = 200
 MAX_DIFF_WIDTH = 300
 HUNK = re.compile(r"@@ -(?P<start>\d+)(?:,(?P<old>\d+))? \+\d+(?:,(?P<new>\d+))? @@")
@@ -66,6 +69,7 @@ def student_values(report: Report) -> dict[str, object]:
         "remarks": source.remarks(report.annotations),
         "pictures": Pictures(Toolkit(report.assignment), PICTURE_BUDGET),
         "diff_rows": diff_rows,
+        "where_to_look": where_to_look,
         "MAX_DIFF_ROWS": MAX_DIFF_ROWS,
     }
 
@@ -93,8 +97,27 @@ class Listings:
         return sorted(name for name in self._submission.files if name not in self.listings)
 
     def anchor(self, place: Annotation) -> str | None:
-        listing = self.listings.get(place.file)
-        return f"L{listing.number}-{place.line}" if listing and 0 < place.line <= len(listing.lines) else None
+        return self.anchor_of(place.file, place.line)
+
+    def anchor_of(self, file: str, line: int) -> str | None:
+        listing = self.listings.get(file)
+        return f"L{listing.number}-{line}" if listing and 0 < line <= len(listing.lines) else None
+
+    def around(self, steps: Sequence[Moment]) -> dict[tuple[str, int], Markup]:
+        """By file and number, the lines from the first to the last that ran in each function."""
+        ran = defaultdict(list)
+        for frame in (step.frame for step in steps):
+            if frame.file not in self.listings or frame.line > len(self.listings[frame.file].lines):
+                return {}
+            ran[frame.file, frame.function].append(frame.line)
+        places = {
+            (file, line)
+            for (file, _), lines in ran.items()
+            for line in (
+                range(max(min(lines) - 1, 1), max(lines) + 1) if max(lines) - min(lines) < MAX_SPAN else lines
+            )
+        }
+        return {(file, line): self.listings[file].lines[line - 1] for file, line in sorted(places)}
 
     def remarks(self, annotations: Iterable[Annotation]) -> dict[str, list[Annotation]]:
         """Those with something to say, by the anchor of their line."""

@@ -1,12 +1,13 @@
 """What `grader check` prints: the score, any repair, then what to fix first."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.feedback.report import Report
 from grader.model.notes import Note, NoteKind
 from grader.model.results import Repair, credits_of, format_mark
-from grader.model.text import clipped, counted
+from grader.model.text import clipped, counted, listed
 from grader.reports.terminal.style import Colour, Style, excerpt, indented, printable
 
 if TYPE_CHECKING:
@@ -64,6 +65,8 @@ def details(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     yield from _about_the_score(report, style)
     yield from _notes(report, style, verbose)
     yield from repair_lines(report, style, verbose)
+    if report.result.located:
+        yield from ("", *(style.paint(line, None, "bold") for line in style.wrap(where_to_look(report))))
     if not report.result.passed:
         yield from _problems(report, style, verbose or len(report.result.cases) == 1)
 
@@ -88,7 +91,7 @@ def _about_the_score(report: Report, style: Style) -> Iterator[str]:
     not_run = (each for each in report.result.cases if each.verdict == "not-run")
     incomplete = {credit.criterion for credit in credits_of(not_run)}
     short = [
-        f"{mark.criterion} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
+        f"{report.assignment.label(mark.criterion)} {format_mark(mark.earned)}/{format_mark(mark.worth)}"
         + (" (not all run)" if mark.criterion in incomplete else "")
         for mark in report.marks
         if mark.earned < mark.worth
@@ -115,7 +118,8 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
     from grader.reports.terminal.failures import Describer
 
     describer = Describer(report.assignment, report.result.submission, style, verbose)
-    problems = problems_to_show(report)
+    smallest = {each.problem.key: each.problem for each in report.explanations}
+    problems = [_on_smallest(each, smallest.get(each.key)) for each in problems_to_show(report)]
     in_full = _in_full(describer, problems)
     for lines in in_full:
         yield from lines
@@ -126,13 +130,20 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
         yield from ("", *style.wrap(f"{report.hidden_summary} The costs above include them."))
     if sum(bool(problem.cost) for problem in problems) > 1:
         yield from ("", "Costs are rounded, so they may not add up exactly.")
-    examples = [problem.example.case.id for problem in problems if problem.example]
+    examples = [problem.example.case.id for problem in problems_to_show(report) if problem.example]
     if examples and not verbose:
         option = f"--case {printable(examples[0])}"
         yield from (
             "",
             *style.wrap(f"To see more, add `{option}` for one case or `--verbose` for everything."),
         )
+
+
+def _on_smallest(problem: "Problem", smallest: "Problem | None") -> "Problem":
+    if smallest is None:
+        return problem
+    shown = {name: getattr(smallest, name) for name in ("example", "contrast", "annotations", "origin")}
+    return replace(problem, **shown)
 
 
 def _in_full(describer: "Describer", problems: "Sequence[Problem]") -> list[list[str]]:
@@ -156,11 +167,28 @@ def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_numbe
     for number, problem in enumerate(problems[:NAMED], first_number):
         aside = extent(problem)
         if problem.example:
-            aside += f"; see --case {problem.example.case.id}"
+            aside += f"; see --case {problem.example.case.id.removesuffix('-shrunk')}"
         yield from describer.heading(number, problem.title, aside)
         yield from indented(describer.in_brief(problem), "   ")
     if len(problems) > NAMED:
         yield f"... and {counted(len(problems) - NAMED, 'more problem')}"
+
+
+def where_to_look(report: Report) -> str:
+    """All that a check says of an edit of logic, since the homework is the student's."""
+    located = report.result.located
+    assert located
+    places = list(dict.fromkeys(f"line {edit.lines[0]} of {edit.file}" for edit in located.edits))
+    changes = f"A change to {places[0]} makes"
+    if places[1:]:
+        changes = f"Changes to {', '.join(places[:-1])} and {places[-1]} make"
+    cases = listed(map(report.assignment.label, located.passes))
+    gain = (
+        f"{'this case' if len(located.passes) == 1 else 'these cases'} pass: {cases}"
+        if cases
+        else "more checks pass"
+    )
+    return f"{changes} {gain}{', together with the repair' if report.result.repair else ''}."
 
 
 def repair_headline(report: Report, repair: Repair) -> str:

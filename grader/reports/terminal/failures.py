@@ -60,6 +60,7 @@ class Describer:
         body = self.style.wrap(problem.contrast) if problem.contrast and seen else []
         body += self.hints(problem.hints)
         body += self.annotations(problem.annotations)
+        body += self.origin(problem.origin)
         body += topic_lines(problem.topics, self.style)
         if example and seen:
             body += self.style.wrap(f"See case {example.case.id} above.")
@@ -86,7 +87,8 @@ class Describer:
 
     def _example(self, example: Failure, with_input: bool) -> list[str]:
         case, about = example.case, example.about.strip()
-        lines = self.style.wrap(f"Case {case.id}: {about}" if about else f"Case {case.id}")
+        name = self.assignment.label(case.id)
+        lines = self.style.wrap(f"Case {name}: {about}" if about else f"Case {name}")
         lines += self.input(example) if with_input else []
         lines += self.evidence(example)
         if self.verbose and example.why:
@@ -167,6 +169,11 @@ class Describer:
                 lines += [self.style.paint(line, "yellow") for line in self._remark(annotation)]
                 calls = []
         return lines
+
+    def origin(self, events: Sequence[Annotation]) -> list[str]:
+        shown = events if self.verbose else events[:MAX_CALLS]
+        lines = [line for each in shown for line in self.style.wrap(each.text, "    ", "  - ")]
+        return ["What led to it, the latest first:", *lines] if lines else []
 
     def _remark(self, annotation: Annotation) -> list[str]:
         author = "" if annotation.author == "run" else f"{annotation.author}: "
@@ -251,7 +258,7 @@ def explanation_lines(
 ) -> list[str]:
     problem, failure, recipe = explanation.problem, explanation.failure, explanation.recipe
     body = [*describer.hints(problem.hints), ""] if problem.hints else []
-    body += describer.annotations(problem.annotations)
+    body += describer.annotations(problem.annotations) + describer.origin(problem.origin)
     texts = recipe.files if SCRIPT in recipe.files else {**failure.case.given, **recipe.files}
     body += describer.with_picture(describer.texts(texts), failure)
     body += describer.evidence(failure)

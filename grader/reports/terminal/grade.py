@@ -28,18 +28,23 @@ def cohort_line(report: Report, style: Style) -> str:
         summary = f"final {format_mark(result.final)}  {summary}"
     if result.repair:
         summary += f"; {format_mark(result.repair.score)} if repaired"
+    if result.located:
+        summary += f"; {format_mark(result.located.score)} with a change of logic"
     return f"{name}{padding} {painted}  {summary}".rstrip()
 
 
 def repair_line(report: Report) -> str:
     """For a repair that was found after the student's own line was printed."""
     result = report.result
-    assert result.repair and result.score is not None
+    assert result.score is not None
     name = printable(result.submission.id)
     padding = " " * (NAME_COLUMNS - columns(name))
-    edits = counted(len(result.repair.edits), "edit")
-    own, repaired = format_mark(result.score), format_mark(result.repair.score)
-    return f"{name}{padding} {own:>6} would be {repaired} with {edits}"
+    marks = []
+    if repair := result.repair:
+        marks.append(f"{format_mark(repair.score)} with {counted(len(repair.edits), 'edit')}")
+    if located := result.located:
+        marks.append(f"{format_mark(located.score)} with {counted(len(located.edits), 'change')} of logic")
+    return f"{name}{padding} {format_mark(result.score):>6} would be {', and '.join(marks)}"
 
 
 def _failures(report: Report) -> str:

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from grader.feedback.hints.wrong_output import typo
 from grader.feedback.problems import diagnose
 from grader.judge import mark_case
-from grader.model.observation import Frame, Observation, Outcome, Raised
+from grader.model.observation import Observation, Outcome, Raised
 from grader.model.results import Annotation
 from grader.model.submission import Submission
+from grader.model.trace import Frame
 from grader.runner.run_and_mark import grade_one
 
 SKY = 'print(f"The sky has {phrase}.")'

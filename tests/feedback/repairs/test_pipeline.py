@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from tiny import write_cohort, write_doubling
 
-from grader.feedback.repairs.trials import mark_edited
 from grader.pipeline import grade as cohort_run
 from grader.runner import Runner
+from grader.runner.run_and_mark import grade_one
 from tests.feedback.repairs.slips import BASKET, RIGHT, repair_of, slipped, text_of
 
 PRINTS = "def solve(n):\n    print(2 * n)  # <b>\x1b[31m\n"
@@ -104,5 +104,5 @@ def test_the_portable_path_repairs_too():
 
 def test_the_repaired_files_earn_what_the_repair_says(runner):
     repair = repair_of(runner, slipped("raise ", "", "return 0", "return 1"))
-    marked = mark_edited(BASKET, repair.submission, {}, runner)
+    marked = grade_one(BASKET, repair.submission, runner)
     assert (marked.score, repair.score, repair.gain) == (5, 5, 1)

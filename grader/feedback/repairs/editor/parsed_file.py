@@ -18,6 +18,7 @@ Node = Any  # of parso's tree, where only the `type` tells which attributes ther
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 MATCH_HEADER = re.compile(r"^([ \t]*)((?:match|case)\b[ (\[][^\r\n=]*?)(:[ \t]*(?:#.*)?\r?)$", re.MULTILINE)
 MAX_QUOTED = 50
+GRAMMAR = "3.13"  # parso would take that of the running Python, which may be newer than any that it has
 
 
 @dataclass(frozen=True, order=True)
@@ -50,7 +51,7 @@ class ParsedFile:
         )
         # Without a line end, the last statement would have another shape in the tree.
         text += "" if text.endswith(("\n", "\r")) else "\n"
-        return parso.parse(text)  # type: ignore[no-untyped-call]
+        return parso.parse(text, version=GRAMMAR)  # type: ignore[no-untyped-call]
 
     @cached_property
     def _nodes(self) -> list[Node]:

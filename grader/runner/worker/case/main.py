@@ -25,6 +25,7 @@ from .session import (
     Streams,
     enter_folder,
     hide_own_frames,
+    read_written,
     shadowing_modules,
     start_session,
 )
@@ -40,7 +41,6 @@ APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 FRAMES_OF_AN_ACTION = 5  # `_run_case`, `resume`, `_perform`, the action's `perform`, and `Session.run`
 
 on_error: Callable[[BaseException], None] | None = None  # confinement sets it, to find its refusals
-MAX_BYTES = 3_000_000  # for all the files of a step
 
 
 def read_message(path: str) -> dict[str, Any]:
@@ -109,6 +109,7 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
         if getpid() != own_pid:  # a fork of the program has come to its end, and the case goes on without it
             _quietly(streams.flush_all)
             _exit(channels.get("exit_status", int("raised" in channels)))
+        recorder.stop_tracing()
         while session.afterwards:
             _quietly(session.afterwards.pop())
         if recorder.outcome and recorder.outcome == len(steps):
@@ -127,10 +128,11 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
         ready = recorder.outcome or "returned" in channels
         while ready and recorder.outcome < len(steps):
             recorder.outcome += 1
-            if request["traced"]:
-                recorder.watch_returns(session.namespace)
             for prepare_for_it in session.before_each_step:
                 prepare_for_it()
+            if request["traced"]:
+                recorder.watch_returns(session.namespace)
+                recorder.start_tracing()
             record(_perform([steps[recorder.outcome - 1]], session))
         _exit(0)
 
@@ -195,28 +197,3 @@ def _quietly(call: Callable[[], None]) -> None:
         call()
     except BaseException:
         pass
-
-
-def read_written(folder: str, names: list[str]) -> dict[str, str | None]:
-    """Each file that exists, in hexadecimal, or None if it is too large.
-
-    The case's own process reads them, so a link to another file gains the program nothing.
-    """
-    found: dict[str, str | None] = {}
-    room = MAX_BYTES
-    for name in names:
-        path = os.path.join(folder, name)
-        if not os.path.isfile(path):
-            continue
-        try:
-            descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        except OSError:
-            continue
-        content = os.read(descriptor, room + 1)
-        os.close(descriptor)
-        if len(content) > room:
-            found[name] = None
-        else:
-            found[name] = content.hex()
-            room -= len(content)
-    return found

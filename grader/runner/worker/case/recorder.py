@@ -1,7 +1,7 @@
 """Recording, inside a case, where in the student's code things happen. `supervisor/evidence.py` reads it.
 
 Every case records its reads past the end of its input, which costs nothing until there is one. Only a traced
-case records who prints and who returns, because that makes both many times slower.
+case records who prints, who returns and where values come from, because that is many times slower.
 
 Each hook is an attribute on the very stream that Python made, so the student's program sees the same
 `print`, `input` and `sys.stdout` as ever.
@@ -23,6 +23,7 @@ from .json_text import as_json
 from .loops.listener import HAS_SIGNALS, SIGNAL
 from .scopes import children
 from .tracebacks import calling_places, describe_quietly, own_frames
+from .tracing.tracer import Tracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class Recorder:
         self._stacks: dict[tuple[Place, ...], int] = {}
         self._numbers = iter(range(MAX_STACKS))  # unlike a sum, safe among threads
         self._reads = self._writes = 0
+        self._tracer: Tracer | None = None
         self._unread: int | None = None  # bytes of input
         self.outcome = 0  # the one in the making: 0 for the set-up, then 1 for the first step
 
@@ -114,6 +116,17 @@ class Recorder:
 
         sys.stderr.write = watched  # type: ignore[method-assign]
 
+    def start_tracing(self) -> None:
+        self._tracer = self._tracer or Tracer(self._folder)
+        self._tracer.start()
+
+    def stop_tracing(self) -> None:
+        try:
+            if self._tracer:
+                self._write({"event": "trace", "outcome": self.outcome, "trace": self._tracer.stop()})
+        except Exception:
+            pass  # a note is lost, which must not disturb the program
+
     def watch_output(self) -> None:
         stream = sys.stdout
         plain_write = stream.write
@@ -122,6 +135,8 @@ class Recorder:
             start = self.printed
             written = plain_write(text)
             end = self.printed
+            if self._tracer:
+                self._tracer.printed(text)
             # If the program has switched buffering on, what came out may be an earlier statement's text.
             own_text = end - start == len(str.encode(text, errors="replace"))
             if end > start and own_text and self._writes < MAX_WRITES:

@@ -30,6 +30,7 @@ READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _bytecode: Bytecode = {}
 BUFFERED = frozenset((io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom))
 QUICK_SEARCH = 50_000  # objects
+MAX_WRITTEN = 3_000_000  # bytes, for all the files of a step
 
 
 class Session:
@@ -232,6 +233,31 @@ def _flush(stream: Any) -> None:
         stream.flush()
     except BaseException:
         pass
+
+
+def read_written(folder: str, names: list[str]) -> dict[str, str | None]:
+    """Each file that exists, in hexadecimal, or None if it is too large.
+
+    The case's own process reads them, so a link to another file gains the program nothing.
+    """
+    found: dict[str, str | None] = {}
+    room = MAX_WRITTEN
+    for name in names:
+        path = os.path.join(folder, name)
+        if not os.path.isfile(path):
+            continue
+        try:
+            descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        except OSError:
+            continue
+        content = os.read(descriptor, room + 1)
+        os.close(descriptor)
+        if len(content) > room:
+            found[name] = None
+        else:
+            found[name] = content.hex()
+            room -= len(content)
+    return found
 
 
 def isolate(folder: str, readable: Iterable[str] = ()) -> None:

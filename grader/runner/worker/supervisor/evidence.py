@@ -97,6 +97,10 @@ class Evidence:
         if event == "aside":
             self._take_aside(note)
             return
+        if event == "trace":
+            trace = sanitize.trace(note["trace"], self._scratch)
+            self._channels.setdefault(sanitize.typed(note["outcome"], int), {})["trace"] = trace
+            return
         stack = self._positions[note["stack"]]
         if event == "printed":
             start, end = sanitize.typed(note["start"], int), sanitize.typed(note["end"], int)

@@ -8,6 +8,8 @@ from binascii import b2a_base64
 from ..case.static_rules import MAX_PLACES
 from ..case.suites.assertions import MAX_HANDOVERS, MAX_LINES, MAX_TEXT
 from ..case.tracebacks import MAX_FRAMES, MAX_MESSAGE, MAX_VARIABLES
+from ..case.tracing import tracer
+from ..case.tracing.origins import MAX_REPORTED
 from ..literal import spelling
 
 TYPE_CHECKING = False
@@ -21,6 +23,7 @@ MAX_NAMES = 50
 MAX_NAME = 200
 MAX_PATH = 1000
 MAX_FINDINGS = 1000
+EVENTS = ("assigned", "changed", "passed", "returned", "true", "false", "raised")
 OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
 
 
@@ -100,6 +103,52 @@ def raised(error: Any, scratch: Scratch) -> dict[str, Any]:
             text(name, MAX_NAME): hide_paths(text(value, MAX_NAME), scratch) for name, value in pairs
         }
     return checked
+
+
+def trace(report: Any, scratch: Scratch) -> dict[str, Any]:
+    """Under the names of `Trace`'s fields. What happened in the course's own modules is left out."""
+
+    def listed(name: str, most: int) -> list[Any]:
+        return list(typed(typed(report, dict).get(name, []), list)[:most])
+
+    def shown(value: Any) -> str:
+        return hide_paths(text(value, MAX_NAME), scratch)
+
+    def placed(entries: Any, most: int, *names: str) -> list[dict[str, Any]]:
+        return [
+            {
+                "frame": frame,
+                "variables": [
+                    [shown(n), shown(v)] for n, v in typed(each["variables"], list)[: tracer.MAX_VARIABLES]
+                ],
+                **{name: None if each[name] is None else shown(each[name]) for name in names},
+            }
+            for each in typed(entries, list)[:most]
+            for frame in stack([each["frame"]], scratch)
+        ]
+
+    def chain(events: Any) -> list[dict[str, Any]]:
+        checked = placed(events, MAX_REPORTED, "how", "name", "value")
+        return [each for each in checked if each["how"] in EVENTS and None not in each.values()]
+
+    return {
+        "calls": [text(name, MAX_NAME) for name in listed("calls", tracer.MAX_CALLS)],
+        "printed": [
+            [text(line, MAX_PATH), chain(each)] for line, each in listed("printed", tracer.MAX_PRINTED)
+        ],
+        "returned": chain(listed("returned", MAX_REPORTED)),
+        "raised": chain(listed("raised", MAX_REPORTED)),
+        "steps": placed(listed("steps", 2 * tracer.MAX_STEPS), 2 * tracer.MAX_STEPS, "returns"),
+    }
+
+
+def frames_in(checked: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of a trace."""
+    chains = [
+        *(each for _, each in checked.get("printed", ())),
+        *map(checked.get, ("returned", "raised", "steps")),
+    ]
+    return [entry["frame"] for chain in chains for entry in chain or ()]
 
 
 def endless_loop(proof: Any, scratch: Scratch) -> dict[str, Any]:

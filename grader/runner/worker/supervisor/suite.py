@@ -161,6 +161,8 @@ class SuiteExecutor:
                 elif "end" in record:
                     outcome = sanitize.channels(record, scratch)
                     outcome["tested"] = sanitize.tested(record["tested"], scratch)
+                    if trace := record["tested"].get("assertion", {}).get("trace"):
+                        outcome["trace"] = sanitize.trace(trace, scratch)
                     outcome["printed"] = sanitize.hide_paths(
                         sanitize.text(record["printed"], MAX_TEXT), scratch
                     )
@@ -180,7 +182,8 @@ class SuiteExecutor:
             raised = [outcome[name] for name in ("raised", "handling") if name in outcome]
             handovers = outcome.get("tested", {}).get("assertion", {}).get("handovers", ())
             placed = (*raised, *handovers, *filter(None, [outcome.get("endless")]))
-            for frames in (*(each["frames"] for each in placed), *outcome.get("samples", ())):
+            traced = sanitize.frames_in(outcome.get("trace", {}))
+            for frames in (*(each["frames"] for each in placed), *outcome.get("samples", ()), traced):
                 for frame in frames:
                     frame["file"] = self._overlay.origins.get(frame["file"], frame["file"])
             if raised:

@@ -23,6 +23,22 @@ if TYPE_CHECKING:
 
     from ..session import Session
 
+
+def _prepare_screen(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
+    cases = [
+        case | {"setup": prepare(case["setup"], program), "steps": prepare(case["steps"], program)}
+        for case in action["cases"]
+    ]
+    return action | {"cases": cases}
+
+
+def _perform_screen(action: dict[str, Any], session: Session) -> str:
+    """Try small edits of the `sources` on some `cases`, within a `budget`."""
+    from ..edits.screen import Screen
+
+    return Screen(action, session, PERFORM).run()
+
+
 PERFORM: dict[str, Callable[[dict[str, Any], Session], object]] = {
     "assign": basic.perform_assign,
     "compile": basic.perform_compile,
@@ -30,6 +46,7 @@ PERFORM: dict[str, Callable[[dict[str, Any], Session], object]] = {
     "import": basic.perform_import,
     "inspect": basic.perform_inspect,
     "parse": basic.perform_parse,
+    "screen": _perform_screen,
     "script": script.perform,
     "setup": basic.perform_setup,
     "suite": suite.perform,
@@ -40,6 +57,7 @@ PREPARE = {
     "evaluate": basic.prepare_evaluate,
     "import": basic.prepare_import,
     "inspect": basic.prepare_inspect,
+    "screen": _prepare_screen,
     "setup": basic.prepare_setup,
     "test": student_tests.prepare,
 }

@@ -8,6 +8,7 @@ import sys
 
 from ...literal import spelling
 from ..tracebacks import calling_places, on_failing_line, own_frames
+from ..tracing.tracer import Tracer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,37 +82,35 @@ class HandoverTracer:
         self._print = builtins.print
         self._calls = 0
         self._seen: list[dict[str, Any]] = []
+        self._values = Tracer(folder, self._own.__contains__)
 
     def start(self) -> None:
         self._calls, self._seen = 0, []
         builtins.print = self._on_print
-        sys.settrace(self._on_call)
+        sys.setprofile(self._on_event)
+        self._values.start()
 
-    def stop(self) -> list[dict[str, Any]]:
-        """Nothing, if there was too much to follow to the end."""
-        sys.settrace(None)
+    def stop(self) -> dict[str, Any]:
+        """No handovers, if there was too much to follow to the end."""
+        sys.setprofile(None)
+        trace = self._values.stop()
         if builtins.print == self._on_print:
             builtins.print = self._print
         seen, self._seen = self._seen, []
-        return seen[-MAX_HANDOVERS:] if self._calls < MAX_CALLS else []
+        return {"handovers": seen[-MAX_HANDOVERS:] if self._calls < MAX_CALLS else [], "trace": trace}
 
-    def _on_call(self, frame: FrameType, event: str, value: object) -> Any:
+    def _on_event(self, frame: FrameType, event: str, value: object) -> None:
+        if event != "return":
+            return
         self._calls += 1
         if self._calls >= MAX_CALLS:
-            sys.settrace(None)
+            sys.setprofile(None)
         code, caller = frame.f_code, frame.f_back
         if code.co_filename not in self._own or code.co_name == "<module>" or code.co_flags & GENERATOR:
-            return None
-        if caller is None or caller.f_code.co_filename in self._own:
-            return None
-        frame.f_trace_lines = False
-        return self._on_return
-
-    def _on_return(self, frame: FrameType, event: str, value: object) -> Any:
-        if event == "return":
-            place = frame.f_code.co_filename, frame.f_lineno or 1, frame.f_code.co_name
+            return
+        if caller and caller.f_code.co_filename not in self._own:
+            place = code.co_filename, frame.f_lineno or 1, code.co_name
             self._note("returned", spelling.literal(value), [place])
-        return self._on_return
 
     def _on_print(self, *values: object, file: Any = None, flush: bool = False, **options: Any) -> None:
         from io import StringIO
@@ -122,6 +121,7 @@ class HandoverTracer:
         places = [place for place in calling_places(self._folder) if place[0] in self._own]
         if places and file in (None, sys.stdout):
             self._note("printed", text.getvalue(), places)
+            self._values.printed(text.getvalue())
 
     def _note(self, how: str, text: str, places: list[tuple[str, int, str]]) -> None:
         if len(text) <= MAX_TEXT // 10:

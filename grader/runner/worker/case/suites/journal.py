@@ -46,7 +46,7 @@ class Journal:
     def failed(self, error: BaseException | None, **details: object) -> None:
         """At a test's first failure, before anything changes what it compared."""
         if self._tracer:
-            details["handovers"] = self._tracer.stop()
+            details |= self._tracer.stop()
         self._assertion = details | (describe_assertion(error, self._folder, self._own) if error else {})
 
     def found(self, test: str, **facts: object) -> None:
