@@ -37,24 +37,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    desk = GradedCohort(args.reports, args.assignment, python=args.python, sandbox=not args.no_sandbox)
+    cohort = GradedCohort(args.reports, args.assignment, python=args.python, sandbox=not args.no_sandbox)
     if args.refresh:
-        for change in desk.refresh():
+        for change in cohort.refresh():
             print(printable(str(change)))
         print(printable(f"The reports in {args.reports} are up to date."))
     else:
-        _serve(desk, args)
+        _serve(cohort, args)
     return 0
 
 
-def _serve(desk: GradedCohort, args: argparse.Namespace) -> None:
+def _serve(cohort: GradedCohort, args: argparse.Namespace) -> None:
     from waitress.server import create_server
 
     from grader.review.app import Refresher, create_app
 
     tutor, token = _tutor(args.tutor), secrets.token_urlsafe(24)
     refresher = Refresher(args.reports, partial(_refresh_in_subprocess, args))
-    app = create_app(desk, tutor, token, lambda: refresher.fault)
+    app = create_app(cohort, tutor, token, lambda: refresher.fault)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
     try:
         listener = socket.create_server((LOOPBACK, args.port))
@@ -63,7 +63,7 @@ def _serve(desk: GradedCohort, args: argparse.Namespace) -> None:
     server = create_server(app, sockets=[listener])
     link = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{token}/"
     print(
-        printable(f"Reviewing {desk.assignment.title} as {tutor}. Open this link, and keep it to yourself:")
+        printable(f"Reviewing {cohort.assignment.title} as {tutor}. Open this link, and keep it to yourself:")
     )
     print(f"\n  {link}\n\nEach decision is saved at once. Press Ctrl-C to stop.", flush=True)
     if args.open:

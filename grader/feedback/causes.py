@@ -7,7 +7,7 @@ from fractions import Fraction
 from grader.feedback.cards import Problem
 from grader.feedback.student_code import StudentCode
 from grader.feedback.symptoms import code, spelt, subject
-from grader.model.results import Annotation, RepairEdit
+from grader.model.results import Annotation, RepairEdit, StepResult
 from grader.model.text import clipped
 from grader.model.trace import Chain, Event
 
@@ -39,7 +39,9 @@ def _told(event: Event, function: str) -> str:
         case "raised":
             return f"It was raised {place}{held if event.variables else ''}."
         case _:
-            return f"The test {place} was {event.how}{held if event.variables else ''}."
+            return (
+                f"The test {place}{',' if function else ''} was {event.how}{held if event.variables else ''}."
+            )
 
 
 def causes_first(problems: Sequence[Problem]) -> list[Problem]:
@@ -68,8 +70,19 @@ def _rests_on(problem: Problem, other: Problem) -> bool:
 
 
 def _subject(problem: Problem) -> str:
-    step = problem.example and problem.example.step_result
+    step = _acting_step(problem)
     return subject(step.answer.run) if step and step.answer.script is None else ""
+
+
+def _acting_step(problem: Problem) -> StepResult | None:
+    """A step that runs none of the student's code only looks at what an earlier one did."""
+    example = problem.example
+    if example is None or example.step is None:
+        return None
+    steps = reversed(example.result.steps[: example.step + 1])
+    return next(
+        (each for each in steps if each.outcome.trace and each.outcome.trace.calls), example.step_result
+    )
 
 
 def _subjects(problems: Iterable[Problem]) -> tuple[str, ...]:
@@ -77,7 +90,7 @@ def _subjects(problems: Iterable[Problem]) -> tuple[str, ...]:
 
 
 def _calls(problem: Problem) -> tuple[str, ...]:
-    step = problem.example and problem.example.step_result
+    step = _acting_step(problem)
     return step.outcome.trace.calls if step and step.outcome.trace else ()
 
 

@@ -273,7 +273,7 @@ class _Explainer:
         origin, hidden = (None, False) if generated else (start.case.id, start.case.hidden)
         changed = generated or result is not start
         if changed:
-            name = f"{origin}-shrunk" if origin else "random"
+            name = f"{self._assignment.label(origin)}-shrunk" if origin else "random"
             # What was said of the first input need not be true of this one.
             case = replace(result.case, id=name, hidden=hidden, about="", why="", hint="", topic="")
             result = replace(result, case=case)

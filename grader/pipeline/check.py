@@ -121,8 +121,9 @@ class Check:
         return replace(result, notes=(*notes, *self._remarks))
 
     def _smaller_inputs(self, result: SubmissionResult) -> tuple[Explanation, ...]:
-        """None once the program has met a hidden case, since what it then prints is shown."""
-        if not self._assignment.toolkit or any(case.hidden for case in self._assignment.cases):
+        """Not for chosen cases, nor after a hidden case, since what the program then prints is shown."""
+        assignment = self._assignment
+        if not assignment.toolkit or assignment.narrowed or any(case.hidden for case in assignment.cases):
             return ()
         from grader.feedback.smallest_inputs import shrink_public
 

@@ -28,13 +28,13 @@ HEADERS = {
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 
 
-def create_app(desk: GradedCohort, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
+def create_app(cohort: GradedCohort, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
     """`fault` says why the reports could not be brought up to date, if they could not."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.wsgi_app = Guard(app.wsgi_app, token)  # type: ignore[method-assign]
-    pages = Pages(desk, tutor, fault)
-    posts = Posts(desk, tutor, pages)
+    pages = Pages(cohort, tutor, fault)
+    posts = Posts(cohort, tutor, pages)
     app.get("/")(pages.queue)
     app.get("/student/<page>")(pages.student)
     app.get("/edit/<page>")(pages.edit)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from flask import request
 
 from grader.course.decisions import actions as decisions
-from grader.course.decisions.actions import Action, SavedComment
+from grader.course.decisions.actions import AcceptRepair, Action, SavedComment
 from grader.course.roster.people import fold
 from grader.model.errors import GraderError
 from grader.model.text import counted
@@ -31,11 +31,11 @@ class Proposal:
 
 
 class DecisionForm:
-    def __init__(self, fields: object, desk: GradedCohort) -> None:
+    def __init__(self, fields: object, cohort: GradedCohort) -> None:
         if not isinstance(fields, dict):
             raise GraderError("The request is not a form. Load the page again.")
         self._fields: dict[str, Any] = fields
-        self._desk = desk
+        self._cohort = cohort
 
     def proposal(self) -> Proposal:
         digests, seen = self._texts("students"), frozenset(map(str, self._get("seen", [])))
@@ -53,17 +53,19 @@ class DecisionForm:
 
     def files(self) -> dict[str, bytes]:
         """Those that the tutor changed in the editor."""
-        submission = self._desk.student(self.student()).for_staff.result.submission
-        return changed_files(editable(submission, self._desk.assignment), self._texts("files"))
+        submission = self._cohort.student(self.student()).for_staff.result.submission
+        return changed_files(editable(submission, self._cohort.assignment), self._texts("files"))
 
     def _action(self) -> Action:
         match self._text("kind"):
             case "mark":
                 return decisions.GiveMark(self._get("criterion", ""), self._number("marks", "The mark"))
-            case "accept-repair":
-                penalty = self._number("penalty", "The penalty", blank="0", unit="%") / 100
+            case "accept-repair" | "accept-logic" as kind:
                 files = self.files() if "files" in self._fields else {}
-                return decisions.AcceptRepair(penalty, self._text("reason"), files)
+                logic = kind == "accept-logic"
+                return decisions.AcceptRepair(self._penalty(), self._text("reason"), files, logic=logic)
+            case "change-penalty":
+                return self._with_new_penalty()
             case "refuse-repair":
                 return decisions.RefuseRepair(self._text("reason"))
             case "adjust":
@@ -81,16 +83,25 @@ class DecisionForm:
             case kind:
                 raise GraderError(f"There is no decision of the kind {kind!r}.")
 
+    def _penalty(self) -> Fraction:
+        return self._number("penalty", "The penalty", blank="0", unit="%") / 100
+
+    def _with_new_penalty(self) -> Action:
+        """For the edit that is accepted now. Where only the policy accepts one, it is the grader's repair."""
+        actions = (each.action for each in self._cohort.student(self.student()).current)
+        accepted = next((each for each in actions if isinstance(each, AcceptRepair)), AcceptRepair())
+        return replace(accepted, penalty=self._penalty(), reason=self._text("reason") or accepted.reason)
+
     def _out_of_date(self) -> Action:
         """To keep a decision is to make it again, for the present work."""
-        for decision in self._desk.student(self.student()).out_of_date:
+        for decision in self._cohort.student(self.student()).out_of_date:
             if decision.id == self._text("decision"):
                 return decision.action
         raise GraderError("That decision is no longer out of date. Load the page again.")
 
     def _saved_comment(self) -> tuple[SavedComment, bool]:
         """Every comment is saved for reuse. Also says whether this one is new."""
-        saved = self._desk.ledger().saved_comments
+        saved = self._cohort.ledger().saved_comments
         if key := self._text("saved"):  # a reused one, as it is now, whatever the page showed
             if key not in saved:
                 raise GraderError("That comment has been withdrawn.")
@@ -127,15 +138,15 @@ class DecisionForm:
 
 
 class Posts:
-    def __init__(self, desk: GradedCohort, tutor: str, pages: Pages) -> None:
-        self._desk, self._tutor, self._pages = desk, tutor, pages
+    def __init__(self, cohort: GradedCohort, tutor: str, pages: Pages) -> None:
+        self._cohort, self._tutor, self._pages = cohort, tutor, pages
 
     def preview(self) -> dict[str, str]:
         proposal = self._form().proposal()
-        changes = self._desk.preview(proposal.action, proposal.digests, proposal.seen, proposal.saving)
+        changes = self._cohort.preview(proposal.action, proposal.digests, proposal.seen, proposal.saving)
         html = self._pages.render(
             "preview.html",
-            title=describe(proposal.saving or proposal.action, self._desk.ledger()),
+            title=describe(proposal.saving or proposal.action, self._cohort.ledger()),
             named=len(proposal.digests),
             changes=changes,
             places=self._pages.last_queue().by_id,
@@ -144,18 +155,18 @@ class Posts:
 
     def decide(self) -> dict[str, str]:
         proposal = self._form().proposal()
-        made = self._desk.decide(
+        made = self._cohort.decide(
             self._tutor, proposal.action, proposal.digests, proposal.seen, proposal.digests, proposal.saving
         )
-        text = describe(made.action, self._desk.ledger())
+        text = describe(made.action, self._cohort.ledger())
         if left_out := len(proposal.digests) - len(made.students):
             text += f", leaving out {counted(left_out, 'student')} with nothing to grade"
         return {"id": made.id, "text": text}
 
     def run(self) -> dict[str, str]:
         form = self._form()
-        report = self._desk.try_copy(form.student(), form.files())
+        report = self._cohort.try_copy(form.student(), form.files())
         return {"html": self._pages.render("run.html", **student_values(report))}
 
     def _form(self) -> DecisionForm:
-        return DecisionForm(request.get_json(), self._desk)
+        return DecisionForm(request.get_json(), self._cohort)

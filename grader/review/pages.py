@@ -33,8 +33,8 @@ T = TypeVar("T")
 
 
 class Pages:
-    def __init__(self, desk: GradedCohort, tutor: str, fault: Callable[[], str]) -> None:
-        self._desk, self._tutor, self._fault = desk, tutor, fault
+    def __init__(self, cohort: GradedCohort, tutor: str, fault: Callable[[], str]) -> None:
+        self._cohort, self._tutor, self._fault = cohort, tutor, fault
         self._queue: Queue | None = None
 
     def queue(self) -> str:
@@ -47,13 +47,13 @@ class Pages:
             chosen=queue.chosen(wanted),
             counts={state: len(queue.chosen(replace(wanted, state=state))) for state in STATES},
             progress=Counter(each.state for each in of_any_state),
-            notes=self._desk.notes(),
+            notes=self._cohort.notes(),
         )
 
     def student(self, page: str) -> str:
         """It takes only its neighbours from the queue, so the size of the cohort does not slow it."""
         place = self._place(page)
-        screen = self._desk.student(place.id)
+        screen = self._cohort.student(place.id)
         report = screen.for_staff
         flags = flags_of(report.result, report.feedback or Feedback())
         queue = self.last_queue()
@@ -73,12 +73,13 @@ class Pages:
 
     def edit(self, page: str) -> str:
         place = self._place(page)
-        screen = self._desk.student(place.id)
+        screen = self._cohort.student(place.id)
         result = screen.for_staff.result
-        files = editable(result.submission, self._desk.assignment)
+        files = editable(result.submission, self._cohort.assignment)
         starts = {"As handed in": files}
-        if result.repair:
-            starts["The grader's repair"] = {name: result.repair.submission.files[name] for name in files}
+        for title, fix in (("The grader's repair", result.repair), ("The change of logic", result.located)):
+            if fix:
+                starts[title] = {name: fix.submission.files[name] for name in files}
         for decision in screen.current:
             if isinstance(decision.action, decisions.AcceptRepair) and decision.action.files:
                 edited = decision.action.files
@@ -96,7 +97,7 @@ class Pages:
         return self._page("mistakes.html", queue=self._present_queue())
 
     def cases(self) -> str:
-        queue, cases = self._present_queue(), self._desk.assignment.cases
+        queue, cases = self._present_queue(), self._cohort.assignment.cases
         standing = self._ledger().standing(None)
         return self._page(
             "case_list.html",
@@ -126,7 +127,7 @@ class Pages:
 
     def report(self, name: str, folder: str = "") -> Response:
         """A file that `grade` wrote, and never a link to elsewhere."""
-        out = self._desk.out.resolve()
+        out = self._cohort.out.resolve()
         if folder:
             self._place(name)
         path = out / folder / name
@@ -145,10 +146,10 @@ class Pages:
         return self._queue
 
     def _present_queue(self) -> Queue:
-        return Queue(self._desk.rows(), self._desk.look_alikes())
+        return Queue(self._cohort.rows(), self._cohort.look_alikes())
 
     def _page(self, template: str, **values: object) -> str:
-        shared = {"assignment": self._desk.assignment, "ledger": self._ledger(), "fault": self._fault()}
+        shared = {"assignment": self._cohort.assignment, "ledger": self._ledger(), "fault": self._fault()}
         return self.render(template, **(shared | values))
 
     def _screen(self, template: str, place: QueuePlace, screen: Screen, **values: object) -> str:
@@ -170,7 +171,7 @@ class Pages:
     def _ledger(self) -> Ledger:
         """Read once for each request."""
         if "ledger" not in g:
-            g.ledger = self._desk.ledger()
+            g.ledger = self._cohort.ledger()
         ledger: Ledger = g.ledger
         return ledger
 
@@ -227,10 +228,9 @@ def describe(action: Action, ledger: Ledger) -> str:
     match action:
         case decisions.GiveMark(criterion, marks):
             return f"Give {format_mark(marks)} for {criterion}"
-        case decisions.AcceptRepair(penalty, reason, files):
-            what = "an edited copy" if files else "the grader's repair"
+        case decisions.AcceptRepair(penalty, reason):
             cost = f"less {format_mark(penalty * 100)}%" if penalty else "with no penalty"
-            return f"Accept {what}, {cost}{_quoted(reason)}"
+            return f"Accept {action.what}, {cost}{_quoted(reason)}"
         case decisions.RefuseRepair(reason):
             return f"Refuse the repair{_quoted(reason)}"
         case decisions.Comment(text, file, line, saved):

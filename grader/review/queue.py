@@ -52,6 +52,7 @@ class Filter:
     mistake: str = ""  # its id
     case: str = ""  # that they failed
     work: str = ""  # the digest of their submission
+    logic: str = ""  # the change of logic that fixes their work, in words
     share: str = ""  # "2/3" is the second of three tutors' shares
     find: str = ""
 
@@ -85,6 +86,10 @@ class Queue:
     @cached_property
     def digests(self) -> Counter[str]:
         return Counter(each.row.digest for each in self.places if each.row.summary.status != "missing")
+
+    @cached_property
+    def changes_of_logic(self) -> Counter[str]:
+        return Counter(each.row.logic for each in self.places if each.row.logic)
 
     @cached_property
     def failures(self) -> Counter[str]:
@@ -125,6 +130,8 @@ class Queue:
         if wanted.case and wanted.case not in place.row.failed:
             return False
         if wanted.work and wanted.work != place.row.digest:
+            return False
+        if wanted.logic and wanted.logic != place.row.logic:
             return False
         if wanted.share and not self._is_in_share(place, wanted.share):
             return False

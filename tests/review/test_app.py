@@ -16,8 +16,9 @@ from small_class import HALF, RIGHT
 from grader.course.decisions.actions import GiveMark
 from grader.course.decisions.ledger import decision_paths
 from grader.model.errors import GraderError
+from grader.model.submission import source_text
 from grader.review.app import Refresher, create_app
-from grader.review.code_editor import as_text, changed_files
+from grader.review.code_editor import changed_files
 
 OWN = {"Origin": "http://localhost"}
 MARKUP = "<img src=x onerror=alert(1)>'\"{{ 7 * 7 }}"
@@ -26,8 +27,8 @@ PAGES = "", "student/slip.html", "edit/slip.html", "together", "mistakes", "case
 
 class Tutor:
     def __init__(self, cohort, name="a"):
-        self.desk = cohort.opened()
-        self.client = create_app(self.desk, name, "token").test_client()
+        self.opened = cohort.opened()
+        self.client = create_app(self.opened, name, "token").test_client()
 
     def get(self, path=""):
         response = self.client.get(f"/token/{path}")
@@ -48,10 +49,10 @@ class Tutor:
         return re.findall(r'<th scope="row">.*?/student/(.*?)\.html', self.get(query))
 
     def finals(self):
-        return {row.summary.id: row.summary.final for row in self.desk.rows()}
+        return {row.summary.id: row.summary.final for row in self.opened.rows()}
 
     def give_style(self, *students):
-        self.desk.decide("b", GiveMark("style", Fraction()), students)
+        self.opened.decide("b", GiveMark("style", Fraction()), students)
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_another_host_or_origin_can_neither_read_nor_decide(tutor, headers):
     assert tutor.client.get("/token/", headers=headers).status_code == 403
     assert tutor.client.post("/token/decide", json=fields, headers=headers).status_code == 403
     assert tutor.client.post("/token/decide", json=fields).status_code == 403
-    assert not tutor.desk.ledger().decisions
+    assert not tutor.opened.ledger().decisions
     assert tutor.client.post("/token/decide", json=fields, headers=OWN).status_code == 200
 
 
@@ -196,7 +197,7 @@ def test_a_mark_as_people_type_it(tutor, typed):
 )
 def test_a_bad_form_is_explained_and_saves_nothing(tutor, fields, message):
     assert message in tutor.decide("half", **fields)["error"]
-    assert not tutor.desk.ledger().decisions
+    assert not tutor.opened.ledger().decisions
 
 
 def test_a_preview_shows_the_change_and_saves_nothing(tutor):
@@ -205,7 +206,7 @@ def test_a_preview_shows_the_change_and_saves_nothing(tutor):
         "html"
     ]
     assert re.findall("<b>(.*?)</b>", shown) == ["1 mark", "4", "3.5"]
-    assert len(tutor.desk.ledger().decisions) == 1
+    assert len(tutor.opened.ledger().decisions) == 1
 
 
 def test_two_changes_of_one_comment_are_shown_as_a_conflict(tutor):
@@ -294,7 +295,7 @@ def test_work_with_no_code_can_be_opened_and_given_a_copy(tutor, cohort):
     "content", [b"a = 1\r\nb = 2\r\n", b"\xef\xbb\xbfa = 1\n", b"# coding: latin-1\na = 1  # \xe9\n"]
 )
 def test_an_edit_changes_nothing_else_in_a_file(content):
-    edited = {"f.py": as_text(content).replace("a = 1", "a = 5")}
+    edited = {"f.py": source_text(content).replace("a = 1", "a = 5")}
     assert changed_files({"f.py": content}, edited) == {"f.py": content.replace(b"a = 1", b"a = 5")}
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -65,13 +65,8 @@ class _Search:
         pool: Pool,
         store: "Store",
     ) -> None:
-        self._assignment, self._result, self._start, self._pool, self._store = (
-            assignment,
-            result,
-            start,
-            pool,
-            store,
-        )
+        self._assignment, self._result, self._start = assignment, result, start
+        self._pool, self._store = pool, store
         self._problems = losses(assignment, start)
         self._told = [each for each in diagnose(assignment, start, reveal=False).problems if each.example]
         suspects = {
@@ -84,25 +79,30 @@ class _Search:
         examples = [problem.example.case.id for problem in self._told if problem.example]
         cases = choose_cases(self._assignment, self._start.cases, examples)
         sources = {name: source_text(submission.files[name]) for name in editable_files(submission)}
-        if (
-            not sources
-            or all(each.passed for each in cases)
-            or not (first := self._screener.start(sources, cases))
-        ):
+        if not sources or all(each.passed for each in cases):
             return None
-        confirmed = 0
-        for version in self._finalists(first):
-            if (
-                self._holds_in_public(version)
-                and (confirmed := confirmed + 1)
-                and (fix := self._confirm(version))
-            ):
-                return fix
-            if confirmed >= MAX_CONFIRMED:
-                break
-        return None
+        first = self._screener.start(sources, cases)
+        return self._best(first, self._clearing(first)) if first else None
 
-    def _finalists(self, first: Version) -> list[Version]:
+    def _best(self, first: Version, clearing: Sequence[Version]) -> Repair | None:
+        hopeful = filter(self._holds_in_public, self._finalists(first, clearing))
+        fixes = []
+        for version in islice(hopeful, MAX_CONFIRMED):
+            rerun = [each for each in self._start.cases if self._is_rerun(each, version)]
+            ran = self._run(version, [each.case for each in rerun])
+            cleared = self._cleared(ran.cases)
+            if cleared and version.stages[1:] and set(self._cleared(version.results)) - set(cleared):
+                # One of its edits only fitted the screened cases, so keep to the problems that did clear.
+                modest = [each for each in clearing if set(self._cleared(each.results)) <= set(cleared)]
+                fixes.append(self._best(first, modest))
+                break
+            fixes.append(self._as_fix(version, rerun, ran) if cleared else None)
+            # Where the screen saw nothing left to fix, it could not tell this edit from the next.
+            if fixes[-1] and (ran.passed or not all(each.passed for each in version.results)):
+                break
+        return max(filter(None, fixes), key=lambda fix: fix.score, default=None)
+
+    def _clearing(self, first: Version) -> list[Version]:
         """Those that clear a problem on the screen, the best first."""
         found: list[Version] = []
         beam = [first]
@@ -122,13 +122,14 @@ class _Search:
             different = {_behaviour(each): each for each in sorted(edited, key=self._promise, reverse=True)}
             if not (beam := sorted(different.values(), key=self._promise)[:BEAM]):
                 break
-        clearing = sorted((each for each in found if self._cleared(each.results)), key=self._merit)
-        finalists = clearing[: 2 * MAX_FINALISTS]
-        # An edit that only keeps the wrong lines from running has fixed none of them.
-        before, *after = self._screener.lines_run([first, *finalists]) if finalists else [0]
-        return [each for each, lines in zip(finalists, after, strict=True) if lines >= before - 1][
-            :MAX_FINALISTS
-        ]
+        return sorted((each for each in found if self._cleared(each.results)), key=self._merit)
+
+    def _finalists(self, first: Version, clearing: Sequence[Version]) -> list[Version]:
+        """An edit that only keeps the wrong lines from running has fixed none of them."""
+        best = clearing[: 2 * MAX_FINALISTS]
+        before, *after = self._screener.lines_run([first, *best]) if best else [0]
+        honest = [each for each, lines in zip(best, after, strict=True) if lines >= before - 1]
+        return honest[:MAX_FINALISTS]
 
     def _promise(self, version: Version) -> tuple[Fraction | int, ...]:
         """Lower for one that a further edit is the likelier to finish."""
@@ -163,25 +164,21 @@ class _Search:
             return False
         return _loses_nothing(self._run(None, [each.case for each in failed]).cases, failed)
 
-    def _confirm(self, version: Version) -> Repair | None:
+    def _as_fix(self, version: Version, rerun: Sequence[CaseResult], ran: SubmissionResult) -> Repair | None:
+        """None if it gains nothing, loses a check, or breaks a rule."""
         start, result = self._start, self._result
-        rerun = [each for each in start.cases if self._is_rerun(each, version)]
-        ran = self._run(version, [each.case for each in rerun])
         seen = {each.case.id: each.observation for each in (*start.cases, *ran.cases)}
         observed = Observed(ran.submission, ran.trial, tuple(seen.values()))
         after = mark_submission(self._assignment, observed, self._pool.machine)
-        cleared = self._cleared(ran.cases)
         assert start.score is not None and result.score is not None
-        if after.score is None or after.score <= start.score or not cleared:
+        if after.score is None or after.score <= start.score or not _loses_nothing(rerun, ran.cases):
             return None
-        if not _loses_nothing(rerun, ran.cases) or any(
-            a.kept > b.kept for a, b in zip(start.rules, after.rules, strict=True)
-        ):
+        if any(old.kept > new.kept for old, new in zip(start.rules, after.rules, strict=True)):
             return None
         pairs = zip(result.cases, after.cases, strict=True)
         return Repair(
             submission=after.submission,
-            edits=tuple(self._described(version, cleared)),
+            edits=tuple(self._described(version, self._cleared(ran.cases))),
             diff=patches.diff(result.submission, after.submission),
             score=after.score,
             gain=after.score - result.score,

@@ -171,7 +171,7 @@ class _Search:
         """All together if the whole sample allows it. Otherwise one at a time."""
         fitting: list[_Candidate] = []
         together: list[Edit] = []
-        for winner in winners:
+        for winner in winners if current.load.ready else winners[:1]:  # those are all for the one error
             edits = [*made, *together, *winner.edits]
             if len(edits) <= MAX_EDITS and not patches.clash(edits):
                 fitting.append(winner)

@@ -132,7 +132,7 @@ def _problems(report: Report, style: Style, verbose: bool) -> Iterator[str]:
         yield from ("", "Costs are rounded, so they may not add up exactly.")
     examples = [problem.example.case.id for problem in problems_to_show(report) if problem.example]
     if examples and not verbose:
-        option = f"--case {printable(examples[0])}"
+        option = f"--case {printable(report.assignment.label(examples[0]))}"
         yield from (
             "",
             *style.wrap(f"To see more, add `{option}` for one case or `--verbose` for everything."),
@@ -167,7 +167,8 @@ def _in_brief(describer: "Describer", problems: "Sequence[Problem]", first_numbe
     for number, problem in enumerate(problems[:NAMED], first_number):
         aside = extent(problem)
         if problem.example:
-            aside += f"; see --case {problem.example.case.id.removesuffix('-shrunk')}"
+            name = describer.assignment.label(problem.example.case.id)
+            aside += f"; see --case {name.removesuffix('-shrunk')}"
         yield from describer.heading(number, problem.title, aside)
         yield from indented(describer.in_brief(problem), "   ")
     if len(problems) > NAMED:

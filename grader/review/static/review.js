@@ -298,6 +298,7 @@ function keyInField(event) {
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (one("dialog[open]") || event.isComposing) return;
+  if (target.type === "radio" && key.startsWith("Arrow")) return; // the steps of a run
   if (target.form && target.matches("input, textarea, select, [data-reuse]")) return keyInField(event);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const marks = all("[data-at-once] input");
