@@ -17,6 +17,7 @@ from grader.assignment.suite import SUITE
 from grader.assignment.yaml_reader import Key, Keys, ListOf, Node, Plain, Reading, Schema
 from grader.judge.matchers import MATCHERS
 from grader.model.assignment import Assignment, Case, Compare, Limits
+from grader.model.files import module_file
 
 _WEIGHT: Schema = {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9]+([./][0-9]+)?$"}
 _BY_TUTOR: Schema = {
@@ -209,17 +210,20 @@ TRANSLATES = Keys(
 
 
 class _AssignmentKeys(Keys):
-    """It needs `defines` or `file`. The one key `rubric` fills two fields: `rubric` and `by_tutor`."""
+    """It needs `defines` or `file`. `rubric` also fills the field `by_tutor`, and `file` fills `hand_in`."""
 
     def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
         if "defines" not in fields and "file" not in fields:
             fields["format"].fail("'defines' is missing. For a script, give the name of its 'file' instead.")
         values = {"defines": (), **super().values(fields, reading), "data_files": tuple(reading.files)}
+        if not (name := values.get("file", ".py")).endswith(".py"):
+            values |= {"file": module_file(name), "hand_in": name}
         criteria = fields["rubric"].mapping()
         return values | {"by_tutor": tuple(name for name, value in criteria.items() if value.is_mapping)}
 
     def write(self, value: Assignment) -> dict[str, Any]:
         written = {name: entry for name, entry in super().write(value).items() if entry != []}
+        written |= {"file": value.hand_in} if value.hand_in else {}
         for name in value.by_tutor:
             written["rubric"][name] = {"marks": written["rubric"][name], "by": "tutor"}
         return written
@@ -257,9 +261,13 @@ ASSIGNMENT = _AssignmentKeys(
         Key(
             "file",
             kinds.MODULE_FILE,
-            "The name of the file to submit. Without it, whichever file defines the name is graded.",
+            "What to submit: lab.py, lab.ipynb or shop/. Without it, the file that `defines` the name.",
         ),
-        Key("reference", kinds.PATH, "The path of the model answer. Grading never runs it."),
+        Key(
+            "reference",
+            kinds.PATH,
+            "The path of the model answer. No expected answer comes from it in grading.",
+        ),
         Key("task", kinds.PATH, "The path of the assignment's statement, which goes into the kit."),
         Key("starter", kinds.PATH, "The path of the file that the students' kit gives them to start from."),
         Key("toolkit", kinds.PATH, "The path of a Python package that draws, generates and shrinks inputs."),

@@ -13,7 +13,7 @@ from grader.assignment.library_cache import depend_on
 from grader.assignment.python_code import split_code
 from grader.assignment.yaml_reader import Kind, Node, Plain, Reading, Say, Schema
 from grader.model.assignment import ExpectedError, Tolerance
-from grader.model.literal import literal
+from grader.model.literal import Table, literal
 from grader.model.text import Content, as_bytes, as_content, plain_lines
 from grader.model.values import value_of
 
@@ -156,12 +156,17 @@ NAMES = Plain(_read_names, _one_or_more(_NAME), list)
 
 def _read_module_file(node: Node) -> str:
     name = node.text()
-    if not (name.endswith(".py") and name.removesuffix(".py").isidentifier()):
-        node.fail(f"{node.label} must name a module that can be imported, such as task.py, not {name!r}.")
+    is_importable = name.endswith((".py", "/")) and re.sub(r"(\.py|/)$", "", name).isidentifier()
+    if not (is_importable or re.fullmatch(_NOTEBOOK, name)):
+        examples = "such as task.py, a package such as shop/, or a notebook such as lab.ipynb"
+        node.fail(f"{node.label} must name a module that can be imported, {examples}, not {name!r}.")
     return name
 
 
-MODULE_FILE = Plain(_read_module_file, {"type": "string", "pattern": rf"^{_IDENTIFIER}\.py$"})
+_NOTEBOOK = r'[^./\\:*?"<>|][^/\\:*?"<>|]*\.ipynb'
+MODULE_FILE = Plain(
+    _read_module_file, {"type": "string", "pattern": rf"^({_IDENTIFIER}(\.py|/)|{_NOTEBOOK})$"}
+)
 
 
 def _read_path(node: Node) -> Path:
@@ -213,9 +218,9 @@ def _read_arguments(node: Node) -> tuple[str, ...]:
 ARGUMENTS = Plain(_read_arguments, {"type": "array", "items": _ANY_TEXT}, list)
 
 
-def _read_literal(node: Node) -> str:
+def _read_literal(node: Node, text: str) -> str:
     try:
-        spelt = literal(value_of(node.text()))
+        spelt = literal(value_of(text))
     except ValueError:
         node.fail(
             f"""{node.label} must be a Python literal. A string needs quotes of its own, as in "'yes'"."""
@@ -230,6 +235,13 @@ def _write_literal(spelt: str) -> str:
     if len(spelt) <= _SHORT:
         return spelt
     value = value_of(spelt)
+    if isinstance(value, Table):
+        parts = {name: _write_literal(literal(part)) for name, part in value.parts.items()}
+        if value.kind == "array":
+            return "array(\n  " + parts["data"].replace("\n", "\n  ") + ")"
+        parts["columns" if value.columns is not None else "data"] = literal(value.columns or value.data)
+        lines = (f"  {name}=" + text.replace("\n", "\n   " + " " * len(name)) for name, text in parts.items())
+        return f"{value.kind}(\n" + ",\n".join(lines) + ")"
     if isinstance(value, str) and "\n" in value[:-1]:
         rows = "\n".join(literal(row) for row in value.splitlines(keepends=True))
         return "(" + rows.replace("\n", "\n ") + ")"
@@ -237,9 +249,6 @@ def _write_literal(spelt: str) -> str:
         rows = ",\n".join(_write_literal(literal(row)) for row in value)
         return "[" + rows.replace("\n", "\n ") + "]"
     return spelt
-
-
-LITERAL = Plain(_read_literal, {"type": ["string", "number", "boolean"]}, _write_literal)
 
 
 def _read_error(node: Node) -> ExpectedError:
@@ -439,6 +448,27 @@ def _decoded(node: Node) -> bytes:
         node.fail(f"{node.label} is not valid base64.")
 
 
+class PythonLiteral(Kind):
+    """Typed in place, or in a file."""
+
+    def read(self, node: Node, reading: Reading) -> str | None:
+        text = self.text(node, reading)
+        return None if node.is_mapping and not text and reading.unfinished else _read_literal(node, text)
+
+    def text(self, node: Node, reading: Reading) -> str:
+        return str(OUTPUT.read(node, reading)) if is_source(node) else node.text()
+
+    def write(self, value: str | Path) -> Any:
+        return OUTPUT.write(value) if isinstance(value, Path) else _write_literal(value)
+
+    def translate(self, value: str, say: Say) -> str:
+        return say(value)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": ["string", "number", "boolean"]}, OUTPUT.schema()["anyOf"][1]]}
+
+
+LITERAL = PythonLiteral()
 FILES = Files(Contents())
 INPUT = Contents(lines=True)
 OUTPUT = Contents(lines=True, expected=True)

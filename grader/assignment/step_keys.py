@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from grader.assignment.kinds import TEXT, is_source, read_blocks
+from grader.assignment.kinds import LITERAL, TEXT, is_source, read_blocks
 from grader.assignment.python_code import command_line
 from grader.assignment.yaml_reader import Key, Keys, Node, Reading, Say, Schema
 from grader.judge.matchers import tests
@@ -65,7 +65,8 @@ class AnswerKeys(Keys):
             values["run"] = fields["passes"].text()
         answer = Answer(**values, others=tuple(others))
         if answer.returns and "{" in answer.returns:
-            return replace(answer, returns_in_order=literal(value_of(own["returns"].text()), sort=False))
+            as_typed = LITERAL.text(own["returns"], reading)
+            return replace(answer, returns_in_order=literal(value_of(as_typed), sort=False))
         return answer
 
     def _check_together(self, node: Node, fields: Mapping[str, Node]) -> None:

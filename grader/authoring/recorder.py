@@ -8,6 +8,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +20,13 @@ from grader.assignment.python_code import split_code
 from grader.assignment.step_keys import ACTIONS, uncovered
 from grader.assignment.yaml_reader import Node
 from grader.assignment.yaml_writer import answer_entries, block_lines, one_line
+from grader.judge.matchers import plots
 from grader.judge.matchers.matcher import StepContext
 from grader.judge.matchers.yields import MAX_ITEMS
 from grader.model.assignment import Answer, Assignment, Case, Compare, Expectation, ExpectedError, Step
 from grader.model.errors import GraderError
 from grader.model.files import write_bytes
+from grader.model.literal import MAX_LENGTH, Table, literal
 from grader.model.mismatch import split_lines
 from grader.model.observation import Observation, Outcome, Raised
 from grader.model.submission import Submission
@@ -52,6 +55,7 @@ class Blank:
     prints_into: Path | None = None  # the missing file of `prints`
     writes_into: tuple[tuple[str, Path], ...] = ()  # those of `writes`, by the name of the written file
     stated: frozenset[str] = frozenset()  # the keys that must not be added
+    returns_into: Path | None = None  # the missing file of `returns`
 
 
 class Address(NamedTuple):
@@ -112,8 +116,10 @@ def _blank(path: Path, text: str, answer: yaml.MappingNode) -> Blank | None:
     written = fields["writes"].mapping() if "writes" in fields and fields["writes"].is_mapping else {}
     prints_into = _missing_file(fields["prints"]) if "prints" in fields else None
     writes_into = {name: file for name, node in written.items() if (file := _missing_file(node))}
+    returns_into = _missing_file(fields["returns"]) if "returns" in fields else None
     stated = fields.keys() & ANSWER.expectations
-    pending = {key for key, files in (("prints", prints_into), ("writes", writes_into)) if files}
+    missing = {"prints": prints_into, "writes": writes_into, "returns": returns_into}
+    pending = {key for key, files in missing.items() if files}
     actions = [pair for pair in answer.value if pair[0].value in ACTIONS]
     if not pending and (stated or not actions):
         return None
@@ -122,7 +128,9 @@ def _blank(path: Path, text: str, answer: yaml.MappingNode) -> Blank | None:
     key, value = (actions or answer.value)[0]
     line, column, end = key.start_mark.line + 1, key.start_mark.column, _end_of_value(text, key, value)
     flow = bool(answer.flow_style)
-    return Blank(line, column, end, flow, prints_into, tuple(writes_into.items()), frozenset(stated))
+    return Blank(
+        line, column, end, flow, prints_into, tuple(writes_into.items()), frozenset(stated), returns_into
+    )
 
 
 def _missing_file(node: Node) -> Path | None:
@@ -220,8 +228,18 @@ def _of_code(step: Step, run: str, outcome: Outcome, reference: Submission) -> A
         return Answer(run, outcome.printed, raises=_error(outcome.raised, reference))
     if outcome.yielded:
         return Answer(run, outcome.printed, others=(_items(Value(outcome.yielded)),))
+    if plot := _plot(outcome):
+        return Answer(run, outcome.printed, others=(Expectation("plots", literal(plot, sort=False)),))
     value = _value(step, run, outcome)
     return Answer(run, outcome.printed, value, returns_in_order=value and outcome.returned_in_order)
+
+
+def _plot(outcome: Outcome) -> dict[str, Any] | None:
+    """The latest, if the step gives nothing else to check."""
+    has_a_value = outcome.value and outcome.value.is_plain and not outcome.value.is_none
+    if has_a_value or not (drawn := plots.drawn(outcome)):
+        return None
+    return {name: part for name, part in drawn[-1].items() if part}
 
 
 def _items(items: Value) -> Expectation:
@@ -238,7 +256,9 @@ def doubts(step: Step, answer: Answer, outcome: Outcome, compare: Compare) -> It
     message = answer.raises.message if answer.raises else None
     texts = [content for _, content in answer.writes if isinstance(content, str)]
     number = _long_float(
-        " ".join(map(str, (answer.prints, answer.returns, message, outcome.yielded, *texts)))
+        " ".join(
+            map(str, (answer.prints, answer.returns, message, *(each.text for each in answer.others), *texts))
+        )
     )
     if number and compare.tolerance is None:
         yield (
@@ -259,6 +279,8 @@ def _value(step: Step, run: str, outcome: Outcome) -> str | None:
         if _ADDRESS.search(value.text):
             raise Unrecordable("its value holds an address in memory, which no other program can repeat.")
         return value.text if only_result or not value.is_none else None
+    if value.is_oversized_table:
+        raise Unrecordable(f"its table has over {MAX_LENGTH:,} characters. Check a part of it, or a summary.")
     if only_result:
         raise Unrecordable(f"it gives {clipped(value.text, 60)}, which no literal can equal. {_END_PLAINLY}")
     return None
@@ -292,6 +314,7 @@ def _long_float(text: str) -> str | None:
     return None
 
 
+MAX_INLINE_TABLE = 1500  # characters
 RUNS = 2  # more than one, to notice an answer that depends on chance or on the time
 
 
@@ -310,7 +333,23 @@ class Recording:
     def additions(self) -> dict[str, Any]:
         """The keys to write beside the blank."""
         entries = answer_entries(self.answer) if self.answer else {}
+        if self._returns_into:
+            entries["returns"] = {
+                "from": self._returns_into.relative_to(self.path.parent.resolve()).as_posix()
+            }
         return {key: value for key, value in entries.items() if key not in self.blank.stated}
+
+    @property
+    def _returns_into(self) -> Path | None:
+        """A large table gets a file of its own, named for what it holds so that it replaces none."""
+        answer = self.answer
+        if self.blank.returns_into or "returns" in self.blank.stated or not (answer and answer.value):
+            return self.blank.returns_into
+        if len(answer.value.text) <= MAX_INLINE_TABLE or not isinstance(answer.value.data, Table):
+            return None
+        return (
+            self.path.parent.resolve() / f"expected/{sha256(answer.value.text.encode()).hexdigest()[:10]}.txt"
+        )
 
     @property
     def files(self) -> dict[Path, bytes]:
@@ -321,6 +360,8 @@ class Recording:
         files = {path: as_bytes(written[name] or "") for name, path in self.blank.writes_into}
         if self.blank.prints_into:
             files[self.blank.prints_into] = self.answer.prints.encode()
+        if self._returns_into:
+            files[self._returns_into] = f"{answer_entries(self.answer).get('returns')}\n".encode()
         return files
 
 
@@ -366,11 +407,14 @@ def _unscored(case: Case) -> Case:
     return replace(case, steps=tuple(replace(_probing(step), marks=(), by_line=False) for step in case.steps))
 
 
+_PROBES = (Expectation("yields", "[]"), Expectation("plots", "{'title': ''}"))
+
+
 def _probing(step: Step) -> Step:
-    """A scored step that expects nothing yet takes the items of an iterator, if its code gives one."""
+    """A scored step that expects nothing yet takes the items of any iterator, and what has been plotted."""
     if not step.marks or step.by_line or step.answers != (Answer(step.run),):
         return step
-    return replace(step, answers=(Answer(step.run, others=(Expectation("yields", "[]"),)),))
+    return replace(step, answers=(Answer(step.run, others=_PROBES),))
 
 
 def _entries(

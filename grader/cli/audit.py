@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
 
     assignment = choose_assignment(args.name, None, args.timeout)
     reference = reference_submission(assignment)
+    if assignment.form != "module":
+        raise GraderError(f"An audit changes one Python file, so it cannot take a {assignment.form}.")
     style = Style.of_stdout()
     cases = counted(len(assignment.cases), "case")
     title = style.paint(f"{assignment.title}: {cases}, {assignment.hidden_cases:,} hidden", None, "bold")

@@ -1,16 +1,18 @@
-"""Make a case library from a pytest or unittest suite, doctests, OK files, or .in and .out files."""
+"""Make a library from pytest or unittest tests, doctests, OK files, a notebook, or .in and .out files."""
 
 import argparse
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from grader.assignment import load_assignment
 from grader.assignment.public_view import PublicView
 from grader.authoring.importer.collection import from_suite
 from grader.authoring.importer.discovery import PAIRS, find_tests
 from grader.authoring.importer.draft import LEFT_OUT, Draft, Remark, SolutionRun, require_room, write_library
+from grader.authoring.importer.notebooks import find_notebook, from_notebook
 from grader.authoring.importer.pairs import from_pairs
 from grader.cli import options
 from grader.model.assignment import Assignment
@@ -46,20 +48,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_room(args.out)
-    modules = [name.removesuffix(".py").replace("/", ".") for name in args.module]
+    modules = [name.removesuffix(".py").removesuffix(".ipynb").replace("/", ".") for name in args.module]
     for name, given in zip(modules, args.module, strict=True):
         if not all(part.isidentifier() for part in name.split(".")):
             raise GraderError(f"--module must be a name that Python can import, not {given!r}.")
     if args.reference and not args.reference.is_file():
         raise GraderError(f"--reference names {args.reference}, which is not a file.")
-    found = find_tests(args.path, args.runner)
+    notebook = None if args.runner else find_notebook(args.path)
+    found = None if notebook else find_tests(args.path, args.runner)
     unwritten = Assignment("", args.out, "", (), {}, (), reference=args.reference)
-    with options.open_runner(args, unwritten) as runner:
-        if found.runner == PAIRS:
+    with options.open_runner(args, unwritten) as runner, TemporaryDirectory() as scratch:
+        if found is None:
+            draft = from_notebook(notebook or args.path, runner, Path(scratch))
+        elif found.runner == PAIRS:
             draft = from_pairs(args.path, modules[0].rpartition(".")[2] if modules else None)
             draft.left_out += found.left_out
         else:
             draft = from_suite(found, modules, args.reference, runner)
+            if args.reference and args.reference.suffix == ".ipynb":
+                draft.notebook = f"{draft.module}.ipynb"
         if not draft.rubric:
             causes = "".join(f"\n  {remark}" for remark in draft.left_out)
             raise GraderError(f"No test in {args.path} can earn a mark, so nothing was written.{causes}")
@@ -104,7 +111,7 @@ def _summary(
     worth = f"{assignment.hidden_cases} hidden, {format_mark(assignment.max_score)} marks in all"
     yield f"Imported {len(draft.cases)} of {tests} into {folder}: {worth}."
     others = assignment.suite.student_modules if assignment.suite else ()
-    yield f"Students hand in {', '.join(f'{name}.py' for name in (draft.module, *others))}."
+    yield f"Students hand in {', '.join([str(assignment.handed_in), *(f'{name}.py' for name in others)])}."
     if assignment.suite:
         yield from _of_the_suite(assignment.suite)
     yield from _listed(f"Left out, and listed in {LEFT_OUT}:", draft.left_out)

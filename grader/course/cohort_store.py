@@ -8,9 +8,9 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -26,6 +26,7 @@ from grader.feedback.common_mistakes import NO_MISTAKES
 from grader.feedback.report import Report
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
+from grader.model.image import Image
 from grader.model.notes import Note
 from grader.model.observation import Machine
 from grader.model.results import SubmissionResult
@@ -67,6 +68,7 @@ class RunSettings:
     marks: tuple[Path, ...]
     private: tuple[Path, ...]  # what student code must not reach
     out: Path  # where the reports were, so that a library which has moved with them is found
+    pictures: Mapping[str, tuple[Image, ...]] = field(default_factory=dict)  # the reference's, by case
 
     @cached_property
     def students(self) -> tuple[str, ...]:

@@ -42,6 +42,7 @@ from grader.model.text import listed
 from grader.submissions.download import in_zone, open_download, read_hand_in
 from grader.submissions.handin import Download, HandIn, with_unique_ids
 from grader.submissions.reader import noted
+from grader.submissions.tree import MachineError
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,10 @@ def _read(
 ) -> Submission:
     hand_in = _chosen_attempt(enrolment.hand_in, case, policy)
     file = case.file.text() if case.file else ""
-    submission = read_hand_in(hand_in, assignment, terms.cut_off, policy.platform_zone, file)
+    if hand_in.clone and terms.due:
+        submission = _read_clone(hand_in, assignment, policy, case, terms)
+    else:
+        submission = read_hand_in(hand_in, assignment, terms.cut_off, policy.platform_zone, file)
     if case.file and not submission.entry and not submission.fault:
         case.file.fail(f"{submission.id} has no file to grade at {file!r}. Copy the path from the report.")
     time = case.submitted or in_zone(submission.submitted_at, policy.platform_zone)
@@ -221,6 +225,26 @@ def _read(
         text = "The policy has a submission time for this student, but no work was found."
         return replace(submission, notes=(Note(NoteKind.NOT_IN_DOWNLOAD, text),))
     return submission
+
+
+def _read_clone(
+    hand_in: HandIn, assignment: Assignment, policy: Policy, case: SpecialCase, terms: StudentTerms
+) -> Submission:
+    """A time that staff give settles any doubt, and no commit after it counts."""
+    from grader.submissions.commits import read_clone
+
+    assert hand_in.clone and terms.due
+    listed_time = in_zone(hand_in.student.submitted_at, policy.platform_zone or terms.due.tzinfo)
+    student = replace(hand_in.student, submitted_at=listed_time)
+    cut_off = case.submitted + timedelta(minutes=1) if case.submitted else terms.cut_off
+    try:
+        work = read_clone(
+            student, hand_in.clone, assignment, terms.due, cut_off, case.file.text() if case.file else ""
+        )
+    except MachineError as error:
+        return noted(student, Note(NoteKind.GRADER_ERROR, str(error)))
+    settled = (NoteKind.COMMIT_IN_DOUBT,) if case.submitted else ()
+    return replace(work, notes=tuple(note for note in work.notes if note.kind not in settled))
 
 
 def _chosen_attempt(hand_in: HandIn, case: SpecialCase, policy: Policy) -> HandIn:

@@ -20,6 +20,7 @@ _HOLDING_NOTES = (
     NoteKind.REPAIR_PENDING,
     NoteKind.NO_REPAIR,
 )
+_UNTIL_DISMISSED = (NoteKind.COMMIT_IN_DOUBT, NoteKind.NOT_SHOWN)
 # No flag of these kinds can be dismissed, or a student without a mark would count as done.
 ALWAYS_HELD = (
     *_HOLDING_NOTES,
@@ -56,6 +57,9 @@ def final_mark(work: SubmissionResult, terms: StudentTerms, agreement: Agreement
 
 def _obstacles(work: SubmissionResult, agreement: Agreement) -> Iterator[Note]:
     yield from (note for note in work.notes if note.kind in _HOLDING_NOTES)
+    yield from (
+        note for note in work.notes if note.kind in _UNTIL_DISMISSED and note.kind not in work.dismissed
+    )
     if work.score is None and not work.fault:
         yield Note(NoteKind.GRADER_ERROR, "The grader failed on this submission.")
     if work.unconfirmed and NoteKind.UNCONFIRMED not in work.dismissed:

@@ -172,7 +172,7 @@ class StudentTerms:
 
 
 def _has_work(result: SubmissionResult) -> bool:
-    """Staff can mark or fix what the grader could not run, such as a notebook. That can be late too."""
+    """Staff can mark or fix what the grader could not run, such as a PDF. That can be late too."""
     return bool(result.submission.entry or result.accepted or result.score)
 
 
@@ -223,6 +223,7 @@ def started_days(due: datetime, delay: timedelta) -> int:
 def with_time_required(submission: Submission, terms: StudentTerms, roster_has_times: bool) -> StudentTerms:
     """Where neither a platform nor the roster has times, work is late only if the policy says so."""
     has_times = bool(submission.origin or roster_has_times) and not _is_canvas(submission)
+    has_times = has_times or any(note.kind == NoteKind.UNCOMMITTED for note in submission.notes)
     return replace(terms, needs_time=terms.has_penalty and (submission.marked_late or has_times))
 
 

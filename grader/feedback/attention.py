@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.feedback.cards import Feedback
 from grader.feedback.lookalikes import LookAlikeFinder
 from grader.model.assignment import Assignment
+from grader.model.files import program_at
 from grader.model.notes import UNSEEN_WORK, NoteKind
 from grader.model.results import CaseResult, SubmissionResult, format_mark
 from grader.model.text import clipped, counted
@@ -60,7 +61,7 @@ class FlagCollector:
         self._assignment = assignment
         self._entries: dict[str, dict[str, Flag]] = {}  # by student, then by kind
         self._failed: dict[str, list[str]] = {}  # ids of cases, by student
-        self._copies = LookAlikeFinder(assignment.starter.read_bytes() if assignment.starter else b"")
+        self._copies = LookAlikeFinder(program_at(assignment.starter) if assignment.starter else b"")
 
     def add(self, result: SubmissionResult, feedback: Feedback) -> None:
         student = result.submission.id
@@ -260,6 +261,18 @@ REASONS = {
         "A pass may be forged",
         "Compare the two runs, and read the code: an honest program can differ too. If the passes should not "
         f"count, take their marks off with an adjustment. {_DISMISS}",
+    ),
+    "commit-in-doubt": Reason(
+        "The commit's time is in doubt",
+        f"Give the true time as `submitted` in the policy, or check that the commit's is right. {_DISMISS}",
+    ),
+    "not-shown": Reason(
+        "A table or picture is damaged or too large",
+        f"Run the program yourself to see what it gives. {_DISMISS}",
+    ),
+    "uncommitted": Reason(
+        "The clone has uncommitted changes",
+        "To grade a commit, clone it afresh. Otherwise check when it was handed in.",
     ),
     "repair-pending": Reason("The search for a repair is not finished", "Let `grader grade` finish."),
     "awaiting-tutor": Reason("Waiting for a tutor's mark", "Give it in `grader review`, or in a sheet."),

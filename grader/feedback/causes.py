@@ -19,13 +19,15 @@ def origin_lines(source: StudentCode, chain: Chain) -> Iterator[Annotation]:
     for event in chain:
         frame = event.frame
         function = "" if frame.function == "<module>" else clipped(frame.function, 80)
-        if line := source.annotate(frame.file, frame.line, _told(event, function), "run"):
+        if line := source.annotate(
+            frame.file, frame.line, _told(event, function, source.line_name(frame)), "run"
+        ):
             yield replace(line, function=function)
 
 
-def _told(event: Event, function: str) -> str:
+def _told(event: Event, function: str, line: str) -> str:
     name, value = code(event.name, 60), spelt(event.value)
-    place = f"at line {event.frame.line}" + (f", in {code(function)}" if function else "")
+    place = f"at {line}" + (f", in {code(function)}" if function else "")
     held = ", with " + ", ".join(code(f"{name} = {value}") for name, value in event.variables)
     match event.how:
         case "assigned":
@@ -35,7 +37,7 @@ def _told(event: Event, function: str) -> str:
         case "passed":
             return f"{code(function)} was called with {name} at {value}."
         case "returned":
-            return f"{name} returned {value} at line {event.frame.line}."
+            return f"{name} returned {value} at {line}."
         case "raised":
             return f"It was raised {place}{held if event.variables else ''}."
         case _:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from grader.feedback.report import Audience, Report
 from grader.judge import mark_submission
 from grader.model.assignment import Assignment, Case
+from grader.model.image import may_draw
 from grader.model.notes import NoteKind
 from grader.model.observation import Machine, Observed
 from grader.model.results import SubmissionResult
@@ -84,14 +85,21 @@ def _public_part(report: Report) -> Report:
 
 
 def examples_to_trace(assignment: Assignment, machine: Machine) -> ToTrace:
-    """Chooses the failed public cases that run again, so that the report can name a line."""
+    """Chooses the public cases that run again, so that the report can name a line or show a picture."""
 
     def choose(observed: Observed) -> list[Case]:
         result = mark_public(assignment, observed, machine)
-        if result.passed or result.fault or not result.started:
-            return []
-        from grader.feedback.problems import worth_tracing
+        cases: list[Case] = []
+        if result.fault or not result.started:
+            return cases
+        if any(map(may_draw, result.submission.sources)):
+            from grader.feedback.pictures import to_draw
 
-        return worth_tracing(assignment.public(), result)
+            cases += to_draw(assignment, result)
+        if not result.passed:
+            from grader.feedback.problems import worth_tracing
+
+            cases += worth_tracing(assignment.public(), result)
+        return cases
 
     return choose

@@ -1,11 +1,12 @@
 """The one record that every renderer takes. `grader.feedback.diagnosis.report_on` makes it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
 from grader.model.assignment import Assignment
+from grader.model.image import Gallery
 from grader.model.observation import Machine
 from grader.model.results import Annotation, CaseResult, SubmissionResult
 
@@ -44,6 +45,7 @@ class Report:
     topics: "tuple[FailedTopic, ...]" = ()  # the topics of the hidden cases that failed, the costliest first
     random_inputs: int | None = None  # how many a search for the hidden failures tried, if one was made
     provisional: bool = False  # its cases are still running, and those that have not ended are `not-run`
+    galleries: tuple[Gallery, ...] = ()
 
     @classmethod
     def redacted_for(
@@ -56,17 +58,29 @@ class Report:
     ) -> "Report":
         """A report that is yet to be diagnosed, which can then draw on nothing that was taken out."""
         marks, topics = _marks(assignment, result, audience), _topics(assignment, result)
+        galleries = tuple(_galleries(assignment, result))
         if audience != "staff":
             result = result.without_confirmation()
         if audience == "check":
             result = replace(result, located=result.located and result.located.only_places())
         if audience in SEE_HIDDEN:
-            return cls(audience, assignment, machine, result, marks, tuple(explanations), topics=topics)
+            return cls(
+                audience,
+                assignment,
+                machine,
+                result,
+                marks,
+                tuple(explanations),
+                topics=topics,
+                galleries=galleries,
+            )
         result = result.redacted()
         if audience == "student":
             result = replace(result, cases=_numbered(result.cases))
         public = tuple(each for each in explanations if not each.hidden)
-        return cls(audience, assignment.public(), machine, result, marks, public, topics=topics)
+        return cls(
+            audience, assignment.public(), machine, result, marks, public, topics=topics, galleries=galleries
+        )
 
     def without_passed_output(self) -> "Report":
         """No page shows what a program did in a case that it passed, and that is most of a report's bulk."""
@@ -147,3 +161,14 @@ def _numbered(results: Iterable[CaseResult]) -> tuple[CaseResult, ...]:
             result = replace(result, case=replace(result.case, id=f"hidden {count}"))
         numbered.append(result)
     return tuple(numbered)
+
+
+def _galleries(assignment: Assignment, result: SubmissionResult) -> Iterator[Gallery]:
+    runs = {
+        "": result.trial,
+        **{each.case.id: each.observation for each in result.cases if not each.case.hidden},
+    }
+    for case, run in runs.items() if result.started else ():
+        own, expected = run.images if run else (), assignment.pictures.get(case, ())
+        if own or expected:
+            yield Gallery(case, own, expected)

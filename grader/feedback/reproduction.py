@@ -65,8 +65,10 @@ def _fits_a_command(lines: list[str], setup: str, case: Case) -> bool:
 
 def _imports(assignment: Assignment, submission: Submission) -> list[str]:
     entry = submission.entry or ""
-    module = PurePosixPath(entry).stem
-    if entry.endswith(".py") and module.isidentifier() and not keyword.iskeyword(module):
+    module = PurePosixPath(entry.removesuffix("/__init__.py")).stem
+    if submission.notebook:
+        lines = []  # the steps go into a new cell
+    elif entry.endswith(".py") and module.isidentifier() and not keyword.iskeyword(module):
         lines = [f"from {module} import *"]
     else:
         lines = ["import runpy", f"globals().update(runpy.run_path({entry!r}))"]

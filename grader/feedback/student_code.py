@@ -7,7 +7,7 @@ from functools import cached_property
 from grader.model.results import Annotation
 from grader.model.submission import Submission, source_text
 from grader.model.text import clipped
-from grader.model.trace import Stack
+from grader.model.trace import Frame, Stack
 
 MAX_BYTES = 150_000  # of a file that are read
 MAX_FRAMES = 6
@@ -42,7 +42,17 @@ class StudentCode:
 
     def annotate(self, file: str, line: int, text: str, author: str) -> Annotation | None:
         code = self.code(file, line)
-        return None if code is None else Annotation(file, line, text, author, code)
+        if code is None:
+            return None
+        return Annotation(
+            file, line, text, author, code, cell=str(self._submission.cell_line(file, line) or "")
+        )
+
+    def line_name(self, frame: Frame) -> str:
+        return self._submission.line_name(frame.file, frame.line)
+
+    def place(self, frame: Frame) -> str:
+        return self._submission.place(frame.file, frame.line)
 
     def along(self, stack: Stack, text: str) -> tuple[Annotation, ...]:
         """What a run showed at the end of a stack, after the calls that led there."""

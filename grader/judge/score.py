@@ -9,10 +9,14 @@ from grader.judge.matchers.checker import checker_names
 from grader.judge.rules import mark_rules, rule_credits
 from grader.judge.verdicts import mark_case, stop_verdict, with_setup_fault
 from grader.model.assignment import Assignment
+from grader.model.literal import MAX_LENGTH
 from grader.model.notes import Note, NoteKind
-from grader.model.observation import Machine, Observation, Observed
+from grader.model.observation import Machine, Observation, Observed, Raised
 from grader.model.results import CaseResult, SubmissionResult, Unconfirmed, add_up, credits_of, raw_mark
+from grader.model.submission import Submission
 from grader.model.text import clipped, counted
+
+MAX_CELLS_NAMED = 8
 
 
 def mark_submission(assignment: Assignment, observed: Observed, machine: Machine) -> SubmissionResult:
@@ -88,13 +92,15 @@ def _grading_notes(
         return
     if not load.ready:
         cause = clipped(str(load.setup.raised or load.detail), 197)
-        started = "imported" if assignment.defines else "started"
+        started = "imported" if assignment.is_imported else "started"
         yield Note(
-            NoteKind.DID_NOT_LOAD, f"{submission.entry} could not be {started}, so no case could run: {cause}"
+            NoteKind.DID_NOT_LOAD, f"{submission.file} could not be {started}, so no case could run: {cause}"
         )
-    elif load.setup.printed and not assignment.silent_import:
+    elif load.setup.printed and not (assignment.silent_import or submission.notebook):
         advice = "That costs nothing, but such code belongs under `if __name__ == '__main__':`."
         yield Note(NoteKind.IMPORT_PRINTS, f"{submission.entry} prints while it is imported. {advice}", False)
+    yield from _failed_cell_notes(submission, load, cases)
+    yield from _not_shown_notes(load, cases)
     for name in _missing_packages(load, cases):
         where = f"neither installed in the Python {machine.python} that ran it, nor among the submitted files"
         yield Note(NoteKind.MISSING_PACKAGE, f"The submission imports {name}, which is {where}.")
@@ -117,6 +123,43 @@ def _grading_notes(
         yield Note(NoteKind.NEAR_LIMIT, f"{counted(close, 'case')} ended within 20% of the time limit.")
 
 
+def _failed_cells(load: Observation, cases: Sequence[CaseResult]) -> list[Raised]:
+    """Those that fail in every public case, since a cell may need a case's files. A suite shows none."""
+    runs = [
+        each.observation for each in cases if each.observation and not (each.case.hidden or each.case.test)
+    ]
+    first, *others = (
+        [cell for each in (run.setup, *run.outcomes) for cell in each.failed_cells] for run in runs or [load]
+    )
+    return [cell for cell in first if all(cell.frames in (each.frames for each in other) for other in others)]
+
+
+def _failed_cell_notes(
+    submission: Submission, load: Observation, cases: Sequence[CaseResult]
+) -> Iterator[Note]:
+    for cell in _failed_cells(load, cases)[:MAX_CELLS_NAMED]:
+        place = submission.place(cell.frames[0].file, cell.frames[0].line) if cell.frames else "a cell"
+        error = clipped(re.sub(r" \([^()]*line \d+\)", "", str(cell)), 200)
+        lost = "none of that cell ran" if "SyntaxError" in cell.names else "the rest of that cell did not run"
+        yield Note(NoteKind.FAILED_CELL, f"At {place}: {error.rstrip('.')}. So {lost}.", False)
+
+
+def _not_shown_notes(load: Observation, cases: Sequence[CaseResult]) -> Iterator[Note]:
+    runs = [load, *(each.observation for each in cases if each.observation and not each.case.hidden)]
+    if faulty := next((image for run in runs for image in run.images if image.fault), None):
+        yield Note(NoteKind.NOT_SHOWN, f"{faulty.title} {faulty.fault}, so nobody has seen it.")
+    wrong = (
+        step.outcome.value
+        for each in cases
+        if not each.case.hidden
+        for step in each.steps
+        if not step.matched
+    )
+    if any(value and value.is_oversized_table for value in wrong):
+        text = f"A table or array is too large to compare: it has over {MAX_LENGTH:,} characters of data."
+        yield Note(NoteKind.NOT_SHOWN, text)
+
+
 def _confinement_note(load: Observation, cases: Sequence[CaseResult]) -> Note | None:
     public = [case for case in cases if not case.case.hidden]
     refused = [case for case in public if case.observation and case.observation.refusals]
@@ -135,6 +178,7 @@ def _confinement_note(load: Observation, cases: Sequence[CaseResult]) -> Note | 
 def _missing_packages(load: Observation, cases: Sequence[CaseResult]) -> list[str]:
     failed = (case for case in cases if not case.case.hidden and not case.passed and case.observation)
     outcomes = [load.setup, *(step.outcome for case in failed for step in case.steps)]
-    errors = (each.raised for each in outcomes if each.raised and each.raised.name == "ModuleNotFoundError")
+    raised = (*(each.raised for each in outcomes), *_failed_cells(load, cases))
+    errors = (each for each in raised if each and each.name == "ModuleNotFoundError")
     matches = (re.fullmatch(r"No module named '(\w{1,80})'", error.message) for error in errors)
     return sorted({match[1] for match in matches if match})[:5]

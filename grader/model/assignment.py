@@ -9,10 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from grader.model.image import Image
 from grader.model.rules import Rule
 from grader.model.suite import Suite
 from grader.model.text import Content
 from grader.model.values import Value
+
+Form = Literal["module", "notebook", "package"]
 
 
 @dataclass(frozen=True)
@@ -216,7 +219,24 @@ class Assignment:
     all_or_nothing: tuple[str, ...] = ()  # the criteria that earn nothing unless all their checks are earned
     locate: bool = True  # whether a check says at which line an edit of logic would make cases pass
     labels: Mapping[str, str] = field(default_factory=dict)  # what students read for a criterion or a case
+    hand_in: str = ""  # the name of a notebook or a package, of which `file` is then the module's
+    # What the reference draws, by the id of a public case. It is found by running it, and not in the library.
+    pictures: Mapping[str, tuple[Image, ...]] = field(default_factory=dict, compare=False, repr=False)
     narrowed: bool = field(default=False, compare=False)  # whether some of the public cases are left out
+
+    @property
+    def handed_in(self) -> str | None:
+        """The name that students know."""
+        return self.hand_in or self.file
+
+    @property
+    def form(self) -> Form:
+        return "package" if self.hand_in.endswith("/") else "notebook" if self.hand_in else "module"
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether the steps start with its names. Otherwise it is a script, or a suite imports it."""
+        return bool(self.defines) or self.form == "notebook" or (self.form == "package" and not self.suite)
 
     @property
     def max_score(self) -> Fraction:

@@ -1,10 +1,14 @@
-"""Writing files so that a reader sees the old one or the new one, never half of either."""
+"""Writing files so that a reader never sees half of one, and reading an author's program."""
 
+import keyword
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
+
+from grader.model.errors import GraderError
 
 _DRAFT = ".draft-"
 
@@ -90,3 +94,30 @@ def _remove(draft: Path) -> None:
         rmtree(draft)
     else:
         draft.unlink(missing_ok=True)
+
+
+def module_file(name: str) -> str:
+    """The Python file that stands for a notebook or a package: lab_1.py for lab-1.ipynb."""
+    stem = re.sub(r"\W", "_", re.sub(r"(?i)(\.ipynb|/)$", "", name))
+    return f"{stem}.py" if stem.isidentifier() and not keyword.iskeyword(stem) else f"notebook_{stem}.py"
+
+
+def files_below(folder: Path) -> dict[str, bytes]:
+    """An author's, by POSIX path, without what editors and Python leave there."""
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    kept = (path for path in paths if not any(part[0] == "." or part == "__pycache__" for part in path.parts))
+    return {path.as_posix(): (folder / path).read_bytes() for path in kept}
+
+
+def program_at(path: Path) -> bytes:
+    """The code of an author's file, notebook or package."""
+    if path.is_dir():
+        return b"\n".join(content for name, content in files_below(path).items() if name.endswith(".py"))
+    if path.suffix != ".ipynb":
+        return path.read_bytes()
+    from grader.model.notebook import DamagedNotebook, as_python
+
+    try:
+        return as_python(path.read_bytes())
+    except DamagedNotebook as error:
+        raise GraderError(f"{path} {error}.") from None

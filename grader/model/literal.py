@@ -21,6 +21,69 @@ class _TooLarge(Exception):
     pass
 
 
+class Table:
+    """A pandas DataFrame or Series, or a numpy array, as plain data. Treat it as immutable."""
+
+    def __init__(self, kind: str, data: Any, index: Any = None, columns: Any = None) -> None:
+        self.kind, self.data, self.index, self.columns = kind, data, index, columns
+        if kind != "array" and index is None:
+            self.index = list(range(len(data)))
+        if not isinstance(data, list) or not all(isinstance(each, list | None) for each in (index, columns)):
+            raise ValueError("a table's data and labels are lists")
+        if (kind == "DataFrame") != (columns is not None) or len(self.index or data) != len(data):
+            raise ValueError("a table has a label for each row and column")
+        if columns is not None and any(not isinstance(row, list) or len(row) != len(columns) for row in data):
+            raise ValueError("a table's rows are lists with a value for each column")
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        shape, inner = [len(self.data)], self.data
+        while self.kind == "array" and inner and isinstance(inner := inner[0], list):
+            shape.append(len(inner))
+        return tuple(shape) if self.columns is None else (len(self.data), len(self.columns))
+
+    @property
+    def parts(self) -> dict[str, Any]:
+        """By the keywords that make it again. Rows that are merely numbered need no index."""
+        is_numbered = self.index is None or literal(self.index) == literal(list(range(len(self.data))))
+        parts = {"columns": self.columns, "index": None if is_numbered else self.index, "data": self.data}
+        return {name: part for name, part in parts.items() if part is not None}
+
+
+def _as_table(value: Any) -> Table | None:
+    """These libraries' methods can be overridden, but only to give other data, as any program can."""
+    numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
+    kind = type(value)
+    if numpy and issubclass(kind, getattr(numpy, "ndarray", ())) and value.ndim:
+        _require_small(value.size)
+        return Table("array", (value.astype(str) if value.dtype.kind in "Mm" else value).tolist())
+    if not (pandas and issubclass(kind, (getattr(pandas, "DataFrame", ()), getattr(pandas, "Series", ())))):
+        return None
+    _require_small(max(value.size, *value.shape))
+
+    def plain(item: Any) -> Any:
+        if isinstance(item, tuple):
+            return tuple(map(plain, item))
+        if pandas.isna(item) is True:  # whichever of the several kinds of missing value it is
+            return None
+        has_a_text = type(item).__module__.partition(".")[0] in ("pandas", "datetime", "decimal")
+        return str(item) if has_a_text else item
+
+    def items(labelled: Any) -> list[Any]:
+        return list(map(plain, labelled.tolist()))
+
+    if value.ndim == 1:
+        return Table("Series", items(value), items(value.index))
+    columns = [items(value.iloc[:, at]) for at in range(value.shape[1])]  # each keeps its own type
+    rows = [[column[row] for column in columns] for row in range(len(value))]
+    return Table("DataFrame", rows, items(value.index), items(value.columns))
+
+
+def _require_small(cells: int) -> None:
+    if cells * len("0, ") > MAX_LENGTH:
+        raise _TooLarge
+
+
 def literal(value: object, sort: bool = True) -> str:
     """`value` as Python code that makes it again, such as `[1, 'a']` or `frozenset({float('inf')})`.
 
@@ -44,6 +107,8 @@ class _Speller:
         kind = type(value)
         if not issubclass(kind, (list, tuple, dict, set, frozenset)):
             text = _spell_scalar(value)
+            if text.startswith("<") and (table := value if kind is Table else _as_table(value)):
+                return self._spell_table(table, depth + 1)
             self._use(len(text) + len(", "))
             return text
         self._use(len("[]"))
@@ -65,6 +130,12 @@ class _Speller:
             return _braced(items) if items else "set()"
         items = [self.spell(item, depth) for item in frozenset.__iter__(value)]
         return f"frozenset({_braced(items)})" if items else "frozenset()"
+
+    def _spell_table(self, table: Table, depth: int) -> str:
+        if table.kind == "array":
+            return f"array({self.spell(table.data, depth)})"
+        parts = (f"{name}={self.spell(part, depth)}" for name, part in table.parts.items())
+        return f"{table.kind}({', '.join(parts)})"
 
     def _use(self, length: int) -> None:
         self._room -= length

@@ -36,6 +36,16 @@ class Stretch:
 
 
 @dataclass(frozen=True)
+class TableCell:
+    expected: str | None  # None where that table has no such cell
+    actual: str | None
+    is_wrong: bool
+
+
+TableRow = tuple[TableCell, ...]  # its label comes first
+
+
+@dataclass(frozen=True)
 class Mismatch:
     """`actual` is the student's own text, and untrusted."""
 
@@ -50,6 +60,8 @@ class Mismatch:
     # index of each of its lines in the author's text, or None for a blank one that was added.
     origins: tuple[int | None, ...] = ()
     absent: bool = False  # whether it is about a file that was not written at all
+    summary: str = ""  # a sentence on how two tables or plots differ
+    table: tuple[TableRow, ...] = ()  # the same as the two texts, cell by cell; the headings come first
 
     def origin(self, line: int) -> int | None:
         return self.origins[line] if self.origins else line

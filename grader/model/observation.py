@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+from grader.model.image import Image
 from grader.model.rules import Finding, Sighting
 from grader.model.submission import Submission
 from grader.model.text import CARRIAGE_RETURNS
@@ -127,6 +128,11 @@ class Outcome:
     shown: str | None = None  # its repr()
     yielded: str | None = None  # if it is an iterator: the spelling of a list of its first items
     returned_in_order: str | None = None  # `returned`, with each dict's keys in their own order
+
+    plotted: str | None = None  # the spelling of a list with the data and labels of each plot so far
+
+    failed_cells: tuple[Raised, ...] = ()  # of a notebook that was run meanwhile
+    images: tuple[Image, ...] = ()  # if traced, in the last outcome: those of the whole case
 
     findings: tuple[Finding, ...] = ()  # in the trial's set-up: one for each construct that a rule names
 
@@ -260,6 +266,10 @@ class Observation:
                 "Passed." if outcome.tested.earned == 1 else f"Earned {outcome.tested.earned} of its marks."
             )
         return f"{ending}\n\nIt printed:\n{outcome.printed}" if outcome.printed else ending
+
+    @property
+    def images(self) -> tuple[Image, ...]:
+        return (self.setup, *self.outcomes)[-1].images
 
     @property
     def is_endless(self) -> bool:

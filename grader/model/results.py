@@ -29,6 +29,11 @@ class Annotation:
     code: str = ""  # the line itself, without its indentation; clipped if very long
     function: str = ""  # in which it stands, if that is known
     repeats: int = 1  # how many times running it stands in a stack
+    cell: str = ""  # in a notebook, such as "cell 7, line 2"
+
+    @property
+    def place(self) -> str:
+        return self.cell or f"{self.file}, line {self.line}"
 
 
 @dataclass(frozen=True)
@@ -76,10 +81,19 @@ class RepairEdit:
     file: str  # a key of `Submission.files`
     lines: tuple[int, ...]  # in the file as it was handed in
     clears: tuple[str, ...] = ()  # the keys of the problems that are known to be this one mistake
+    cells: tuple[str, ...] = ()  # in a notebook, the same as `lines`
+
+    def placed_in(self, submission: Submission) -> "RepairEdit":
+        cells = (submission.cell_line(self.file, line) for line in self.lines)
+        return replace(self, cells=tuple(str(each) for each in cells if each))
 
     @property
     def place(self) -> str:
         """Such as "lab.py, lines 3 and 9"."""
+        if self.cells:
+            return "; ".join(self.cells[:MAX_LINES_NAMED]) + (
+                "; and more" if self.cells[MAX_LINES_NAMED:] else ""
+            )
         first, last = self.lines[0], self.lines[-1]
         if len(self.lines) == 1:
             return f"{self.file}, line {first}"

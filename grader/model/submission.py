@@ -6,8 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from grader.model.notes import Note, NoteKind
+
+if TYPE_CHECKING:
+    from grader.model.notebook import CellLine
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,33 @@ class Submission:
     notes: tuple[Note, ...] = ()
     group: str = ""  # the same for students who may share their work; empty for one who works alone
     origin: Origin | None = field(default=None, compare=False)
+    notebook: str = ""  # its name, if `entry` was made from one by `grader.model.notebook`
+    commit: str = ""  # the id of the one that the files are from
+
+    @property
+    def file(self) -> str | None:
+        """What is graded, by the name that the student knows."""
+        return self.notebook or self.entry
+
+    @property
+    def sources(self) -> list[bytes]:
+        return [content for name, content in self.files.items() if name.endswith(".py")]
+
+    def cell_line(self, file: str, line: int) -> "CellLine | None":
+        """None unless that file is a notebook."""
+        if not self.notebook or file != self.entry:
+            return None
+        from grader.model.notebook import cell_line
+
+        return cell_line(self.files[file], line)
+
+    def line_name(self, file: str, line: int) -> str:
+        """Such as "line 3", or "cell 7, line 2"."""
+        return str(self.cell_line(file, line) or f"line {line}")
+
+    def place(self, file: str, line: int) -> str:
+        """Such as "line 3 of lab.py", or "cell 7, line 2"."""
+        return str(self.cell_line(file, line) or f"line {line} of {file}")
 
     @property
     def fault(self) -> str | None:
@@ -42,7 +73,7 @@ class Submission:
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(ascii(self.entry).encode())
+        digest = hashlib.sha256(ascii(self.entry).encode() + b" notebook" * bool(self.notebook))
         for name, content in sorted(self.files.items()):
             digest.update(ascii((name, len(content))).encode() + content)
         return digest.hexdigest()

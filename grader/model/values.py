@@ -4,15 +4,19 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+from grader.model.literal import Table
 
 # A string may lack its closing quote, so that no quote is searched from twice. The parser refuses it.
 _TEXT = r"""b?(?:'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?)"""
 _TEXT_OR_OBJECT = re.compile(rf"{_TEXT}|<(\w{{1,200}}) object>")
 _REAL = r"[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
 _SCALAR = re.compile(rf"None|True|False|-?(?:0x[0-9a-f]+|{_REAL}(?:[-+]{_REAL}j|j)?)")
-_CALL = re.compile(r"(?:frozenset|set|float|complex|bytearray)\(")
+_CALL = re.compile(r"(?:frozenset|set|float|complex|bytearray|array|Series|DataFrame)\(")
+_KEYWORD = re.compile(r"(?<=[( ])(?:columns|index|data)=")
+_LARGE_TABLE = re.compile(r"<very large (ndarray|Series|DataFrame) object>")
 # With `x` for each scalar: any other character, or one value straight after another.
 _NOT_DATA = re.compile(r"[^x()\[\]{},: ]|[x)\]}] *[x(\[{]")
 
@@ -34,7 +38,7 @@ class Value:
     def data(self) -> Any:
         """Numbers, strings and their containers, with an `Opaque` for anything else. Do not change it."""
         # A long enough expression can crash Python's parser, so only scalars in brackets reach it.
-        outline = _SCALAR.sub("x", _CALL.sub("(", _TEXT_OR_OBJECT.sub("x", self.text)))
+        outline = _SCALAR.sub("x", _CALL.sub("(", _KEYWORD.sub("", _TEXT_OR_OBJECT.sub("x", self.text))))
         if _NOT_DATA.search(outline):
             return Opaque()
         code = _TEXT_OR_OBJECT.sub(lambda match: f"Opaque({match[1]!r})" if match[1] else match[0], self.text)
@@ -46,6 +50,10 @@ class Value:
     @cached_property
     def is_plain(self) -> bool:
         return not any(isinstance(each, Opaque) for each in scalars(self.data))
+
+    @property
+    def is_oversized_table(self) -> bool:
+        return _LARGE_TABLE.fullmatch(self.text) is not None
 
     @property
     def is_none(self) -> bool:
@@ -62,6 +70,8 @@ NONE = Value("None")
 
 def scalars(data: Any) -> Iterator[Any]:
     """All that is no container, from left to right."""
+    if isinstance(data, Table):
+        data = [data.columns, data.index, data.data]
     if isinstance(data, dict):
         data = list(data.items())
     if isinstance(data, list | tuple | set | frozenset):
@@ -77,6 +87,7 @@ _CONSTRUCTORS: dict[str, Callable[..., Any]] = {
     "float": float,
     "complex": complex,
     "bytearray": lambda content=b"": bytearray(memoryview(content)),  # never of a size, which could be vast
+    **{kind: partial(Table, kind) for kind in ("array", "Series", "DataFrame")},
 }
 
 
@@ -104,10 +115,11 @@ class _Constants(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        if not isinstance(node.func, ast.Name) or node.func.id not in self._constructors or node.keywords:
+        if not isinstance(node.func, ast.Name) or node.func.id not in self._constructors:
             return node
         arguments = [ast.literal_eval(self.visit(argument)) for argument in node.args]
-        return ast.Constant(self._constructors[node.func.id](*arguments))
+        keywords = {str(each.arg): ast.literal_eval(self.visit(each.value)) for each in node.keywords}
+        return ast.Constant(self._constructors[node.func.id](*arguments, **keywords))
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return node  # the inherited method is slow

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from grader.model.assignment import Assignment, Case
 from grader.model.errors import GraderError
+from grader.model.image import may_draw
 from grader.model.notes import Note, NoteKind
 from grader.model.observation import Machine, Observed
 from grader.model.submission import Submission
@@ -75,6 +76,10 @@ class Check:
         repairs: bool = True,
         remarks: Remarks = lambda submission, machine: (),
     ) -> None:
+        if any(map(may_draw, submission.sources)):
+            from grader.feedback.pictures import with_pictures
+
+            assignment = with_pictures(assignment, runner)
         self._assignment, self._runner, self._max_timeouts = assignment, runner, max_timeouts
         self._repairs, self._remarks = repairs, tuple(remarks(submission, runner.machine))
         self._cases = QuickRun(assignment, submission, runner, max_timeouts, self._to_trace)
@@ -138,6 +143,4 @@ class Check:
 def reference_submission(assignment: Assignment) -> Submission:
     if assignment.reference is None:
         raise GraderError(f"{assignment.folder / 'assignment.yaml'} names no reference.")
-    name = assignment.file or assignment.reference.name
-    others = assignment.suite.student_modules if assignment.suite else ()
-    return solution_submission(assignment.reference, name, others)
+    return solution_submission(assignment.reference, assignment)

@@ -17,6 +17,7 @@ from grader.course.cohort_store import CohortStore, RunSettings, rewriting
 from grader.course.decisions.ledger import read_ledger
 from grader.course.policy import read_policy
 from grader.feedback.diagnosis import examples_to_trace
+from grader.feedback.pictures import with_pictures
 from grader.feedback.report import Report
 from grader.feedback.smallest_inputs import Findings, explain, longest_search, search_inputs, shrink_public
 from grader.judge import mark_submission
@@ -161,6 +162,7 @@ def grade_cohort(
         is_regrade = (job.out / "results.json").exists() and not job.fresh
         if not is_regrade:
             require_working_machine(pool, assignment.limits)
+        assignment = with_pictures(assignment, pool)
         with (
             Store(job.out, job.fresh, listener.on_waiting) as store,
             rewriting(job.out, assignment) as cohort,
@@ -375,4 +377,5 @@ class CohortRun:
             marks=job.marks,
             private=tuple(path.resolve() for path in job.private),
             out=job.out.resolve(),
+            pictures=assignment.pictures,
         )

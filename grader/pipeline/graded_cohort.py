@@ -251,7 +251,10 @@ class GradedCohort:
 
     def _library(self) -> _Library:
         run, loaded = read_run(self.out), self._loaded
-        if (run.library_digest, run.seconds) == (loaded.run.library_digest, loaded.run.seconds):
+        if all(
+            getattr(run, name) == getattr(loaded.run, name)
+            for name in ("library_digest", "seconds", "pictures")
+        ):
             return replace(loaded, run=run)
         self._loaded = self._load(run)
         return self._loaded
@@ -262,6 +265,7 @@ class GradedCohort:
             raise GraderError(
                 f"The cases in {assignment.folder} have changed since {self.out} was graded. {AGAIN}"
             )
+        assignment = replace(assignment, pictures=run.pictures)
         serialiser = Serialiser(assignment)
         with open_cohort(self.out, serialiser) as cohort:
             cohort.upgrade(assignment)

@@ -21,6 +21,7 @@ from grader.model.notes import UNSEEN_WORK, Note, NoteKind
 from grader.model.observation import Machine
 from grader.model.results import AcceptedRepair, CaseResult, Repair, StepResult, SubmissionResult
 from grader.model.rules import rule_id
+from grader.model.submission import Submission
 from grader.model.text import clipped
 
 FORMAT = 1
@@ -75,13 +76,14 @@ def submission_record(report: Report, page: str | None) -> Json:
         "name": submission.name,
         "identifiers": dict(submission.identifiers),
         "digest": submission.digest,
-        "file": submission.entry,
+        "file": submission.file,
+        **({"commit": submission.commit} if submission.commit else {}),
         "score": _float(result.score),
         "final": _float(result.final),
         "final_exact": None if result.final is None else str(result.final),
         "held": [asdict(each) for each in result.held],
         "repair": result.repair and _repair(result.repair),
-        "located": result.located and _located(result.located),
+        "located": result.located and _located(result.located, submission),
         "logic_edit": _repair(result.located) if result.located and result.located.diff else None,
         "accepted_repair": result.accepted and _accepted(result.accepted),
         "awaited": list(result.awaited),
@@ -126,7 +128,9 @@ def _accepted(repair: AcceptedRepair) -> Json:
 
 def _comments(result: SubmissionResult) -> list[Json]:
     whole: list[Json] = [{"text": text, "file": None, "line": None} for text in result.comments]
-    return whole + [{"text": each.text, "file": each.file, "line": each.line} for each in result.annotations]
+    return whole + [
+        {"text": each.text, **_place(result.submission, each.file, each.line)} for each in result.annotations
+    ]
 
 
 def _repair(repair: Repair) -> Json:
@@ -135,15 +139,25 @@ def _repair(repair: Repair) -> Json:
         "diff": repair.diff,
         "edits": [
             {"kind": edit.kind, "text": edit.text, "file": edit.file, "lines": edit.lines}
+            | ({"cells": edit.cells} if edit.cells else {})
             for edit in repair.edits
         ],
         "cut_short": repair.cut_short,
     }
 
 
-def _located(fix: Repair) -> list[Json]:
+def _place(submission: Submission, file: str, line: int) -> Json:
+    cell = submission.cell_line(file, line)
+    return (
+        {"file": submission.file, "cell": cell.cell, "line": cell.line}
+        if cell
+        else {"file": file, "line": line}
+    )
+
+
+def _located(fix: Repair, submission: Submission) -> list[Json]:
     places = dict.fromkeys((edit.file, line) for edit in fix.edits for line in edit.lines)
-    return [{"file": file, "line": line} for file, line in places]
+    return [_place(submission, file, line) for file, line in places]
 
 
 def _case(result: CaseResult, with_evidence: bool) -> Json:

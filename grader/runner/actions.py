@@ -27,7 +27,7 @@ def setup_of(assignment: Assignment, case: Case) -> list[Action]:
     if case.runs_a_script or assignment.prompts != "keep":
         actions.append({"kind": "terminal", "prompts": assignment.prompts})
     actions += [{"kind": "setup", "source": code} for code in (assignment.setup, case.setup) if code]
-    if assignment.defines and not _can_do_without_import(assignment, case):
+    if assignment.is_imported and not _can_do_without_import(assignment, case):
         actions.append({"kind": "import", "names": assignment.defines})
     elif not case.steps:
         actions.append({"kind": "parse"})
@@ -51,7 +51,7 @@ def _inspect(assignment: Assignment) -> Action:
             if construct.within in assignment.defines:
                 within = list(assignment.defines)
             questions.append([construct.kind, construct.name, within])
-    is_main = not assignment.defines or any(case.runs_a_script for case in assignment.public().cases)
+    is_main = not assignment.is_imported or any(case.runs_a_script for case in assignment.public().cases)
     return {"kind": "inspect", "questions": questions, "defines": assignment.defines, "is_main": is_main}
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
 
-from grader.model.assignment import Assignment, Case
+from grader.model.assignment import Assignment, Case, Form
+from grader.model.image import may_draw
 from grader.model.submission import Submission
 from grader.model.text import Content, as_bytes
 from grader.runner import working_directory
@@ -18,8 +19,16 @@ from grader.runner.suites import SuiteRun, run_with
 # Imported once for a submission that names them, not in every case. None does anything on import.
 WARM = """
     abc argparse array bisect collections collections.abc contextlib copy csv dataclasses datetime decimal
-    enum fractions functools heapq io itertools json logging math numpy operator pathlib pprint queue random
+    enum fractions functools heapq io itertools json logging math operator pathlib pprint queue random
     re statistics string textwrap threading time traceback typing""".split()
+FIGURES = "worker.case.pictures.figures"
+HEAVY = {  # by the name that a submission imports
+    "numpy": ["numpy"],
+    "pandas": ["numpy", "pandas"],
+    "matplotlib": ["numpy", "matplotlib.pyplot", FIGURES],
+    "seaborn": ["numpy", "pandas", "matplotlib.pyplot", FIGURES],
+    "turtle": ["worker.case.pictures.screen"],
+}
 CONFIRMATION = "worker.case.confirmation.split"
 ON_USE = {"screen": "worker.case.edits.screen"}  # for each kind of action, a part that only it needs
 IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([^\r\n#;]{1,200}))", re.MULTILINE)
@@ -38,6 +47,7 @@ class Inputs:
     """All of a case that its process is given."""
 
     run: SuiteRun | None = None  # for a test of the suite; a batch carries it once for all its tests
+    shares_a_process = True
     needs: tuple[str, ...] = ()  # the worker's modules that must be imported before it is confined
 
     def __init__(
@@ -48,6 +58,7 @@ class Inputs:
         stdin: Content = "",
         traced: bool = False,
         seconds: float | None = None,  # in place of the assignment's limit
+        shares: str = "",  # with the cases that say the same, and differ only in their steps, one set-up
     ) -> None:
         inputs = {
             "setup": setup,
@@ -56,7 +67,9 @@ class Inputs:
             "stdin": _for_json(stdin),
             "traced": traced,
             "seconds": seconds,
+            "shares": shares,
         }
+        self.shares_a_process = bool(shares)
         self.json = json.dumps(inputs, sort_keys=True)
         self.key = _digest(self.json)
         self.needs = tuple(ON_USE[each["kind"]] for each in (*setup, *steps) if each["kind"] in ON_USE)
@@ -65,12 +78,14 @@ class Inputs:
     def of(cls, assignment: Assignment, case: Case) -> "Inputs":
         if case.test:
             return cls.of_test(run_with(assignment, case.test), case.test)
+        is_slow_to_load = assignment.form == "notebook" and bool(case.steps)
         return cls(
             setup_of(assignment, case),
             steps_of(assignment, case),
             case.files,
             case.stdin,
             seconds=case.seconds,
+            shares=("hidden" if case.hidden else "public") if is_slow_to_load else "",
         )
 
     @classmethod
@@ -84,7 +99,7 @@ class Inputs:
 def program_key(assignment: Assignment, submission: Submission, fingerprint: str) -> str:
     """All that can change an observation besides the case's inputs and the time limit."""
     limits = asdict(assignment.limits) | {"seconds": None}
-    setting = (assignment.file, sorted(assignment.files.items()), limits)
+    setting = (assignment.handed_in, sorted(assignment.files.items()), limits)
     return _digest(ascii((_runner_version(), fingerprint, submission.digest, setting)))
 
 
@@ -108,11 +123,14 @@ def make_batch(
     sources = [content for name, content in submission.files.items() if name.endswith(".py")]
     # The program can put any of its folders on the path.
     own = {part for name in submission.files if name.endswith(".py") for part in name[:-3].split("/")}
-    module = _module_name(assignment, submission)
+    module, form = _module_name(assignment, submission), _form(assignment, submission)
+    if form == "package":
+        own = {module}
     if package := working_directory.package_of(submission):
         module = f"{package}.{module}"
     # A library imported ahead would not pick up a student's module that takes a standard one's name.
-    libraries = [] if any(map(working_directory.is_library, (module, *own))) else _warm(assignment, sources)
+    is_shadowing = any(working_directory.is_library(name) or name in HEAVY for name in (module, *own))
+    libraries = [] if is_shadowing else _warm(assignment, sources)
     cases = list(cases)
     needed = sorted(
         {name for case in cases for name in case.needs} | ({CONFIRMATION} if assignment.suite else set())
@@ -121,7 +139,8 @@ def make_batch(
         "files": {name: _for_json(content) for name, content in submission.files.items()},
         "entry": submission.entry,
         "own_folder": working_directory.own_folder(submission),
-        "start": working_directory.starting_folder(submission, sources),
+        "start": "" if form == "package" else working_directory.starting_folder(submission, sources),
+        "form": form,
         "module": module,
         "own_modules": sorted(own),
         "shared": {name: _for_json(content) for name, content in assignment.files.items()},
@@ -136,6 +155,13 @@ def make_batch(
         "left_out": json.dumps(sorted(left_out)),
     }
     return _as_object(parts)
+
+
+def _form(assignment: Assignment, submission: Submission) -> Form:
+    if submission.notebook:
+        return "notebook"
+    is_package = assignment.form == "package" and submission.entry == f"{assignment.handed_in}__init__.py"
+    return "package" if is_package else "module"
 
 
 def _as_object(members: Mapping[str, str]) -> str:
@@ -162,16 +188,15 @@ def _module_name(assignment: Assignment, submission: Submission) -> str:
 
 
 def _warm(assignment: Assignment, sources: list[bytes]) -> list[str]:
-    """With a suite the list is much the same for all, since each change to it imports the runner anew."""
-    named, suite = _libraries_named(sources), assignment.suite
-    if suite is None:
-        return named
-    heavy = ["numpy"] if "numpy" in (*named, *suite.needs) else []
-    runner = suite.runner if suite.runner in ("pytest", "unittest") else "doctest"
-    return [*(name for name in WARM if name != "numpy"), *heavy, "unittest.mock", runner]
-
-
-def _libraries_named(sources: list[bytes]) -> list[str]:
+    """With a suite or a heavy library it is much the same for all, since each change imports them anew."""
     lines = b" ".join(part for source in sources for parts in IMPORT.findall(source) for part in parts)
-    named = set(re.findall(rb"\w+", lines))
-    return [name for name in WARM if named.issuperset(name.encode().split(b"."))]
+    named, suite = set(re.findall(r"\w+", lines.decode("latin-1"))), assignment.suite
+    named |= set(suite.needs if suite else ())
+    if "pandas" in named and any(map(may_draw, sources)):
+        named.add("matplotlib")
+    heavy = list(dict.fromkeys(each for name, modules in HEAVY.items() if name in named for each in modules))
+    if suite is None:
+        is_slow_to_change = "pandas" in heavy or FIGURES in heavy
+        return [*(name for name in WARM if is_slow_to_change or named.issuperset(name.split("."))), *heavy]
+    runner = suite.runner if suite.runner in ("pytest", "unittest") else "doctest"
+    return [*WARM, *heavy, "unittest.mock", runner]

@@ -38,9 +38,7 @@ class Confirmer:
         """The tests in which the reference earns less in the second run, or nothing, each with that run."""
         assignment = self._assignment
         assert assignment.reference and assignment.file and assignment.suite
-        reference = solution_submission(
-            assignment.reference, assignment.file, assignment.suite.student_modules
-        )
+        reference = solution_submission(assignment.reference, assignment)
         found: dict[str, Observation] = {}
         while True:  # a test may need the state that one which is now left out would have made
             tests = [test for test in self._tests if test not in found]

@@ -46,7 +46,7 @@ def observe_each(
         done = runs[: runs.index(missing[0])]
         if until_timeout and any(replies[run.key]["end"] == "timeout" for run in done):
             return [read_reply(replies[run.key]) for run in done]
-        workers = 1 if missing[0].run else min(pool.jobs, len(missing))  # a suite's tests share a process
+        workers = 1 if missing[0].shares_a_process else min(pool.jobs, len(missing))
         batches = [missing[worker::workers] for worker in range(workers)]
         for batch in batches:
             pool.submit(make_batch(assignment, submission, batch), partial(answer, batch))
@@ -60,12 +60,12 @@ def observe_each(
     return [read_reply(replies[run.key]) for run in runs]
 
 
-def second_run(assignment: Assignment, case: Case, observation: Observation) -> Inputs:
+def second_run(assignment: Assignment, case: Case, observation: Observation | None = None) -> Inputs:
     """The inputs of a traced run of that case. For the trial of the set-up, the case is `actions.TRIAL`."""
     if case.test:
         return Inputs.of_test(replace(run_with(assignment, case.test), traced=True), case.test)
     steps = steps_of(assignment, case)
-    if observation.end == "timeout":
+    if observation and observation.end == "timeout":
         steps = steps[: len(observation.outcomes) - 1]  # no timeout is waited for twice
     return Inputs(
         setup_of(assignment, case), steps, case.files, case.stdin, traced=True, seconds=case.seconds
@@ -75,7 +75,7 @@ def second_run(assignment: Assignment, case: Case, observation: Observation) -> 
 def with_trace(first: Observation, again: Observation) -> Observation:
     """The first run, with the evidence of the second wherever they did the same.
 
-    It gains `Outcome.spans` and `trace`, and the stack and exception of an `os._exit`. No mark can change.
+    It gains `Outcome.spans`, `trace` and `images`, and the stack and exception of an `os._exit`.
     """
     outcomes = list(first.outcomes)
     for position, (outcome, repeated) in enumerate(zip(first.outcomes, again.outcomes, strict=False)):
@@ -84,6 +84,7 @@ def with_trace(first: Observation, again: Observation) -> Observation:
 
 
 def _with_evidence(first: Outcome, again: Outcome) -> Outcome:
+    first = replace(first, images=again.images)
     if (first.printed, first.exit_status) != (again.printed, again.exit_status):
         return first
     if (first.returned, str(first.raised)) == (again.returned, str(again.raised)):

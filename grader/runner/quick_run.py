@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.model.assignment import Assignment, Case
 from grader.model.observation import Observation, Observed
 from grader.model.submission import Submission
+from grader.runner.actions import TRIAL
 from grader.runner.pool import Pool
 from grader.runner.scheduler import Progress, Scheduler, ToTrace
 
@@ -65,7 +66,7 @@ class QuickRun:
 
         def keep(case: Case | None, observation: Observation) -> None:
             if case is None:
-                self._trial = self._trial or observation
+                self._trial = self._trial if is_hurried else observation
             # To overrun the short limit proves nothing, so such a run is dropped.
             elif not is_hurried or observation.end != "timeout" or observation.is_endless:
                 self._seen[case.id] = observation
@@ -73,7 +74,7 @@ class QuickRun:
         def to_trace(observed: Observed) -> list[Case]:
             if self.to_trace is None or part.cases[0].hidden:
                 return []
-            ours = {case.id for case in part.cases}
+            ours = {case.id for case in (TRIAL, *part.cases)}
             return [case for case in self.to_trace(self.so_far()) if case.id in ours]
 
         scheduler = Scheduler(

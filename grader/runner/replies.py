@@ -7,6 +7,7 @@ from binascii import a2b_base64
 from fractions import Fraction
 from typing import Any
 
+from grader.model.image import Image
 from grader.model.observation import (
     Aside,
     Assertion,
@@ -51,6 +52,13 @@ def _read_outcome(channels: dict[str, Any], stacks: list[Stack]) -> Outcome:
     for name in ("raised", "handling"):
         if name in channels:
             fields[name] = _read_raised(channels[name])
+    if "failed_cells" in channels:
+        fields["failed_cells"] = tuple(map(_read_raised, channels["failed_cells"]))
+    if "images" in channels:
+        images = channels["images"]
+        fields["images"] = tuple(
+            Image(**each | {"content": a2b_base64(each.get("content", ""))}) for each in images
+        )
     if "samples" in channels:
         fields["samples"] = tuple(map(_read_stack, channels["samples"]))
     if loop := channels.get("endless"):

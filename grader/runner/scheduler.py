@@ -253,11 +253,10 @@ class Scheduler:
         """
         if self.to_trace is None or state.tracing is not None or state.public_needed:
             return
-        cases = self.assignment.cases
         chosen = {case.id for case in self.to_trace(state.observed())}
         state.tracing = {
             position: second_run(self.assignment, case, state.seen[position])
-            for position, case in enumerate(cases)
+            for position, case in enumerate((actions.TRIAL, *self.assignment.cases), TRIAL)
             if case.id in chosen
         }
         if self.only_after_a_trace and not chosen:
@@ -274,8 +273,7 @@ class Scheduler:
         for position, reply in replies.items():
             del state.tracing[position]
             state.seen[position] = with_trace(state.seen[position], read_reply(reply))
-            if self.on_observed:
-                self.on_observed(self.assignment.cases[position], state.seen[position])
+            self._tell(position, state.seen[position])
 
     def _is_open(self, state: SubmissionState) -> bool:
         """An answer can still come for one that was cut short."""
@@ -331,8 +329,8 @@ class Scheduler:
             for _ in range(workers - 1):
                 self._send(state, [])  # idle workers get it ready meanwhile
             return
-        tests = [each for each in positions if each >= 0 and self.assignment.cases[each].test]
-        if tests:  # they share a process, so each further worker would only repeat the earlier ones
+        tests = [each for each in positions if each >= 0 and self._inputs[each].shares_a_process]
+        if tests:  # each further worker would only repeat the earlier ones
             self._send(state, positions if positions[0] == TRIAL else tests)
             return
         # Some are kept for the submission's workers that are about to be free.
@@ -415,6 +413,9 @@ class Scheduler:
 
     def _record(self, state: SubmissionState, position: int, observation: Observation) -> None:
         state.record(position, observation)
+        self._tell(position, observation)
+
+    def _tell(self, position: int, observation: Observation) -> None:
         if self.on_observed:
             self.on_observed(None if position == TRIAL else self.assignment.cases[position], observation)
 

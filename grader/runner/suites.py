@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
 from grader.model.assignment import Assignment
+from grader.model.files import files_below, program_at
 from grader.model.submission import Submission
 
 COLLECTION = ""  # in place of a test: a list of the tests, of which none is run
@@ -66,8 +67,18 @@ class SuiteRun:
         return hashlib.sha256(self.json.encode()).hexdigest()[:32]
 
 
-def solution_submission(solution: Path, file: str, other_modules: Iterable[str] = ()) -> Submission:
+def solution_submission(solution: Path, assignment: Assignment) -> Submission:
     """A solution of the staff's, as a student would hand it in. Any further modules lie beside it."""
+    file = assignment.file or f"{solution.stem}.py"
+    if solution.is_dir():
+        name = file.removesuffix(".py")
+        package = {f"{name}/{path}": content for path, content in files_below(solution).items()}
+        return Submission("reference", {f"{name}/__init__.py": b""} | package, f"{name}/__init__.py")
+    if solution.suffix == ".ipynb":
+        return Submission(
+            "reference", {file: program_at(solution)}, file, notebook=assignment.handed_in or solution.name
+        )
+    other_modules = assignment.suite.student_modules if assignment.suite else ()
     beside = filter(Path.is_file, (solution.with_name(f"{name}.py") for name in other_modules))
     files = {file: solution.read_bytes()} | {path.name: path.read_bytes() for path in beside}
     return Submission("reference", files, file)

@@ -50,6 +50,7 @@ def environment(user_base: str, root: str) -> dict[str, str]:
         "PATH": os.defpath,
         "LANG": "C.UTF-8",
         "MALLOC_ARENA_MAX": "2",  # each arena reserves 64 MB of address space
+        "MPLBACKEND": "Agg",  # there is no screen
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "PYTHONUSERBASE": user_base,

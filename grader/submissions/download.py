@@ -35,8 +35,6 @@ from grader.submissions.tree import (
     node_at,
 )
 
-_HANDED_IN = (".ipynb", *UNOPENED_SUFFIXES)  # not gradable, but nobody's paperwork either
-
 
 @contextmanager
 def open_download(path: Path, assignment: Assignment, ignore: Collection[Path] = ()) -> Iterator[Download]:
@@ -188,12 +186,14 @@ def _can_enclose(node: Node) -> bool:
 
 def _is_cohort(nodes: Sequence[Node], assignment: Assignment) -> bool:
     workers = (node for node in nodes if holds_work(node, assignment))
-    named = any(is_meant_as(node.name, assignment.file) for node in nodes)
+    named = any(
+        is_meant_as(node.name, assignment.file) or f"{node.name}/" == assignment.hand_in for node in nodes
+    )
     return not named and len(list(islice(workers, 2))) == 2
 
 
 def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Download:
-    named = [node for node in nodes if node.name == assignment.file]
+    named = [node for node in nodes if node.name == str(assignment.handed_in).removesuffix("/")]
     if named and not any(holds_work(node, assignment) for node in nodes if node not in named):
         note = Note(NoteKind.ONE_SUBMISSION, f"{name} was read as one student's work, not as a cohort.")
         return Download("one submission", [HandIn(Submission(name), [Attempt(nodes)])], notes=[note])
@@ -203,7 +203,7 @@ def _sort_plain(name: str, nodes: Sequence[Node], assignment: Assignment) -> Dow
 def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:
     folders = sum(isinstance(node, Folder) for node in nodes)
     archives = sum(isinstance(node, File) and node.is_archive for node in nodes)
-    files = sum(isinstance(node, File) and node.is_python for node in nodes)
+    files = sum(isinstance(node, File) and node.is_program for node in nodes)
     kind = max(("folder", folders), ("archive", archives), ("file", files), key=lambda pair: pair[1])[0]
     owned = defaultdict(list)
     strays = []
@@ -213,10 +213,20 @@ def sort_plain(nodes: Sequence[Node], assignment: Assignment) -> Download:
         else:
             strays.append(node)
     hand_ins = [
-        HandIn(Submission(name, identifiers={"folder": name}), [Attempt(_contents(own, assignment))])
+        HandIn(
+            Submission(name, identifiers={"folder": name}), [Attempt(_contents(own, assignment))], _clone(own)
+        )
         for name, own in owned.items()
     ]
     return Download(f"one {kind} per student", hand_ins, strays)
+
+
+def _clone(own: Sequence[Node]) -> Path | None:
+    folder = own[0]
+    if own[1:] or not (isinstance(folder, Folder) and folder.path):
+        return None
+    git = Path(folder.path, ".git")
+    return git.parent if git.is_dir() and not git.is_symlink() else None
 
 
 def holds_work(node: Node, assignment: Assignment) -> bool:
@@ -241,12 +251,13 @@ def _is_student(node: Node, kind: str, assignment: Assignment) -> bool:
         return not is_environment(contents(node))
     if isinstance(node, Barred):
         return "/" not in node.name and (node.why == LINK or node.name.lower().endswith((".py", ".zip")))
-    if node.is_python:
+    if node.is_program:
         # A file under the assignment's own name says nothing of whose it is.
-        return node.name != assignment.file and (kind == "file" or holds_work(node, assignment))
+        is_work = kind == "file" or node.is_notebook or holds_work(node, assignment)
+        return node.name != assignment.handed_in and is_work
     if node.name.lower().endswith(DOCUMENT_SUFFIXES):
         return kind != "folder"  # among folders, it is the instructor's
-    return node.is_archive or node.name.lower().endswith(_HANDED_IN)
+    return node.is_archive or node.name.lower().endswith(UNOPENED_SUFFIXES)  # nobody's paperwork
 
 
 def _owner(node: File | Barred) -> str:
@@ -259,8 +270,9 @@ def _contents(own: Sequence[Node], assignment: Assignment) -> Sequence[Node]:
         return contents(own[0])
     # A lone file is named for its student, who is not to blame for that.
     return [
-        replace(node, name=assignment.file or node.name)
-        if isinstance(node, File) and node.is_python
+        replace(node, name=assignment.handed_in or node.name)
+        if isinstance(node, File)
+        and (node.is_notebook if assignment.form == "notebook" else node.is_python and not assignment.hand_in)
         else node
         for node in own
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import Path
 
 from grader.model.notes import Note
 from grader.model.submission import Submission
@@ -19,6 +20,7 @@ class Attempt:
 class HandIn:
     student: Submission  # who it is, with no files yet
     attempts: Sequence[Attempt]  # oldest first; if there are several, each has a time
+    clone: Path | None = None  # the student's folder, if it is a git clone and no platform's upload
 
 
 @dataclass(frozen=True)

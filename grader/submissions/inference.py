@@ -51,7 +51,7 @@ def infer_assignment(path: Path | str, candidates: Sequence[Assignment]) -> Assi
 
 def _sign_of(assignment: Assignment) -> str:
     name = main_name(assignment)
-    return f"{assignment.name} defines {name}" if name else f"{assignment.name} is in {assignment.file}"
+    return f"{assignment.name} defines {name}" if name else f"{assignment.name} is in {assignment.handed_in}"
 
 
 def _top(node: Node, stack: ExitStack) -> Sequence[Node]:
@@ -81,5 +81,4 @@ def _evidence(node: Node, candidates: Sequence[Assignment]) -> set[str]:
 
 def _fits(place: Location, source: bytes | None, candidates: Sequence[Assignment]) -> Iterable[str]:
     defined = [each.name for each in candidates if source and defines_the_work(source, each)]
-    name = place.node.name.replace(".ipynb", ".py")  # so that its author hears why a notebook is not graded
-    return defined or [each.name for each in candidates if is_meant_as(name, each.file)]
+    return defined or [each.name for each in candidates if is_meant_as(place.node.name, each.file)]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.model.assignment import Assignment
+from grader.model.files import module_file
 from grader.model.notes import Note, NoteKind
 from grader.model.submission import Submission
 from grader.model.text import listed
@@ -20,7 +21,7 @@ from grader.submissions.search import (
     possible_code,
     search,
 )
-from grader.submissions.source_scan import defines_the_work, main_name, mentions
+from grader.submissions.source_scan import defines_the_work, main_name, mentions, original_name
 from grader.submissions.supporting_files import SupportingFiles, gather
 from grader.submissions.tree import (
     ARCHIVE_SUFFIXES,
@@ -42,7 +43,6 @@ from grader.submissions.tree import (
 )
 
 _NOT_CODE = {
-    (".ipynb",): "is a notebook; export it as a .py file",
     DOCUMENT_SUFFIXES: "is a document, not a Python file",
     UNOPENED_SUFFIXES: "is a kind of archive that is not opened; use zip",
     (".py.txt",): "is named as a text file; its name must end in .py",
@@ -66,13 +66,50 @@ def read_submission(path: Path | str, assignment: Assignment) -> Submission:
         return noted(student, _refusal_note(str(error)))
 
 
-def read_folder(student: Submission, root: Folder, assignment: Assignment, file: str = "") -> Submission:
-    """`student` with the work that is in `root`. `file` is the path that staff chose, if they did."""
+def read_folder(
+    student: Submission, root: Folder, assignment: Assignment, file: str = "", with_spare: bool = True
+) -> Submission:
+    """`student` with the work that is in `root`. `file` is the path that staff chose, if they did.
+
+    Spare files are those beside the program that it does not name.
+    """
     with ExitStack() as stack:
         try:
-            return _choose(student, search(root, assignment, stack, only=file), assignment)
+            if assignment.form == "package" and (
+                work := _read_package(student, root, assignment, file, stack)
+            ):
+                return work
+            return _choose(student, search(root, assignment, stack, only=file), assignment, with_spare)
         except LimitError as error:
             return noted(student, _refusal_note(str(error)))
+
+
+def _read_package(
+    student: Submission, root: Folder, assignment: Assignment, only: str, stack: ExitStack
+) -> Submission | None:
+    from grader.submissions.package import find_packages, read_package
+
+    name = assignment.hand_in.removesuffix("/")
+    try:
+        found = {
+            path: each
+            for path, each in find_packages(root, name, stack).items()
+            if only.rstrip("/") in ("", path)
+        }
+        if len(found) != 1:
+            return noted(student, _tie_note(found)) if found else None
+        [(path, folder)] = found.items()
+        files, unread = read_package(folder, name)
+    except UnreadableError:
+        return None  # the search for a single file says why
+    _require_permission(unread)
+    notes = (
+        []
+        if original_name(folder.name) == name
+        else [_wrong_name_note(folder.name or "the upload", assignment)]
+    )
+    work = replace(student, files=files, entry=f"{name}/__init__.py", folder=posixpath.dirname(path))
+    return noted(work, *notes, *_unread_notes(unread))
 
 
 def stem_of(name: str) -> str:
@@ -110,7 +147,7 @@ def _read_file(student: Submission, file: File, home: Folder, assignment: Assign
     return _take(student, chosen, supporting, assignment)
 
 
-def _choose(student: Submission, found: SearchResult, assignment: Assignment) -> Submission:
+def _choose(student: Submission, found: SearchResult, assignment: Assignment, with_spare: bool) -> Submission:
     if found.limit:
         return noted(student, _refusal_note(found.limit))
     unread = {path: why for path, why in found.unread.items() if _matters(path, why)}
@@ -131,7 +168,8 @@ def _choose(student: Submission, found: SearchResult, assignment: Assignment) ->
     notes = [*_rivals(chosen, found.candidates), *_unread_notes(unread)]
     _add_for_suite(chosen.supporting, assignment)
     chosen.supporting.add_unnamed_data()
-    chosen.supporting.add_spare()
+    if with_spare:
+        chosen.supporting.add_spare()
     if names := _lost_to_encoding(chosen):
         notes.append(_garbled_note(names))
     return noted(_take(student, chosen, chosen.supporting, assignment), *notes)
@@ -191,6 +229,9 @@ def _take(
     place, name = chosen.place, chosen.place.node.name
     right = has_right_name(place, assignment)
     entry = assignment.file if right and assignment.file and name != "__init__.py" else name
+    notebook = name if name.lower().endswith(".ipynb") else ""
+    if notebook:
+        entry = assignment.file or module_file(name)
     if not is_safe(entry) or not entry.endswith(".py"):
         entry = assignment.file or "submission.py"
     entry = "/".join((*supporting.inside, entry))
@@ -202,7 +243,8 @@ def _take(
         notes.append(_duplicates_note(sorted(supporting.duplicated)))
     notes += _unread_notes(supporting.unread)
     files = {entry: chosen.source} | files
-    return noted(replace(student, files=files, entry=entry, folder="" if folder == "." else folder), *notes)
+    folder = "" if folder == "." else folder
+    return noted(replace(student, files=files, entry=entry, folder=folder, notebook=notebook), *notes)
 
 
 def why_not_code(name: str) -> str | None:
@@ -214,7 +256,7 @@ def _no_code_note(seen: Sequence[str], starters: Sequence[str], assignment: Assi
         return Note(NoteKind.NO_CODE, "Nothing was graded: the submission is empty.")
     lacks = []
     if assignment.file:
-        lacks.append(f"there is no {assignment.file}")
+        lacks.append(f"there is no {assignment.handed_in}")
     if name := main_name(assignment):
         lacks.append(f"no Python file defines {name}")
     wanted = ", and ".join(lacks) or "no Python file stands out as the work"
@@ -275,5 +317,5 @@ def _garbled_note(names: Iterable[str]) -> Note:
 
 
 def _wrong_name_note(name: str, assignment: Assignment) -> Note:
-    text = f"The file must be named {assignment.file}, not {listed([name])}. It was graded all the same."
+    text = f"The file must be named {assignment.handed_in}, not {listed([name])}. It was graded all the same."
     return Note(NoteKind.WRONG_FILE_NAME, text)

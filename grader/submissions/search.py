@@ -56,9 +56,9 @@ class Walk:
         raise LimitError(f"has folders nested more than {NESTED_FOLDERS} deep")
 
     def source(self, place: Location) -> bytes | None:
-        """Its bytes, if it is a Python file that can be read."""
+        """Its code, if it is a Python file or a notebook that can be read."""
         file = place.node
-        if not (isinstance(file, File) and file.is_python):
+        if not (isinstance(file, File) and file.is_program):
             return None
         try:
             source = file.read_code()
@@ -114,13 +114,15 @@ class Candidate:
     place: Location
     source: bytes
     claim: Claim = Claim.PYTHON
+    has_other_form: bool = False  # it is a notebook where a Python file is asked for, or the reverse
 
     @property
-    def rank(self) -> tuple[int, int, int]:
+    def rank(self) -> tuple[int, ...]:
         # Depth says which copy is the work and which a backup, but not which of two unrelated files is.
         # It says more than renaming does: lab(1).py is the work, and old/lab.py the backup.
         depth = len(self.place.folders) if self.claim < Claim.PYTHON else 0
-        return max(self.claim, Claim.RENAMED), depth, self.claim
+        is_second_best = self.has_other_form and self.claim < Claim.PYTHON
+        return max(self.claim, Claim.RENAMED), is_second_best, depth, self.claim
 
     @cached_property
     def supporting(self) -> SupportingFiles:
@@ -187,21 +189,21 @@ def _has_work_beside_starter(found: SearchResult, assignment: Assignment) -> boo
 
 
 def misnamed_work(found: SearchResult, assignment: Assignment) -> list[str]:
-    """The files that seem to be the work, though they cannot be run: a notebook, or lab.txt for lab.py."""
-    paths = []
+    """The files that seem to be the work, though they cannot be run: lab.txt, or a damaged notebook."""
+    paths = [path for path in found.unread if path.lower().endswith(".ipynb")]
     for place in found.others:
         name = place.node.name.lower()
         is_statement = name.endswith(".md")  # which may quote the starter
         defines = not is_statement and defines_the_work(_sample(place), assignment)
         named = is_meant_as(f"{name.partition('.')[0]}.py", assignment.file)
-        if name.endswith((".ipynb", ".py.txt")) or defines or (named and resembles_code(_sample(place))):
+        if name.endswith(".py.txt") or defines or (named and resembles_code(_sample(place))):
             paths.append(place.path)
     return paths
 
 
 def possible_code(found: SearchResult, assignment: Assignment) -> list[str]:
     """Every file that staff should open before they give a 0 for having no code."""
-    paths = [path for path in found.seen if path.lower().endswith((".py", ".pyc"))]
+    paths = [path for path in found.seen if path.lower().endswith((".py", ".pyc", ".ipynb"))]
     paths += misnamed_work(found, assignment)
     paths += (place.path for place in found.others if resembles_code(_sample(place)))
     return list(dict.fromkeys(paths))
@@ -225,11 +227,12 @@ def has_right_name(place: Location, assignment: Assignment) -> bool:
         return True
     if place.node.name == "__init__.py":
         return f"{place.parent.name}.py" == assignment.file
-    return assignment.file in (place.node.name, original_name(place.node.name))
+    return assignment.handed_in in (place.node.name, original_name(place.node.name))
 
 
 def _consider(found: SearchResult, candidate: Candidate, assignment: Assignment) -> None:
     name = candidate.place.node.name
+    is_notebook = name.lower().endswith(".ipynb")
     named = assignment.file is not None and (
         has_right_name(candidate.place, assignment) or is_meant_as(name, assignment.file)
     )
@@ -238,11 +241,12 @@ def _consider(found: SearchResult, candidate: Candidate, assignment: Assignment)
         found.followed += 1
         provides = any(defines_the_work(source, assignment) for source in candidate.code)
     if named and provides:
-        candidate.claim = Claim.NAMED if name in (assignment.file, "__init__.py") else Claim.RENAMED
+        candidate.claim = Claim.NAMED if name in (assignment.handed_in, "__init__.py") else Claim.RENAMED
     elif provides:
         candidate.claim = Claim.DEFINES
-    elif named:
+    elif named or (is_notebook and assignment.form == "notebook"):  # notebooks are renamed all the time
         candidate.claim = Claim.NAME_ONLY
+    candidate.has_other_form = is_notebook != (assignment.form == "notebook")
     if is_starter(candidate.source, assignment):
         found.starters.append(candidate)
     # Other Python files matter only if there is just one, so two are enough to hold in memory.

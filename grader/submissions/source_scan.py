@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from grader.model.assignment import Assignment
+from grader.model.files import module_file, program_at
 from grader.model.submission import source_text
 
 _IMPORT = re.compile(
@@ -65,8 +66,11 @@ def original_name(name: str) -> str:
 
 
 def is_meant_as(name: str, wanted: str | None) -> bool:
-    """Whether only renaming and letter case set it apart from the `wanted` name."""
-    return wanted is not None and wanted.lower() in (name.lower(), original_name(name).lower())
+    """Whether only renaming, letter case and being a notebook set it apart from the `wanted` name."""
+    names = (name.lower(), original_name(name).lower())
+    return wanted is not None and wanted.lower() in (
+        module_file(each) if each.endswith(".ipynb") else each for each in names
+    )
 
 
 def _text(source: bytes) -> str:
@@ -82,7 +86,7 @@ def defines_the_work(source: bytes, assignment: Assignment) -> bool:
 
 def is_starter(source: bytes, assignment: Assignment) -> bool:
     """Whether it is the file that the students were given, untouched."""
-    return assignment.starter is not None and is_same_program(source, assignment.starter.read_bytes())
+    return assignment.starter is not None and is_same_program(source, program_at(assignment.starter))
 
 
 def main_name(assignment: Assignment) -> str | None:

@@ -23,6 +23,7 @@ ARCHIVES = 100  # each holds a file open
 NESTED_ARCHIVES = 4
 NESTED_FOLDERS = 32
 CODE_BYTES = 5 * MB  # the graded file and the modules that it imports
+NOTEBOOK_BYTES = 50 * MB  # with its saved outputs
 MOST_FILES = 1000
 NAMED_DATA_BYTES = 8 * MB  # other files that this code names, and those in folders that it names
 SPARE_BYTES = 64 * KB  # whatever else lies beside it; small, since a whole cohort is held in memory
@@ -124,12 +125,20 @@ class File:
         return self.name.lower().endswith(".py")
 
     @property
+    def is_notebook(self) -> bool:
+        return self.name.lower().endswith(".ipynb")
+
+    @property
+    def is_program(self) -> bool:
+        return self.is_python or self.is_notebook
+
+    @property
     def is_archive(self) -> bool:
         return self.name.lower().endswith(ARCHIVE_SUFFIXES)
 
     @property
     def may_hold_code(self) -> bool:
-        return self.is_python or self.is_archive
+        return self.is_program or self.is_archive
 
     def read(self) -> bytes:
         """At most `size` bytes, whatever the file holds by now."""
@@ -140,9 +149,21 @@ class File:
             raise unreadable(error) from error
 
     def read_code(self) -> bytes:
-        if self.size > CODE_BYTES:
-            raise UnreadableError(f"is larger than the limit of {CODE_BYTES // MB} MB")
-        return self.read()
+        """A notebook comes as Python."""
+        most = NOTEBOOK_BYTES if self.is_notebook else CODE_BYTES
+        if self.size > most:
+            raise UnreadableError(f"is larger than the limit of {most // MB} MB")
+        if not self.is_notebook:
+            return self.read()
+        from grader.model.notebook import DamagedNotebook, as_python
+
+        try:
+            source = as_python(self.read())
+        except DamagedNotebook as error:
+            raise UnreadableError(str(error)) from None
+        if len(source) > CODE_BYTES:
+            raise UnreadableError(f"has more than {CODE_BYTES // MB} MB of code and text")
+        return source
 
 
 @dataclass(frozen=True)
@@ -150,6 +171,7 @@ class Folder:
     name: str
     children: Callable[[], Sequence["Node"]]  # may raise UnreadableError
     garbled: bool = False  # an archive with names in a code page that it does not state
+    path: str = ""  # if it is on disk
 
 
 @dataclass(frozen=True)
@@ -231,7 +253,7 @@ def _node(entry: os.DirEntry[str], without: Collection[str]) -> Node:
     if entry.is_symlink():
         return Barred(name, LINK)
     if entry.is_dir():
-        return Folder(name, partial(_list, entry.path, without))
+        return Folder(name, partial(_list, entry.path, without), path=entry.path)
     if entry.is_file():
         return File(name, entry.stat().st_size, partial(_open, entry.path))
     return Barred(name, SPECIAL)

@@ -37,6 +37,8 @@ compare: {spaces: any, case: any, order: strict, tolerance: 1e-9, types: any, pr
 prompts: echo
 suite: {folder: toolkit, runner: doctest, student_folder: src, student_modules: [other]}
 all_or_nothing: a
+locate: false
+labels: {a: first}
 setup: import random
 """
 CASES = """

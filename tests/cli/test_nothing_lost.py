@@ -86,7 +86,8 @@ def test_a_stopped_run_carries_on(project, finish, stop):
     assert os.listdir(project / "scratch") == []
     assert not (project / "out/results.json").exists()
     (project / "class/z/task.py").unlink()
-    assert "Nothing had to run again" in finish("--out", "out")
+    assert "Nothing had to run again" in finish("--out", "out", "--no-repairs")
+    finish("--out", "out")
     finish("--out", "whole")
     assert reports(project / "out") == reports(project / "whole")
 

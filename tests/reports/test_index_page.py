@@ -18,11 +18,15 @@ CARD = re.compile(r'id="problem-(\d+)">\n<h3>.*?<span>(.*?)</span></h3>')
 LONG_CODE = "".join(f"total = total + {n} * text[{n}]\n" for n in range(20))
 
 
+ON_IMPORT = "Code that runs on import keeps the file from loading"
+RUNS_ON_IMPORT = re.compile("cannot be imported: (?!SyntaxError|IndentationError|The module|NameError)")
+
+
 def mistakes_on(page):
     """By the number of each card, without the place in the code."""
     cards = CARD.findall(page.read_text("utf-8"))
     return {
-        number: re.sub(r" at line \d+ of .*", "", title)
+        number: ON_IMPORT if RUNS_ON_IMPORT.search(title) else re.sub(r" at line \d+ of .*", "", title)
         for number, title in cards
         if "nothing to grade" not in title
     }

@@ -59,6 +59,8 @@ def test_a_submission(tmp_path):
         "identifiers": {"email": "z1@example.org"},
         "digest": result.submission.digest,
         "file": "shout.py",
+        "located": None,
+        "logic_edit": None,
         "page": "students/z1.html",
         "score": 4,
         "final": 11 / 3,

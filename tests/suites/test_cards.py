@@ -86,7 +86,7 @@ def test_each_kind_of_assertion(imported):
             r"`capsys.readouterr().out` gives `'Hello, Ada\nbye\n'` where `'Hello, Ada\nBye\n'` is expected",
         ),
         "Wrong answer from is_even": ([7], ""),
-        "Wrong answer from evens": ([8], "`lab.evens(items)` gives `[1]` where `[2]` is expected"),
+        "Wrong answer from evens": ([], "`lab.evens(items)` gives `[1]` where `[2]` is expected"),
         "ZeroDivisionError at line 9 of lab.py": ([9], ""),
     }
     _, rows, problem = found["Wrong answer from twice"]

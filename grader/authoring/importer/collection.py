@@ -65,9 +65,7 @@ def _collect(found: Found, layout: Layout, reference: Path | None, pool: Pool) -
         return [json.loads(outcome.returned or "") for outcome in observation.outcomes]
 
     stand_ins = {f"{name}.py": STAND_IN for name in (layout.module, *layout.student_modules)}
-    solutions = [
-        solution_submission(each, file, layout.student_modules) for each in (reference, layout.beside) if each
-    ]
+    solutions = [solution_submission(each, assignment) for each in (reference, layout.beside) if each]
     attempts = [solutions[0].files] if reference else [*(each.files for each in solutions), stand_ins]
     for files in attempts:
         described = collect(files)

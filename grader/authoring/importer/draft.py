@@ -36,6 +36,8 @@ class Draft:
     module: str = ""  # that students hand in
     settings: Entries = field(default_factory=dict)  # further keys of assignment.yaml
     rubric: dict[str, Fraction] = field(default_factory=dict)
+    by_tutor: dict[str, Fraction] = field(default_factory=dict)  # further criteria
+    notebook: str = ""  # its name, if that is what they hand in
     cases: list[Entries] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # to lay in the library's folder
     solution: Path | None = None  # found beside the tests, so it may be the model answer or a stub
@@ -83,8 +85,7 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
         _write(draft, unfinished, {})
         assignment = load_assignment(unfinished)
         if solution:
-            others = assignment.suite.student_modules if assignment.suite else ()
-            submission = solution_submission(solution, f"{draft.module}.py", others)
+            submission = solution_submission(solution, assignment)
             result = _grade_with_processes(draft, assignment, submission, grade)
             if result.fault:
                 faults = (run for each in result.cases if (run := each.observation) and run.detail)
@@ -92,9 +93,11 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
                     f"{next((run.detail for run in faults), result.fault)} Nothing was written."
                 )
             failed = [Remark(each.case.id, _why(each)) for each in result.cases if not each.passed]
-            trial = SolutionRun(solution, failed, is_reference=bool(reference) or not failed)
+            is_own = bool(draft.notebook) and not reference  # taken from the notebook that has the tests
+            named = Path(draft.notebook) if is_own else solution
+            trial = SolutionRun(named, failed, is_reference=bool(reference) or not failed)
             if trial.is_reference:
-                _write(draft, unfinished, submission.files)
+                _write(draft, unfinished, _reference_files(draft, solution, submission))
         if not (trial and trial.is_reference):  # then only the tests' text can tell
             sources = (content for name, content in draft.files.items() if name.endswith(".py"))
             if any(map(STARTS_PROCESSES.search, sources)) and "limits" not in draft.settings:
@@ -104,6 +107,12 @@ def write_library(draft: Draft, folder: Path, reference: Path | None, grade: Gra
         if folder.exists():
             folder.rmdir()
     return trial
+
+
+def _reference_files(draft: Draft, solution: Path, submission: Submission) -> dict[str, bytes]:
+    """The first is the one that assignment.yaml names."""
+    others = {name: content for name, content in submission.files.items() if name != submission.entry}
+    return {f"reference{solution.suffix}": solution.read_bytes(), **others}
 
 
 def _grade_with_processes(
@@ -139,13 +148,16 @@ def _why(result: CaseResult) -> str:
 def _write(draft: Draft, folder: Path, reference: Mapping[str, bytes]) -> None:
     cases = "\n\n".join("\n".join(block_lines({"cases": [case]})[1:]) for case in draft.cases)
     description: Entries = {"format": FORMAT, "title": draft.module.replace("_", " ").strip().capitalize()}
-    description["file"] = f"{draft.module}.py"
+    description["file"] = draft.notebook or f"{draft.module}.py"
     if reference:
-        description["reference"] = "reference.py"
+        description["reference"] = next(iter(reference))
     for name, content in reference.items():
-        write_bytes(folder / ("reference.py" if name == description["file"] else name), content)
+        write_bytes(folder / name, content)
     description |= draft.settings
     description["rubric"] = {name: _as_typed(weight) for name, weight in draft.rubric.items()}
+    description["rubric"] |= {
+        name: {"marks": _as_typed(each), "by": "tutor"} for name, each in draft.by_tutor.items()
+    }
     write_text(folder / "assignment.yaml", _with_schema("assignment", "\n".join(block_lines(description))))
     write_text(folder / "cases.yaml", _with_schema("cases", f"cases:\n{cases}"))
     for name, text in schema_files().items():

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from grader.cli.check.session import CheckSession
     from grader.pipeline.check import Remarks
 
-FORMATS = ("text", "github", "junit", "gradescope", "ed", "json")
+FORMATS = ("text", "github", "junit", "gradescope", "ed", "classroom50", "json")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

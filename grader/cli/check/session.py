@@ -64,7 +64,8 @@ class CheckSession:
         _render(self.args, report)
         if report.result.fault:
             raise GraderError(report.result.fault)
-        return 0 if report.result.passed else 1
+        # Classroom 50 takes any other status for a failure of the grader.
+        return 0 if report.result.passed or self.args.format == "classroom50" else 1
 
 
 def _show_for_people(args: argparse.Namespace, report: Report) -> None:

@@ -27,7 +27,7 @@ REST = 0.2  # seconds without a change, after which a save that seems half done 
 MAX_ENTRIES = 2_000  # of each folder that is watched, the shallowest first
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
 WAITING = "Save to check again; Ctrl-C stops."
-CODE = (".py", ".yaml", *ARCHIVE_SUFFIXES)
+CODE = (".py", ".ipynb", ".yaml", *ARCHIVE_SUFFIXES)
 
 _Inputs = tuple[Assignment, Submission] | str  # what is to be checked, or what is wrong with it
 

@@ -87,7 +87,8 @@ def _from_tutors(report: Report) -> Iterator[str]:
     for comment in report.result.comments:
         yield from f"Your tutor: {comment}".splitlines()
     for each in report.result.annotations:
-        yield from f"{each.author}, on line {each.line} of {each.file}: {each.text}".splitlines()
+        place = each.cell or f"line {each.line} of {each.file}"
+        yield from f"{each.author}, on {place}: {each.text}".splitlines()
 
 
 # A later export finds its own text by these, even after the platform has flattened and wrapped it.

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.course.export.feedback_text import commented, in_full
 from grader.feedback.report import Report
 from grader.model.errors import GraderError
+from grader.model.notebook import write_notebook
 from grader.model.submission import Origin
 from grader.reports.pages.student import student_page
 from grader.submissions.source_scan import is_meant_as
@@ -62,6 +63,8 @@ def _for_canvas(origin: Origin, report: Report) -> dict[str, bytes]:
     if submission.entry is None:
         raise UnreachableError("Canvas takes back only the student's own file, and there is no code")
     code = _commented_code(report, submission.entry)
+    if submission.notebook:  # the student has the original, of which only the code is at hand
+        code = {submission.notebook: write_notebook(("raw", "\n".join(in_full(report))))}
     archives = [upload for upload in origin.entries if upload[1].lower().endswith(".zip")]
     for entry, file in archives:
         if submission.folder.split("/")[0] == file:
@@ -74,7 +77,7 @@ def _for_canvas(origin: Origin, report: Report) -> dict[str, bytes]:
             uploads += [entry for entry, file in origin.entries if file.lower().endswith(".py")]
         if uploads:
             files[_canvas_name(origin, uploads[0])] = content
-        elif path == submission.entry:
+        elif path == submission.file:
             raise UnreachableError("Canvas takes back only the student's own file, which is no .py or .zip")
     return files
 

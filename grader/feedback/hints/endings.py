@@ -31,7 +31,7 @@ def stopped(survey: Survey, observation: Observation, outcome: Outcome, case: Ca
         symptom = Symptom("keeps-reading", "Your code keeps calling input()", (hint,))
         return symptom.pointing([Pointer(reads.stack, "This asked for input again and again.")])
     if observation.end == "timeout" and outcome.endless:
-        return _endless(outcome.endless)
+        return _endless(survey, outcome.endless)
     if observation.end == "timeout":
         own = case and case.seconds
         title = f"No answer within {own or survey.limits.seconds:g} s"
@@ -50,7 +50,7 @@ def stopped(survey: Survey, observation: Observation, outcome: Outcome, case: Ca
     return Symptom("died", "Python itself stopped", details).pointing([*raisers(outcome), ended])
 
 
-def _endless(loop: EndlessLoop) -> Symptom:
+def _endless(survey: Survey, loop: EndlessLoop) -> Symptom:
     symptom = Symptom("timeout", "A loop never ends", which="endless", contrast="never finishes")
     if not loop.is_own:
         hint = "A loop in the course's code never ends, with what your code gave it."
@@ -64,8 +64,8 @@ def _endless(loop: EndlessLoop) -> Symptom:
         proof = "a pass changes nothing that it uses"
     frame = loop.stack[-1]
     symptom = symptom._replace(
-        hints=(f"The `while` on line {frame.line} never ends: {proof}.",),
-        place=f" at line {frame.line} of {frame.file}",
+        hints=(f"The `while` on {survey.source.line_name(frame)} never ends: {proof}.",),
+        place=f" at {survey.source.place(frame)}",
         instance=f"{frame.file}:{frame.line}",
     )
     return symptom.pointing([Pointer(loop.stack, "This loop never ends.")])
@@ -182,7 +182,12 @@ def _runs_on_import(survey: Survey, stack: Stack) -> tuple[str, ...]:
     """The statement that started it all is the last one at the top of a file."""
     frame = next((each for each in reversed(stack) if each.function == "<module>"), None)
     line = survey.source.code(frame.file, frame.line) if frame else None
-    if frame is None or line is None or line.startswith(("import ", "from ", "class ", "def ", "@")):
+    if (
+        survey.submission.notebook
+        or frame is None
+        or line is None
+        or line.startswith(("import ", "from ", "class ", "def ", "@"))
+    ):
         return ()
     return (
         f"Line {frame.line} of {frame.file} runs as soon as your file is imported. "

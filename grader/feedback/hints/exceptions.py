@@ -220,7 +220,7 @@ def _place(survey: Survey, raised: Raised) -> str:
     frame = raised.frames[-1] if raised.frames else None
     if frame is None or survey.source.code(frame.file, frame.line) is None:
         return ""
-    return f" at line {frame.line} of {frame.file}"
+    return f" at {survey.source.place(frame)}"
 
 
 # A name or a file of the student's that shadows one of Python's own.

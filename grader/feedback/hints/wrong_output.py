@@ -284,6 +284,8 @@ def contrast(step: StepResult) -> str:
     if raised and not wanted:
         return ""
     if (value := by_channel.get("value")) and not value.reason:
+        if value.summary:
+            return f"is wrong: {value.summary[0].lower()}{value.summary[1:-1]}"
         if step.answer.returns is None or step.outcome.returned_in_order or value.compare != EXACT:
             return versus("gives", value.expected.removesuffix("\n"), value.actual.removesuffix("\n"))
         return versus("gives", step.answer.returns, step.outcome.returned or "")

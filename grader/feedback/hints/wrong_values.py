@@ -99,7 +99,7 @@ def _wrong_value(survey: Survey, step: StepResult, mismatch: Mismatch) -> list[S
     expected, actual = step.answer.value, step.outcome.value
     if mismatch.reason:
         return [plainly_wrong(survey, step, reason=mismatch.reason)]
-    if expected is None or actual is None:  # it was compared in another view
+    if expected is None or actual is None or mismatch.table:  # it was compared in another view
         return [plainly_wrong(survey, step)]
     if expected.string is None or actual.string is None:
         return [wrong_type(expected, actual) or _other_value(survey, step, expected, actual)]

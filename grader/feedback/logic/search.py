@@ -229,7 +229,8 @@ class _Search:
             left = [key for key in left if key not in own]
             before, after = stage.parent.sources[file], stage.sources[file]
             line = _line_in(source_text(self._result.submission.files[file]), before, stage.edit.line)
-            yield RepairEdit("logic", _sentence(before, after), file, (line,), tuple(own))
+            edit = RepairEdit("logic", _sentence(before, after), file, (line,), tuple(own))
+            yield edit.placed_in(self._result.submission)
 
 
 def _checks(results: Sequence[CaseResult]) -> Fraction:

@@ -63,6 +63,12 @@ def gather(assignment: Assignment, trial: Trial, trace: Tracer) -> Clues:
     )
     found = [
         *_of_import(assignment, trial, trace),
+        *(
+            (clue, each.case)
+            for cell in trial.load.setup.failed_cells
+            for clue in _of_exception(cell)
+            for each in failed
+        ),
         *((Clue("idle-code"), each.case) for each in failed),
         *((clue, each.case) for each in failed for step in wrong_steps(each) for clue in _of_step(step)),
         *_of_output(failed, wordings, trace),

@@ -55,7 +55,9 @@ def find_repair(
     after = mark_repaired(assignment, result, edited, pool, max_timeouts, search.trials.store)
     if after.score is None or after.score <= result.score:
         return None
-    described = patches.describe(result.submission, edits)
+    described = tuple(
+        each.placed_in(result.submission) for each in patches.describe(result.submission, edits)
+    )
     if len(described) == 1 and result.started:  # then all that it clears is one mistake
         by_id = {each.case.id: each for each in after.cases}
         cleared = (key for key, lost in losses(assignment, result).items() if lost.are_regained(by_id))

@@ -3,15 +3,18 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.judge.comparison.alignment import by_line
 from grader.judge.comparison.pairing import Number, is_close, pair_off
 from grader.judge.comparison.texts import compare_texts, normal_lines, same_text
 from grader.model.assignment import EXACT, Compare, Tolerance
-from grader.model.literal import literal
+from grader.model.literal import Table, literal
 from grader.model.mismatch import Mismatch
 from grader.model.values import Value
+
+if TYPE_CHECKING:
+    from grader.judge.comparison.tables import TableComparer
 
 _EQUAL_TYPES: dict[type, type] = {bool: int, frozenset: set, bytearray: bytes}  # as `==` has it
 TRIES_FOR_A_DIFF = 2_000  # each may compare two large items, and no mark depends on them
@@ -23,6 +26,13 @@ _Rank = tuple[Hashable, tuple[float | int, ...]]
 def compare_values(label: str, expected: Value, actual: Value, compare: Compare) -> Mismatch | None:
     if expected == actual:
         return None
+    if isinstance(expected.data, Table) and isinstance(actual.data, Table) and actual.is_plain:
+        tables = _tables(compare)
+        return (
+            None
+            if tables.same(expected.data, actual.data)
+            else tables.mismatch(label, expected.data, actual.data)
+        )
     if compare != EXACT and actual.is_plain:  # what is not plain equals nothing
         if same_value(expected.data, actual.data, compare):
             return None
@@ -33,6 +43,8 @@ def compare_values(label: str, expected: Value, actual: Value, compare: Compare)
 def same_value(expected: Any, actual: Any, compare: Compare) -> bool:
     if _kind(expected, compare) is not _kind(actual, compare):
         return False
+    if isinstance(expected, Table):
+        return _tables(compare).same(expected, actual)
     if isinstance(expected, str):
         return _same_string(expected, actual, compare)
     if isinstance(expected, int | float | complex):
@@ -51,6 +63,12 @@ def same_value(expected: Any, actual: Any, compare: Compare) -> bool:
     if ordered:
         return all(same_value(one, other, compare) for one, other in zip(wanted, got, strict=True))
     return len(_pairs(wanted, got, compare, max_tries=0)) == len(wanted)
+
+
+def _tables(compare: Compare) -> "TableComparer":
+    from grader.judge.comparison.tables import TableComparer
+
+    return TableComparer(compare, same_value, _rank)
 
 
 def _kind(value: object, compare: Compare) -> type:
@@ -103,6 +121,8 @@ def _rank(value: Any, compare: Compare) -> _Rank:
         return _joined([_rank(item, inner) for item in value], ordered=compare.order != "any")
     if isinstance(value, tuple | set | frozenset):
         return _joined([_rank(item, compare) for item in value], ordered=isinstance(value, tuple))
+    if isinstance(value, Table):
+        return value.shape, ()
     return value if value is None else bytes(value), ()
 
 

@@ -12,6 +12,8 @@ from grader.kit.build.zipapp import Files, filled, save, zipapp
 from grader.kit.run.contents import MANIFEST, Manifest
 from grader.model.assignment import Assignment
 from grader.model.errors import GraderError
+from grader.model.files import files_below, program_at
+from grader.model.notebook import write_notebook
 from grader.model.text import as_bytes
 from grader.reports.page_names import page_name
 
@@ -25,12 +27,12 @@ def handout(
     public = assignment.public()
     if not public.cases:
         raise GraderError(f"{assignment.name} has no public case, so a kit would have nothing to check.")
-    starter_name, starter = _starter(assignment)
+    starter = _starter(assignment)
     task = _task(assignment)
     inputs = _inputs(public)
     values = {
         "assignment": public,
-        "starter": starter_name,
+        "starter": assignment.hand_in or next(iter(starter)),
         "task": next(iter(task), None),
         "python": manifest.minor_version,
         "has_inputs": bool(inputs),
@@ -40,7 +42,7 @@ def handout(
         **inputs,
         **{name: as_bytes(content) for name, content in assignment.files.items()},
         **task,
-        starter_name: starter,
+        **starter,
         "README.md": filled("README.md", **values),
         ".github/workflows/check.yml": filled("github.yml", **values),
         ".gitlab-ci.yml": filled("gitlab.yml", **values),
@@ -64,11 +66,19 @@ def write_handout(out: Path, files: Files) -> None:
         save(out / name, files[name])
 
 
-def _starter(assignment: Assignment) -> tuple[str, bytes]:
-    if assignment.starter:
-        return assignment.file or assignment.starter.name, _for_all(assignment, "starter", assignment.starter)
+def _starter(assignment: Assignment) -> dict[str, bytes]:
+    starter, name = assignment.starter, assignment.handed_in
+    if starter:
+        content = _for_all(assignment, "starter", starter)
+        if starter.is_dir():
+            return {f"{name}{path}": each for path, each in files_below(starter).items()}
+        return {name or starter.name: content}
     wanted = f"Define {assignment.defines[0]}" if assignment.defines else "Write your program"
-    return assignment.file or "solution.py", f"# {wanted} here.\n".encode()
+    if assignment.form == "notebook":
+        return {assignment.hand_in: write_notebook(("code", f"# {wanted} here."))}
+    return {
+        f"{name}__init__.py" if assignment.hand_in else name or "solution.py": f"# {wanted} here.\n".encode()
+    }
 
 
 def _inputs(public: Assignment) -> dict[str, bytes]:
@@ -98,12 +108,11 @@ def _task(assignment: Assignment) -> dict[str, bytes]:
 
 def _for_all(assignment: Assignment, key: str, path: Path) -> bytes:
     """The content of a file that every student will see."""
-    content = path.read_bytes()
-    if assignment.reference and content.split() == assignment.reference.read_bytes().split():
+    if assignment.reference and program_at(path).split() == program_at(assignment.reference).split():
         raise GraderError(f"The {key}, {path}, is the reference. It would give the answer away.")
     if any(map(path.samefile, assignment.sources)):
         raise GraderError(f"The {key}, {path}, is part of the case library. It would give the answer away.")
-    return content
+    return b"" if path.is_dir() else path.read_bytes()
 
 
 def _earlier_kit(checker: Path) -> dict[str, str]:

@@ -16,6 +16,7 @@ from grader.kit.run.contents import CHECKERS
 from grader.kit.run.gallery import PICTURES, picture_key
 from grader.model.assignment import Answer, Assignment, Case
 from grader.model.errors import GraderError
+from grader.model.files import program_at
 from grader.model.text import Content, as_bytes
 
 MAX_INLINE = 10_000
@@ -25,7 +26,7 @@ STARTER = "starter.txt"  # by which a check tells the work from an untouched cop
 
 def library_files(assignment: Assignment) -> dict[str, bytes]:
     """What `grader.kit.run.contents` reads back."""
-    stored = {STARTER: assignment.starter.read_bytes()} if assignment.starter else {}
+    stored = {STARTER: program_at(assignment.starter)} if assignment.starter else {}
     texts = {
         "assignment.yaml": _description(assignment, _Shelf("", stored)),
         "toolkit/__init__.py": (files("grader.kit.run") / "gallery.py").read_text(encoding="utf-8"),

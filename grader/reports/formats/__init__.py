@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 
 from grader.feedback.report import Report
+from grader.reports.formats.classroom50 import classroom50_document
 from grader.reports.formats.ed import ed_document
 from grader.reports.formats.gradescope import gradescope_document
 from grader.reports.formats.junit import junit_xml
@@ -20,5 +21,6 @@ RENDERERS: dict[str, Callable[[Report], str]] = {
     "junit": junit_xml,
     "gradescope": lambda report: _as_json(gradescope_document(report)),
     "ed": lambda report: _as_json(ed_document(report)),
+    "classroom50": lambda report: _as_json(classroom50_document(report)),
     "json": lambda report: _as_json(check_document(report)),
 }

@@ -114,6 +114,7 @@ def environment() -> Environment:
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
     templates.filters.update(
+        base64=lambda content: base64.b64encode(content).decode(),
         clip=clip,
         cost=format_cost,
         is_singular=lambda cost: rounded(cost) in (0, 1),  # "under 0.01 mark", and "1 mark"

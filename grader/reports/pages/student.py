@@ -5,12 +5,12 @@ import keyword
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from typing import Literal
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
@@ -19,10 +19,11 @@ from grader.assignment.toolkit import Toolkit
 from grader.feedback.report import Report
 from grader.feedback.student_code import MAX_BYTES, source_lines
 from grader.judge.comparison.alignment import common_ends
+from grader.model.notebook import CellLine, cell_line
 from grader.model.results import Annotation
 from grader.model.submission import Submission
 from grader.model.text import clipped
-from grader.model.trace import Moment
+from grader.model.trace import Frame, Moment
 from grader.reports.pages.render import Pictures, render, visible
 from grader.reports.terminal.check import where_to_look
 
@@ -68,7 +69,7 @@ def student_values(report: Report) -> dict[str, object]:
         "source": source,
         "remarks": source.remarks(report.annotations),
         "pictures": Pictures(Toolkit(report.assignment), PICTURE_BUDGET),
-        "diff_rows": diff_rows,
+        "diff_rows": source.diff_rows,
         "where_to_look": where_to_look,
         "MAX_DIFF_ROWS": MAX_DIFF_ROWS,
     }
@@ -80,6 +81,18 @@ class Listing:
     number: int  # stands for the name in anchors
     lines: tuple[Markup, ...]
     cut: bool  # whether the file goes on
+    title: str
+    cells: tuple[CellLine, ...] = ()  # of a notebook, for each line
+
+    def attributes(self, number: int, *classes: str) -> Markup:
+        """Of that line's element. A notebook's lines are numbered within their cells."""
+        if not self.cells:
+            return Markup(' class="{}"').format(" ".join(classes)) if any(classes) else Markup()
+        cell = self.cells[number - 1]
+        kind = (
+            "header" if number == 1 else "cell" if not cell.line else "text" if cell.is_text else "code-line"
+        )
+        return Markup(' value="{}" class="{}"').format(cell.line, " ".join((kind, *classes)))
 
 
 class Listings:
@@ -139,7 +152,42 @@ class Listings:
             text = "\n".join(map(_readable, shown))
             marked_up = _highlighted(text) if size <= MAX_HIGHLIGHTED else html.escape(text)
             cut = size > MAX_BYTES or len(shown) < len(lines)
-            yield Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut)
+            listing = Listing(name, number, tuple(map(Markup, marked_up.split("\n"))), cut, name)
+            yield self._as_notebook(listing, shown) if self._submission.cell_line(name, 1) else listing
+
+    def _as_notebook(self, listing: Listing, plain: Sequence[str]) -> Listing:
+        """Its text is shown as it was typed, so nothing in it is active."""
+        cells = tuple(cell_line(self._submission.files[listing.name], at) for at in range(1, len(plain) + 1))
+
+        def shown(cell: CellLine, text: str, code: Markup) -> Markup:
+            if not cell.line:
+                return Markup(f"Cell {cell.cell}" + ", where the course's test runs" * (", test" in text))
+            return escape(visible(text[2:])) if cell.is_text else code
+
+        lines = tuple(map(shown, cells, plain, listing.lines))
+        return replace(listing, lines=lines, title=self._submission.notebook, cells=cells)
+
+    def line_name(self, frame: Frame) -> str:
+        return self._submission.line_name(frame.file, frame.line)
+
+    def number(self, file: str, line: int) -> int:
+        """As the student counts it."""
+        cell = self._submission.cell_line(file, line)
+        return cell.line if cell else line
+
+    def diff_rows(self, diff: str) -> "list[PatchRow]":
+        """A notebook's lines go by their cells."""
+        rows, file, last = [], "", 0
+        for row in diff_rows(diff):
+            file = row.start if row.kind == "file" else file
+            cell = self._submission.cell_line(file, row.number or 1)
+            if cell is None or row.kind in ("gap", "new"):
+                rows.append(row)
+            elif row.number and cell.line and not cell.is_text:
+                rows += [PatchRow("file", None, f"Cell {cell.cell}")] * (cell.cell != last)
+                rows.append(replace(row, number=cell.line))
+                last = cell.cell
+        return rows
 
 
 def _readable(line: str) -> str:

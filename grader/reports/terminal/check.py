@@ -179,7 +179,8 @@ def where_to_look(report: Report) -> str:
     """All that a check says of an edit of logic, since the homework is the student's."""
     located = report.result.located
     assert located
-    places = list(dict.fromkeys(f"line {edit.lines[0]} of {edit.file}" for edit in located.edits))
+    submission = report.result.submission
+    places = list(dict.fromkeys(submission.place(edit.file, edit.lines[0]) for edit in located.edits))
     changes = f"A change to {places[0]} makes"
     if places[1:]:
         changes = f"Changes to {', '.join(places[:-1])} and {places[-1]} make"

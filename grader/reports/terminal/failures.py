@@ -73,7 +73,7 @@ class Describer:
     def in_brief(self, problem: Problem) -> list[str]:
         lines = self.style.wrap(problem.contrast) if problem.contrast else self.hints(problem.hints[:1])
         for each in problem.annotations[-1:]:
-            lines += self.style.wrap(f"See {each.file}:{each.line}.")
+            lines += self.style.wrap(f"See {each.cell or f'{each.file}:{each.line}'}.")
         return [*lines, *topic_lines(problem.topics, self.style)]
 
     def heading(self, number: int | None, title: str, aside: str) -> list[str]:
@@ -216,7 +216,7 @@ def extent(problem: Problem) -> str:
 def _source_line(annotation: Annotation) -> list[str]:
     function = f", in {annotation.function}" if annotation.function else ""
     repeats = f" ({annotation.repeats:,} times)" if annotation.repeats > 1 else ""
-    place = f"{annotation.file}:{annotation.line}{function}{repeats}"
+    place = f"{annotation.cell or f'{annotation.file}:{annotation.line}'}{function}{repeats}"
     return [printable(place), "    " + printable(annotation.code)]
 
 
@@ -314,8 +314,9 @@ def diff_lines(style: Style, mismatch: Mismatch, verbose: bool) -> list[str]:
     sides = [line for row in rows for line in (row.expected, row.actual) if line]
     symbols = "".join(span.text for line in sides for span in line.spans if span.symbol)
     legend = ["- expected", "+ yours", *(meaning for symbol, meaning in LEGEND.items() if symbol in symbols)]
-    lines = [f"{mismatch.label} ({', '.join(legend)}):"]
-    lines += _grid_rows(style, rows) if mismatch.is_grid else _rows(style, rows)
+    lines = [*style.wrap(mismatch.summary)] if mismatch.summary else []
+    lines.append(f"{mismatch.label} ({', '.join(legend)}):")
+    lines += _grid_rows(style, rows) if mismatch.is_grid and not mismatch.table else _rows(style, rows)
     return lines if mismatch.actual else [*lines, style.paint("+ (nothing)", "red")]
 
 

@@ -9,7 +9,6 @@ from grader.feedback.hints.exceptions import meaning
 from grader.feedback.hints.wrong_values import shape, wrong_type
 from grader.feedback.problems import diagnose
 from grader.feedback.symptoms import SHAPES
-from grader.model.assignment import ExpectedError
 from grader.model.observation import Raised
 from grader.model.values import Value
 from grader.runner.run_and_mark import grade_one
@@ -71,19 +70,6 @@ def test_a_list_that_also_holds_numbers_is_no_list_of_strings():
         wrong_type(Value("[('F', 19)]"), Value("['F', 19]")).title
         == "A list where a list of tuples is expected"
     )
-
-
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        ("if 0: raise ValueError('No.')\n if 0: raise ValueError('Other.')", "at task.py:2, but"),
-        ("ValueError('No.')  # raise ValueError", "no line of your code says `raise ValueError`"),
-    ],
-)
-def test_accepted_input_leads_to_the_raise_statements(problems, body, words):
-    refuses = tiny.case(tiny.step("solve()", raises=ExpectedError("ValueError", "No.")))
-    (problem,) = problems(f"def solve():\n {body}", refuses)
-    assert words in problem.hints[0]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,9 @@ from os import _exit, fstat, getpid, write
 from os import open as open_file
 
 from ..literal import spelling
+from . import notebook, pictures
 from .actions import PERFORM, prepare
+from .forks import CASE_ENDED, Forks
 from .json_text import as_json
 from .loops.listener import Listener
 from .recorder import Recorder, enable_stack_samples
@@ -61,11 +63,23 @@ def import_ahead(modules: list[str]) -> None:
             continue  # the student's own import will fail in the same way, and be reported
 
 
+def take_over_drawing() -> None:
+    """After `import_ahead`, which has imported only those that the program may use."""
+    for module in filter(None, map(sys.modules.get, (pictures.FIGURES, pictures.SCREEN))):
+        _quietly(module.take_over)
+
+
 def warm_up() -> None:
     """Run a made-up case, so that every case inherits the interpreter's warm caches."""
     import keyword  # any small module will do
 
-    program = {"module": "warm_up", "code": os.sep, "start": os.sep, "entry": keyword.__file__}
+    program = {
+        "module": "warm_up",
+        "code": os.sep,
+        "start": os.sep,
+        "entry": keyword.__file__,
+        "form": "module",
+    }
     step = {"kind": "evaluate", "statements": "open(path).close()", "expression": "print(end='')"}
     actions = prepare([{"kind": "import", "names": ["iskeyword"]}, step], program)
     sys.meta_path.insert(0, EntryFinder(program["module"], program["entry"]))
@@ -103,7 +117,12 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
     if request["traced"]:
         recorder.watch_output()
         recorder.watch_sudden_exit()
-    steps, own_pid = request["steps"], getpid()
+    steps, own_pid, ended_well = request["steps"], getpid(), 0
+    last, forks, drawn = len(steps), None, None
+    if request.get("forks"):
+        forks = Forks(request["forks"], session.folder, request["seconds"])
+    if request["traced"] and not steps:
+        drawn = pictures.Pictures(session.start)
 
     def record(channels: dict[str, Any]) -> None:
         if getpid() != own_pid:  # a fork of the program has come to its end, and the case goes on without it
@@ -112,21 +131,31 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
         recorder.stop_tracing()
         while session.afterwards:
             _quietly(session.afterwards.pop())
-        if recorder.outcome and recorder.outcome == len(steps):
+        if recorder.outcome and recorder.outcome == last:
             _quietly(_wind_down)
             streams.flush_all()
         streams.flush_output()
         if recorder.outcome and "collect" in steps[recorder.outcome - 1]:
             channels["files"] = read_written(session.start, steps[recorder.outcome - 1]["collect"])
         channels["printed_up_to"] = fstat(stdout).st_size
+        if notebook.failures:
+            channels["failed_cells"], notebook.failures = notebook.failures, []
+        if (shown := drawn) and recorder.outcome == last:
+            _quietly(lambda: channels.update(images=shown.collect()))
         write(reply, as_json(channels).encode() + b"\n")
 
     def resume(abandoned: dict[str, Any] | None = None) -> NoReturn:
         """Do all that is left. Code that is abandoned calls this with its channels, and is never resumed."""
+        nonlocal own_pid, last, ended_well, drawn
         channels = abandoned or _perform(request["setup"], session)
         record(channels)
         ready = recorder.outcome or "returned" in channels
-        while ready and recorder.outcome < len(steps):
+        if ready and not recorder.outcome and forks:
+            own = forks.next_case()
+            own_pid, recorder.outcome, last, ended_well = getpid(), own.start, own.stop, CASE_ENDED
+        elif ready and not recorder.outcome and request["traced"]:
+            drawn = pictures.Pictures(session.start)  # the trial has those of the set-up
+        while ready and recorder.outcome < last:
             recorder.outcome += 1
             for prepare_for_it in session.before_each_step:
                 prepare_for_it()
@@ -134,7 +163,7 @@ def _run_case(request: dict[str, Any], session: Session, reply: int, stdout: int
                 recorder.watch_returns(session.namespace)
                 recorder.start_tracing()
             record(_perform([steps[recorder.outcome - 1]], session))
-        _exit(0)
+        _exit(ended_well)
 
     session.abandon = resume
     resume()

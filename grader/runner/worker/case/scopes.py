@@ -12,6 +12,8 @@ import builtins
 import posixpath
 import sys
 
+from .notebook import parsable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
@@ -236,7 +238,7 @@ class Program:
             self._modules[file] = None
             try:
                 with open(self._folder + file, "rb") as stream:
-                    module = read_scopes(file, stream.read(), self._is_main and file == self._entry)
+                    module = read_scopes(file, parsable(stream.read()), self._is_main and file == self._entry)
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 return None  # Python cannot run it either
             self._modules[file] = module

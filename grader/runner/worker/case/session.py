@@ -13,6 +13,8 @@ from os import close, read
 from os import open as open_file
 from types import CodeType, FunctionType, ModuleType
 
+from . import notebook
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -46,6 +48,7 @@ class Session:
         self.folder: str = program["code"]  # holds the student's files, and ends with a separator
         self.entry: str = program["entry"]  # the path of the file that is graded
         self.start: str = program["start"]  # the working directory
+        self.form = program.get("form")  # module, notebook or package
         self.namespace = namespace
         self.views: dict[str, Any] = {}  # further channels of the outcome, if its actions return
         self.before_each_step: list[Callable[[], None]] = []
@@ -55,11 +58,16 @@ class Session:
         self.share_names: Callable[[], None] = lambda: None  # with a script, for the code that follows it
         self.kept_alive: list[object] = []  # until the process ends
 
-    def compile_entry(self) -> CodeType:
-        if code := _compiled_ahead(self.entry):
+    @property
+    def script(self) -> str:
+        """The path of the file that starts the program."""
+        return self.entry.replace("__init__.py", "__main__.py") if self.form == "package" else self.entry
+
+    def compile(self, path: str) -> CodeType:
+        if code := _compiled_ahead(path) or _notebook_code(path):
             return code
-        loader = SourceFileLoader("__main__", self.entry)
-        return loader.source_to_code(loader.get_data(self.entry), self.entry)
+        loader = SourceFileLoader("__main__", path)
+        return loader.source_to_code(loader.get_data(path), path)
 
     def run(self, code: CodeType, namespace: dict[str, Any] | None = None) -> object:
         # Unlike `eval`, a plain call uses up the same recursion depth in every version of Python.
@@ -77,6 +85,8 @@ def start_session(program: dict[str, Any]) -> Session:
     sys.dont_write_bytecode = True
     sys.modules["__main__"] = main = ModuleType("__main__")
     _use_bytecode()
+    if program["form"] == "notebook":
+        notebook.expect_one(program["code"])
     return Session(program, main.__dict__)
 
 
@@ -92,7 +102,9 @@ def enter_folder(program: dict[str, Any], to_forget: list[str]) -> None:
         sys.modules.pop(name, None)
     os.chdir(program["start"])
     own, top = os.path.dirname(program["entry"]), os.path.normpath(program["code"])
-    if "." in program["module"]:  # as if it were started from the top, with `python -m`
+    if program["form"] == "package":
+        sys.path[:0] = ["", top]
+    elif "." in program["module"]:  # as if it were started from the top, with `python -m`
         sys.path[:0] = ["", own, top]
     else:  # the top only supplies what Python would not find from the file's own folder
         sys.path[:0] = ["", own] if program["start"] == own else [own]
@@ -108,9 +120,17 @@ def _use_bytecode() -> None:
     get_afresh = SourceFileLoader.get_code
 
     def get_code(loader: Any, fullname: str) -> CodeType | None:
-        return _compiled_ahead(loader.path) or get_afresh(loader, fullname)
+        return _compiled_ahead(loader.path) or _notebook_code(loader.path) or get_afresh(loader, fullname)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _notebook_code(path: str) -> CodeType | None:
+    if not (notebook.folder and path.startswith(notebook.folder)):
+        return None
+    with open(path, "rb") as file:
+        source = file.read()
+    return notebook.module_code(source, path) if notebook.is_notebook(source) else None
 
 
 def _compiled_ahead(path: str) -> CodeType | None:

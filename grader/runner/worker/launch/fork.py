@@ -140,6 +140,7 @@ class ForkServers:
         self._confinement.prepare()
         die_with(parent)
         case_main.import_ahead(modules)
+        case_main.take_over_drawing()
         case_main.warm_up()
         gc.freeze()  # a collection would otherwise copy every page of these
         self._tell("ready")

@@ -217,3 +217,19 @@ def _group_of(pid: int) -> int | None:
 def _kill(pid: int) -> None:
     with suppress(ProcessLookupError):
         os.kill(pid, SIGKILL)
+
+
+def can_trace() -> bool:
+    """Found by trying it on a child that only waits."""
+    if os.uname().machine not in FIRST_ARGUMENT:
+        return False
+    held, release = os.pipe()
+    if (child := os.fork()) == 0:
+        os.close(release)
+        os.read(held, 1)
+        os._exit(0)
+    is_allowed: bool = _ptrace(SEIZE, child, 0, 0) == 0
+    os.close(held)
+    os.close(release)
+    os.waitpid(child, 0)
+    return is_allowed

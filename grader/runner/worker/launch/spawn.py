@@ -101,6 +101,7 @@ def main() -> None:
     if sys.platform == "linux":
         share_standard_streams()
     case_main.import_ahead(libraries)
+    case_main.take_over_drawing()
     _limit_resources(program["file_size"], program["address_space"])
     reply = os.open(io + "reply", case_main.APPEND)
     notes = os.open(io + "notes", case_main.APPEND)

@@ -22,7 +22,7 @@ class CaseFolder:
         self._entry: str = program["entry"]
         self._start: str = program["start"]
         # Some programs look for their input beside `__file__`, wherever they were started.
-        self._places = {program["start"], program["own_folder"]}
+        self._places = {program["start"], "" if program["form"] == "package" else program["own_folder"]}
 
     def lay_out(
         self, inputs: dict[str, bytes], to_write: list[str]

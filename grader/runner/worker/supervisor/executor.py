@@ -59,6 +59,7 @@ class CaseExecutor:
         self._at_start = at_start
         self._staged: dict[str, Any] | None = None
         self._folder: CaseFolder
+        self._follows_processes: bool | None = None
         self._first_look = FIRST_LOOK
 
     def observe(self, program: dict[str, Any], inputs: dict[str, Any]) -> dict[str, Any]:
@@ -89,6 +90,7 @@ class CaseExecutor:
         files = {name: text.encode("latin-1") for name, text in (program["shared"] | inputs["files"]).items()}
         steps = prepare(inputs["steps"], program)
         request = {"setup": prepare(inputs["setup"], program), "steps": steps, "traced": inputs["traced"]}
+        request |= {"forks": inputs.get("forks"), "seconds": seconds}
         ending = self._launch(request, files, inputs["stdin"].encode("latin-1"), limits)
         stop = ending.stop
         if not stop:
@@ -105,6 +107,7 @@ class CaseExecutor:
         observation = {
             "end": end,
             "detail": detail,
+            "status": status,
             "seconds": round(ending.seconds, 3),
             "stderr": stderr,
             "endless": stop == ENDLESS,
@@ -118,6 +121,14 @@ class CaseExecutor:
         scratch.clear()
         self.machine.rule_out_shortage(limits, end == "died", said, observation["refusals"])
         return observation
+
+    def can_follow_processes(self) -> bool:
+        """Some containers forbid what that takes."""
+        if self._follows_processes is None:
+            from ..launch.process_tree import can_trace
+
+            self._follows_processes = can_trace()
+        return self._follows_processes
 
     def stage(self, program: dict[str, Any]) -> None:
         """Get ready for a submission, and compile it once for all of its cases."""
@@ -140,6 +151,7 @@ class CaseExecutor:
             "start": scratch.path_of(program["start"]),
             "entry": scratch.path_of(program["entry"]),
             "module": program["module"],
+            "form": program["form"],
             "io": scratch.io,
             "own_modules": {program["module"], *program["own_modules"]},
             "at_start": self._at_start,

@@ -9,6 +9,7 @@ from time import monotonic
 from .. import GREETING, SLOW_CASE_SECONDS
 from .executor import CaseExecutor
 from .machine_faults import MachineCheck
+from .shared_setup import can_share, observe_sharing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +75,9 @@ class _Batch:
 
     def _observe_together(self, executor: CaseExecutor, cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
         batch, key = self._batch, cases[0].get("run")
+        if key is None and cases[1:]:
+            self._case_started = None  # another worker would have to wait for the same set-up
+            return observe_sharing(executor, batch["program"], cases)
         if key is None:
             self._case_started = monotonic()
             return [executor.observe(batch["program"], cases[0])]
@@ -97,10 +101,11 @@ class _Batch:
 
 
 def _by_process(cases: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
-    """Each case has its own, but for neighbours that are tests in one run of a suite."""
+    """Each case has its own, but for neighbours that are tests in one run of a suite, or share a set-up."""
     groups: list[list[dict[str, Any]]] = []
     for case in cases:
-        if groups and "run" in case and groups[-1][0].get("run") == case["run"]:
+        first = groups[-1][0] if groups else {}
+        if first.get("run") == case["run"] if "run" in case else can_share(first, case):
             groups[-1].append(case)
         else:
             groups.append([case])

@@ -134,6 +134,10 @@ def _read_records(scratch: Scratch, most: int) -> tuple[list[_Record], bool]:
             record = _Record(
                 sanitize.typed(written["printed_up_to"], int), sanitize.channels(written, scratch)
             )
+            if "images" in written:
+                from .images import images
+
+                record.channels["images"] = images(written["images"])
         except sanitize.MALFORMED:
             return records, False
         if record.printed_up_to < printed_before:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from binascii import b2a_base64
 
+from ..case.notebook import MAX_FAILURES
 from ..case.static_rules import MAX_PLACES
 from ..case.suites.assertions import MAX_HANDOVERS, MAX_LINES, MAX_TEXT
 from ..case.tracebacks import MAX_FRAMES, MAX_MESSAGE, MAX_VARIABLES
@@ -24,7 +25,7 @@ MAX_NAME = 200
 MAX_PATH = 1000
 MAX_FINDINGS = 1000
 EVENTS = ("assigned", "changed", "passed", "returned", "true", "false", "raised")
-OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order")
+OF_A_VALUE = ("returned", "shown", "yielded", "returned_in_order", "plotted")
 
 
 def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
@@ -43,6 +44,9 @@ def channels(record: Any, scratch: Scratch) -> dict[str, Any]:
     if "files" in record:
         files = typed(record["files"], dict).items()
         checked["files"] = {text(name, MAX_PATH): _base64(content) for name, content in files}
+    if "failed_cells" in record:
+        failures = typed(record["failed_cells"], list)[:MAX_FAILURES]
+        checked["failed_cells"] = [raised(each, scratch) for each in failures]
     if "handling" in record:
         checked["handling"] = raised(record["handling"], scratch)
     if "exit_status" in record:

@@ -7,6 +7,8 @@ import os
 import sys
 
 from ...literal import spelling
+from .. import notebook
+from ..pictures import FIGURES
 from ..runtime_rules import RuleWatcher
 from ..scopes import Program
 from ..session import compiled
@@ -34,6 +36,8 @@ def _compile(path: str) -> tuple[bytes, CodeType] | None:
     try:
         with open(path, "rb") as file:
             source = file.read()
+        if notebook.is_notebook(source):
+            return None
         code = compile(source, path, "exec", dont_inherit=True)
         marshal.dumps({path: (source, code)})  # it refuses code that is nested very deeply
     except Exception:
@@ -43,7 +47,7 @@ def _compile(path: str) -> tuple[bytes, CodeType] | None:
 
 def perform_parse(action: dict[str, Any], session: Session) -> None:
     """Compile the submitted file and run none of it. A program with a syntax error then starts no case."""
-    session.compile_entry()
+    session.compile(session.entry)
 
 
 def prepare_inspect(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
@@ -106,13 +110,15 @@ def _passed_through(folder: str, error: BaseException) -> bool:
 
 
 def prepare_import(action: dict[str, Any], program: dict[str, Any]) -> dict[str, Any]:
-    return action | {"code": compiled(f"from {program['module']} import *", "exec")}
+    name = program["module"]
+    itself = f"import {name}; " if program.get("form") == "package" else ""
+    return action | {"code": compiled(f"{itself}from {name} import *", "exec")}
 
 
 def perform_import(action: dict[str, Any], session: Session) -> None:
     """Import all that the submission defines. Any of the accepted `names` will do for the first."""
     session.run(action["code"])
-    first, *others = action["names"]
+    first, *others = action["names"] or [""]
     for name in others:
         if name in session.namespace:
             session.namespace.setdefault(first, session.namespace[name])
@@ -136,7 +142,7 @@ def perform_evaluate(action: dict[str, Any], session: Session) -> object:
     """Run an author's `statements`, and return the value of the `expression` that ends them.
 
     `views` asks for more of that value: `show` for its repr(), `take` for that many items if it is an
-    iterator, and `in_order` for the order of each dict's keys.
+    iterator, `in_order` for the order of each dict's keys, and `plots` for what has been plotted.
     """
     value = None
     for piece in action["pieces"]:
@@ -160,6 +166,9 @@ def _views(value: Any, asked: dict[str, int]) -> dict[str, str]:
         except StopIteration:
             pass
         views["yielded"] = spelling.literal(items, sort="in_order" not in asked)
+    if "plots" in asked:
+        figures = sys.modules.get(FIGURES)
+        views["plotted"] = spelling.literal(figures.described(value) if figures else [], sort=False)
     if "in_order" in asked:
         views["returned_in_order"] = spelling.literal(value, sort=False)
     return views

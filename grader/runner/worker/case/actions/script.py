@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def perform(action: dict[str, Any], session: Session) -> None:
-    code = session.compile_entry()
+    code = session.compile(session.script)
     for prepare_for_it in session.before_each_script:
         prepare_for_it()
     saved = _SavedState(session)
@@ -34,6 +34,10 @@ def perform(action: dict[str, Any], session: Session) -> None:
         session.afterwards.append(saved.end_script)
     vars(main).update(__file__=session.entry, __cached__=None, __loader__=loader, __annotations__={})
     vars(main).update(__builtins__=sys.modules["builtins"])
+    if session.form == "package":  # as `python -m` starts it
+        vars(main).update(
+            __file__=session.script, __package__=os.path.basename(os.path.dirname(session.entry))
+        )
     sys.argv = [os.path.relpath(session.entry, session.start), *action["arguments"]]
     sys.path = [folder for folder in sys.path if folder]  # only `python -c` searches the working directory
     os.chdir(session.start)

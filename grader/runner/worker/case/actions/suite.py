@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import sys
 
+from .. import notebook
 from ..session import EntryFinder
 from ..suites import doctests, pytests, unittests
 from ..suites.journal import Journal
@@ -26,6 +27,7 @@ def perform(action: dict[str, Any], session: Session) -> None:
     students = os.path.normpath(session.folder + action["student_folder"])
     os.chdir(session.folder)
     sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, EntryFinder)]
+    notebook.waits_for_tests = action["runner"] == "otter"
     if action["split"]:
         sys.path[:], already_imported = action["path"], set(sys.modules)
         from ..confirmation.split import split_process

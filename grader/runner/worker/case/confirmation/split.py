@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import sys
 
 from ... import MAX_OPEN_FILES
 from .. import session
+from ..forks import refuse_processes
 from .guard import (
     Folders,
     confine_children,
@@ -20,8 +20,6 @@ from .suite_side import SuiteSide, install_proxies
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
-
-SHELL_NOT_STARTED = 127 << 8
 
 
 def split_process(folder: str, action: dict[str, Any], already_imported: set[str]) -> None:
@@ -47,7 +45,7 @@ def split_process(folder: str, action: dict[str, Any], already_imported: set[str
             _close_all_but(requests[0], replies[1])
             confine()
             if action["processes"] == 1:
-                _refuse_processes()
+                refuse_processes()
             _serve(StudentSide(requests[0], replies[1], folders), to_forget)
         finally:
             os._exit(1)
@@ -70,19 +68,6 @@ def _close_all_but(*kept: int) -> None:
             except OSError:
                 continue
             os.dup2(nowhere, descriptor)
-
-
-def _refuse_processes() -> None:
-    """This one has used up the allowance. Starting another must fail as in the first run, and not end it."""
-    import subprocess
-
-    def refuse(*_: object, **__: object) -> NoReturn:
-        raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
-
-    for name in ("fork", "forkpty", "posix_spawn", "posix_spawnp"):
-        setattr(os, name, refuse)
-    subprocess.Popen._execute_child = refuse  # type: ignore[attr-defined]
-    os.system = lambda command: SHELL_NOT_STARTED
 
 
 def _serve(side: StudentSide, to_forget: list[str]) -> NoReturn:

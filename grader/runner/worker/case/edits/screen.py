@@ -15,14 +15,17 @@ import signal
 import sys
 import time
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import length_hint
 from types import CodeType, FrameType
 from typing import Any
 
 from ...literal import spelling
+from .. import notebook
+from ..pictures import FIGURES
 from ..session import Session, load_bytecode, read_written
 from .candidates import Candidate, Function, Loop, Source, candidates
 
@@ -30,6 +33,7 @@ MOST_FUEL = 100_000  # for the program as it is; a case that needs more is left 
 FUEL_IF_STUCK = 3000
 SLACK, SPARE_FUEL = 3, 300  # an edit may need that many times the fuel, and this much more
 COST_OF_A_RUN = 150  # in fuel, as is a character that is compiled
+COST_OF_LIBRARIES = {"pandas": 5000, FIGURES: 25_000}  # for each run, since their own work takes no fuel
 BACKSTOP_SECONDS = 0.25  # for one long operation, which takes no fuel
 SPARE_MEMORY = 128 << 20
 MAX_TEXT = 5000  # of an outcome
@@ -201,6 +205,8 @@ class Screen:
         for name in self._own_modules:
             sys.modules.pop(name, None)
         self._lay_out(request)
+        if figures := sys.modules.get(FIGURES):
+            figures.forget()
         session = Session(self._program, {"__name__": "__main__"})
         sys.stdin, builtins.input = io.StringIO(request["stdin"]), self._input
         fuel = repeat(None, case.fuel)
@@ -218,6 +224,7 @@ class Screen:
             return STUCK, case.fuel
         used = case.fuel - length_hint(fuel)
         self._spent += used + COST_OF_A_RUN * len(outcomes) // 2
+        self._spent += sum(cost for name, cost in COST_OF_LIBRARIES.items() if name in sys.modules)
         text = json.dumps(outcomes)
         return STUCK if used == case.fuel or len(text) > MAX_TEXT else text, used
 
@@ -263,7 +270,7 @@ class Screen:
         elif action["kind"] == "script":
             sys.argv = [os.path.basename(session.entry), *action["arguments"]]
             session.namespace["__file__"] = session.entry
-            session.run(session.compile_entry())
+            session.run(session.compile(session.script))
         elif action["kind"] != "inspect":
             return self._performers[action["kind"]](action, session)
         return None
@@ -319,7 +326,18 @@ def _compile(text: str, path: str) -> CodeType:
             node.body.insert(
                 0, ast.Expr(ast.Call(ast.Name(FUEL, ast.Load(), **place), [], [], **place), **place)
             )
+    if notebook.is_notebook(text.encode()):
+        tree.body = list(_cell_by_cell(tree.body, text))
     return compile(tree, path, "exec", dont_inherit=True)
+
+
+def _cell_by_cell(statements: list[ast.stmt], text: str) -> Iterator[ast.stmt]:
+    """So that one that fails does not stop the others."""
+    starts = [at for at, line in enumerate(text.encode().split(b"\n"), 1) if line.startswith(notebook.MARKER)]
+    for _, cell in groupby(statements, key=lambda each: bisect(starts, each.lineno)):
+        guarded: Any = ast.parse("try: pass\nexcept Exception: pass").body[0]
+        guarded.body = list(cell)
+        yield guarded
 
 
 def _outer_functions(node: Any, owner: str) -> Iterator[tuple[Any, str]]:

@@ -17,6 +17,7 @@ from sys import getprofile, gettrace, settrace
 from time import thread_time
 from types import CodeType
 
+from .. import notebook
 from ..tracebacks import calling_places, is_plain, own_frames
 from . import Unprovable
 from .footprint import COMPREHENSIONS, Footprint, loop_around, statements_on, walk
@@ -175,7 +176,7 @@ class _Loop:
         self._frame, self._own_lines, self._ran, self._scopes = frame, own_lines, ran, scopes
         self._lines_left, self._objects_left = budget, budget // 2
         self._sources = _read({code.co_filename for code, _ in ran.values()}, budget * BYTES_PER_LINE)
-        trees = {path: _compile(source, path, ast.PyCF_ONLY_AST) for path, source in self._sources.items()}
+        trees = {path: _parsed(source, path) for path, source in self._sources.items()}
         loop = loop_around(own_lines, trees[frame.f_code.co_filename])
         if loop is None or loop.lineno not in own_lines:
             raise Unprovable
@@ -249,7 +250,10 @@ class _Loop:
     def _is_of_its_source(self) -> bool:
         """A program can rewrite its file, or compile other code under that file's name."""
         compiled = [
-            code for path, source in self._sources.items() for code in _within(_compile(source, path))
+            code
+            for path, source in self._sources.items()
+            for whole in notebook.code_objects(source, path)
+            for code in _within(whole)
         ]
         return all(
             any(code == other and [*code.co_lines()] == [*other.co_lines()] for other in compiled)
@@ -331,12 +335,12 @@ def _read(paths: set[str], most: int) -> dict[str, bytes]:
     return sources
 
 
-def _compile(source: bytes, path: str, flags: int = 0) -> Any:
-    return compile(source, path, "exec", flags, dont_inherit=True)
-
-
 def _within(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _within(constant)
+
+
+def _parsed(source: bytes, path: str) -> Any:
+    return compile(notebook.parsable(source), path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)

@@ -8,9 +8,12 @@ FILE.py::SUITE::CASE     a case of an OK file, counting from 1
 
 from __future__ import annotations
 
+import builtins
 import sys
 from functools import cache, partial
+from importlib import import_module
 
+from .. import notebook
 from . import okpy
 from .assertions import MAX_LINES, MAX_TEXT
 from .unittests import import_file
@@ -27,11 +30,12 @@ if TYPE_CHECKING:
     Test = Callable[[list[str]], Difference]
 
 DOCSTRINGS = "docstrings/"
+NUMPY_SCALAR = r"\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\(([^()]*)\))"
 
 
 def run(action: dict[str, Any], journal: Journal) -> None:
     examples = _Examples(action["runner"], action["module"], journal.collecting)
-    for file in sorted(action["test_files"]):
+    for file in examples.in_order(action["test_files"]):
         journal.begin(file)
         try:
             tests = list(examples.in_file(file))
@@ -68,6 +72,21 @@ class _Examples:
         __import__(self._module)
         return vars(sys.modules[self._module])
 
+    def in_order(self, files: list[str]) -> list[str]:
+        """By name, unless a notebook says where its tests stand."""
+        if not (notebook.folder and notebook.waits_for_tests) or self._collecting:
+            return sorted(files)
+        places = list(getattr(import_module(self._module), "_tests_", ()))
+        return sorted(sorted(files), key=lambda file: [*places, _stem(file)].index(_stem(file)))
+
+    def _globals_at(self, file: str) -> dict[str, Any]:
+        """A notebook has then run as far as that test, as under otter and nbgrader."""
+        names, module = self._shared_globals(), sys.modules[self._module]
+        for name in module._reach_(_stem(file)) if notebook.folder and hasattr(module, "_reach_") else ():
+            if type(name) is str and not hasattr(builtins, name):  # they may be in another process
+                names[name] = getattr(module, name)
+        return names
+
     def in_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
         import doctest
 
@@ -95,7 +114,7 @@ class _Examples:
     def _in_ok_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
         names: dict[str, Any] = {}
         with open(file, "rb") as stream:
-            exec(compile(stream.read(), file, "exec"), names)
+            exec(compile(stream.read(), f"<{file}>", "exec"), names)
         spec = names["test"]
         for number, suite in enumerate(spec["suites"], 1):
             for place, case in enumerate(suite["cases"], 1):
@@ -108,7 +127,25 @@ class _Examples:
 
         if self._runner == "okpy":
             return okpy.run_case(case["code"], suite.get("setup", ""), suite.get("teardown", ""), ran)
-        return _run_examples(file, dedent(case["code"]), self._shared_globals(), ran)
+        if suite.get("type") == "cell":
+            return _run_cell(case["code"], self._globals_at(file), ran)
+        return _run_examples(
+            file, dedent(case["code"]), self._globals_at(file), ran, suite.get("any_numpy", False)
+        )
+
+
+def _stem(file: str) -> str:
+    return file.rpartition("/")[2].removesuffix(".py")
+
+
+def _run_cell(code: str, names: dict[str, Any], ran: list[str]) -> Difference:
+    """A notebook's test cell, which passes unless it raises."""
+    import ast
+
+    for statement in ast.parse(code).body:
+        ran.append(ast.unparse(statement))
+        exec(compile(ast.Module([statement], []), "<test>", "exec"), names)
+    return None
 
 
 def _ok_facts(spec: dict[str, Any], suite: dict[str, Any], case: dict[str, Any]) -> dict[str, object]:
@@ -123,17 +160,26 @@ def _ok_facts(spec: dict[str, Any], suite: dict[str, Any], case: dict[str, Any])
     return {"ok": json.dumps(settings)}
 
 
-def _run_examples(name: str, text: str, names: dict[str, Any], ran: list[str]) -> Difference:
+def _run_examples(
+    name: str, text: str, names: dict[str, Any], ran: list[str], any_numpy: bool = False
+) -> Difference:
     import doctest
 
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     test.globs = names
-    return _run_doctest(test, ran)
+    return _run_doctest(test, ran, any_numpy)
 
 
-def _run_doctest(test: Any, ran: list[str]) -> Difference:
+def _run_doctest(test: Any, ran: list[str], any_numpy: bool = False) -> Difference:
     """It goes on after a failure, as doctest does, since later tests may need what the rest does."""
     import doctest
+    import re
+
+    class Checker(doctest.OutputChecker):
+        def check_output(self, want: str, got: str, optionflags: int) -> bool:
+            if any_numpy:  # numpy 2 shows `np.True_` and `np.int64(3)` where numpy 1 shows `True` and `3`
+                want, got = (re.sub(NUMPY_SCALAR, r"\1\2", each) for each in (want, got))
+            return super().check_output(want, got, optionflags)
 
     failures: list[Any] = []
 
@@ -148,7 +194,7 @@ def _run_doctest(test: Any, ran: list[str]) -> Difference:
         def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
             failures.append(exc_info[1])
 
-    Runner(verbose=False).run(test, clear_globs=False)
+    Runner(Checker(), verbose=False).run(test, clear_globs=False)
     if failures and isinstance(failures[0], BaseException):
         raise failures[0]
     return failures[0] if failures else None

@@ -6,6 +6,7 @@ import os
 import sys
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 
+from ..notebook import parsable
 from . import origins
 from .origins import Event, captured, shown
 from .statements import Path, Statement, by_line
@@ -113,7 +114,7 @@ class Tracer:
         if path not in self._statements:
             with open(path, "rb") as file:
                 source = file.read(MAX_SOURCE + 1)
-            self._statements[path] = by_line(source) if len(source) <= MAX_SOURCE else {}
+            self._statements[path] = by_line(parsable(source)) if len(source) <= MAX_SOURCE else {}
         return self._statements[path]
 
     def frame_at(self, place: tuple[str, int, str]) -> dict[str, Any]:
