@@ -12,6 +12,7 @@ from pathlib import Path
 from cohorts import cohort
 from contestants import spread
 from endless_loops import endless_loops
+from notebook_cohort import notebook_cohort
 from one_submission import one_submission
 from slow_tail import slow_tail
 from suite_cohort import suite_cohort
@@ -42,6 +43,7 @@ def main() -> None:
         "--suite", type=int, default=200, help="submissions on a pytest suite; 0 leaves it out"
     )
     parser.add_argument("--loops", type=int, default=100, help="submissions, some endless; 0 leaves them out")
+    parser.add_argument("--notebooks", type=int, default=40, help="0 leaves them out")
     parser.add_argument("--peers", type=Path, default=".tox/peers", help="their virtual environment")
     args = parser.parse_args()
     install_peers(args.peers.resolve())
@@ -60,6 +62,8 @@ def main() -> None:
             cohort(benchmark, args.cohort, args.large)
         if args.loops:
             endless_loops(Path(folder, "loops"), args.loops)
+        if args.notebooks:
+            notebook_cohort(Path(folder, "notebooks"), args.notebooks, args.peers.resolve())
         if args.suite:
             suite_cohort(Path(folder, "suite"), args.cases, args.suite)
 

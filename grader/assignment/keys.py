@@ -5,7 +5,7 @@ same name here. Keys are written in the order in which they stand. A matcher nee
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -16,13 +16,14 @@ from grader.assignment.step_keys import AnswerKeys, StepKeys
 from grader.assignment.suite import SUITE
 from grader.assignment.yaml_reader import Key, Keys, ListOf, Node, Plain, Reading, Schema
 from grader.judge.matchers import MATCHERS
-from grader.model.assignment import Assignment, Case, Compare, Limits
+from grader.model.assignment import Assignment, Case, Compare, Limits, RubricItem
 from grader.model.files import module_file
 
 _WEIGHT: Schema = {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9]+([./][0-9]+)?$"}
+_ITEMS: Schema = {"type": "object", "additionalProperties": {"type": ["number", "string"]}}
 _BY_TUTOR: Schema = {
     "type": "object",
-    "properties": {"marks": _WEIGHT, "by": {"const": "tutor"}},
+    "properties": {"marks": _WEIGHT, "by": {"const": "tutor"}, "items": _ITEMS},
     "required": ["marks", "by"],
     "additionalProperties": False,
 }
@@ -37,10 +38,19 @@ def _read_weights(node: Node) -> dict[str, Fraction]:
 def _weight(node: Node) -> Fraction:
     if not node.is_mapping:
         return node.positive()
-    fields = node.fields(("marks", "by"), ("marks", "by"))
+    fields = node.fields(("marks", "by", "items"), ("marks", "by"))
     if fields["by"].text().lower() != "tutor":
         fields["by"].fail(f"write 'by: tutor', not {fields['by'].text()!r}. Otherwise, give only the weight.")
     return fields["marks"].positive()
+
+
+def _read_items(criterion: str, node: Node) -> Iterator[RubricItem]:
+    items = node.mapping().get("items") if node.is_mapping else None
+    for text, marks in items.pairs() if items else ():
+        deduction = abs(marks.number())  # -1 can only mean 1 off
+        if deduction > _weight(node) or not text.text().strip():
+            marks.fail(f"an item needs a text, and can take no more than the marks for {criterion!r}.")
+        yield RubricItem(criterion, text.text().strip(), deduction)
 
 
 RUBRIC = Plain(
@@ -210,7 +220,7 @@ TRANSLATES = Keys(
 
 
 class _AssignmentKeys(Keys):
-    """It needs `defines` or `file`. `rubric` also fills the field `by_tutor`, and `file` fills `hand_in`."""
+    """It needs `defines` or `file`. `rubric` fills `by_tutor` and `items` too, and `file` `hand_in`."""
 
     def values(self, fields: Mapping[str, Node], reading: Reading) -> dict[str, Any]:
         if "defines" not in fields and "file" not in fields:
@@ -219,6 +229,7 @@ class _AssignmentKeys(Keys):
         if not (name := values.get("file", ".py")).endswith(".py"):
             values |= {"file": module_file(name), "hand_in": name}
         criteria = fields["rubric"].mapping()
+        values["items"] = tuple(item for name, node in criteria.items() for item in _read_items(name, node))
         return values | {"by_tutor": tuple(name for name, value in criteria.items() if value.is_mapping)}
 
     def write(self, value: Assignment) -> dict[str, Any]:
@@ -226,6 +237,8 @@ class _AssignmentKeys(Keys):
         written |= {"file": value.hand_in} if value.hand_in else {}
         for name in value.by_tutor:
             written["rubric"][name] = {"marks": written["rubric"][name], "by": "tutor"}
+            if items := {each.text: str(each.deduction) for each in value.items if each.criterion == name}:
+                written["rubric"][name]["items"] = items
         return written
 
     def schema(self) -> Schema:

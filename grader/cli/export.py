@@ -49,11 +49,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.zip",
         help="also write the feedback in the platform's format, and fill the sheet's comment column",
     )
+    parser.add_argument("--assignment", metavar="FOLDER", help="where it is now, if it has moved")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every mark that is written")
 
 
 def run(args: argparse.Namespace) -> int:
-    catch_up(args.reports)
+    catch_up(args.reports, args.assignment)
     marks, roster = read_marks(args.reports), read_roster(args.sheet)
     column = choose_column(roster, args.column, (marks.title, marks.assignment))
     factor = scale_for(column, marks, args.scale)
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     returns = None
     if args.feedback:
         archive.require_replaceable(args.feedback, out)
-        returns = prepare(own_reports(args.reports), roster, column, marks, filling)
+        returns = prepare(own_reports(args.reports, args.assignment), roster, column, marks, filling)
         for line, cells in returns.cells.items():
             filling.values[line] |= cells
     _write(out, roster.sheet.with_cells(filling.values))

@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("reports", type=Path, metavar="REPORTS", help="the folder that `grade` wrote")
     parser.add_argument("--tutor", metavar="NAME", help="who makes the decisions (default: your login name)")
     parser.add_argument("--port", type=_port, default=0, metavar="N", help="default: any that is free")
+    parser.add_argument("--hide-names", action="store_true", help="start with the students' names hidden")
     parser.add_argument("--open", action="store_true", help="also open the link in your browser")
     parser.add_argument(
         "--refresh", action="store_true", help="only bring the reports up to date with the decisions"
@@ -54,7 +55,7 @@ def _serve(cohort: GradedCohort, args: argparse.Namespace) -> None:
 
     tutor, token = _tutor(args.tutor), secrets.token_urlsafe(24)
     refresher = Refresher(args.reports, partial(_refresh_in_subprocess, args))
-    app = create_app(cohort, tutor, token, lambda: refresher.fault)
+    app = create_app(cohort, tutor, token, lambda: refresher.fault, args.hide_names)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no news
     try:
         listener = socket.create_server((LOOPBACK, args.port))

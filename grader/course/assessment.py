@@ -219,6 +219,12 @@ def _with_tutors_marks(
     return replace(
         result.with_criteria(add_up(weights, credits)),
         credits=(*result.credits, *credits),
+        items=agreement.items,
+        marked_by={
+            each.action.criterion: each.author
+            for each in agreement.counting
+            if isinstance(each.action, GiveMark)
+        },
         awaited=tuple(name for name in assignment.by_tutor if name not in given),
     )
 

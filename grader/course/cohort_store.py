@@ -24,7 +24,7 @@ from grader.feedback.attention import flags_of
 from grader.feedback.cards import Feedback
 from grader.feedback.common_mistakes import NO_MISTAKES
 from grader.feedback.report import Report
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, RubricItem
 from grader.model.errors import GraderError
 from grader.model.image import Image
 from grader.model.notes import Note
@@ -91,6 +91,9 @@ class Row:
     failed: tuple[str, ...]  # the ids of the cases that it ran and did not pass
     dismissed: tuple[str, ...]
     logic: str = ""  # the edits of logic that were found, in words, which others may share
+    group: str = ""
+    items: tuple[RubricItem, ...] = ()
+    marked_by: Mapping[str, str] = field(default_factory=dict)  # by criterion
 
     @classmethod
     def of(cls, for_staff: Report) -> "Row":
@@ -106,6 +109,9 @@ class Row:
             tuple(each.case.id for each in judged if not each.passed),
             result.dismissed,
             " ".join(sorted({edit.text for edit in result.located.edits})) if result.located else "",
+            result.submission.group,
+            result.items,
+            result.marked_by,
         )
 
 
@@ -135,6 +141,10 @@ class CohortStore:
         )
         return result and replace(result, submission=submission)
 
+    def version(self, digest: str) -> Submission | None:
+        """The code of any work that was graded in this folder, even if it has since been replaced."""
+        return self._get("version", digest, Submission)
+
     def overview(self) -> Overview:
         """Empty if other code wrote it."""
         return self._get("overview", _code_digest(), Overview) or Overview()
@@ -151,7 +161,7 @@ class CohortStore:
         """Forget what cannot hold for this run."""
         basis = _digest(ascii((_code_digest(), run.library_digest, run.seconds, run.machine)))
         if fresh or self._key("run", "") != basis:
-            self._database.execute("DELETE FROM records")
+            self._database.execute("DELETE FROM records WHERE kind != 'version'")
         self._database.execute("DELETE FROM records WHERE kind = 'copy'")
         self._remove_all_but(run.students)
         self._put("run", "", basis, self._serialiser.dumps(run))
@@ -166,6 +176,10 @@ class CohortStore:
         )
         if self._key("student", name) != key:
             self._put("student", name, key, self._serialiser.dumps(student))
+            work = marked.submission
+            code = {path: content for path, content in work.files.items() if path.endswith(".py")}
+            version = Submission("", code, work.entry, notebook=work.notebook)
+            self._put("version", work.digest, "", self._serialiser.dumps(version))
 
     def save_published(self, name: str, inputs: str, published: Published) -> None:
         """Without `inputs`, no later run takes them over."""

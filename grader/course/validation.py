@@ -48,7 +48,12 @@ def check(
             _require(may_go, "There is no mark until that is resolved, so the flag must stay.")
         case decisions.SavedComment(text, deduction):
             _require(bool(text.strip()), "The comment is empty.")
-            _require(0 <= deduction <= assignment.max_score, f"A deduction must be from 0 to {top}.")
+            criterion = action.criterion
+            _require(criterion in ("", *assignment.by_tutor), f"{criterion!r} is not a tutor's criterion.")
+            most = assignment.rubric.get(criterion, assignment.max_score)
+            _require(0 <= deduction <= most, f"A deduction must be from 0 to {format_mark(most)}.")
+            is_held = action.deleted and ledger.holders.get(action.key)
+            _require(not is_held, "Some students have that comment. Remove it from their work first.")
         case decisions.DropCase(case):
             ids = [each.id for each in assignment.cases]
             _require(case in ids, f"No case is called {case!r}. {suggestion(case, ids)}")

@@ -61,6 +61,7 @@ class FlagCollector:
         self._assignment = assignment
         self._entries: dict[str, dict[str, Flag]] = {}  # by student, then by kind
         self._failed: dict[str, list[str]] = {}  # ids of cases, by student
+        self._judged: dict[str, list[str]] = {}  # likewise, those that were run
         self._copies = LookAlikeFinder(program_at(assignment.starter) if assignment.starter else b"")
 
     def add(self, result: SubmissionResult, feedback: Feedback) -> None:
@@ -70,6 +71,9 @@ class FlagCollector:
         if any(each.passed for each in result.cases):  # the other programs fail every case, good or bad
             unjudged = ("passed", "not-run", "grader-error")
             self._failed[student] = [each.case.id for each in result.cases if each.verdict not in unjudged]
+            self._judged[student] = [
+                each.case.id for each in result.cases if each.verdict not in unjudged[1:]
+            ]
 
     def groups(self) -> tuple[FlagGroup, ...]:
         """The most urgent first."""
@@ -78,7 +82,7 @@ class FlagCollector:
             for kind, entry in entries.items():
                 by_kind[kind].append(entry)
         for alike in self._copies.found():
-            text = "The code is the same byte for byte." if alike.verbatim else "The code is alike."
+            text = f"{alike.file} is {'the same byte for byte' if alike.verbatim else 'alike'}."
             by_kind["look-alike"].append(Flag(alike.students[0], text, "code", alike.students[1:]))
         for same_kind in by_kind.values():
             same_kind.sort(key=lambda entry: -entry.at_stake)
@@ -88,11 +92,15 @@ class FlagCollector:
         return tuple(sorted(found, key=lambda each: (urgency(each.kind), each.kind)))
 
     def _failed_by_most(self) -> Iterator[tuple[str, str]]:
-        working = len(self._failed)
+        runs = Counter(case for cases in self._judged.values() for case in cases)
         failures = Counter(case for cases in self._failed.values() for case in cases)
         for case in self._assignment.cases:
+            working = runs[case.id]
             if working >= MIN_STUDENTS and failures[case.id] >= ALMOST_EVERYBODY * working:
-                yield case.id, f"Failed by {failures[case.id]} of the {working} programs that pass any case."
+                yield (
+                    case.id,
+                    f"Failed by {failures[case.id]} of the {working} programs that ran it and pass any case.",
+                )
 
 
 def flags_of(result: SubmissionResult, feedback: Feedback) -> dict[str, Flag]:

@@ -154,6 +154,13 @@ def traceback(submission: Submission, outcome: Outcome) -> tuple[Annotation, ...
     return tuple(line for each in raisers(outcome) for line in source.along(each.stack, each.remark))
 
 
+def where_time_went(submission: Submission, outcome: Outcome) -> tuple[Annotation, ...]:
+    if loop := outcome.endless:
+        return StudentCode(submission).along(loop.stack, "This never ends.")
+    stack = outcome.stopped_at if outcome.exit_status is None else ()
+    return StudentCode(submission).along(stack, "This was running when the time ran out.")
+
+
 def screen(step: StepResult) -> str | None:
     """The run as a terminal would have shown it, and how it ended. None for code that needs no terminal."""
     outcome = step.outcome

@@ -1,22 +1,28 @@
-"""Submissions that are identical but for comments, layout and names. For staff alone.
+"""Files that are identical but for comments, layout and names. For staff alone.
 
 The source is split by one pattern and never parsed. So the time is linear in its length, however it is
 nested, and a file with a syntax error is read like any other.
 """
 
 import builtins
-import hashlib
 import keyword
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from grader.model.submission import Submission, source_text
 
 MIN_TOKENS = 80  # beyond the starter; shorter programs often coincide by themselves
+USUAL, MANY, MANY_OTHERS = (
+    0.2,
+    10,
+    3,
+)  # what this share of a class has, and at least so many, is no sign of copying
+SAMPLE = 40  # submissions that show which statements are usual
 MAX_BYTES = 300_000  # of a submission's Python files; a larger one is not compared
 
 # A string that is never closed ends with its line or its file, so no text is searched twice.
@@ -47,77 +53,85 @@ Statement = tuple[str, ...]  # its tokens
 @dataclass(frozen=True)
 class LookAlikes:
     students: tuple[str, ...]  # ids, sorted; of two groups or more
-    verbatim: bool  # whether the Python files are the same byte for byte
+    verbatim: bool  # whether the file is the same byte for byte
+    file: str  # by the first student's name for it
 
 
-@dataclass(frozen=True)
-class _File:
-    digest: bytes  # of its statements, made anonymous
-    own_tokens: int  # in the statements that the starter lacks
+class _Copy(NamedTuple):
+    submission: Submission
+    name: str
+
+    @property
+    def source(self) -> bytes:
+        return self.submission.files[self.name]
 
 
 class LookAlikeFinder:
-    """Fed one submission at a time. Only those whose rough outlines agree are ever read closely."""
+    """Fed one submission at a time. Files are read closely only once their rough outlines agree."""
 
     def __init__(self, starter: bytes = b"") -> None:
         self._starter = Counter(map(_alone, statements(source_text(starter))))
-        self._outlines: dict[str, tuple[tuple[int, ...], ...]] = {}
         self._submissions: dict[str, Submission] = {}
-        self._files: dict[str, tuple[_File, ...]] = {}  # by the digest of a submission
-        self._holders: defaultdict[bytes, set[str]] = defaultdict(set)  # of each file beside an entry
+        self._by_outline = defaultdict[tuple[int, ...], list[_Copy]](list)
+        self._read = cache(lambda source: statements(source_text(source)))
+        self._kinds = cache(lambda source: set(map(_alone, self._read(source))))
 
     def add(self, submission: Submission) -> None:
-        sources = _sources(submission)
-        if sources and sum(map(len, sources)) <= MAX_BYTES and submission.id not in self._submissions:
-            self._submissions[submission.id] = submission
-            self._outlines[submission.id] = tuple(sorted(outline(source_text(each)) for each in sources))
-            for source in sources[1:]:
-                self._holders[source].add(submission.id)
+        names = [
+            name for name in sorted(submission.files) if name.endswith(".py") or name == submission.entry
+        ]
+        if (
+            sum(len(submission.files[name]) for name in names) <= MAX_BYTES
+            and submission.id not in self._submissions
+        ):
+            self._submissions |= {submission.id: submission} if names else {}
+            for copy in (_Copy(submission, name) for name in names):
+                self._by_outline[outline(source_text(copy.source))].append(copy)
 
     def found(self) -> tuple[LookAlikes, ...]:
-        """Each set of submissions that are alike, in the order of their ids."""
-        outlines = Counter(self._outlines.values())
-        alike = defaultdict(list)
-        for student, submission in sorted(self._submissions.items()):
-            if outlines[self._outlines[student]] > 1:
-                alike[tuple(sorted(file.digest for file in self._read(submission)))].append(submission)
+        """Each set of students who have a file that is alike, in the order of their ids."""
+        everyone, found = _authors(self._submissions.values()), dict[tuple[str, ...], LookAlikes]()
+        for copies in self._alike():
+            holders = _authors(each.submission for each in copies)
+            is_work = any(each.name == each.submission.entry for each in copies)
+            is_handed_out = not is_work and holders > max(2, everyone / 2)
+            is_usual = holders >= max(MANY, everyone * USUAL)
+            if holders > 1 and not (is_handed_out or is_usual) and self._is_telling(copies):
+                students = tuple(sorted({each.submission.id for each in copies}))
+                first = (
+                    copies[0].submission.file
+                    if copies[0].name == copies[0].submission.entry
+                    else copies[0].name
+                )
+                found.setdefault(
+                    students, LookAlikes(students, len({each.source for each in copies}) == 1, str(first))
+                )
         return tuple(
-            LookAlikes(tuple(each.id for each in same), len({tuple(_sources(each)) for each in same}) == 1)
-            for same in alike.values()
-            if _several_authors(same) and sum(self._own_tokens(same)) >= MIN_TOKENS
+            found[each] for each in sorted(found) if not any(set(each) < set(other) for other in found)
         )
 
-    def _own_tokens(self, same: Sequence[Submission]) -> Iterator[int]:
-        """A further file that students with other programs hold too was probably handed out."""
-        students = {each.id for each in same}
-        entry, *others = self._read(same[0])
-        yield entry.own_tokens
-        for source, file in zip(_sources(same[0])[1:], others, strict=True):
-            if self._holders[source] <= students:
-                yield file.own_tokens
+    def _alike(self) -> Iterator[list[_Copy]]:
+        for candidates in (each for each in self._by_outline.values() if each[1:]):
+            same = defaultdict(list)
+            for copy in sorted(candidates, key=lambda each: each.submission.id):
+                defined = {
+                    name for source in copy.submission.sources for name in defined_in(self._read(source))
+                }
+                same[tuple(anonymous(self._read(copy.source), defined))].append(copy)
+            yield from same.values()
 
-    def _read(self, submission: Submission) -> tuple[_File, ...]:
-        if submission.digest not in self._files:
-            programs = [statements(source_text(each)) for each in _sources(submission)]
-            defined = set[str]().union(*map(defined_in, programs))
-            self._files[submission.digest] = tuple(self._file(each, defined) for each in programs)
-        return self._files[submission.digest]
-
-    def _file(self, program: Sequence[Statement], defined: set[str]) -> _File:
-        own = Counter(map(_alone, program) if self._starter else program) - self._starter
-        return _File(
-            hashlib.sha256(ascii(anonymous(program, defined)).encode()).digest(),
-            sum(len(statement) * count for statement, count in own.items()),
-        )
-
-
-def _sources(submission: Submission) -> list[bytes]:
-    """The file that is graded, then the other Python files that hold anything."""
-    if submission.entry is None:
-        return []
-    others = [name for name in sorted(submission.files) if name.endswith(".py") and name != submission.entry]
-    contents = (submission.files[name] for name in others)
-    return [submission.files[submission.entry], *filter(bytes.strip, contents)]
+    def _is_telling(self, copies: Sequence[_Copy]) -> bool:
+        """Whether enough is left without the starter and the statements that many others have too."""
+        own = Counter(map(_alone, self._read(copies[0].source))) - self._starter
+        if sum(len(each) * count for each, count in own.items()) < MIN_TOKENS:
+            return False
+        ids, holders = sorted(self._submissions), {each.submission.id for each in copies}
+        others = [self._submissions[each] for each in ids[:: len(ids) // SAMPLE + 1] if each not in holders]
+        seen = Counter(kind for each in others for kind in set().union(*map(self._kinds, each.sources)))
+        rare = {
+            kind: count for kind, count in own.items() if seen[kind] < max(MANY_OTHERS, len(others) * USUAL)
+        }
+        return sum(len(each) * count for each, count in rare.items()) >= MIN_TOKENS
 
 
 def _alone(statement: Statement) -> Statement:
@@ -125,8 +139,8 @@ def _alone(statement: Statement) -> Statement:
     return anonymous([statement], ())[0]
 
 
-def _several_authors(submissions: Iterable[Submission]) -> bool:
-    return len({(each.group, "" if each.group else each.id) for each in submissions}) > 1
+def _authors(submissions: Iterable[Submission]) -> int:
+    return len({(each.group, "" if each.group else each.id) for each in submissions})
 
 
 # What is left of a program without its comments, its layout and the names that its author chose.

@@ -189,6 +189,15 @@ class Case:
 
 
 @dataclass(frozen=True)
+class RubricItem:
+    """A remark that takes marks off a tutor's criterion."""
+
+    criterion: str
+    text: str
+    deduction: Fraction
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     folder: Path
@@ -219,6 +228,7 @@ class Assignment:
     all_or_nothing: tuple[str, ...] = ()  # the criteria that earn nothing unless all their checks are earned
     locate: bool = True  # whether a check says at which line an edit of logic would make cases pass
     labels: Mapping[str, str] = field(default_factory=dict)  # what students read for a criterion or a case
+    items: tuple[RubricItem, ...] = ()  # those that the tutors start with
     hand_in: str = ""  # the name of a notebook or a package, of which `file` is then the module's
     # What the reference draws, by the id of a public case. It is found by running it, and not in the library.
     pictures: Mapping[str, tuple[Image, ...]] = field(default_factory=dict, compare=False, repr=False)

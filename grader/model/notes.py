@@ -73,6 +73,7 @@ class NoteKind(str, Enum):
     AWAITING_TUTOR = "awaiting-tutor"
     CASES_DROPPED = "cases-dropped"
     CONFLICT = "conflict"
+    SCALED = "scaled"
     DECISION_CUT_SHORT = "decision-cut-short"
     DECISION_MISSING = "decision-missing"
     DECISIONS_UNPLACED = "decisions-unplaced"

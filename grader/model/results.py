@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 from typing import Literal
 
-from grader.model.assignment import Answer, Case, Step
+from grader.model.assignment import Answer, Case, RubricItem, Step
 from grader.model.final import Adjustment, FinalMark, Held, HoldReason
 from grader.model.mismatch import Mismatch
 from grader.model.notes import Note, NoteKind
@@ -235,6 +235,8 @@ class SubmissionResult:
     rules: tuple[RuleResult, ...] = ()
     dismissed: tuple[str, ...] = ()  # the flags that staff have looked into
     unconfirmed: Unconfirmed | None = None
+    items: tuple[RubricItem, ...] = ()  # those that tutors gave; `criteria` has their deductions already
+    marked_by: Mapping[str, str] = field(default_factory=dict)  # the tutor or the sheet, by criterion
     located: Repair | None = None  # edits of logic, on top of any `repair`, that clear whole problems
 
     @property

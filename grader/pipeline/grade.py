@@ -200,7 +200,7 @@ class CohortRun:
         run = self._describe()
         cohort.begin(run, job.fresh)
         course.versions.save()
-        ledger = read_ledger(job.out).among(run.identities)
+        ledger = read_ledger(job.out).among(run.identities, assignment.items)
         self._assessor = Assessor(assignment, pool.machine, ledger, self._mark_copy)
         self.publisher = Publisher(job.out, run, self._assessor, cohort, job.fresh)
 

@@ -57,6 +57,7 @@ from grader.reports.results_json import read_results
 from grader.reports.serialiser import Serialiser
 from grader.runner.pool import Runner, open_runner, require_confinement
 from grader.runner.run_and_mark import grade_many
+from grader.runner.scheduler import Progress
 from grader.runner.store import Store
 
 
@@ -68,6 +69,7 @@ class Screen:
     for_staff: Report
     decisions: tuple[Decision, ...]  # those on this student that stand, by any route and for any version
     out_of_date: tuple[Decision, ...]  # those of them that hold the mark, since the work has changed
+    earlier: Submission | None = None  # the code that the latest of those was for, if it is known
 
     @property
     def seen(self) -> tuple[str, ...]:
@@ -134,7 +136,7 @@ class GradedCohort:
     def ledger(self) -> Ledger:
         read, run, last = read_ledger(self.out), self._library().run, self._placed
         if last is None or last[0] is not read or last[1] is not run:
-            last = self._placed = read, run, read.among(run.identities)
+            last = self._placed = read, run, read.among(run.identities, self.assignment.items)
         return last[2]
 
     def notes(self) -> list[Note]:
@@ -172,16 +174,21 @@ class GradedCohort:
             ledger, student = self.ledger(), session.student(name)
             assessor, submission = session.assessor(ledger), student.marked.submission
             reports = reports_for(student, assessor, session.run.revealed)
-        out_of_date = assessor.agreement(submission, student.terms).out_of_date
-        return Screen(*reports, (*student.terms.decisions, *ledger.standing(name)), out_of_date)
+            out_of_date = assessor.agreement(submission, student.terms).out_of_date
+            earlier = session.cohort.version(out_of_date[-1].students[name]) if out_of_date else None
+        return Screen(*reports, (*student.terms.decisions, *ledger.standing(name)), out_of_date, earlier)
 
-    def try_copy(self, name: str, changed: Mapping[str, bytes]) -> Report:
+    def try_copy(
+        self, name: str, changed: Mapping[str, bytes], on_progress: Callable[[Progress], None] | None = None
+    ) -> Report:
         """Run the submission confined, with `changed` in place of its files. No mark changes.
 
         The report has no tutors' marks. To see the final mark, `preview` an AcceptRepair of the same files.
+        To stop the run, raise an exception in `on_progress`.
         """
         with self._open() as session:
             submission = session.student(name).marked.submission
+            session.on_progress = on_progress
             check_copy(dict(changed), submission, session.assignment)
             assessor = session.assessor(self.ledger())
             result = assessor.mark_copy(edited(session.assignment, submission, changed))
@@ -216,17 +223,19 @@ class GradedCohort:
         seen: Collection[str] = (),
         digests: Mapping[str, str] | None = None,
         saving: SavedComment | None = None,
+        instead_of: Collection[str] = (),
     ) -> Decision:
         """Save one decision for all of `students`. An Undo that names some is for those alone.
 
         It replaces the answers to the same question whose ids the tutor has `seen`, and conflicts with any
         other. `digests` are those of the submissions that the tutor saw, which must not have changed.
         `saving` is a new saved comment that the action uses. It is saved only if the action is.
+        It also replaces the decisions whose ids are in `instead_of`, whatever they answer.
         """
         with self._open() as session:
             ledger = self.ledger()
             drafts = _drafts(session, ledger, by, action, students, seen, saving)
-            decision = drafts[-1]
+            decision = drafts[-1] = replace(drafts[-1], replaces=tuple({*drafts[-1].replaces, *instead_of}))
             for name, digest in (digests or {}).items():
                 if (now := session.run.identities.by_id.get(name)) and now.digest != digest:
                     raise GraderError(f"The submission of {name} has changed. Look at it again.")
@@ -284,7 +293,7 @@ class GradedCohort:
             return runner
 
         with open_cohort(self.out, library.serialiser) as cohort, ExitStack() as stack:
-            yield _Session(self.out, library, cohort, store, cache(lambda: stack.enter_context(start())))
+            yield _Session(library, cohort, store, cache(lambda: stack.enter_context(start())))
 
 
 def _library_of(run: RunSettings, out: Path) -> str | Path:
@@ -317,14 +326,14 @@ class _Session:
 
     def __init__(
         self,
-        out: Path,
         library: _Library,
         cohort: CohortStore,
         store: Store | None,
         runner: Callable[[], Runner],
     ) -> None:
         self.run, self.assignment, self.cohort = library.run, library.assignment, cohort
-        self._out, self._store, self._runner = out, store, runner
+        self._store, self._runner = store, runner
+        self.on_progress: Callable[[Progress], None] | None = None
 
     def student(self, name: str) -> Student:
         student = self.cohort.student(name)
@@ -344,13 +353,10 @@ class _Session:
                 f"The cohort was graded on Python {self.run.machine.python}, and a copy would run on "
                 f"{runner.machine.python}. Name that interpreter with --python, or grade again."
             )
-        with ExitStack() as stack:
-            store = self._store
-            with suppress(_Busy):  # then the copy is run without the observations
-                store = store or stack.enter_context(Store(self._out, waiting=_give_up))
-            (result,) = grade_many(
-                assignment, [copy], runner, self.run.max_timeouts, store=store, confirm=True
-            )
+        # Only a refresh has the store. To take its lock for a run would hold up the reports and `export`.
+        (result,) = grade_many(
+            assignment, [copy], runner, self.run.max_timeouts, self.on_progress, self._store, confirm=True
+        )
         self.cohort.save_copy(result)
         self.cohort.commit()
         return result
@@ -390,11 +396,16 @@ def _drafted(
             action, edits={each.submission.digest: _graders_edit(each, action) for each in results}
         )
     submissions = {each.submission.id: each.submission for each in results}
-    replaces = set()
+    replaces, criterion = set(), ledger.criterion_of(action)
     for name in submissions or [None]:
         for earlier in ledger.about(name):
-            if earlier.id in seen and earlier.action.question == action.question:
+            # Items and a plain mark are two ways to mark a criterion, and the later takes the other's place.
+            is_alike = bool(criterion) and ledger.criterion_of(earlier.action) == criterion
+            is_rival = is_alike and earlier.action.KIND != action.KIND
+            if earlier.id in seen and (is_rival or earlier.action.question == action.question):
                 replaces |= {earlier.id, *earlier.replaces}
+            elif earlier.id in seen and is_alike:  # or to undo that item would bring back the mark before it
+                replaces |= {each for each in earlier.replaces if _is_a_mark(ledger.decisions.get(each))}
     decision = Decision(
         new_id(),
         by.strip(),
@@ -407,6 +418,10 @@ def _drafted(
     if isinstance(action, DropCase | Undo):
         check_drops(session.assignment, ledger, ledger.with_added([decision]))
     return decision
+
+
+def _is_a_mark(decision: Decision | None) -> bool:
+    return decision is not None and isinstance(decision.action, GiveMark)
 
 
 def _meant(action: Action, named: list[SubmissionResult]) -> list[SubmissionResult]:
@@ -439,14 +454,14 @@ def _written_with(out: Path) -> list[str | None]:
         return []
 
 
-def catch_up(reports: Path) -> None:
+def catch_up(reports: Path, assignment: str | None = None) -> None:
     """Refresh a folder of reports, or that of a results.json, if decisions have been made or merged since."""
     out = reports.parent if reports.name == "results.json" else reports
     is_whole = (out / FILE_NAME).is_file() or decision_paths(out)  # else only the results were copied
     if not (is_whole and is_stale(out)):
         return
     try:
-        GradedCohort(out).refresh()
+        GradedCohort(out, assignment).refresh()
     except GraderError:
         # The results of release 1.1 stand as they are if they have every decision, and cannot be made anew.
         decisions = read_ledger(out).decisions.values()
@@ -454,7 +469,7 @@ def catch_up(reports: Path) -> None:
             raise
 
 
-def own_reports(reports: Path) -> Callable[[str], Report]:
+def own_reports(reports: Path, assignment: str | None = None) -> Callable[[str], Report]:
     """Gives each student's own report by their id. `reports` is the folder, or the results.json in it."""
     out = reports if reports.is_dir() else reports.parent
     if not (out / FILE_NAME).is_file():
@@ -462,5 +477,5 @@ def own_reports(reports: Path) -> Callable[[str], Report]:
             f"--feedback needs {out / FILE_NAME}, which release 1.0 did not write. Name the whole folder "
             "of reports, or grade again. The marks alone can be exported without --feedback."
         )
-    cohort = GradedCohort(out)
+    cohort = GradedCohort(out, assignment)
     return lambda name: cohort.student(name).for_student

@@ -88,6 +88,11 @@ def submission_record(report: Report, page: str | None) -> Json:
         "accepted_repair": result.accepted and _accepted(result.accepted),
         "awaited": list(result.awaited),
         "comments": _comments(result),
+        **(
+            {"items": [asdict(each) | {"deduction": float(each.deduction)} for each in result.items]}
+            if result.items
+            else {}
+        ),
         "missing": report.status == "missing",
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "criteria": _floats(result.criteria),

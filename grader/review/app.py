@@ -28,15 +28,19 @@ HEADERS = {
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 
 
-def create_app(cohort: GradedCohort, tutor: str, token: str, fault: Callable[[], str] = str) -> Flask:
+def create_app(
+    cohort: GradedCohort, tutor: str, token: str, fault: Callable[[], str] = str, hide_names: bool = False
+) -> Flask:
     """`fault` says why the reports could not be brought up to date, if they could not."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     app.wsgi_app = Guard(app.wsgi_app, token)  # type: ignore[method-assign]
-    pages = Pages(cohort, tutor, fault)
+    pages = Pages(cohort, tutor, fault, hide_names)
     posts = Posts(cohort, tutor, pages)
     app.get("/")(pages.queue)
     app.get("/student/<page>")(pages.student)
+    app.get("/next/<page>")(pages.next_unmarked)
+    app.get("/tutors")(pages.tutors)
     app.get("/edit/<page>")(pages.edit)
     app.get("/together")(pages.together)
     app.get("/mistakes")(pages.mistakes)
@@ -49,6 +53,9 @@ def create_app(cohort: GradedCohort, tutor: str, token: str, fault: Callable[[],
     app.post("/preview")(posts.preview)
     app.post("/decide")(posts.decide)
     app.post("/run")(posts.run)
+    app.post("/run/<name>")(posts.progress)
+    app.post("/stop/<name>")(posts.stop)
+    app.post("/names")(pages.toggle_names)
 
     @app.errorhandler(GraderError)
     @app.errorhandler(HTTPException)

@@ -15,8 +15,9 @@ from grader.model.errors import GraderError
 from grader.model.text import counted
 from grader.pipeline.graded_cohort import GradedCohort
 from grader.reports.pages.student import student_values
-from grader.review.code_editor import changed_files, editable
+from grader.review.code_editor import changed_files, editable, line_now
 from grader.review.pages import Pages, describe
+from grader.review.runs import Runs
 
 _NUMBER = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})")
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class Proposal:
     digests: Mapping[str, str] = field(default_factory=dict)  # by student, of the work that the tutor saw
     seen: frozenset[str] = frozenset()
     saving: SavedComment | None = None
+    instead_of: tuple[str, ...] = ()
 
 
 class DecisionForm:
@@ -37,19 +39,39 @@ class DecisionForm:
         self._fields: dict[str, Any] = fields
         self._cohort = cohort
 
-    def proposal(self) -> Proposal:
+    def proposals(self) -> list[Proposal]:
+        """Only one, unless an item is taken off several lines."""
         digests, seen = self._texts("students"), frozenset(map(str, self._get("seen", [])))
-        if self._text("kind") != "comment":
-            return Proposal(self._action(), digests, seen)
+        kind = self._text("kind")
+        if kind == "keep":
+            return [self._kept(digests, seen)]
+        if kind not in ("comment", "add-item", "toggle-item"):
+            return [Proposal(self._action(), digests, seen)]
         saved, saving = self._saved_comment()
         comment = decisions.Comment("", self._get("file", ""), self._get("line", 0), saved.key)
-        return Proposal(comment, digests, seen, saved if saving else None)
+        if kind == "toggle-item" and (uses := self._uses(comment, digests)):
+            return [Proposal(decisions.Undo(each), digests, seen) for each in uses]
+        return [Proposal(comment, digests, seen, saved if saving else None)]
+
+    def _uses(self, item: decisions.Comment, digests: Mapping[str, str]) -> list[str]:
+        """The decisions that gave it: at that line, or with none, anywhere. Empty unless all have it."""
+
+        def gave_it(action: Action) -> bool:
+            return action == item if item.file else getattr(action, "saved", None) == item.saved
+
+        standing = self._cohort.ledger().standing
+        found = [
+            [each.id for each in standing(name) if gave_it(each.action) and each.students[name] == digest]
+            for name, digest in digests.items()
+        ]
+        return list(dict.fromkeys(each for own in found for each in own)) if all(found) else []
 
     def student(self) -> str:
-        students = list(self._texts("students"))
-        if len(students) != 1:
+        """Any member stands for a group, since they have the same files."""
+        digests = self._texts("students")
+        if len(set(digests.values())) != 1:
             raise GraderError("An edited copy is of one submission.")
-        return students[0]
+        return next(iter(digests))
 
     def files(self) -> dict[str, bytes]:
         """Those that the tutor changed in the editor."""
@@ -73,11 +95,13 @@ class DecisionForm:
             case "dismiss":
                 return decisions.Dismiss(self._text("flag"))
             case "saved-comment":
-                return SavedComment(self._text("text"), self._deduction(), self._text("key"))
+                return replace(
+                    self._saved(self._text("key")), text=self._text("text"), deduction=self._deduction()
+                )
+            case "delete-comment":
+                return replace(self._saved(self._text("key")), deleted=True)
             case "drop-case":
                 return decisions.DropCase(self._get("case", ""), self._text("reason"))
-            case "keep":
-                return self._out_of_date()
             case "undo":
                 return decisions.Undo(self._text("decision"))
             case kind:
@@ -92,25 +116,42 @@ class DecisionForm:
         accepted = next((each for each in actions if isinstance(each, AcceptRepair)), AcceptRepair())
         return replace(accepted, penalty=self._penalty(), reason=self._text("reason") or accepted.reason)
 
-    def _out_of_date(self) -> Action:
-        """To keep a decision is to make it again, for the present work."""
-        for decision in self._cohort.student(self.student()).out_of_date:
-            if decision.id == self._text("decision"):
-                return decision.action
-        raise GraderError("That decision is no longer out of date. Load the page again.")
+    def _kept(self, digests: Mapping[str, str], seen: frozenset[str]) -> Proposal:
+        """To keep a decision is to make it again, for the present work of those whom it was for."""
+        screens = {name: self._cohort.student(name) for name in digests}
+        found = {
+            name: each
+            for name, one in screens.items()
+            for each in one.out_of_date
+            if each.id == self._text("decision")
+        }
+        if not found:
+            raise GraderError("That decision is no longer out of date. Load the page again.")
+        name, decision = next(iter(found.items()))
+        action, screen = decision.action, screens[name]
+        if isinstance(action, decisions.Comment) and action.file and screen.earlier:
+            line = line_now(screen.earlier, screen.for_staff.result.submission, action.file, action.line)
+            action = replace(action, file=action.file if line else "", line=line)
+        instead_of = () if decision.is_from_a_file else (decision.id, *decision.replaces)
+        return Proposal(action, {name: digests[name] for name in found}, seen, instead_of=instead_of)
+
+    def _saved(self, key: str) -> SavedComment:
+        """As it is now, whatever the page showed."""
+        if key not in (saved := self._cohort.ledger().saved_comments):
+            raise GraderError("That comment has been withdrawn.")
+        return saved[key][0]
 
     def _saved_comment(self) -> tuple[SavedComment, bool]:
         """Every comment is saved for reuse. Also says whether this one is new."""
-        saved = self._cohort.ledger().saved_comments
-        if key := self._text("saved"):  # a reused one, as it is now, whatever the page showed
-            if key not in saved:
-                raise GraderError("That comment has been withdrawn.")
-            return saved[key][0], False
-        text, deduction = self._text("text"), self._deduction()
-        for versions in saved.values():
-            if [(each.text, each.deduction) for each in versions] == [(text, deduction)]:
-                return versions[0], False
-        return SavedComment(text, deduction), True
+        if key := self._text("saved"):
+            return self._saved(key), False
+        new = SavedComment(self._text("text"), self._deduction())
+        if new.deduction or self._text("kind") == "add-item":  # a mere remark marks no criterion
+            new = replace(new, criterion=self._get("criterion", ""))
+        for first, *others in self._cohort.ledger().saved_comments.values():
+            if not others and replace(first, key=new.key) == new:
+                return first, False
+        return new, True
 
     def _deduction(self) -> Fraction:
         return abs(self._number("deduction", "The deduction", blank="0"))  # -1 can only mean 1 off
@@ -140,33 +181,45 @@ class DecisionForm:
 class Posts:
     def __init__(self, cohort: GradedCohort, tutor: str, pages: Pages) -> None:
         self._cohort, self._tutor, self._pages = cohort, tutor, pages
+        self._runs = Runs(cohort)
 
     def preview(self) -> dict[str, str]:
-        proposal = self._form().proposal()
+        proposal = self._form().proposals()[0]
         changes = self._cohort.preview(proposal.action, proposal.digests, proposal.seen, proposal.saving)
         html = self._pages.render(
             "preview.html",
             title=describe(proposal.saving or proposal.action, self._cohort.ledger()),
             named=len(proposal.digests),
             changes=changes,
-            places=self._pages.last_queue().by_id,
+            queue=self._pages.last_queue(),
         )
         return {"html": html}
 
     def decide(self) -> dict[str, str]:
-        proposal = self._form().proposal()
-        made = self._cohort.decide(
-            self._tutor, proposal.action, proposal.digests, proposal.seen, proposal.digests, proposal.saving
+        for each in self._form().proposals():
+            made = self._cohort.decide(
+                self._tutor, each.action, each.digests, each.seen, each.digests, each.saving, each.instead_of
+            )
+        work = self._cohort.student(next(iter(made.students))) if getattr(made.action, "file", "") else None
+        text = describe(
+            made.action, self._cohort.ledger(), work.for_staff.result.submission if work else None
         )
-        text = describe(made.action, self._cohort.ledger())
-        if left_out := len(proposal.digests) - len(made.students):
+        if left_out := len(each.digests) - len(made.students):
             text += f", leaving out {counted(left_out, 'student')} with nothing to grade"
         return {"id": made.id, "text": text}
 
     def run(self) -> dict[str, str]:
         form = self._form()
-        report = self._cohort.try_copy(form.student(), form.files())
-        return {"html": self._pages.render("run.html", **student_values(report))}
+        return {"run": self._runs.start(form.student(), form.files())}
+
+    def progress(self, name: str) -> dict[str, object]:
+        run = self._runs.look(name)
+        html = run.report and self._pages.render("run.html", **student_values(run.report))
+        return {"done": run.done, "cases": run.cases, "html": html}
+
+    def stop(self, name: str) -> dict[str, str]:
+        self._runs.stop(name)
+        return {}
 
     def _form(self) -> DecisionForm:
         return DecisionForm(request.get_json(), self._cohort)

@@ -1,15 +1,19 @@
 """What the app shows. Each public method that returns a page is a route in app.py."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
+from html import escape as html_escape
 from typing import TypeVar
 
-from flask import Response, abort, g, request, send_file, url_for
+from flask import Response, abort, g, redirect, request, send_file, url_for
 from jinja2 import ChoiceLoader, Environment, PackageLoader
+from markupsafe import escape
+from werkzeug import Response as BaseResponse
 
 from grader.course.decisions import actions as decisions
 from grader.course.decisions.actions import Action
@@ -19,13 +23,14 @@ from grader.course.validation import can_dismiss
 from grader.feedback.attention import Flag, flags_of, reason_for, urgency
 from grader.feedback.cards import Feedback
 from grader.model.results import format_mark
-from grader.model.submission import source_text
+from grader.model.submission import Submission, source_text
 from grader.model.text import clipped
 from grader.pipeline.graded_cohort import GradedCohort, Screen
 from grader.reports.pages.render import environment
 from grader.reports.pages.student import student_values
-from grader.review.code_editor import editable
+from grader.review.code_editor import changes_since, editable
 from grader.review.queue import SHARES, STATES, Filter, Queue, QueuePlace
+from grader.review.tutors import tutors_figures
 
 PAGE_LENGTH = 100  # rows
 SUGGESTIONS = 6
@@ -33,7 +38,8 @@ T = TypeVar("T")
 
 
 class Pages:
-    def __init__(self, cohort: GradedCohort, tutor: str, fault: Callable[[], str]) -> None:
+    def __init__(self, cohort: GradedCohort, tutor: str, fault: Callable[[], str], hides_names: bool) -> None:
+        self.hides_names = hides_names
         self._cohort, self._tutor, self._fault = cohort, tutor, fault
         self._queue: Queue | None = None
 
@@ -52,28 +58,54 @@ class Pages:
 
     def student(self, page: str) -> str:
         """It takes only its neighbours from the queue, so the size of the cohort does not slow it."""
-        place = self._place(page)
-        screen = self._cohort.student(place.id)
-        report = screen.for_staff
-        flags = flags_of(report.result, report.feedback or Feedback())
-        queue = self.last_queue()
-        if (alike := queue.look_alikes.get(place.id)) and "look-alike" not in report.result.dismissed:
-            flags["look-alike"] = Flag(place.id, "", others=tuple(each for each in alike if each != place.id))
+        place, screens = self._screens(page)
+        screen, queue = screens[self.last_queue().ids[page]], self.last_queue()
+        flags: dict[str, Flag] = {}
+        for each in self._in_scope(page, screens):
+            flags = flags_of(each.for_staff.result, each.for_staff.feedback or Feedback()) | flags
+        if (
+            alike := queue.look_alikes.get(place.id)
+        ) and "look-alike" not in screen.for_staff.result.dismissed:
+            flags["look-alike"] = Flag(
+                place.id, "", others=tuple(each for each in alike if each not in screens)
+            )
         walk = queue.chosen(Filter.of(request.args))
         position = next((number for number, each in enumerate(walk) if each is place), None)
-        return self._screen(
+        work, earlier = screen.for_staff.result.submission, screen.earlier
+        html = self._screen(
             "screen.html",
+            page,
             place,
-            screen,
+            screens,
             flags={kind: flags[kind] for kind in sorted(flags, key=urgency)},
             walk=walk,
             position=position,
-            queue=queue,
+            changes=earlier and changes_since(earlier, work),
         )
+        return _without_names(html, screens.values()) if self.hides_names else html
+
+    def next_unmarked(self, page: str) -> BaseResponse:
+        """In the order of the last queue, going round to its start. It may have been marked meanwhile."""
+        place, wanted = self._place(page), Filter.of(request.args)
+        walk, now = self.last_queue().chosen(wanted), self._present_queue().by_id
+        start = walk.index(place) + 1 if place in walk else 0
+        for each in (*walk[start:], *walk[:start]):
+            if each.id in now and now[each.id].is_unmarked:
+                return redirect(url_for("student", page=each.page, **wanted.arguments))  # type: ignore[arg-type]
+        return redirect(url_for("queue", **wanted.arguments))  # type: ignore[arg-type]
+
+    def tutors(self) -> str:
+        queue = self._present_queue()
+        figures = tutors_figures([each.row for each in queue.places], self._cohort.assignment)
+        return self._page("tutors.html", queue=queue, figures=figures)
+
+    def toggle_names(self) -> dict[str, str]:
+        self.hides_names, self._queue = not self.hides_names, None
+        return {}
 
     def edit(self, page: str) -> str:
-        place = self._place(page)
-        screen = self._cohort.student(place.id)
+        place, screens = self._screens(page)
+        screen = screens[self.last_queue().ids[page]]
         result = screen.for_staff.result
         files = editable(result.submission, self._cohort.assignment)
         starts = {"As handed in": files}
@@ -85,7 +117,7 @@ class Pages:
                 edited = decision.action.files
                 starts[f"Edited by {decision.by}"] = {name: edited.get(name, files[name]) for name in files}
         texts = {title: [source_text(each) for each in start.values()] for title, start in starts.items()}
-        return self._screen("edit.html", place, screen, names=list(files), starts=texts)
+        return self._screen("edit.html", page, place, screens, names=list(files), starts=texts)
 
     def together(self) -> str:
         """One decision for everyone whom a filter lets through."""
@@ -110,11 +142,7 @@ class Pages:
         )
 
     def comments(self) -> str:
-        versions: dict[str, list[decisions.Decision]] = {key: [] for key in self._comment_keys()}
-        for decision in self._ledger().standing(None):
-            if isinstance(decision.action, decisions.SavedComment) and decision.action.key in versions:
-                versions[decision.action.key].append(decision)
-        return self._page("comments.html", versions=list(versions.items()), queue=self.last_queue())
+        return self._page("comments.html", keys=self._comment_keys(), queue=self.last_queue())
 
     def suggestions(self) -> dict[str, str]:
         ledger = self._ledger()
@@ -128,6 +156,8 @@ class Pages:
     def report(self, name: str, folder: str = "") -> Response:
         """A file that `grade` wrote, and never a link to elsewhere."""
         out = self._cohort.out.resolve()
+        if self.hides_names:
+            abort(403, "The reports have the students' names. Show names to open them.")
         if folder:
             self._place(name)
         path = out / folder / name
@@ -137,7 +167,11 @@ class Pages:
 
     def render(self, template: str, **values: object) -> str:
         wanted = Filter.of(request.args)
-        return _templates().get_template(template).render(values, tutor=self._tutor, wanted=wanted)
+        return (
+            _templates()
+            .get_template(template)
+            .render(values, tutor=self._tutor, wanted=wanted, hides_names=self.hides_names)
+        )
 
     def last_queue(self) -> Queue:
         """As it was when the tutor last looked at it."""
@@ -146,20 +180,48 @@ class Pages:
         return self._queue
 
     def _present_queue(self) -> Queue:
-        return Queue(self._cohort.rows(), self._cohort.look_alikes())
+        return Queue(self._cohort.rows(), self._cohort.look_alikes(), self.hides_names)
 
     def _page(self, template: str, **values: object) -> str:
         shared = {"assignment": self._cohort.assignment, "ledger": self._ledger(), "fault": self._fault()}
         return self.render(template, **(shared | values))
 
-    def _screen(self, template: str, place: QueuePlace, screen: Screen, **values: object) -> str:
-        values |= student_values(screen.for_staff)
-        return self._page(template, place=place, screen=screen, **values)
+    def _screens(self, page: str) -> tuple[QueuePlace, dict[str, Screen]]:
+        """With a screen for each member."""
+        place = self._place(page)
+        return place, {name: self._cohort.student(name) for name in place.digests}
+
+    def _in_scope(self, page: str, screens: Mapping[str, Screen]) -> list[Screen]:
+        """Whom a decision is for: the group, unless the tutor has named a member."""
+        return [screens[self.last_queue().ids[page]]] if "alone" in request.args else list(screens.values())
+
+    def _screen(
+        self, template: str, page: str, place: QueuePlace, screens: Mapping[str, Screen], **values: object
+    ) -> str:
+        queue, chosen = self.last_queue(), self._in_scope(page, screens)
+        screen, works = screens[queue.ids[page]], [each.for_staff.result.submission for each in chosen]
+        seen = sorted({decision for each in chosen for decision in each.seen})
+        values |= student_values(screen.for_staff) | {
+            "scope": {"students": {each.id: each.digest for each in works}, "seen": seen},
+            "members": {name: each.for_staff.result for name, each in screens.items()}
+            if place.members[1:]
+            else {},
+            "out_of_date": list({each.id: each for one in chosen for each in one.out_of_date}.values()),
+            "own": {
+                each.id: each
+                for one in chosen
+                for each in one.current
+                if not screens.keys() <= each.students.keys()
+            },
+            "here": {"page": page, **Filter.of(request.args).arguments, "alone": request.args.get("alone")},
+        }
+        return self._page(template, place=place, screen=screen, queue=queue, **values)
 
     def _place(self, page: str) -> QueuePlace:
-        if page not in self.last_queue().by_page:  # a regrade may have brought them in
+        if page not in self.last_queue().ids:  # a regrade may have brought them in
             self._queue = self._present_queue()
-        return self.last_queue().by_page.get(page) or abort(404, "The cohort has no such student.")
+        queue = self.last_queue()
+        return queue.by_id[queue.ids.get(page) or abort(404, "The cohort has no such student.")]
 
     def _comment_keys(self) -> list[str]:
         """Of the saved comments that have every word sought. Conflicts come first, then the most used."""
@@ -174,6 +236,22 @@ class Pages:
             g.ledger = self._cohort.ledger()
         ledger: Ledger = g.ledger
         return ledger
+
+
+def _without_names(html: str, screens: Iterable[Screen]) -> str:
+    """Students put their names in their code. A single word is left, since it may be a variable too."""
+    works = [each.for_staff.result.submission for each in screens]
+    names = {name for each in works for name in (each.id, each.name, *each.identifiers.values()) if name}
+    telling = sorted((name for name in names if len(name) > 4 and not name.isalpha()), key=len, reverse=True)
+    if not telling:
+        return html
+    spellings = (re.escape(spelt(name)) for name in telling for spelt in (escape, html_escape))
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(spellings)})(?!\w)", re.IGNORECASE)
+    return re.sub(
+        r"(?s)<style.*?</style>|<[^>]*>|([^<]+)",
+        lambda found: pattern.sub("[hidden]", found[1]) if found[1] else found[0],
+        html,
+    )
 
 
 def _paged(items: Sequence[T]) -> tuple[Sequence[T], str | None, str | None]:
@@ -208,6 +286,7 @@ def _templates() -> Environment:
     templates = reports.overlay(loader=ChoiceLoader([PackageLoader(__package__), reports.loader]))
     templates.filters = {**reports.filters, "exact": _exact, "when": when}
     templates.filters["reason_title"] = lambda kind: reason_for(kind).title
+    templates.filters["standing"] = lambda student, ledger: ledger.standing(student)
     templates.tests = {**reports.tests, "a": lambda decision, *kinds: decision.action.KIND in kinds}
     templates.globals = {
         **reports.globals,
@@ -224,7 +303,7 @@ def _templates() -> Environment:
     return templates
 
 
-def describe(action: Action, ledger: Ledger) -> str:
+def describe(action: Action, ledger: Ledger, work: Submission | None = None) -> str:
     match action:
         case decisions.GiveMark(criterion, marks):
             return f"Give {format_mark(marks)} for {criterion}"
@@ -234,16 +313,18 @@ def describe(action: Action, ledger: Ledger) -> str:
         case decisions.RefuseRepair(reason):
             return f"Refuse the repair{_quoted(reason)}"
         case decisions.Comment(text, file, line, saved):
-            place = f" on line {line} of {file}" if file else ""
+            place = f" on {work.place(file, line) if work else f'line {line} of {file}'}" if file else ""
             if versions := ledger.saved_comments.get(saved):
-                return f"Comment{place}{_costing(versions[0].deduction)}{_quoted(versions[0].text)}"
+                what = f"Item for {versions[0].criterion}" if versions[0].criterion else "Comment"
+                return f"{what}{place}{_costing(versions[0].deduction)}{_quoted(versions[0].text)}"
             return f"Comment{place}{_quoted(text)}"
         case decisions.Adjust(marks, reason):
             return f"Adjust by {'+' if marks > 0 else ''}{format_mark(marks)}{_quoted(reason)}"
         case decisions.Dismiss(flag):
             return f"Dismiss the flag{_quoted(reason_for(flag).title)}"
         case decisions.SavedComment(text, deduction):
-            return f"Save a comment{_costing(deduction)}{_quoted(text)}"
+            what = f"an item for {action.criterion}" if action.criterion else "a comment"
+            return f"{'Delete' if action.deleted else 'Save'} {what}{_costing(deduction)}{_quoted(text)}"
         case decisions.DropCase(case, reason):
             return f"Drop the case {case}{_quoted(reason)}"
         case decisions.Undo():

@@ -19,8 +19,8 @@ DESCRIPTION = """
 format: 1
 title: "no"
 defines: [solve, other]
-rubric: {a: 1/3, "2": 1.5, style: {marks: 2, by: tutor}}
-file: task.py
+rubric: {a: 1/3, "2": 1.5, style: {marks: 2, by: tutor, items: {Unclear: 1/3}}}
+file: task-1.ipynb
 reference: reference.py
 task: task.md
 starter: starter.py
@@ -73,7 +73,7 @@ DERIVED = {
         "cases",
         "words",
         "sources",
-        "hidden_cases",
+        "hidden_cases", "hand_in", "items", "pictures",
         "data_files",
         "checkers",
         "by_tutor",

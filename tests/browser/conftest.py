@@ -1,20 +1,25 @@
 import json
 
 import pytest
-from browser.headless import start_chromium
+from browser.headless import start_chromium, start_firefox
 
 
-@pytest.fixture(scope="session")
-def chromium(tmp_path_factory):
-    with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
+@pytest.fixture(scope="session", params=[start_chromium, start_firefox], ids=["chromium", "firefox"])
+def driver(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("profile")) as driver:
         yield driver
 
 
 class Browser:
     def __init__(self, driver):
-        self.driver = driver
+        self.driver, self.is_chromium = driver, driver.name != "firefox"
 
     def open(self, path, width=1280, media="screen", scheme="light", scripts=True):
+        if not self.is_chromium:
+            if (media, scheme, scripts) != ("screen", "light", True) or width < 500:
+                pytest.skip("only Chromium can pretend to be a phone or a printer")
+            self.driver.set_window_size(width, 1000)
+            return self.driver.get(path.as_uri())
         send = self.driver.execute_cdp_cmd
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         send("Emulation.setDeviceMetricsOverride", size)
@@ -35,20 +40,24 @@ class Browser:
         return self.run(f"return {found}.map(each => each.textContent.trim())", selector)
 
     def console(self):
-        return [entry["message"] for entry in self.driver.get_log("browser")]
+        return [entry["message"] for entry in self._log("browser")]
+
+    def _log(self, name):
+        """Firefox's driver keeps none."""
+        return self.driver.get_log(name) if self.is_chromium else []
 
     def requests(self):
         """The addresses that pages have asked for since the last call."""
-        events = (json.loads(entry["message"])["message"] for entry in self.driver.get_log("performance"))
+        events = (json.loads(entry["message"])["message"] for entry in self._log("performance"))
         sent = (event["params"] for event in events if event["method"] == "Network.requestWillBeSent")
         return [each["request"]["url"] for each in sent if each["documentURL"].startswith("file:")]
 
 
 @pytest.fixture
-def browser(chromium):
-    """Every test also proves that the console stayed empty."""
-    browser = Browser(chromium)
-    chromium.get("about:blank")
+def browser(driver):
+    """In Chromium, every test also proves that the console stayed empty."""
+    browser = Browser(driver)
+    driver.get("about:blank")
     browser.console(), browser.requests()
     yield browser
     assert browser.console() == []

@@ -1,4 +1,4 @@
-"""Headless Chromium, found on PATH."""
+"""Headless Chromium and Firefox, found on PATH."""
 
 import os
 import shutil
@@ -27,6 +27,14 @@ def start_chromium(profile, logs=True):
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     # Given a driver, Selenium does not go looking for one to download.
     return webdriver.Chrome(options, webdriver.ChromeService(on_path("chromedriver")))
+
+
+def start_firefox(profile):
+    options = webdriver.FirefoxOptions()
+    options.binary_location = on_path("firefox-esr", "firefox")
+    for flag in ("-headless", "-profile", str(profile), "--width=1280", "--height=1000"):
+        options.add_argument(flag)
+    return webdriver.Firefox(options, webdriver.FirefoxService(on_path("geckodriver")))
 
 
 def on_path(*names):

@@ -131,5 +131,17 @@ def test_work_past_the_limit_is_not_compared():
 def test_programs_that_are_plainly_unlike_are_never_read_closely(monkeypatch):
     read = []
     monkeypatch.setattr(lookalikes, "statements", lambda source: read.append(source) or statements(source))
-    found(*(work(f"s{n}", PROGRAM + "x = 1\n" * n) for n in range(50)), work("copy"))
-    assert read == ["", PROGRAM]  # the starter, and the one program that two students share
+    found(*(work(f"s{n}", PROGRAM + "x = 1\n" * n) for n in range(200)), work("copy"))
+    assert len(read) <= 2 + lookalikes.SAMPLE  # with the starter, and the program that two students share
+
+
+def test_a_scratch_file_hides_nothing():
+    assert found(work("a"), work("b", scratch="print(1)"), work("c", SHORT)) == [("a", "b")]
+
+
+def test_what_much_of_a_class_has_is_no_sign_of_copying():
+    others = [work(f"o{n}", f"x = {n}") for n in range(20)]
+    assert found(*(work(f"s{n}") for n in range(3)), *others) == [("s0", "s1", "s2")]
+    assert found(*(work(f"s{n}") for n in range(12)), *others) == []
+    variants = [work(f"v{n}", PROGRAM + f"x = {n}\n") for n in range(10)]
+    assert found(work("a"), work("b"), *variants, *others) == []

@@ -11,48 +11,28 @@ from fractions import Fraction
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from review.tutor import OWN, Tutor
 from small_class import HALF, RIGHT
 
 from grader.course.decisions.actions import GiveMark
 from grader.course.decisions.ledger import decision_paths
 from grader.model.errors import GraderError
 from grader.model.submission import source_text
-from grader.review.app import Refresher, create_app
+from grader.review.app import Refresher
 from grader.review.code_editor import changed_files
 
-OWN = {"Origin": "http://localhost"}
 MARKUP = "<img src=x onerror=alert(1)>'\"{{ 7 * 7 }}"
-PAGES = "", "student/slip.html", "edit/slip.html", "together", "mistakes", "cases", "comments", "history"
-
-
-class Tutor:
-    def __init__(self, cohort, name="a"):
-        self.opened = cohort.opened()
-        self.client = create_app(self.opened, name, "token").test_client()
-
-    def get(self, path=""):
-        response = self.client.get(f"/token/{path}")
-        assert response.status_code == 200, response.text
-        return response.text
-
-    def scope(self, student):
-        """What a tab that shows this student would send."""
-        return json.loads(re.search("data-scope='(.*?)'", self.get(f"student/{student}.html"))[1])
-
-    def post(self, path, scope=(), **fields):
-        return self.client.post(f"/token/{path}", json=dict(scope, **fields), headers=OWN).json
-
-    def decide(self, student, **fields):
-        return self.post("decide", self.scope(student), **fields)
-
-    def queue(self, query=""):
-        return re.findall(r'<th scope="row">.*?/student/(.*?)\.html', self.get(query))
-
-    def finals(self):
-        return {row.summary.id: row.summary.final for row in self.opened.rows()}
-
-    def give_style(self, *students):
-        self.opened.decide("b", GiveMark("style", Fraction()), students)
+PAGES = (
+    "",
+    "student/slip.html",
+    "edit/slip.html",
+    "together",
+    "mistakes",
+    "cases",
+    "comments",
+    "history",
+    "tutors",
+)
 
 
 @pytest.fixture
@@ -126,7 +106,7 @@ def test_the_queue_starts_with_what_needs_a_human_and_keeps_still_during_a_walk(
 def test_filters_and_shares(tutor):
     assert tutor.queue("?flag=repair") == tutor.queue("?find=SLI") == ["slip"]
     assert tutor.queue("?case=n3") == ["half"]
-    assert (tutor.queue("?share=1/2"), tutor.queue("?share=2/2")) == (["slip", "half"], ["right"])
+    assert sorted(tutor.queue("?share=1/2") + tutor.queue("?share=2/2")) == ["half", "right", "slip"]
     assert tutor.queue("?share=0/0") == tutor.queue("?mistake=gone") == []
     keys = re.findall(r"together\?mistake=(\w+)", tutor.get("mistakes"))
     assert sorted(tutor.queue(f"?mistake={key}") for key in keys) == [["half"], ["slip"]]

@@ -8,9 +8,11 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from hashlib import sha256
 from typing import ClassVar
 
 from grader.course.roster.people import words_of
+from grader.model.assignment import RubricItem
 
 
 def new_id() -> str:
@@ -110,13 +112,24 @@ class Dismiss:
 
 @dataclass(frozen=True)
 class SavedComment:
-    """A comment to reuse. Deciding one with the same key changes it for everyone who has it."""
+    """A comment to reuse. Deciding one with the same key changes it for everyone who has it.
+
+    With a criterion it is a rubric item, and its deduction comes off that. Otherwise it comes off the total.
+    """
 
     KIND: ClassVar[str] = "saved-comment"
 
     text: str
     deduction: Fraction = Fraction()  # once for each student, however many lines have the comment
     key: str = field(default_factory=new_id)
+    criterion: str = ""
+    deleted: bool = False
+
+    @classmethod
+    def of(cls, item: RubricItem) -> "SavedComment":
+        """Every tutor's copy of the library gives it the same key."""
+        key = sha256(ascii((item.criterion, item.text)).encode()).hexdigest()[:16]
+        return cls(item.text, item.deduction, key, item.criterion)
 
     @property
     def question(self) -> str:
@@ -164,3 +177,8 @@ class Decision:
     def is_from_a_file(self) -> bool:
         """Whether it stands in the policy or a sheet, and so is changed only there."""
         return not self.at
+
+    @property
+    def author(self) -> str:
+        """The tutor, or the name of the file."""
+        return self.by.rpartition(":")[0] if self.is_from_a_file else self.by

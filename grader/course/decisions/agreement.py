@@ -4,11 +4,13 @@
    question is answered for the present version.
 2. The same answer to a question counts once, however often it is given.
 3. Answers to one question that differ hold the mark, and none of them counts.
+4. The items given for a criterion are together one answer to the question of its mark.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import TypeVar
 
 from grader.course.decisions.actions import (
@@ -23,7 +25,7 @@ from grader.course.decisions.actions import (
     SavedComment,
 )
 from grader.course.decisions.ledger import SOMEONE_ELSES, Ledger
-from grader.model.assignment import Assignment
+from grader.model.assignment import Assignment, RubricItem
 from grader.model.notes import Note, NoteKind
 from grader.model.results import format_mark
 from grader.model.submission import Submission
@@ -38,6 +40,7 @@ class Agreement:
     disputed: tuple[str, ...] = ()  # questions
     out_of_date: tuple[Decision, ...] = ()
     obstacles: tuple[Note, ...] = ()  # each holds the mark
+    items: tuple[RubricItem, ...] = ()
 
     def actions(self, kind: type[A]) -> list[A]:
         return [each.action for each in self.counting if isinstance(each.action, kind)]
@@ -49,7 +52,8 @@ def agree(
     decisions = [*from_files, *ledger.standing(submission.id)]
     decisions = [each for each in decisions if _applies(each, assignment, submission, ledger)]
     current = [each for each in decisions if each.students[submission.id] == submission.digest]
-    answered = {each.action.question for each in current}
+    items, marks = _from_items(current, assignment, ledger)
+    answered = {each.action.question for each in (*current, *marks)}
     out_of_date = [
         each
         for each in decisions
@@ -58,7 +62,7 @@ def agree(
     ]
     obstacles = [*_changed_work(out_of_date, submission), *_open_comments(current, ledger)]
     answers = defaultdict[str, list[Decision]](list)
-    for decision in current:
+    for decision in (*current, *marks):
         for each in _written_out(decision, ledger):
             answers[each.action.question].append(each)
     counting, disputed = [], []
@@ -68,7 +72,21 @@ def agree(
             obstacles.append(conflict)
         else:
             counting.append(max(given, key=lambda each: _has_its_edit(each.action, submission)))
-    return Agreement(tuple(counting), tuple(disputed), tuple(out_of_date), tuple(obstacles))
+    return Agreement(tuple(counting), tuple(disputed), tuple(out_of_date), tuple(obstacles), items)
+
+
+def _from_items(
+    decisions: Sequence[Decision], assignment: Assignment, ledger: Ledger
+) -> tuple[tuple[RubricItem, ...], list[Decision]]:
+    """The items that were given, each once, and the mark that they make for each criterion."""
+    uses = {each.action.saved: each for each in decisions if isinstance(each.action, Comment)}
+    items, marks = list[RubricItem](), []
+    for name in assignment.by_tutor if uses else ():
+        if given := [each for each in ledger.items_of(name) if each.key in uses]:
+            items += (RubricItem(name, each.text, each.deduction) for each in given)
+            mark = max(assignment.rubric[name] - sum(each.deduction for each in given), Fraction())
+            marks.append(replace(uses[given[-1].key], action=GiveMark(name, mark)))
+    return tuple(items), marks
 
 
 def _applies(decision: Decision, assignment: Assignment, submission: Submission, ledger: Ledger) -> bool:
@@ -119,9 +137,12 @@ def _written_out(decision: Decision, ledger: Ledger) -> Iterator[Decision]:
         yield decision
         return
     versions = ledger.saved_comments.get(action.saved, [])
+    is_item = bool(versions and versions[0].criterion)
+    if is_item and not action.file:
+        return  # it is shown under its criterion
     if text := f"{versions[0].text if versions else ''} {action.text}".strip():
         yield replace(decision, action=replace(action, text=text, saved=""))
-    if len(versions) == 1 and versions[0].deduction:
+    if len(versions) == 1 and versions[0].deduction and not is_item:
         yield replace(decision, action=Adjust(-versions[0].deduction, versions[0].text))
 
 

@@ -23,10 +23,12 @@ from grader.course.decisions.actions import (
     Comment,
     Decision,
     DropCase,
+    GiveMark,
     SavedComment,
     Undo,
 )
 from grader.course.roster.people import Identities
+from grader.model.assignment import RubricItem
 from grader.model.errors import GraderError
 from grader.model.notes import Note, NoteKind
 from grader.model.text import listed
@@ -36,8 +38,11 @@ SOMEONE_ELSES = "unplaced"  # for a digest: the decision is on this very work, b
 
 
 class Ledger:
-    def __init__(self, decisions: Iterable[Decision], notes: Iterable[Note] = ()) -> None:
-        """`notes` say what could not be read."""
+    def __init__(
+        self, decisions: Iterable[Decision], notes: Iterable[Note] = (), items: Iterable[RubricItem] = ()
+    ) -> None:
+        """`notes` say what could not be read. `items` are the library's, which decisions can change."""
+        self._items = tuple(items)
         self.decisions = {each.id: each for each in sorted(decisions, key=lambda each: (each.at, each.id))}
         self._notes = tuple(notes)
         self._undos = defaultdict[str, list[Decision]](list)  # by the id of what they undo
@@ -50,11 +55,11 @@ class Ledger:
                 self._by_student[student].append(decision)
 
     def with_added(self, decisions: Iterable[Decision]) -> "Ledger":
-        return Ledger([*self.decisions.values(), *decisions], self._notes)
+        return Ledger([*self.decisions.values(), *decisions], self._notes, self._items)
 
-    def among(self, students: Identities) -> "Ledger":
+    def among(self, students: Identities, items: Iterable[RubricItem] = ()) -> "Ledger":
         """With each student under the id that they have now."""
-        return Ledger((_placed(each, students) for each in self.decisions.values()), self._notes)
+        return Ledger((_placed(each, students) for each in self.decisions.values()), self._notes, items)
 
     @cached_property
     def digest(self) -> str | None:
@@ -90,21 +95,34 @@ class Ledger:
         return "replaced"
 
     @cached_property
-    def saved_comments(self) -> dict[str, list[SavedComment]]:
-        """The versions that stand, by key. More than one is a conflict."""
-        versions = defaultdict[str, list[SavedComment]](list)
-        for decision in self.standing(None):
-            action = decision.action
+    def ever_saved(self) -> dict[str, list[SavedComment]]:
+        """By key and in the order of their making, the versions that stand. More than one is a conflict."""
+        first = {each.key: [each] for each in map(SavedComment.of, self._items)}
+        made = (each.action for each in self.about(None) if isinstance(each.action, SavedComment))
+        versions: dict[str, list[SavedComment]] = {key: [] for key in (*first, *(each.key for each in made))}
+        for action in (each.action for each in self.standing(None)):
             if isinstance(action, SavedComment) and action not in versions[action.key]:
                 versions[action.key].append(action)
-        return dict(versions)
+        return {key: own or first.get(key, []) for key, own in versions.items()}
 
     @cached_property
-    def ever_saved(self) -> frozenset[str]:
-        """The keys of the saved comments, even of those that were withdrawn."""
-        return frozenset(
-            each.action.key for each in self.about(None) if isinstance(each.action, SavedComment)
-        )
+    def saved_comments(self) -> dict[str, list[SavedComment]]:
+        """The same, without those that were undone or deleted."""
+        kept = {key: [each for each in own if not each.deleted] for key, own in self.ever_saved.items()}
+        return {key: own for key, own in kept.items() if own}
+
+    def versions_of(self, key: str) -> list[Decision]:
+        """The decisions that stand on that saved comment."""
+        return [each for each in self.standing(None) if getattr(each.action, "key", None) == key]
+
+    def items_of(self, criterion: str) -> list[SavedComment]:
+        return [first for first, *_ in self.saved_comments.values() if first.criterion == criterion]
+
+    def criterion_of(self, action: Action) -> str:
+        """The one that it marks, with a plain mark or with an item. Empty if it marks none."""
+        if isinstance(action, Comment) and action.saved in self.saved_comments:
+            return self.saved_comments[action.saved][0].criterion
+        return action.criterion if isinstance(action, GiveMark) else ""
 
     @cached_property
     def dropped(self) -> frozenset[str]:
@@ -118,7 +136,7 @@ class Ledger:
         found: dict[str, set[str]] = {key: set() for key in self.saved_comments}
         for decision in self.decisions.values():
             if isinstance(decision.action, Comment) and decision.action.saved in found:
-                live = (each for each in decision.students if not self.is_undone(decision, each))
+                live = (each for each in decision.students if decision in self.standing(each))
                 found[decision.action.saved].update(live)
         return found
 
@@ -179,7 +197,12 @@ FOLDER = "decisions"
 FORMAT = 1
 KINDS: dict[str, type[Action]] = {each.KIND: each for each in get_args(Action)}
 _START = b'{"format": %d, "id": "' % FORMAT  # of every line that the grader writes
-_ADDED: dict[str, Any] = {"edits": {}, "logic": False}  # the keys that release 1.1 did not write
+_ADDED: dict[str, Any] = {
+    "edits": {},
+    "logic": False,
+    "criterion": "",
+    "deleted": False,
+}  # release 1.1 lacked them
 _GIT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 

@@ -71,7 +71,7 @@ def prepare(
     groups = {squeeze(person.group) for person in roster.people} - {""}
     by_group = any(squeeze(each.origin.name) in groups for each in students if each.origin)
     for party in _parties(students, returns.platform, by_group):
-        _send(returns, party, by_group)
+        _send(returns, party, by_group, roster)
     returns.warnings += _warnings(returns, roster, list(own.values()))
     return returns
 
@@ -122,15 +122,19 @@ def _in_the_sheet(
     for entry in filling.entries:
         report = reports[entry.mark.student.id] if entry.mark else None
         rows, person = roster.rows[entry.person], roster.people[entry.person]
+        scaled = _as_scaled(report, entry.value, column) if report and entry.value is not None else ""
+        plain = report
+        if report and scaled:
+            notes = (Note(NoteKind.SCALED, scaled, False), *report.result.notes)
+            report = replace(report, result=replace(report.result, notes=notes))
         if comments is None or entry.value is None:
             yield _Student(entry.who, person, report, entry.withheld)
             continue
         is_blocked = returns.platform is MOODLE and rows[0][comments.text] and not rows[0][column.number]
         if is_blocked and not entry.value:
             returns.to_check.append((entry.who, _SKIPPED_ZERO))
-        if report and not entry.withheld:
-            scaled = _as_scaled(report, entry.value, column)
-            returns.cells |= {row.line: comments.cells(row, report, scaled) for row in rows}
+        if plain and not entry.withheld:
+            returns.cells |= {row.line: comments.cells(row, plain, scaled) for row in rows}
         yield _Student(entry.who, person, report, entry.withheld, rows[0].line in returns.cells)
 
 
@@ -168,13 +172,15 @@ def _parties(students: Sequence[_Student], platform: Destination, by_group: bool
     return list(parties.values())
 
 
-def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool) -> None:
+def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, roster: Roster) -> None:
     if returns.platform.files is None:
         left_out = [each for each in party if not each.has_comment]
         returns.unreached += ((each.who, each.withheld or "no submission") for each in left_out)
         return
     try:
         origin = _address(returns.platform, party, by_group)
+        if returns.platform is MOODLE and by_group:
+            _require_no_stranger(origin, party, roster)
         report = _report_for(origin, party)
         returns.files |= returns.platform.files(origin, report)
     except UnreachableError as error:
@@ -187,8 +193,25 @@ def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool) ->
         if returns.platform is not MOODLE and not by_group:
             text = "the file goes to the member who handed in, and to the others only in a group assignment"
             returns.to_check.append((each.who, text))
-        if each.report and each.report.result.comments != report.result.comments and not each.has_comment:
+        if each.report and each.report.result.final != report.result.final:
+            returns.to_check.append(
+                (each.who, "the members' marks differ, so the group's file has no final mark")
+            )
+        if each.report and _remarks(each.report) != _remarks(report) and not each.has_comment:
             returns.to_check.append((each.who, "a tutor's comment for this member alone is not in the file"))
+
+
+def _remarks(report: Report) -> set[object]:
+    return {*report.result.comments, *report.result.annotations, *report.result.items}
+
+
+def _require_no_stranger(group: Origin, party: Sequence[_Student], roster: Roster) -> None:
+    """Moodle 4.1 reads a group's id as a participant's number, and a download does not tell its version."""
+    members = [each.person for each in party]
+    if any(each.identifiers.get("moodle_id") == group.id and each not in members for each in roster.people):
+        raise UnreachableError(
+            f"Moodle 4.1 would give the group's file to participant {group.id}, who is not in it"
+        )
 
 
 def _address(platform: Destination, party: Sequence[_Student], by_group: bool) -> Origin:
@@ -272,8 +295,8 @@ def group_report(members: Sequence[Report], name: str) -> Report:
         submission=submission,
         notes=_common([each.notes for each in results]),
         comments=_common([each.comments for each in results]),
-        # A comment on a line is about the code, whichever member's screen it was made on.
-        annotations=tuple(dict.fromkeys(line for each in results for line in each.annotations)),
+        annotations=_common([each.annotations for each in results]),
+        items=_common([each.items for each in results]),
     )
     if any(each.accepted != first.accepted for each in results):
         result = replace(result, accepted=None)

@@ -84,6 +84,8 @@ def _mark(report: Report) -> Iterator[str]:
 
 
 def _from_tutors(report: Report) -> Iterator[str]:
+    for item in report.result.items:
+        yield f"{item.criterion}: {item.text} ({format_mark(-item.deduction)})"
     for comment in report.result.comments:
         yield from f"Your tutor: {comment}".splitlines()
     for each in report.result.annotations:

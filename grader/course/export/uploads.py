@@ -101,6 +101,8 @@ def _commented_code(report: Report, entry: str) -> dict[str, bytes]:
 def _canvas_name(origin: Origin, entry: str) -> str:
     """Canvas takes the first two numbers for the ids, so one that ends a group's name is joined to it."""
     name = re.sub(r"_(\d+)$", r"\1", origin.name)
+    # It drops a file whose last field starts with "link", and names the attachment as the upload was named.
+    entry = re.sub(r"(_link[^_]*?)(\.[^._]*)?$", r"\1_feedback\2", entry)
     return (f"group{name}" if name.isdigit() else name) + entry.removeprefix(origin.name)
 
 

@@ -21,6 +21,7 @@ from grader.feedback.cards import (
     texts_of_test,
     traceback,
     unseen_stderr,
+    where_time_went,
 )
 from grader.feedback.diff import line_diff
 from grader.model.assignment import Answer, Assignment, Case
@@ -178,7 +179,7 @@ def case_turns(submission: Submission, result: CaseResult) -> list[Turn]:
     for index in [index for index, step in enumerate(result.steps) if not step.matched][:MAX_WRONG_STEPS]:
         step = result.steps[index]
         before = tuple(each.answer for each in result.steps[start:index])
-        lines = traceback(submission, step.outcome)
+        lines = traceback(submission, step.outcome) or where_time_went(submission, step.outcome)
         turns.append(Turn(before, step, context=2, max_rows=14, annotations=lines))
         start = index + 1
     return turns

@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from fractions import Fraction
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 from typing import Literal
 
@@ -20,7 +21,7 @@ from grader.feedback.report import Report
 from grader.feedback.student_code import MAX_BYTES, source_lines
 from grader.judge.comparison.alignment import common_ends
 from grader.model.notebook import CellLine, cell_line
-from grader.model.results import Annotation
+from grader.model.results import Annotation, CaseResult, checks_per_weight, credits_of
 from grader.model.submission import Submission
 from grader.model.text import clipped
 from grader.model.trace import Frame, Moment
@@ -69,10 +70,20 @@ def student_values(report: Report) -> dict[str, object]:
         "source": source,
         "remarks": source.remarks(report.annotations),
         "pictures": Pictures(Toolkit(report.assignment), PICTURE_BUDGET),
+        "cost_of": partial(_cost, report),
         "diff_rows": source.diff_rows,
         "where_to_look": where_to_look,
         "MAX_DIFF_ROWS": MAX_DIFF_ROWS,
     }
+
+
+def _cost(report: Report, case: CaseResult) -> Fraction:
+    """For staff, whose report has every check."""
+    checks, rubric = checks_per_weight(report.result.credits), report.assignment.rubric
+    lost = [each for each in credits_of([case]) if each.earned < each.possible]
+    return Fraction(
+        sum(rubric[each.criterion] * (each.possible - each.earned) / checks[each.criterion] for each in lost)
+    )
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ const toast = one("#toast");
 const madeHere = []; // decisions that this page has made, and so has seen even before it shows them
 let work = Promise.resolve(); // requests go one after the other, and leaving the page waits for them
 let pending = 0;
+let selected = null; // the id of the selected line
 let toastTimer;
 
 // Talking to the server
@@ -42,6 +43,7 @@ function fieldsOf(form, button) {
     seen: scopes.flatMap((each) => each.seen),
     ...JSON.parse(form.dataset.fixed ?? "{}"),
     ...Object.fromEntries(new FormData(form)),
+    ...("item" in form.dataset && selectedPlace()),
     ...(button?.name && { [button.name]: button.value }),
     ...(editor && { files: editedFiles() }),
   };
@@ -51,21 +53,29 @@ function send(form, button) {
   const fields = fieldsOf(form, button);
   const sent = new Map(all("input, textarea", form).map((each) => [each, each.value]));
   inTurn(form, async () => {
-    fields.seen.push(...madeHere);
-    if ("preview" in form.dataset && !(await isConfirmed(fields))) return;
-    const made = await ask("decide", fields);
-    madeHere.push(made.id);
-    [...sent.keys()].filter((each) => each.value === sent.get(each)).forEach(forget);
-    if (form === composer) closeComposer();
-    if (form.dataset.then) return leaveEditor(form.dataset.then);
-    await update();
-    say(`Saved. ${made.text}`, { undoes: made.id });
+    if ("preview" in form.dataset && !(await isConfirmed({ ...fields, seen: [...fields.seen, ...madeHere] }))) return;
+    await save(fields, () => {
+      [...sent.keys()].filter((each) => each.value === sent.get(each)).forEach(forget);
+      form.closest("details")?.removeAttribute("open");
+      if (form === composer) closeComposer();
+      if (form.dataset.then) leaveEditor(form.dataset.then);
+      if (form.matches(".new-item")) document.activeElement.blur(); // so that the keys work again
+    });
   });
+}
+
+async function save(fields, tidy = () => {}) {
+  const made = await ask("decide", { ...fields, seen: [...fields.seen, ...madeHere] });
+  madeHere.push(made.id);
+  tidy();
+  if (editor) return;
+  await update();
+  say(`Saved. ${made.text}`, { undoes: made.id });
 }
 
 function forget(field) {
   const isRenewed = field.closest("[data-live]") && field.form !== composer; // with what was saved
-  if (isRenewed) field.defaultValue = field.value;
+  if (isRenewed && !field.form.matches(".new-item")) field.defaultValue = field.value;
   else field.value = field.defaultValue;
 }
 
@@ -94,6 +104,7 @@ async function update() {
     part.replaceWith(next);
   }
   for (const { id, value, checked } of typed) Object.assign(document.getElementById(id) ?? {}, { value, checked });
+  select(document.getElementById(selected), false);
   if (composer && !composer.isConnected) document.getElementById(host).append(composer);
   const again = focused.isConnected ? focused : document.getElementById(focused.id);
   if (again === document.activeElement) return;
@@ -119,6 +130,48 @@ function say(text, { undoes, isError = false } = {}) {
   if (!undoes) toastTimer = setTimeout(() => (toast.hidden = true), isError ? 20000 : 5000);
 }
 
+// Lines and items
+
+function select(line, scrolls = true) {
+  one("#code .selected")?.classList.remove("selected");
+  selected = line?.id;
+  line?.classList.add("selected");
+  if (scrolls) line?.scrollIntoView({ block: "nearest" });
+}
+
+function selectedPlace() {
+  const line = document.getElementById(selected);
+  const listing = line?.parentElement;
+  return line && { file: JSON.parse(listing.dataset.file), line: [...listing.children].indexOf(line) + 1 };
+}
+
+function moveSelection(step) {
+  const lines = all("#code .source > li:not(.header)");
+  const next = lines.findIndex((each) => each.id === selected) + step;
+  select(lines[Math.min(Math.max(next, 0), lines.length - 1)]);
+}
+
+// After the requests that are on their way, since one of them may mark a criterion.
+function deductNothing() {
+  for (const id of all(".criterion input").map((each) => each.id)) {
+    inTurn(toast, async () => {
+      const field = document.getElementById(id);
+      if (field.value) return;
+      const fields = fieldsOf(field.form, one("[data-full]", field.form));
+      await save(fields);
+    });
+  }
+}
+
+// Whether all that was typed is now on its way.
+function sendDrafts() {
+  document.activeElement.blur();
+  const drafts = all("[data-draft]").filter((form) => all("input:not([type=hidden]), textarea", form).some((each) => each.value));
+  if (!drafts.every((form) => form.reportValidity())) return false;
+  drafts.filter((form) => !form.ariaBusy).forEach((form) => send(form));
+  return true;
+}
+
 // Comments
 
 function openComposer(host, place = {}) {
@@ -129,6 +182,7 @@ function openComposer(host, place = {}) {
 }
 
 function closeComposer() {
+  select(null);
   composer.reset();
   composer.hidden = true;
   document.body.append(composer);
@@ -154,6 +208,8 @@ function reuse(button) {
 
 let texts = []; // of the copy's files
 let isEdited = false;
+let run = null; // the name of the one that is going
+let runsStarted = 0;
 
 function editedFiles() {
   return Object.fromEntries(JSON.parse(editor.dataset.names).map((name, index) => [name, texts[index]]));
@@ -175,14 +231,42 @@ function goToLine(place, number) {
   area.scrollTop = (number - 1) * parseFloat(getComputedStyle(area).lineHeight) - area.clientHeight / 3;
 }
 
-function runCopy() {
-  const fields = fieldsOf(editor);
-  inTurn(one("#result"), async () => {
-    toast.hidden = true;
-    one("#result").innerHTML = (await ask("run", fields)).html;
-    one("#accept").hidden = JSON.stringify(fields.files) !== JSON.stringify(editedFiles());
-    one("#result").parentElement.scrollTop = 0;
-  });
+// It is no request in turn, so the tutor can go on with anything else.
+async function runCopy() {
+  const [fields, running] = [fieldsOf(editor), one("#running")];
+  stopRun();
+  const turn = ++runsStarted;
+  try {
+    const started = (await ask("run", fields)).run;
+    if (turn !== runsStarted) return await ask(`stop/${started}`, {});
+    run = started;
+    [toast.hidden, running.hidden] = [true, false];
+    while (run === started) {
+      const { done, cases, html } = await ask(`run/${started}`, {});
+      Object.assign(one("progress", running), { max: cases, value: done });
+      one("output", running).value = `${done} of ${cases} cases`;
+      if (html && run === started) return showRun(html, fields);
+      await new Promise((resume) => setTimeout(resume, 150));
+    }
+  } catch (error) {
+    if (turn !== runsStarted) return;
+    stopRun();
+    say(error.message, { isError: true });
+  }
+}
+
+function showRun(html, fields) {
+  stopRun();
+  one("#result").innerHTML = html;
+  one("#accept").hidden = JSON.stringify(fields.files) !== JSON.stringify(editedFiles());
+  one("#result").parentElement.scrollTop = 0;
+}
+
+function stopRun() {
+  if (run) navigator.sendBeacon(`${root}stop/${run}`);
+  run = null;
+  runsStarted += 1;
+  one("#running").hidden = true;
 }
 
 function setUpEditor() {
@@ -217,6 +301,8 @@ function setUpEditor() {
     const step = /^\t/m.test(area.value) ? "\t" : "    ";
     document.execCommand("insertText", false, event.key === "Tab" ? step : `\n${indent}`); // Ctrl-Z can undo this
   });
+  one("#running button").addEventListener("click", stopRun);
+  addEventListener("pagehide", stopRun);
   begin();
 }
 
@@ -259,17 +345,22 @@ document.addEventListener("click", (event) => {
     goToLine(link.textContent, Number(link.hash.split("-")[1]));
   } else if (link?.getAttribute("href").startsWith("#")) {
     document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", "");
-  } else if (link && pending) {
+  } else if (link && (pending || "saves" in link.dataset)) {
     event.preventDefault();
-    work.then((succeeded) => succeeded && location.assign(link.href));
-  } else if (target.closest("[data-reuse]")) reuse(target.closest("[data-reuse]"));
-  else if (target.closest("[data-comments]")) openComposer(one("#whole"));
+    if ("saves" in link.dataset && !sendDrafts()) return;
+    // A mark is sent in a microtask as its field is left.
+    queueMicrotask(() => (pending ? work : Promise.resolve(true)).then((succeeded) => succeeded && location.assign(link.href)));
+  } else if (target.id === "names") ask("names", {}).then(() => location.assign(root));
+  else if (target.closest("[data-reuse]")) reuse(target.closest("[data-reuse]"));
+  else if (target.closest("[data-comments]")) openComposer(document.getElementById(selected) ?? one("#whole"), selectedPlace() ?? {});
   else if (target.closest("[data-cancels]")) closeComposer();
   else if (target.closest("[data-closes]")) target.closest("dialog").close(target.value);
   else if (target.dataset.opens) document.getElementById(target.dataset.opens).showModal();
   else if (line && !target.closest("form, .comment") && getSelection().isCollapsed) {
-    const listing = line.parentElement;
-    openComposer(line, { file: JSON.parse(listing.dataset.file), line: [...listing.children].indexOf(line) + 1 });
+    // Where there are items, a first click only selects, so that a number key can follow.
+    const comments = !one(".item") || line.id === selected || target.matches(".line");
+    select(line, false);
+    if (comments) openComposer(line, selectedPlace());
   }
 });
 
@@ -283,7 +374,8 @@ function keyInField(event) {
     target.blur();
     next?.focus();
     next?.select();
-  } else if (key === "Escape") {
+  } else if (key === "n" && target.matches("[data-at-once] input")) one("[data-saves]")?.click();
+  else if (key === "Escape") {
     if (target.matches("[data-at-once] input")) target.value = target.defaultValue;
     if (target.form === composer && !composer.elements.text.value) closeComposer();
     target.blur();
@@ -302,7 +394,13 @@ document.addEventListener("keydown", (event) => {
   if (target.form && target.matches("input, textarea, select, [data-reuse]")) return keyInField(event);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const marks = all("[data-at-once] input");
-  if (/^[\d.]$/.test(key) && marks.length) {
+  if (key === "Escape") return select(null);
+  if (key === "f") return deductNothing();
+  if (["ArrowUp", "ArrowDown"].includes(key) && one("#code") && !target.closest(".pane:not(.code)")) {
+    event.preventDefault();
+    return moveSelection(key === "ArrowUp" ? -1 : 1);
+  }
+  if (/^[\d.]$/.test(key) && marks.length && !one(".item")) {
     const field = marks.find((each) => !each.value) ?? marks[0];
     field.focus();
     return field.select(); // and the key is typed into it
@@ -310,12 +408,15 @@ document.addEventListener("keydown", (event) => {
   const bound = all("[data-key]").find((each) => each.dataset.key.split(" ").includes(key) && each.checkVisibility());
   if (!bound) return;
   event.preventDefault();
-  if (bound.matches("input")) bound.focus();
+  if (bound.matches("input")) {
+    bound.focus();
+    bound.select();
+  } else if (["x", "y"].includes(key) && pending) work.then(() => one(`[data-key=${key}]`)?.click()); // for the next one
   else bound.click();
 });
 
 addEventListener("beforeunload", (event) => {
-  const drafts = all("#composer textarea, #adjust input, [data-at-once] input").filter((each) => each.value && isChanged(each));
+  const drafts = all("#composer textarea, #adjust input, .new-item input, [data-at-once] input").filter((each) => each.value && isChanged(each));
   if (isEdited || drafts.length) event.preventDefault();
 });
 

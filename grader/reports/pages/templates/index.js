@@ -1,10 +1,12 @@
 "use strict";
 
-// Lower case and without accents, so that a name can be typed on any keyboard.
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// Lower case and without accents or apostrophes, so that a name can be typed on any keyboard.
+const LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+const plain = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/[\p{M}'`‘’ʻʼ]/gu, "").replace(/[^ -~]/g, (each) => LETTERS[each] ?? each);
 const collator = new Intl.Collator(undefined, { numeric: true });
 // How a student names a hidden case. It is looked up, since 17 is also part of 170 and of many an id.
-const HIDDEN_CASE = /^\s*hidden\s+(?:case\s+)?#?(\d+)\s*$/;
+const HIDDEN_CASE = /^\s*hidden\s*(?:case\s*)?#?(\d+)\s*$/;
 
 // Returns functions that give the table's state as plain data, and that put such a state back.
 function makeInteractive(section) {
