@@ -115,8 +115,8 @@ def test_canvas_groups_and_doubts(course):
     sheet = "Student,ID,Section,Group,Tally (7)\nOne,5011,A,Team_1,\nTwo,5012,A,Team_1,\nThree,5013,A,,\n"
     download = {"team_1_5011_880001_tally.py": WRONG, "stranger_5013_880002_tally.py": RIGHT}
     download["anon_aB3dE_880003_tally.py"] = WRONG
-    desk = course.grade(download, sheet)
-    desk.decide("a", Adjust(Fraction(-1), "Missed the viva"), ["5011"])
+    opened = course.grade(download, sheet)
+    opened.decide("a", Adjust(Fraction(-1), "Missed the viva"), ["5011"])
     files = course.export()
     assert set(files) == {"team1_5011_880001_tally.py", "anon_aB3dE_880003_tally.py"}
     assert "5013 (Three): The id matches" in course.said.partition("No feedback")[2]
@@ -126,10 +126,10 @@ def test_canvas_groups_and_doubts(course):
 
 
 def test_decisions_reach_the_page_and_the_comment_but_nothing_hidden_does(course):
-    desk = course.grade(*participants(Wrong=WRONG))
-    desk.decide("tutor", Comment('Why <b>"abs"</b>?', "tally.py", 3), ["1"])
-    desk.decide("tutor", Comment("Tidy,\nthough."), ["1"])
-    desk.decide("tutor", AcceptRepair(Fraction(1, 10), "One call.", {"tally.py": RIGHT}), ["1"])
+    opened = course.grade(*participants(Wrong=WRONG))
+    opened.decide("tutor", Comment('Why <b>"abs"</b>?', "tally.py", 3), ["1"])
+    opened.decide("tutor", Comment("Tidy,\nthough."), ["1"])
+    opened.decide("tutor", AcceptRepair(Fraction(1, 10), "One call.", {"tally.py": RIGHT}), ["1"])
     page, [row] = by_number(course.export())[1], course.rows
     assert row[2] == "9.00"
     for text in (page, row[-1]):
@@ -142,21 +142,24 @@ def test_a_groups_page_goes_by_its_id_and_holds_nothing_of_one_member(course):
     rows = [[number, name, groups[name], ON_TIME] for number, name in enumerate(groups, 1)]
     entries = ("Team A_4", "Default group", "B_1")
     rubric = LIBRARY["tally/assignment.yaml"].replace("10}", "8, style: {marks: 2, by: tutor}}")
-    desk = course.grade(
+    opened = course.grade(
         {f"{entry}_assignsubmission_file/tally.py": WRONG for entry in entries},
         worksheet(rows, "Full name", "Group"),
         "students:\n  1: {submitted: 2026-04-04 09:00}\n",
         {"tally/assignment.yaml": rubric},
     )
-    desk.decide("a", GiveMark("style", Fraction(2)), ["1", "3", "4"])
-    desk.decide("a", GiveMark("style", Fraction(1)), ["2"])
-    desk.decide("a", Adjust(Fraction(-1), "Missed the viva"), ["2"])
-    desk.decide("a", Comment("See me, Beta."), ["2"])
-    desk.decide("a", Comment("No abs here.", "tally.py", 3), ["2"])
-    pages = by_number(course.export())
+    opened.decide("a", GiveMark("style", Fraction(2)), ["1", "3", "4"])
+    opened.decide("a", GiveMark("style", Fraction(1)), ["2"])
+    opened.decide("a", Adjust(Fraction(-1), "Missed the viva"), ["2"])
+    opened.decide("a", Comment("See me, Beta."), ["2"])
+    opened.decide("a", Comment("No abs here.", "tally.py", 3), ["2"])
+    opened.decide("a", Comment("For you both.", "tally.py", 2), ["1", "2"])
+    assert course.export() == {}
+    assert "would give the file to participant 4" in course.said
+    pages = by_number(course.export("--new-moodle"))
     assert list(pages) == [4]
-    assert all(words in pages[4] for words in ("<h1>Team_A</h1>", "No abs here.", "<b>4</b> / 8"))
-    assert not any(words in pages[4] for words in ("Alpha", "Beta", "viva", "Late by", "2026-04-04"))
+    assert all(words in pages[4] for words in ("<h1>Team_A</h1>", "For you both.", "<b>4</b> / 8"))
+    assert not any(words in pages[4] for words in ("Alpha", "Beta", "viva", "No abs", "Late by", "2026-04-04"))
     comments = [row[-1] for row in course.rows]
     assert ["Late by" in each for each in comments] == [True, False, False, False, False]
     assert ["See me" in each and "viva" in each for each in comments] == [False, True, False, False, False]
@@ -199,9 +202,9 @@ def test_blackboard_gets_the_comment_alone(course):
 
 
 def test_feedback_never_states_another_mark_than_the_sheet(course):
-    desk = course.grade(*participants(Right=RIGHT))
+    opened = course.grade(*participants(Right=RIGHT))
     write_tree(course.folder, {"out/older.json": (course.folder / "out/results.json").read_bytes()})
-    desk.decide("a", Adjust(Fraction(-1), "Appeal"), ["1"])
+    opened.decide("a", Adjust(Fraction(-1), "Appeal"), ["1"])
     done = course.command(
         "export", "out/older.json", "gradebook.csv", "--feedback", "f.zip", cwd=course.folder
     )
@@ -219,3 +222,16 @@ def test_nothing_is_written_when_feedback_is_refused(course):
     assert "grade again" in course.run().stderr
     assert (course.folder / "download.zip").read_bytes() == download
     assert not (course.folder / "filled.csv").exists()
+
+
+def test_a_scaled_mark_is_on_the_page_and_the_library_may_have_moved(course):
+    download, sheet = participants(Right=RIGHT)
+    course.grade(download, sheet.replace("10.00", "13.00"))
+    (course.folder / "tally").rename(course.folder / "moved")
+    page = by_number(course.export("--scale", "--assignment", "./moved"))[1]
+    assert "In the gradebook, the mark is 13 / 13." in page
+
+
+def test_canvas_is_given_no_file_whose_last_field_starts_with_link(course):
+    course.grade({"one_5011_880001_linkedlist.py": RIGHT}, "Student,ID,Section,Tally (7)\nOne,5011,A,\n")
+    assert list(course.export()) == ["one_5011_880001_linkedlist_feedback.py"]

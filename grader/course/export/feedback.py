@@ -63,6 +63,7 @@ def prepare(
     column: Column,
     marks: CohortMarks,
     filling: FilledGradebook,
+    is_new_moodle: bool = False,
 ) -> FeedbackUpload:
     """Everything is made anew from the students' own reports, so no page for staff can be picked up."""
     own = {each.student.id: _own_report(report_of(each.student.id), each) for each in marks.students}
@@ -71,7 +72,7 @@ def prepare(
     groups = {squeeze(person.group) for person in roster.people} - {""}
     by_group = any(squeeze(each.origin.name) in groups for each in students if each.origin)
     for party in _parties(students, returns.platform, by_group):
-        _send(returns, party, by_group, roster)
+        _send(returns, party, by_group, () if is_new_moodle else roster.people)
     returns.warnings += _warnings(returns, roster, list(own.values()))
     return returns
 
@@ -172,7 +173,7 @@ def _parties(students: Sequence[_Student], platform: Destination, by_group: bool
     return list(parties.values())
 
 
-def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, roster: Roster) -> None:
+def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, at_risk: Sequence[Person]) -> None:
     if returns.platform.files is None:
         left_out = [each for each in party if not each.has_comment]
         returns.unreached += ((each.who, each.withheld or "no submission") for each in left_out)
@@ -180,7 +181,7 @@ def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, ro
     try:
         origin = _address(returns.platform, party, by_group)
         if returns.platform is MOODLE and by_group:
-            _require_no_stranger(origin, party, roster)
+            _require_no_stranger(origin, party, at_risk)
         report = _report_for(origin, party)
         returns.files |= returns.platform.files(origin, report)
     except UnreachableError as error:
@@ -205,12 +206,12 @@ def _remarks(report: Report) -> set[object]:
     return {*report.result.comments, *report.result.annotations, *report.result.items}
 
 
-def _require_no_stranger(group: Origin, party: Sequence[_Student], roster: Roster) -> None:
+def _require_no_stranger(group: Origin, party: Sequence[_Student], people: Sequence[Person]) -> None:
     """Moodle 4.1 reads a group's id as a participant's number, and a download does not tell its version."""
     members = [each.person for each in party]
-    if any(each.identifiers.get("moodle_id") == group.id and each not in members for each in roster.people):
+    if any(each.identifiers.get("moodle_id") == group.id and each not in members for each in people):
         raise UnreachableError(
-            f"Moodle 4.1 would give the group's file to participant {group.id}, who is not in it"
+            f"Moodle 4.1 would give the file to participant {group.id}. If yours is later, add --new-moodle"
         )
 
 
