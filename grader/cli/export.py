@@ -49,7 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.zip",
         help="also write the feedback in the platform's format, and fill the sheet's comment column",
     )
-    parser.add_argument("--new-moodle", action="store_true", help="yours is later than 4.1, and knows groups' ids")
+    parser.add_argument(
+        "--new-moodle", action="store_true", help="yours is later than 4.1, and knows groups' ids"
+    )
     parser.add_argument("--assignment", metavar="FOLDER", help="where it is now, if it has moved")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every mark that is written")
 
@@ -65,7 +67,9 @@ def run(args: argparse.Namespace) -> int:
     returns = None
     if args.feedback:
         archive.require_replaceable(args.feedback, out)
-        returns = prepare(own_reports(args.reports, args.assignment), roster, column, marks, filling, args.new_moodle)
+        returns = prepare(
+            own_reports(args.reports, args.assignment), roster, column, marks, filling, args.new_moodle
+        )
         for line, cells in returns.cells.items():
             filling.values[line] |= cells
     _write(out, roster.sheet.with_cells(filling.values))

@@ -106,13 +106,7 @@ def _require_self_contained(git: str) -> None:
         for path in (os.path.join(parent, name) for name in (*folders, *files)):
             facts = os.lstat(path)
             is_plain = stat.S_ISREG(facts.st_mode) or stat.S_ISDIR(facts.st_mode)
-            is_read = Path(path).relative_to(git).parts[0] in (
-                "objects",
-                "refs",
-                "HEAD",
-                "packed-refs",
-                "shallow",
-            )
+            is_read = Path(path).relative_to(git).parts[0] in "objects refs HEAD packed-refs shallow".split()
             if is_read and (not is_plain or (path.endswith("alternates") and facts.st_size)):
                 raise UnreadableHistory("refers to files outside the clone")
             size, count = size + facts.st_size, count + 1
@@ -133,6 +127,7 @@ def _read_object(_: None, git: str, name: str) -> object:
         if name == "HEAD":
             _objects.cache_clear()  # the clone may have changed since it was last read
             head: Any = b"HEAD"
+            os.stat(os.path.join(git, "HEAD"))  # dulwich takes a lost one for a history with no commit
             return (DiskRefsContainer(git).follow(head)[1] or b"").decode()
         found = _objects(git)[name.encode()]
         if isinstance(found, GitCommit):

@@ -29,7 +29,10 @@ def solve(n):
 
 
 @pytest.fixture
-def check(library, capsys):
+def check(library, capsys, monkeypatch):
+    for name in ("CLASSROOM", "ASSIGNMENT", "SUBMISSION_TAG", "COMMIT_URL", "RELEASE_URL"):
+        monkeypatch.setenv(name, "given")  # as Classroom 50's runner does
+
     def run(path, *options):
         status = main(["check", str(path), "--assignment", str(library), *map(str, options)])
         return status, capsys.readouterr()
@@ -48,8 +51,10 @@ def test_hidden_cases_stay_hidden(check, work, form, tmp_path, monkeypatch):
     (tmp_path / "summary.md").touch()
     status, output = check(work(HALF_RIGHT), "--hidden", "--format", form)
     everything = output.out + output.err + (tmp_path / "summary.md").read_text(encoding="utf-8")
-    assert status == 1
-    assert "solve(3)" in everything
+    if form == "classroom50":  # it takes only names and scores, and a status of 1 for our failure
+        assert status == 0 and '"three"' in everything
+    else:
+        assert status == 1 and "solve(3)" in everything
     assert not re.search(r"SECRET|solve\(77|\b154\b", everything)
 
 
@@ -120,7 +125,7 @@ def test_a_fault_of_the_grader_has_no_score(library, work, runner):
 def test_student_output_is_no_workflow_command(check, work, form, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     _, output = check(work(UNRULY, "##[error]x.py"), "--format", form, "--verbose")
-    assert "add-mask" in output.out
+    assert ("add-mask" in output.out) == (form != "classroom50")
     found = commands(output.out + output.err)
     if form == "github":
         assert all(re.match(r"::(error title=|warning::)", line) and "##[" not in line for line in found)

@@ -42,7 +42,9 @@ def test_only_staff_see_provisional_results_and_none_is_left(tmp_path):
     assert meanwhile.keys() == pages
     assert {name for name in pages if "Provisional" in meanwhile[name]} == {"index.html", "staff/a_slow.html"}
     assert "</span><td>2 of 4<td>1<td>1</tr>" in meanwhile["index.html"]
-    assert "0.25" not in meanwhile["staff/a_slow.html"].partition("<main")[2].replace("Costs 0.25", "")
+    assert "0.25" not in meanwhile["staff/a_slow.html"].partition("<main")[2].lower().replace(
+        "costs 0.25", ""
+    )
     assert "cut short" not in meanwhile["staff/a_slow.html"]
     assert not any("provisional" in text.lower() for text in texts(tmp_path / "out").values())
 

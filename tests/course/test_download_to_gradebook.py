@@ -49,7 +49,10 @@ def test_every_student_is_accounted_for(command, tmp_path, layout):
 def test_the_unpacked_folder_reads_the_same(tmp_path, layout):
     make_course(tmp_path, layout, size=30)
     with zipfile.ZipFile(tmp_path / "download.zip") as archive:
-        archive.extractall(tmp_path / "download")
+        # Only a folder is read as a clone.
+        archive.extractall(
+            tmp_path / "download", [name for name in archive.namelist() if ".git/" not in name]
+        )
     course = (TALLY, tmp_path / "gradebook.csv", tmp_path / "policy.yaml")
     assert open_course(tmp_path / "download", *course) == open_course(tmp_path / "download.zip", *course)
 

@@ -159,7 +159,9 @@ def test_a_groups_page_goes_by_its_id_and_holds_nothing_of_one_member(course):
     pages = by_number(course.export("--new-moodle"))
     assert list(pages) == [4]
     assert all(words in pages[4] for words in ("<h1>Team_A</h1>", "For you both.", "<b>4</b> / 8"))
-    assert not any(words in pages[4] for words in ("Alpha", "Beta", "viva", "No abs", "Late by", "2026-04-04"))
+    assert not any(
+        words in pages[4] for words in ("Alpha", "Beta", "viva", "No abs", "Late by", "2026-04-04")
+    )
     comments = [row[-1] for row in course.rows]
     assert ["Late by" in each for each in comments] == [True, False, False, False, False]
     assert ["See me" in each and "viva" in each for each in comments] == [False, True, False, False, False]
@@ -226,7 +228,7 @@ def test_nothing_is_written_when_feedback_is_refused(course):
 
 def test_a_scaled_mark_is_on_the_page_and_the_library_may_have_moved(course):
     download, sheet = participants(Right=RIGHT)
-    course.grade(download, sheet.replace("10.00", "13.00"))
+    course.grade(download, sheet.replace(b"10.00", b"13.00"))
     (course.folder / "tally").rename(course.folder / "moved")
     page = by_number(course.export("--scale", "--assignment", "./moved"))[1]
     assert "In the gradebook, the mark is 13 / 13." in page

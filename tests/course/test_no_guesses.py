@@ -46,7 +46,7 @@ def export(request, command, tmp_path):
         ({"a/tally.py": RIGHT, "c/tally.py": RIGHT, "tally.py": RIGHT}, IDS, ["10.00", ""], "in tally.py"),
         ({"one_5011_88_tally.py": RIGHT, "emailed.7z": "7z"}, CANVAS, ["10.00", ""], "belongs to no one"),
         ({"a/tally.py": RIGHT, "b/work.7z": "7z"}, IDS, ["10.00", ""], "work.7z"),
-        ({"a/tally.py": RIGHT, "b/tally.ipynb": "{}"}, IDS, ["10.00", ""], "may be in tally.ipynb"),
+        ({"a/tally.py": RIGHT, "b/tally.ipynb": "{}"}, IDS, ["10.00", ""], "tally.ipynb is damaged"),
         ({"a/tally.py": RIGHT, "b/tally.pdf": "%PDF"}, IDS, ["10.00", "0.00"], "given 0"),
         ({"a/tally.py": RIGHT, "b/notes.txt": "I ran out of time."}, IDS, ["10.00", "0.00"], "given 0"),
         ({"a/tally.py": RIGHT, "b/tally.txt": RIGHT}, IDS, ["10.00", ""], "may be in tally.txt"),

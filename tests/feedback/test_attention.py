@@ -101,7 +101,7 @@ def test_a_near_miss_has_the_price_of_its_repair_until_that_is_accepted():
 def test_a_case_that_almost_everybody_fails():
     wrong = [graded(f"s{n}", FIRST_WORD) for n in range(4)]
     cases = dict(flags(*wrong, *wrong, graded("right"))["failed-by-most"].cases)
-    assert cases["two-words"] == "Failed by 4 of the 5 programs that pass any case."
+    assert cases["two-words"] == "Failed by 4 of the 5 programs that ran it and pass any case."
     assert "one-word" not in cases
     assert flags(*wrong) == {}
 

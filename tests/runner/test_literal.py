@@ -43,7 +43,7 @@ def test_a_plain_value_reads_back_as_itself(value):
         (bytearray(b"a"), "bytearray(b'a')"),
         ([-(16**4000)], f"[-0x1{'0' * 4000}]"),
         ("\U0001fae8\U000e0fff'\"\\\n\ud800", "'\U0001fae8\U000e0fff\\'\"\\\\\\n\\ud800'"),
-        (numpy.array([1]), "<ndarray object>"),
+        (numpy.array([1]), "array([1])"),
         (range(2), "<range object>"),
         ("x" * 10**6, "<very large str object>"),
     ],

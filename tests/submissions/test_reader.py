@@ -47,7 +47,7 @@ def read(tmp_path):
         ({"tally(1).py": RIGHT, "old/tally.py": WRONG}, "tally.py", "", ["other-candidates"]),
         ({"Tally.py": RIGHT, "old/tally.py": WRONG}, "Tally.py", "", ["wrong-file-name", "other-candidates"]),
         ({"tally(1)(2)-1.py": RIGHT}, "tally.py", "", []),
-        ({"tally.ipynb": "{}", "test.py": "import tally"}, None, "", ["no-code", "code-not-run"]),
+        ({"tally.ipynb": "{}", "test.py": "import tally"}, None, "", ["unreadable"]),
         ({"tally.py": RIGHT, "broken.zip": "PK"}, "tally.py", "", ["unreadable"]),
         ({"a/tally.py": RIGHT, "b/tally.py": WRONG}, None, "", ["several-candidates"]),
         ({"one.py": RIGHT, "two.py": WRONG}, None, "", ["several-candidates"]),
@@ -77,7 +77,7 @@ STARTER = b"class Tally:\n    pass\n"
         ({"tally (1).py": RIGHT}, TALLY, "tally.py", []),
         ({"mine.py": RIGHT}, replace(TALLY, defines=()), "mine.py", ["wrong-file-name"]),
         ({"tally.txt": RIGHT}, TALLY, None, ["no-code", "code-not-run"]),
-        ({"answer.ipynb": "{}"}, TALLY, None, ["no-code", "code-not-run"]),
+        ({"answer.ipynb": "{}"}, TALLY, None, ["unreadable"]),
         ({"one.py": RIGHT, "two.py": WRONG}, TALLY, None, ["several-candidates"]),
     ],
 )
@@ -104,9 +104,7 @@ def test_a_tie_says_what_to_do(read):
     assert "one.py, two.py. Hand in only the one" in note.text
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("a.ipynb", "notebook"), ("a.pdf", "document"), ("a.rar", "zip")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("a.ipynb", "damaged"), ("a.pdf", "document"), ("a.rar", "zip")])
 def test_what_came_in_place_of_code_is_named(read, name, cause):
     for submission in read({name: "x"}), read({name: "x"}, at=name):
         note = submission.notes[0]

@@ -131,6 +131,12 @@ def test_a_history_that_cannot_be_read_holds_the_mark(clone, graded, damage):
     assert (record["score"], held(record)) == (1, ["commit-in-doubt"])
 
 
+def test_a_lost_head_is_damage_and_no_uncommitted_change(clone, graded):
+    clone.commit(9, RIGHT)
+    (clone.folder / ".git/HEAD").unlink()
+    assert held(graded()) == ["commit-in-doubt"]
+
+
 def test_classroom_50_gets_whole_numbers_and_a_status_of_0(command, tmp_path):
     work = tiny.write_cohort(tmp_path / "work", s=HALF) / "s"
     arguments = (

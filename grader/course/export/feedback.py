@@ -173,7 +173,9 @@ def _parties(students: Sequence[_Student], platform: Destination, by_group: bool
     return list(parties.values())
 
 
-def _send(returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, at_risk: Sequence[Person]) -> None:
+def _send(
+    returns: FeedbackUpload, party: Sequence[_Student], by_group: bool, at_risk: Sequence[Person]
+) -> None:
     if returns.platform.files is None:
         left_out = [each for each in party if not each.has_comment]
         returns.unreached += ((each.who, each.withheld or "no submission") for each in left_out)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from os import _exit, fork, waitpid
+from os import _exit
 from time import monotonic
 
 from .. import MAX_OPEN_FILES
@@ -28,6 +28,7 @@ class Forks:
     def __init__(self, sizes: list[int], folder: str, seconds: float) -> None:
         """Make it before the set-up. `sizes` says how many steps each case has."""
         self._sizes, self._folder, self._seconds, self._started = sizes, folder, seconds, monotonic()
+        self._fork, self._wait = os.fork, os.waitpid
         refuse_processes()
 
     def next_case(self) -> range:
@@ -41,11 +42,11 @@ class Forks:
         patience = max(LEAST_SECONDS, monotonic() - self._started)
         chance, offsets, traces, first = random.getstate(), _offsets(), self._traces(), 0
         for size in self._sizes:
-            if (child := fork()) == 0:
+            if (child := self._fork()) == 0:
                 random.setstate(chance)  # Python seeds each fork anew
                 signal.setitimer(signal.ITIMER_REAL, patience)
                 return range(first, first + size)
-            if os.waitstatus_to_exitcode(waitpid(child, 0)[1]) != CASE_ENDED:
+            if os.waitstatus_to_exitcode(self._wait(child, 0)[1]) != CASE_ENDED:
                 _exit(RUN_NEXT_ALONE)
             if self._traces() != traces or monotonic() - self._started > SHARE_OF_LIMIT * self._seconds:
                 break
