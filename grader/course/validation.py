@@ -40,6 +40,7 @@ def check(
             _check_repair(action, results, assignment)
         case decisions.Comment():
             _check_comment(action, results, ledger)
+            _check_item(action, results, assignment, ledger)
         case decisions.Adjust(marks, reason):
             _require(bool(reason.strip()), "An adjustment needs a reason. The student sees it.")
             _require(abs(marks) <= assignment.max_score, f"An adjustment cannot be larger than {top}.")
@@ -99,6 +100,25 @@ def _check_comment(comment: decisions.Comment, results: Sequence[SubmissionResul
         for submission in (each.submission for each in results):
             line = StudentCode(submission).annotate(comment.file, comment.line, "", "")
             _require(line is not None, f"{submission.id} has no line {comment.line} in {comment.file!r}.")
+
+
+def _check_item(
+    comment: decisions.Comment, results: Sequence[SubmissionResult], assignment: Assignment, ledger: Ledger
+) -> None:
+    """An item takes the place of a typed mark, so a deduction could otherwise raise it."""
+    if (criterion := ledger.criterion_of(comment)) not in assignment.rubric:
+        return
+    left = assignment.rubric[criterion] - ledger.saved_comments[comment.saved][0].deduction
+    for work in (each.submission for each in results):
+        for earlier in ledger.standing(work.id):
+            mark = earlier.action
+            if isinstance(mark, decisions.GiveMark) and not earlier.is_from_a_file:
+                is_current = mark.criterion == criterion and earlier.students.get(work.id) == work.digest
+                _require(
+                    not is_current or left <= mark.marks,
+                    f"This item would raise {criterion} from the typed {format_mark(mark.marks)} to "
+                    f"{format_mark(left)}. To mark by items, choose 'Nothing to deduct' first.",
+                )
 
 
 def check_drops(assignment: Assignment, before: Ledger, after: Ledger) -> None:

@@ -252,7 +252,8 @@ def _contrast(symptom: Symptom, failure: Failure) -> str:
         return ""
     difference = symptom.contrast or ("" if step.outcome.interrupted else contrast(step))
     call = step.answer.run.strip().rpartition("\n")[2].strip()
-    return f"{code(call, 90)} {difference}" if difference else ""
+    subject = "What the program left" if call == "pass" else code(call, 90)
+    return f"{subject} {difference}" if difference else ""
 
 
 def _effort(occurrence: Occurrence) -> tuple[int, ...]:

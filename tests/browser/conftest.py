@@ -37,7 +37,8 @@ class Browser:
     def texts(self, selector):
         """Of the elements that can be seen."""
         found = "[...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())"
-        return self.run(f"return {found}.map(each => each.textContent.trim())", selector)
+        texts = self.run(f"return {found}.map(each => each.textContent.trim())", selector)
+        return texts or []  # Firefox answers None while it leaves a page
 
     def console(self):
         return [entry["message"] for entry in self._log("browser")]

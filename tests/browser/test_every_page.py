@@ -82,13 +82,16 @@ def test_the_policy_would_stop_markup_that_did_get_in(browser, out, tmp_path):
         (tmp_path / "page.html").write_text(text.replace("<main>", "<main>" + MARKUP), encoding="utf-8")
         browser.open(tmp_path / "page.html")
         assert browser.run("return window.ran") is None
-        assert any("Content Security Policy" in line for line in browser.console())
+        assert browser.one("img[data-injected]")
+        if browser.is_chromium:
+            assert any("Content Security Policy" in line for line in browser.console())
 
 
 @pytest.mark.parametrize("page", PAGES + SAMPLES)
 def test_it_asks_for_nothing_and_every_link_leads_somewhere(browser, out, page):
     browser.open(out / page)
-    assert [url for url in browser.requests() if not url.startswith("data:")] == [(out / page).as_uri()]
+    if browser.is_chromium:
+        assert [url for url in browser.requests() if not url.startswith("data:")] == [(out / page).as_uri()]
     ids = browser.run("return [...document.querySelectorAll('[id]')].map(each => each.id)")
     assert len(ids) == len(set(ids))
     for link in browser.run("return [...document.links].filter(a => !a.download).map(a => a.href)"):

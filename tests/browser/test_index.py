@@ -5,7 +5,7 @@ import pytest
 from reports.shouting import ASSIGNMENT, ECHO, FIRST_WORD, adjusted, case, graded, missing, report, unmarked
 from selenium.webdriver import Keys
 
-from grader.model.final import Adjustment
+from grader.model.final import Adjustment, Held, HoldReason
 from grader.model.notes import Note
 
 IDS = "#students tbody th"
@@ -15,7 +15,7 @@ IDS = "#students tbody th"
 def index(tmp_path_factory):
     out = tmp_path_factory.mktemp("small")
     results = [
-        graded("s10", name="Accénted Näme"),
+        graded("s10", name="Accénted Näme Łast O\N{RIGHT SINGLE QUOTATION MARK}Part"),
         graded("s2", FIRST_WORD, identifiers={"email": "second@example.org"}),
         graded("s3", ECHO),
         unmarked("s4"),
@@ -51,6 +51,7 @@ def course_index(tmp_path_factory):
             missing("unread", notes=(Note("unreadable", "work.rar is not opened."),)),
             criteria=dict.fromkeys(rubric, Fraction()),
             cases=(),
+            mark=Held((HoldReason("unreadable", "work.rar is not opened.", "Look at the work."),)),
         ),
     ]
     report(out, results, assignment)
@@ -76,7 +77,7 @@ def test_students_start_in_the_order_of_their_ids(browser, index):
 def test_marks_sort_as_numbers_both_ways_with_no_mark_last(browser, index):
     browser.open(index)
     header(browser, "Final").click()
-    assert browser.texts("#students .total") == ["0", "0", "0", "4", "9.5", "10"]
+    assert browser.texts("#students .total") == ["0", "0", "0", "4", "9.5", "10", ""]
     assert browser.texts(IDS)[-1] == "s4"
     header(browser, "Final").click()
     assert browser.texts(IDS)[:3] == ["s10", "s5", "s2"]
@@ -92,7 +93,14 @@ def test_the_keyboard_alone_sorts(browser, index):
 
 @pytest.mark.parametrize(
     ("typed", "found"),
-    [("S3", ["s3"]), ("name accented", ["s10"]), ("second@", ["s2"]), ("late", ["s5"]), (".*", [])],
+    [
+        ("S3", ["s3"]),
+        ("name accented", ["s10"]),
+        ("last o'part", ["s10"]),
+        ("second@", ["s2"]),
+        ("late", ["s5"]),
+        (".*", []),
+    ],
 )
 def test_search(browser, index, typed, found):
     browser.open(index)
@@ -180,12 +188,14 @@ def test_a_filtered_print_says_so(browser, index):
         browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "screen"})
         return said
 
+    if not browser.is_chromium:
+        pytest.skip("only Chromium can pretend to be a printer")
     browser.open(index)
     assert on_paper() == []
     browser.one("#students select").send_keys("Those who need")
     browser.one("#students input").send_keys("s3")
     at_the_top, at_the_table = on_paper()
-    assert at_the_top.startswith("This print is filtered.")
+    assert at_the_top.startswith("This printout is filtered.")
     assert at_the_table == "Filtered to 1 of 7 students: Those who need a human; search for “s3”."
     assert browser.texts(".filtered") == []
 
@@ -197,10 +207,19 @@ def test_a_zero_links_to_its_evidence(browser, index):
     assert browser.texts(".problem:target")
 
 
+def test_headings_are_printed_on_every_sheet(browser, course_index):
+    """Chromium leaves a heading blank after the first sheet if it is positioned, or is a button."""
+    browser.open(course_index, media="print")
+    parts = "[...document.querySelectorAll('#students thead *')].map(each => getComputedStyle(each))"
+    assert set(browser.run(f"return {parts}.map(each => each.position)")) == {"static"}
+
+
 def test_a_hidden_case_is_found_by_its_number_and_opens_though_everyone_passed(browser, course_index):
     browser.open(course_index)
-    browser.one("#cases input").send_keys("Hidden 17")
-    assert browser.texts("#cases tbody th") == ["c183 hidden 17"]
+    for typed in ("Hidden 17", "hidden17"):
+        browser.one("#cases input").clear()
+        browser.one("#cases input").send_keys(typed)
+        assert browser.texts("#cases tbody th") == ["c183 hidden 17"]
     browser.one("#cases tbody a").click()
     (shown,) = browser.texts(":target")
     assert "text 17" in shown and "TEXT 17" in shown
@@ -212,7 +231,7 @@ def test_the_table_shows_extensions_and_gives_unread_work_no_mark(browser, cours
         "Extension. The due time was moved to 2026-11-04 17:00 AEDT.",
         "could not be read",
     ]
-    assert browser.texts("#students .total") == ["9", "10"]
+    assert browser.texts("#students .total") == ["9", "10", "held"]
     assert "missing" not in browser.one("main").text
     browser.one("#students select").send_keys("Those with an ext")
     assert browser.texts(IDS) == ["extended"]

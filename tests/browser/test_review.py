@@ -42,7 +42,7 @@ class Tutor:
         self.rests()
 
     def rests(self):
-        idle = "return document.readyState == 'complete' && !pending"
+        idle = "return document.readyState == 'complete' && !document.querySelector('.waiting')"
         WebDriverWait(self.browser.driver, 60, 0.05).until(lambda _: self.browser.run(idle))
 
     def confirm(self):
@@ -121,12 +121,13 @@ def test_a_copy_is_edited_and_run_before_it_can_be_accepted(tutor, marked):
     assert tutor.opened.student("half").for_staff.result.submission.files["task.py"] == HALF.encode()
 
 
-def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor, marked):
+def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor):
     tutor.open("student/half.html")
     tutor.click("#L0-2")
     tutor.press("Explain <i>this</i>", Keys.TAB, "0.5", Keys.ENTER)
     tutor.until("#L0-2 .comment", "Explain <i>this</i>")
     tutor.open("student/right.html")
+    tutor.click("#L0-1")  # the comment is now an item, so the first click only selects
     tutor.click("#L0-1")
     tutor.click("[data-reuse]")
     tutor.until("#L0-1 .comment", "tutor-a")
@@ -135,7 +136,7 @@ def test_a_comment_is_reused_and_its_deduction_changed_for_everyone(tutor, marke
     tutor.until("h1", "Comments")
     tutor.browser.one("[name=deduction]").send_keys(Keys.HOME, Keys.DELETE, "1", Keys.ENTER)
     assert len(tutor.confirm()) == 2
-    assert tutor.marks() == {"half": Fraction("2.5"), "right": Fraction("6.5"), "slip": 0}
+    assert tutor.marks() == {"half": Fraction("4.5"), "right": Fraction("8.5"), "slip": None}
 
 
 def test_decisions_for_many_are_previewed_and_undone(tutor, marked):

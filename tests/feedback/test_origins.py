@@ -36,6 +36,12 @@ def origin(problem):
     return [each.text for each in problem.origin]
 
 
+def test_a_number_of_numpys_is_shown_as_a_number(runner):
+    source = "import numpy\ndef solve(numbers):\n    total = numpy.sum(numbers)\n    print(total)\n"
+    (problem,) = report(runner, source, tiny.case(tiny.step("solve([1, 3])", prints="3\n"))).problems
+    assert "`total` became 4 at line 3, in `solve`." in origin(problem)
+
+
 def test_a_printed_count_is_followed_to_the_function_that_computed_it(runner):
     (problem,) = report(
         runner, COUNTING, tiny.case(tiny.step("solve([1, 3, 4])", prints="even: 1\n"))

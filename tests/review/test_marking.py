@@ -48,6 +48,15 @@ def test_items_and_a_plain_mark_replace_each_other(tutor):
     assert not any(tutor.opened.ledger().holders.values())
 
 
+def test_a_deduction_never_raises_a_typed_mark(tutor):
+    tutor.decide("right", kind="mark", criterion="style", marks="1")
+    answer = tutor.decide("right", kind="add-item", criterion="style", text="A", deduction="0.5")
+    assert "would raise style from the typed 1 to 1.5" in answer["error"]
+    assert tutor.finals()["right"] == 9
+    add(tutor, "right", "B", "1.5")
+    assert tutor.finals()["right"] == Fraction("8.5")
+
+
 def test_a_sheets_mark_that_differs_from_the_items_holds_the_mark(tutor, cohort):
     cohort.grade(marks="id,style\nright,1.5\nhalf,1\nslip,2\n")
     key = add(tutor, "right", "Unclear", "0.5")

@@ -27,9 +27,11 @@ async function ask(path, fields) {
 // `work` then says whether the last task succeeded.
 function inTurn(form, task) {
   pending += 1;
+  document.documentElement.classList.add("waiting");
   form.ariaBusy = "true";
   work = work.then(task).then(() => true, (error) => say(error.message, { isError: true })).finally(() => {
     pending -= 1;
+    document.documentElement.classList.toggle("waiting", pending > 0);
     form.ariaBusy = null;
   });
 }

@@ -17,6 +17,7 @@ MAX_FOLLOWED = 14
 MAX_REPORTED = 6
 MAX_SEARCHED = 400
 SCALARS = (int, float, str, bool, type(None))
+NUMPY_SCALARS = tuple(("numpy", name) for name in "int32 int64 float32 float64 bool bool_".split())
 CONTAINERS = (list, tuple, set, dict, frozenset)
 
 
@@ -39,8 +40,11 @@ class Brief:
             self.text = text
 
 
-def captured(value: object) -> object:
-    return value if type(value) in SCALARS else Brief(value)
+def captured(value: Any) -> object:
+    kind = type(value)
+    if kind in SCALARS:
+        return value
+    return value.item() if (kind.__module__, kind.__name__) in NUMPY_SCALARS else Brief(value)
 
 
 def shown(value: Any) -> str:
