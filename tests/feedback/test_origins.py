@@ -36,6 +36,14 @@ def origin(problem):
     return [each.text for each in problem.origin]
 
 
+def test_a_count_is_followed_through_a_dataclass_that_words_it(runner):
+    wording = "from dataclasses import dataclass\n@dataclass\nclass Tally:\n    n: int\n"
+    wording += "    def __str__(self):\n        return 'one' if self.n == 1 else 'many'\n"
+    source = COUNTING.replace('"even:", found', "Tally(found)") + wording
+    (problem,) = report(runner, source, tiny.case(tiny.step("solve([1, 3, 4])", prints="one\n"))).problems
+    assert "`count` became 2 at line 5, in `count_even`." in origin(problem)
+
+
 def test_a_number_of_numpys_is_shown_as_a_number(runner):
     source = "import numpy\ndef solve(numbers):\n    total = numpy.sum(numbers)\n    print(total)\n"
     (problem,) = report(runner, source, tiny.case(tiny.step("solve([1, 3])", prints="3\n"))).problems

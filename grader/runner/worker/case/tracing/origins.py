@@ -89,7 +89,13 @@ def of_line(printed: Event, line: str) -> list[Event]:
                 if line in read.text and read.number < first.number:
                     first = read
     numbers = [int(word) for word in "".join(c if c in "0123456789" else " " for c in line[:300]).split()]
-    return _back_from(first, numbers, line, includes_start=first is not printed)
+    chain = _back_from(first, numbers, line, includes_start=first is not printed)
+    if first.name in ("__str__", "__repr__") and all(each.place[2] == first.name for each in chain):
+        # Code that is not traced, such as a dataclass's, filled the object from what the statement read.
+        others = [read for read in printed.reads if read is not first]
+        rest = Event(printed.number, printed.place, printed.how, "", None, others, None)
+        chain = [*chain[:1], *_back_from(rest, numbers, "", includes_start=False)][:MAX_REPORTED]
+    return chain
 
 
 def of_value(returned: Event) -> list[Event]:
