@@ -158,3 +158,10 @@ def test_it_changes_no_mark_until_staff_accept_it(library, tmp_path):
     cohort.decide("tutor", AcceptRepair(logic=True), ["a", "b"])
     cohort.refresh()
     assert [each["final"] for each in records().values()] == [8, 8, 8]
+
+
+def test_a_table_of_data_is_never_edited_to_fit_the_answers(runner):
+    source = "TABLE = [(1, 5), (2, 6)]\ndef solve(row):\n    return sum(row) // 2 + row[0]\n"
+    cases = [tiny.case(tiny.step("solve(__import__('task').TABLE[0])", returns="8"))]
+    fix = located(runner, source, tiny.assignment(*cases))
+    assert [edit.lines for edit in fix.edits] == [(3,)]

@@ -91,7 +91,7 @@ def out_of_memory(survey: Survey) -> Symptom:
 def never_ran(survey: Survey, verdict: Verdict, detail: str = "") -> Symptom:
     if verdict == "missing":
         defining = f" that defines {code(survey.defines[0])}" if survey.defines else ""
-        hint = f"What is handed in must hold exactly one readable Python file{defining}."
+        hint = f"What is handed in must hold exactly one readable program{defining}."
         return Symptom("missing", "There is nothing to grade", (hint,))
     if verdict == "grader-error":
         hints = (*filter(None, [detail]), "This is not your fault, and says nothing about your code.")

@@ -104,7 +104,8 @@ class _Scope:
         self._parents: dict[Any, Any] = {}
         self._nodes: list[Any] = list(node.body)
         for each in self._nodes:
-            if not isinstance(each, Function | ast.ClassDef | ast.JoinedStr):
+            is_data = isinstance(node, ast.Module) and _is_table(each)  # to edit that changes the question
+            if not is_data and not isinstance(each, Function | ast.ClassDef | ast.JoinedStr):
                 for child in ast.iter_child_nodes(each):
                     self._parents[child] = each
                     self._nodes.append(child)
@@ -338,6 +339,12 @@ def _is_bound(node: Any, parent: Any) -> bool:
         return getattr(parent.func, "id", "") == "range" and parent.func is not node
     is_index = isinstance(parent, ast.Subscript) and parent.slice is node
     return is_index or isinstance(parent, ast.Slice | ast.Compare | ast.Return | ast.Assign)
+
+
+def _is_table(node: Any) -> bool:
+    return isinstance(node, ast.Tuple | ast.List) and any(
+        isinstance(row, ast.Tuple | ast.List) for row in node.elts
+    )
 
 
 def _is_empty(node: Any) -> bool:
