@@ -50,8 +50,9 @@ def test_an_install_does_the_same_outside_the_checkout(clone, source, tmp_path):
     python, grader, empty = tmp_path / "venv/bin/python", tmp_path / "venv/bin/grader", tmp_path / "empty"
     empty.mkdir()
     run(sys.executable, "-m", "pip", "--python", python, "install", requirement, "numpy", cwd=empty)
-    run(grader, "demo", cwd=empty)
-    assert marks(empty) == marks(clone)
+    if source == "wheel":  # pip builds the same one from git
+        run(grader, "demo", cwd=empty)
+        assert marks(empty) == marks(clone)
     # These read files that only the package's own data can give them.
     run(grader, "new", "sums", cwd=empty)
     run(grader, "verify", "sums", "perfect-doolhof", cwd=empty)

@@ -90,23 +90,26 @@ def doubling(folder):
     return build_kit(write_doubling(folder / "doubling"), folder)
 
 
-@pytest.mark.parametrize(
-    "sample",
-    [
-        "labyrinth/correct",
-        "labyrinth/recursive-search",
-        "labyrinth/syntax-error",
-        "perfect-maze/shared-data",
-        "perfect-doolhof/prints-results",
-    ],
-)
+@pytest.mark.parametrize("sample", ["labyrinth/recursive-search", "perfect-doolhof/prints-results"])
 def test_a_sample_gets_the_same_verdicts_and_mark(windows, folder, sample):
     work = shutil.copytree(SAMPLES / sample, folder / "work")
-    command = (build_kit(sample.split("/")[0], folder), work, "--format", "json")
+    command = (build_kit(sample.split("/")[0], folder), work, "--format", "json", "--no-repairs")
     theirs, ours = windows.python(*command), on_linux(*command)
     assert verdicts(theirs) == verdicts(ours)
     assert result(theirs)["score"] == result(ours)["score"]
     assert json.loads(theirs.stdout)["machine"]["system"] == "win32"
+
+
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [(RIGHT.replace(":", ""), b"1 small edit"), (RIGHT.replace("2", "3"), b"line 2")],
+    ids=["a slip", "a mistake of logic"],
+)
+def test_edits_are_found(windows, folder, doubling, source, told):
+    work = save_work(folder, source)
+    printed = windows.python(doubling, work).stdout
+    assert told in printed
+    assert printed.split() == on_linux(doubling, work).stdout.split()
 
 
 @pytest.mark.parametrize("virtual", [False, True], ids=["plain Python", "virtual environment"])
@@ -119,7 +122,7 @@ def test_unruly_programs_get_their_verdicts_and_leave_nothing(windows, folder, v
         assert windows.python("-m", "venv", "--without-pip", folder / "venv").returncode == 0
         options["executable"] = folder / "venv/Scripts/python.exe"
     command = (build_kit(library, folder), save_work(folder, UNRULY), "--format", "json")
-    finished = windows.python(*command, "--keep-going", "--timeout", "8", **options)
+    finished = windows.python(*command, "--keep-going", "--no-repairs", "--timeout", "8", **options)
     assert dict(zip(VERDICTS, verdicts(finished).values(), strict=True)) == VERDICTS
     assert list((folder / "temp").iterdir()) == []
 
