@@ -22,7 +22,8 @@ QUESTIONS = {
 OTTER = """
 import glob, sys
 from otter.execute import grade_notebook
-results = grade_notebook(sys.argv[1], tests_glob=sorted(glob.glob("tests/*.py")), ignore_errors=True)
+tests = sorted(glob.glob("tests/*.py"))
+results = grade_notebook(sys.argv[1], tests_glob=tests, test_dir="tests", ignore_errors=True)
 print("total", results.total)
 """
 
