@@ -50,7 +50,7 @@ def test_nobody_is_marked_again_and_lost_files_come_back_the_same(regrade, tmp_p
 
 
 def test_a_change_reaches_those_whom_it_concerns(regrade, tmp_path):
-    write_cohort(tmp_path / "work", wrong=RIGHT + "  # mended")
+    write_cohort(tmp_path / "work", wrong=RIGHT + "  # fixed")
     assert regrade() == {"wrong"}
 
     policy = tmp_path / "policy.yaml"

@@ -22,7 +22,7 @@ class Cut:
         return _new_index(self.rows, cell[0]), _new_index(self.columns, cell[1])
 
     def apply(self, maze: Maze) -> Maze | None:
-        """What stays, mended into a perfect maze: its largest part, with no loop and two entryways."""
+        """What stays, made into a perfect maze: its largest part, with no loop and two entryways."""
         closed = Maze(len(self.rows), len(self.columns), frozenset())
         left = {(r, c) for r, c in closed.cells() if (self.rows[r], self.columns[c]) in maze.open}
         left, parts = set(filter(closed.off_border, left)), []

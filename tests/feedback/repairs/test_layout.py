@@ -18,10 +18,10 @@ def solve(n):
             pass
     return n
 """
-MENDED = SOURCE.replace("            print(n)  # debugging\n", "").replace('s "', 's"')
+FIXED = SOURCE.replace("            print(n)  # debugging\n", "").replace('s "', 's"')
 
 
-def mended(content, clues):
+def fixed(content, clues):
     edits = [edit for proposal in propose({"task.py": content}, clues) for edit in proposal.edits]
     return patches.apply(submission(content), edits).files["task.py"]
 
@@ -38,20 +38,20 @@ def test_line_ends_and_encodings_are_kept(newline, encoding, first_line):
         Clue("stray-output", places=(Site("task.py", 6),)),
         Clue("wording", text="1 caf\xe9s ", changes=(TextChange(7, 8, ""),)),
     ]
-    assert mended(saved(SOURCE), clues) == saved(MENDED)
+    assert fixed(saved(SOURCE), clues) == saved(FIXED)
 
 
 def test_an_edit_on_the_first_line_comes_after_a_byte_order_mark():
     content = "print(1)\r\nprint(2)".encode("utf-8-sig")
     guarded = 'if __name__ == "__main__":\r\n    print(1)\r\n    print(2)'
-    assert mended(content, [Clue("runs-on-import", places=(Site("task.py", 1),))]) == guarded.encode(
+    assert fixed(content, [Clue("runs-on-import", places=(Site("task.py", 1),))]) == guarded.encode(
         "utf-8-sig"
     )
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_a_file_that_python_cannot_decode_is_saved_as_utf8(encoding):
-    assert mended(SOURCE.encode(encoding), [Clue("syntax")]) == SOURCE.encode()
+    assert fixed(SOURCE.encode(encoding), [Clue("syntax")]) == SOURCE.encode()
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_file_that_python_cannot_decode_is_saved_as_utf8(encoding):
 )
 def test_removing_a_print_leaves_a_sound_program(before, after):
     clue = Clue("stray-output", places=(Site("task.py", 2), Site("task.py", 3)))
-    assert mended(before.encode(), [clue]) == after.encode()
+    assert fixed(before.encode(), [clue]) == after.encode()
 
 
 def test_a_later_edit_is_moved_back_over_an_earlier_one():
