@@ -109,6 +109,14 @@ def test_okpys_files_docstrings_and_way_of_reading_examples(imported):
     assert library.grade("def f(n): return n and 2 * n").criteria == {"f": 1, "q1-1": 0, "q1-2": 2}
 
 
+def test_a_docstring_runs_in_the_module_that_it_is_from(imported):
+    config = {"src": ["lab.py", "more.py"], "tests": {"lab.py": "doctest", "more.py": "doctest"}}
+    source = 'def {0}():\n    """\n    >>> {0}()\n    1\n    """\n    return 1\n'
+    files = {"lab.ok": json.dumps(config), "lab.py": source.format("f"), "more.py": source.format("g")}
+    said = imported(files).said
+    assert "Imported 2 of 2" in said and "passes every case" in said and "can confirm every test" in said
+
+
 def test_otters_points_and_shared_names(imported):
     cases = [{"code": ">>> seen = N\n>>> N > 0\nTrue", "hidden": False, "points": 1}]
     cases += [{"code": ">>> seen > 1\nTrue"}, {"code": ">>> seen > 2\nTrue"}]

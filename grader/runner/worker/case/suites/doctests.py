@@ -34,7 +34,7 @@ NUMPY_SCALAR = r"\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\(([^()]*)\))"
 
 
 def run(action: dict[str, Any], journal: Journal) -> None:
-    examples = _Examples(action["runner"], action["module"], journal.collecting)
+    examples = _Examples(action["runner"], action["module"], action["student_modules"], journal.collecting)
     for file in examples.in_order(action["test_files"]):
         journal.begin(file)
         try:
@@ -64,13 +64,13 @@ def _run(name: str, test: Test, journal: Journal) -> None:
 
 
 class _Examples:
-    def __init__(self, runner: str, module: str, collecting: bool) -> None:
-        self._runner, self._module, self._collecting = runner, module, collecting
+    def __init__(self, runner: str, module: str, others: list[str], collecting: bool) -> None:
+        self._runner, self._module, self._others, self._collecting = runner, module, others, collecting
         self._shared_globals = cache(self._students_globals)  # otter runs every case in the one namespace
 
-    def _students_globals(self) -> dict[str, Any]:
-        __import__(self._module)
-        return vars(sys.modules[self._module])
+    def _students_globals(self, module: str = "") -> dict[str, Any]:
+        __import__(module or self._module)
+        return vars(sys.modules[module or self._module])
 
     def in_order(self, files: list[str]) -> list[str]:
         """By name, unless a notebook says where its tests stand."""
@@ -106,9 +106,11 @@ class _Examples:
             yield from self._in_ok_file(file)
 
     def _run_text(self, file: str, text: str, ran: list[str]) -> Difference:
+        owner = file.removeprefix(DOCSTRINGS).partition(".")[0]
+        own = owner if owner in self._others else self._module  # the one that the docstring is from
         if self._runner == "okpy":
-            return okpy.run_case(okpy.from_docstring(text), f">>> from {self._module} import *", "", ran)
-        names = dict(self._students_globals()) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
+            return okpy.run_case(okpy.from_docstring(text), f">>> from {own} import *", "", ran)
+        names = dict(self._students_globals(own)) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
         return _run_examples(file, text, names, ran)
 
     def _in_ok_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
