@@ -113,9 +113,8 @@ def _check_item(
         for earlier in ledger.standing(work.id):
             mark = earlier.action
             if isinstance(mark, decisions.GiveMark) and not earlier.is_from_a_file:
-                is_current = mark.criterion == criterion and earlier.students.get(work.id) == work.digest
                 _require(
-                    not is_current or left <= mark.marks,
+                    mark.criterion != criterion or not earlier.is_current(work) or left <= mark.marks,
                     f"This item would raise {criterion} from the typed {format_mark(mark.marks)} to "
                     f"{format_mark(left)}. To mark by items, choose 'Nothing to deduct' first.",
                 )

@@ -163,12 +163,18 @@ def _spell_scalar(value: Any) -> str:
         return bytes.__repr__(value)
     if issubclass(kind, bytearray):
         return f"bytearray({bytes(bytearray.copy(value))!r})"
+    number = numpy_number(value)
+    return f"<{kind.__name__} object>" if number is None else _spell_scalar(number)
+
+
+def numpy_number(value: object) -> complex | None:
+    """As Python's own bool, int, float or complex. None for anything but a number of numpy's."""
     generic = getattr(sys.modules.get("numpy"), "generic", None)
-    if isinstance(generic, type) and issubclass(kind, generic):
-        item = generic.item(value)  # type: ignore[attr-defined]
+    if isinstance(generic, type) and issubclass(type(value), generic):
+        item: complex = generic.item(value)  # type: ignore[attr-defined]
         if type(item) in (bool, int, float, complex):
-            return _spell_scalar(item)
-    return f"<{kind.__name__} object>"
+            return item
+    return None
 
 
 def _spell_float(number: float) -> str:

@@ -13,6 +13,7 @@ from typing import ClassVar
 
 from grader.course.roster.people import words_of
 from grader.model.assignment import RubricItem
+from grader.model.submission import Submission
 
 
 def new_id() -> str:
@@ -172,6 +173,10 @@ class Decision:
     students: Mapping[str, str] = field(default_factory=dict)  # id -> the digest of the work that it is for
     replaces: tuple[str, ...] = ()  # the earlier answers to the same question that its author had seen
     identifiers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # of each student, by kind
+
+    def is_current(self, submission: Submission) -> bool:
+        """Whether it is for that student's work as it now stands."""
+        return self.students.get(submission.id) == submission.digest
 
     @property
     def is_from_a_file(self) -> bool:

@@ -51,7 +51,7 @@ def agree(
 ) -> Agreement:
     decisions = [*from_files, *ledger.standing(submission.id)]
     decisions = [each for each in decisions if _applies(each, assignment, submission, ledger)]
-    current = [each for each in decisions if each.students[submission.id] == submission.digest]
+    current = [each for each in decisions if each.is_current(submission)]
     items, marks = _from_items(current, assignment, ledger)
     answered = {each.action.question for each in (*current, *marks)}
     out_of_date = [

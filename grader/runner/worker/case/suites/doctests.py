@@ -66,11 +66,7 @@ def _run(name: str, test: Test, journal: Journal) -> None:
 class _Examples:
     def __init__(self, runner: str, module: str, others: list[str], collecting: bool) -> None:
         self._runner, self._module, self._others, self._collecting = runner, module, others, collecting
-        self._shared_globals = cache(self._students_globals)  # otter runs every case in the one namespace
-
-    def _students_globals(self, module: str = "") -> dict[str, Any]:
-        __import__(module or self._module)
-        return vars(sys.modules[module or self._module])
+        self._shared_globals = cache(partial(_globals_of, module))  # otter runs every case in one namespace
 
     def in_order(self, files: list[str]) -> list[str]:
         """By name, unless a notebook says where its tests stand."""
@@ -110,7 +106,7 @@ class _Examples:
         own = owner if owner in self._others else self._module  # the one that the docstring is from
         if self._runner == "okpy":
             return okpy.run_case(okpy.from_docstring(text), f">>> from {own} import *", "", ran)
-        names = dict(self._students_globals(own)) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
+        names = dict(_globals_of(own)) if file.startswith(DOCSTRINGS) else {"__name__": "__main__"}
         return _run_examples(file, text, names, ran)
 
     def _in_ok_file(self, file: str) -> Iterator[tuple[str, Test, dict[str, object]]]:
@@ -134,6 +130,11 @@ class _Examples:
         return _run_examples(
             file, dedent(case["code"]), self._globals_at(file), ran, suite.get("any_numpy", False)
         )
+
+
+def _globals_of(module: str) -> dict[str, Any]:
+    __import__(module)
+    return vars(sys.modules[module])
 
 
 def _stem(file: str) -> str:

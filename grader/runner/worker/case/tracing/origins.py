@@ -6,6 +6,7 @@ Whichever that is, all that is reported is what the run did.
 
 from __future__ import annotations
 
+from ...literal import spelling
 from ..tracebacks import is_plain
 
 TYPE_CHECKING = False
@@ -17,7 +18,6 @@ MAX_FOLLOWED = 14
 MAX_REPORTED = 6
 MAX_SEARCHED = 400
 SCALARS = (int, float, str, bool, type(None))
-NUMPY_SCALARS = tuple(("numpy", name) for name in "int32 int64 float32 float64 bool bool_".split())
 CONTAINERS = (list, tuple, set, dict, frozenset)
 
 
@@ -40,11 +40,11 @@ class Brief:
             self.text = text
 
 
-def captured(value: Any) -> object:
-    kind = type(value)
-    if kind in SCALARS:
+def captured(value: object) -> object:
+    if type(value) in SCALARS:
         return value
-    return value.item() if (kind.__module__, kind.__name__) in NUMPY_SCALARS else Brief(value)
+    number = spelling.numpy_number(value)
+    return Brief(value) if number is None else number
 
 
 def shown(value: Any) -> str:
